@@ -1,0 +1,1 @@
+//! Text with spans, and patches on it.

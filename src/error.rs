@@ -1,0 +1,48 @@
+//! Why something was not done, and what to do about it.
+
+use std::fmt;
+
+/// The result of anything that can be refused or fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The two ways in which a request ends without being carried out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// It was understood and declined: exit status 1.
+    Refused,
+    /// It could not be attempted: exit status 2.
+    CannotRun,
+}
+
+/// A message for a person, with its remedy.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error {
+    pub cause: Cause,
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl Error {
+    pub fn refused(message: impl Into<String>) -> Self {
+        Self { cause: Cause::Refused, message: message.into(), hint: None }
+    }
+
+    pub fn cannot_run(message: impl Into<String>) -> Self {
+        Self { cause: Cause::CannotRun, message: message.into(), hint: None }
+    }
+
+    #[must_use]
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.hint.iter().try_for_each(|hint| write!(f, "\nhelp: {hint}"))
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,1 @@
+//! Looking citations up at arXiv and doi.org.

@@ -1,0 +1,1 @@
+//! Scanning and building Lean proofs.

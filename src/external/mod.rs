@@ -1,0 +1,2 @@
+pub mod citation;
+pub mod lean;

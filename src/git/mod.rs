@@ -1,0 +1,1 @@
+//! Reading git: tracked files, old versions, identity.

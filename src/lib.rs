@@ -1,0 +1,12 @@
+pub mod document;
+pub mod error;
+pub mod external;
+pub mod git;
+pub mod math;
+pub mod path;
+pub mod problem;
+pub mod record;
+pub mod schema;
+pub mod store;
+pub mod tui;
+pub mod view;

@@ -1,0 +1,1 @@
+//! TeX as Unicode, and the dimensions of an expression.

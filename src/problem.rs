@@ -1,0 +1,34 @@
+//! A fault in a piece of text, before it is tied to a file and a rule.
+
+/// What sort of fault it is, which decides the rule that reports it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ProblemKind {
+    Unreadable,
+    Encoding,
+    Limit,
+    Conflict,
+    Syntax,
+    DuplicateKey,
+}
+
+/// A fault at a byte offset, with its remedy.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Problem {
+    pub kind: ProblemKind,
+    pub offset: usize,
+    pub message: String,
+    pub help: String,
+}
+
+impl Problem {
+    pub fn new(kind: ProblemKind, offset: usize, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { kind, offset, message: message.into(), help: help.into() }
+    }
+
+    /// The same fault, seen from a text in which its own starts at `start`.
+    #[must_use]
+    pub fn shifted(mut self, start: usize) -> Self {
+        self.offset += start;
+        self
+    }
+}

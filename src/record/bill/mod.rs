@@ -1,0 +1,1 @@
+//! Bills and their tables.

@@ -1,0 +1,1 @@
+//! Papers, as sweeps and notes hold them.

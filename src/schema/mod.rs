@@ -1,0 +1,1 @@
+//! JSON Schemas, and what they say in a curator's words.

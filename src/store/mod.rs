@@ -1,0 +1,1 @@
+//! Everything that writes: the lock, atomic writes, commits.
