@@ -1,1 +1,42 @@
 //! Text with spans, and patches on it.
+//!
+//! [`parse`] gives a document's values and nothing else, because it runs on every file. Where those values lie is
+//! worked out only on demand, by [`Outline`] for a finding and by [`edit`] for a change.
+
+mod change;
+mod edit;
+mod file;
+mod frontmatter;
+mod limits;
+mod lines;
+mod outline;
+mod parse;
+mod pointer;
+mod split;
+mod tree;
+mod write;
+
+pub use serde_json::Value;
+
+pub use self::{
+    change::Change,
+    edit::edit,
+    file::{decode, read},
+    frontmatter::{Frontmatter, frontmatter},
+    limits::MAX_FILE_BYTES,
+    lines::Lines,
+    outline::{Aim, Outline},
+    parse::{Parsed, parse},
+    pointer::{Pointer, Step},
+    split::split_list,
+    write::write_new,
+};
+
+/// The language that a document is written in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Yaml,
+    Json,
+    /// JSON that may have trailing commas, as language models write it. It is read but never edited.
+    LooseJson,
+}

@@ -1,0 +1,118 @@
+//! Matching the entries that a list or map has with those that it should have.
+
+use std::collections::HashSet;
+
+use serde_json::{Map, Value};
+use similar::{Algorithm, capture_diff_slices};
+
+use crate::document::{tree::Entry, write::Field};
+
+/// What becomes of a collection's entries.
+pub struct Alignment<'v> {
+    /// New entries that go before all the old ones.
+    pub first: Vec<Field<'v>>,
+    /// One for each old entry.
+    pub fates: Vec<Fate<'v>>,
+}
+
+#[derive(Default)]
+pub struct Fate<'v> {
+    pub is_removed: bool,
+    /// The old and the new value, if they differ.
+    pub change: Option<(&'v Value, &'v Value)>,
+    /// New entries that follow this one, which is then never removed.
+    pub followers: Vec<Field<'v>>,
+}
+
+impl<'v> Alignment<'v> {
+    fn unchanged(count: usize) -> Self {
+        Self { first: Vec::new(), fates: std::iter::repeat_with(Fate::default).take(count).collect() }
+    }
+
+    /// The new entries that follow the old one at `index`, or that go first.
+    fn after(&mut self, index: Option<usize>) -> &mut Vec<Field<'v>> {
+        index.map_or(&mut self.first, |index| &mut self.fates[index].followers)
+    }
+
+    /// How many entries are removed before the first that stays.
+    pub fn leading_removals(&self) -> usize {
+        self.fates.iter().take_while(|fate| fate.is_removed).count()
+    }
+
+    pub fn keeps_none(&self) -> bool {
+        self.leading_removals() == self.fates.len()
+    }
+
+    pub fn adds_or_removes(&self) -> bool {
+        !self.first.is_empty() || self.fates.iter().any(|fate| fate.is_removed || !fate.followers.is_empty())
+    }
+
+    /// For the removal of one item, which a comparison could not tell from that of an equal neighbour.
+    pub fn without_item(count: usize, index: usize) -> Self {
+        let mut alignment = Self::unchanged(count);
+        alignment.fates[index].is_removed = true;
+        alignment
+    }
+
+    pub fn of_lists(old: &'v [Value], new: &'v [Value]) -> Self {
+        let mut alignment = Self::unchanged(old.len());
+        let (mut next_old, mut next_new, mut last_kept) = (0, 0, None);
+        let operations = capture_diff_slices(Algorithm::Myers, old, new);
+        for operation in operations {
+            let (removed, added) = (operation.old_range().len(), operation.new_range().len());
+            let paired = removed.min(added);
+            for (offset, fate) in alignment.fates[next_old..][..removed].iter_mut().enumerate() {
+                if offset < paired {
+                    fate.change = Some((&old[next_old + offset], &new[next_new + offset])).filter(|(a, b)| a != b);
+                    last_kept = Some(next_old + offset);
+                } else {
+                    fate.is_removed = true;
+                }
+            }
+            alignment.after(last_kept).extend(new[next_new..][paired..added].iter().map(|item| (None, item)));
+            (next_old, next_new) = (next_old + removed, next_new + added);
+        }
+        alignment
+    }
+
+    pub fn of_maps(
+        entries: &[Entry],
+        old: &'v Map<String, Value>,
+        new: &'v Map<String, Value>,
+        order: &[String],
+    ) -> Self {
+        let mut alignment = Self::unchanged(entries.len());
+        for (entry, fate) in entries.iter().zip(&mut alignment.fates) {
+            // A merge key is written in the text, but is in neither value.
+            let Some((name, before)) = entry.name().and_then(|name| old.get_key_value(name)) else { continue };
+            fate.is_removed = !new.contains_key(name);
+            fate.change = new.get(name).filter(|&after| after != before).map(|after| (before, after));
+        }
+        let written: HashSet<_> = entries.iter().filter_map(Entry::name).collect();
+        let last_kept = alignment.fates.iter().rposition(|fate| !fate.is_removed);
+        for (name, value) in new {
+            if written.contains(name.as_str()) || old.get(name) == Some(value) {
+                continue;
+            }
+            let predecessors = &order[..order.iter().position(|key| key == name).unwrap_or(0)];
+            let field = (Some(name.as_str()), value);
+            match predecessors.iter().rev().find_map(|key| alignment.place_after(entries, key)) {
+                Some((index, position)) => alignment.after(index).insert(position, field),
+                None => alignment.after(last_kept).push(field),
+            }
+        }
+        alignment
+    }
+
+    /// The run of new entries, and the position in it, that comes straight after `key`.
+    fn place_after(&self, entries: &[Entry], key: &str) -> Option<(Option<usize>, usize)> {
+        let within = |added: &[Field]| added.iter().position(|field| field.0 == Some(key)).map(|at| at + 1);
+        let mut kept = entries.iter().zip(&self.fates).enumerate().filter(|(_, (_, fate))| !fate.is_removed);
+        within(&self.first).map(|position| (None, position)).or_else(|| {
+            kept.find_map(|(index, (entry, fate))| {
+                let position = if entry.name() == Some(key) { 0 } else { within(&fate.followers)? };
+                Some((Some(index), position))
+            })
+        })
+    }
+}

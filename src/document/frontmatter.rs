@@ -1,0 +1,56 @@
+//! The YAML block at the top of a Markdown file.
+
+use std::ops::Range;
+
+use super::{
+    lines::{bom_len, next_line},
+    parse::conflict,
+};
+use crate::problem::{Problem, ProblemKind};
+
+/// The two parts of a note, as byte ranges. Neither includes the `---` lines.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Frontmatter {
+    pub yaml: Range<usize>,
+    pub body: Range<usize>,
+}
+
+pub fn frontmatter(text: &str) -> Result<Frontmatter, Problem> {
+    let problem = |message, help| conflict(text).unwrap_or_else(|| Problem::new(ProblemKind::Syntax, 0, message, help));
+    let start = next_line(text, 0);
+    if text[bom_len(text)..start].trim_ascii_end() != "---" {
+        return Err(problem("the file has no frontmatter", "begin it with its fields between two `---` lines"));
+    }
+    let mut end = start;
+    for line in text[start..].split_inclusive('\n') {
+        if matches!(line.trim_ascii_end(), "---" | "...") {
+            return Ok(Frontmatter { yaml: start..end, body: end + line.len()..text.len() });
+        }
+        end += line.len();
+    }
+    Err(problem("the frontmatter is never closed", "add a `---` line after the last field"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parts(text: &str) -> (&str, &str) {
+        let found = frontmatter(text).unwrap();
+        (&text[found.yaml], &text[found.body])
+    }
+
+    #[test]
+    fn the_first_fence_at_the_margin_closes_it() {
+        assert_eq!(parts("---\na: |\n  ---\n---\nbody\n---\n"), ("a: |\n  ---\n", "body\n---\n"));
+        assert_eq!(parts("\u{feff}---\r\na: 1\r\n--- \r\nbody"), ("a: 1\r\n", "body"));
+        assert_eq!(parts("---\n---"), ("", ""));
+    }
+
+    #[test]
+    fn missing_fences_are_explained() {
+        assert!(frontmatter("").unwrap_err().message.contains("no frontmatter"));
+        assert!(frontmatter("---\na: 1\n").unwrap_err().message.contains("never closed"));
+        assert_eq!(frontmatter("<<<<<<< ours\n---\n").unwrap_err().kind, ProblemKind::Conflict);
+    }
+}

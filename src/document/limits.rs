@@ -1,0 +1,46 @@
+//! How large a document may be. Each limit is far above real use, and keeps a hostile file from exhausting memory.
+
+use crate::problem::{Problem, ProblemKind};
+
+/// The size of the largest file that is read.
+pub const MAX_FILE_BYTES: u64 = 128 << 20;
+/// How many lists and maps may lie inside one another.
+pub const MAX_DEPTH: usize = 100;
+/// How many values one document may hold.
+pub const MAX_VALUES: usize = 4_000_000;
+/// How many keys and values a document's aliases may stand for, all together.
+pub const MAX_ALIASED_VALUES: usize = 1_000_000;
+/// How much text a document's aliases may stand for, all together.
+pub const MAX_ALIASED_BYTES: usize = 64 << 20;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Limit {
+    FileSize,
+    Depth,
+    Values,
+    Aliases,
+}
+
+impl Limit {
+    pub fn exceeded_at(self, offset: usize) -> Problem {
+        let split = "split it into smaller files";
+        let (message, help) = match self {
+            Self::FileSize => {
+                (format!("the file is larger than the size limit of {} MiB", MAX_FILE_BYTES >> 20), split)
+            }
+            Self::Values => (format!("the file holds more than the limit of {MAX_VALUES} values"), split),
+            Self::Depth => (
+                format!("lists and maps go past the nesting limit of {MAX_DEPTH} levels"),
+                "flatten them, or look for brackets that are never closed",
+            ),
+            Self::Aliases => (
+                format!(
+                    "aliases go past the alias expansion limit of {MAX_ALIASED_VALUES} values or {} MiB",
+                    MAX_ALIASED_BYTES >> 20
+                ),
+                "write the values out, without aliases that refer to other aliases",
+            ),
+        };
+        Problem::new(ProblemKind::Limit, offset, message, help)
+    }
+}

@@ -1,0 +1,77 @@
+//! The parsers' errors, as problems with a byte offset and a remedy.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::{
+    document::limits::Limit,
+    problem::{Problem, ProblemKind},
+};
+
+const QUOTE_OR_INDENT: &str =
+    "check the indentation, and put quotes around text that holds `: ` or starts with a symbol";
+
+/// A phrase of a parser's message, and what usually mends it.
+const YAML_REMEDIES: &[(&str, &str)] = &[
+    ("more than one document", "remove the `---` line, or move what follows it to a file of its own"),
+    ("tab", "indent with spaces, not tabs"),
+    ("cannot start any token", "indent with spaces, not tabs, and put quotes around text that starts with a symbol"),
+    ("escape", "double each backslash, or use single quotes"),
+    ("quoted scalar", "close the quotation"),
+    ("unknown anchor", "define the anchor above this line, or put quotes around text that starts with `*`"),
+    ("control characters", "delete the character, or write it as an escape in double quotes"),
+    ("flow", "close the bracket, or put quotes around text that starts with one"),
+];
+
+const JSON_REMEDIES: &[(&str, &str)] = &[
+    ("trailing comma", "remove the comma before the closing bracket"),
+    ("trailing characters", "remove what follows the last bracket"),
+    ("EOF", "the file stops short: close what is open, or restore it from git"),
+    ("escape", "double each backslash"),
+    ("control character", "close the quotation, and write line breaks in text as `\\n`"),
+    ("key must be a string", "put double quotes around the key; JSON has no comments"),
+];
+
+pub fn yaml(text: &str, error: &serde_yaml::Error, exceeded: Option<Limit>) -> Problem {
+    let message = error.to_string();
+    let offset = if message.starts_with("control characters") {
+        text.find(|c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}'))
+    } else if message.contains("more than one document") {
+        text.find("\n---").map(|newline| newline + 1)
+    } else {
+        error.location().map(|location| text.floor_char_boundary(location.index()))
+    };
+    match exceeded.or(message.starts_with("repetition limit").then_some(Limit::Aliases)) {
+        Some(limit) => limit.exceeded_at(offset.unwrap_or(0)),
+        None => invalid_yaml(offset.unwrap_or(0), &message),
+    }
+}
+
+pub fn invalid_yaml(offset: usize, message: &str) -> Problem {
+    let help = remedy(YAML_REMEDIES, message).unwrap_or(QUOTE_OR_INDENT);
+    Problem::new(ProblemKind::Syntax, offset, format!("not valid YAML: {}", without_positions(message)), help)
+}
+
+pub fn json(text: &str, error: &serde_json::Error, exceeded: Option<Limit>) -> Problem {
+    let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let offset = text.floor_char_boundary((line_start + error.column()).saturating_sub(1));
+    if let Some(limit) = exceeded {
+        return limit.exceeded_at(offset);
+    }
+    let message = without_positions(&error.to_string());
+    let help = remedy(JSON_REMEDIES, &message).unwrap_or("look for a missing comma, quote or bracket just before this");
+    let message = format!("not valid JSON: {}", message.replace("EOF while parsing", "the text ends inside"));
+    Problem::new(ProblemKind::Syntax, offset, message, help)
+}
+
+fn remedy(remedies: &[(&str, &'static str)], message: &str) -> Option<&'static str> {
+    remedies.iter().find(|(phrase, _)| message.contains(phrase)).map(|(_, remedy)| *remedy)
+}
+
+/// A parser's line numbers are wrong for a frontmatter or one item of a list, so they are left out.
+fn without_positions(message: &str) -> String {
+    static POSITION: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(" at (line [0-9]+ column|position) [0-9]+").expect("the pattern is valid"));
+    POSITION.replace_all(message, "").into_owned()
+}

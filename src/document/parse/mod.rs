@@ -1,0 +1,103 @@
+//! From text to values.
+
+mod build;
+mod explain;
+mod guard;
+mod simple;
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use self::build::Builder;
+use super::{Syntax, lines::bom_len, tree::Node};
+use crate::problem::{Problem, ProblemKind};
+
+/// A document's value, and the keys that it gives twice. Of those the last value is kept.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Parsed {
+    pub value: Value,
+    pub duplicates: Vec<Problem>,
+}
+
+/// Reads one document. YAML follows the 1.2 core schema, with merge keys.
+pub fn parse(text: &str, syntax: Syntax) -> Result<Parsed, Problem> {
+    let (bom, text) = text.split_at(bom_len(text));
+    let result = match syntax {
+        Syntax::Yaml => match simple::parse(text) {
+            Some(value) => Ok(Parsed { value, duplicates: Vec::new() }),
+            None => yaml(text),
+        },
+        Syntax::Json => json(text),
+        Syntax::LooseJson => json(text).or_else(|_| json(&blank_trailing_commas(text))),
+    };
+    let Parsed { value, duplicates } = result.map_err(|problem| problem.shifted(bom.len()))?;
+    Ok(Parsed { value, duplicates: duplicates.into_iter().map(|problem| problem.shifted(bom.len())).collect() })
+}
+
+fn yaml(text: &str) -> Result<Parsed, Problem> {
+    // Looked for first, because YAML can read the markers as text.
+    conflict(text).map_or(Ok(()), Err)?;
+    guard::check(text)?;
+    let mut builder = Builder::new(text, Syntax::Yaml);
+    let result = builder.build(serde_yaml::Deserializer::from_str(text));
+    let value = result.map_err(|error| explain::yaml(text, &error, builder.exceeded))?;
+    Ok(Parsed { value, duplicates: duplicates(text, Syntax::Yaml, builder.repeated_key) })
+}
+
+fn json(text: &str) -> Result<Parsed, Problem> {
+    let mut builder = Builder::new(text, Syntax::Json);
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    let result = builder.build(&mut deserializer).and_then(|value| deserializer.end().map(|()| value));
+    let value =
+        result.map_err(|error| conflict(text).unwrap_or_else(|| explain::json(text, &error, builder.exceeded)))?;
+    Ok(Parsed { value, duplicates: duplicates(text, Syntax::Json, builder.repeated_key) })
+}
+
+/// The first marker that an unfinished git merge left in the text.
+pub fn conflict(text: &str) -> Option<Problem> {
+    let offset = memchr::memmem::find_iter(text.as_bytes(), "<<<<<<<")
+        .find(|&offset| offset == bom_len(text) || text[..offset].ends_with('\n'))?;
+    let help =
+        "finish the merge: keep the right lines, and delete those that start with `<<<<<<<`, `=======` and `>>>>>>>`";
+    Some(Problem::new(ProblemKind::Conflict, offset, "the file has git conflict markers", help))
+}
+
+/// Finds every repeated key, given that `repeated` is one. Serde has no spans, so this takes a second pass.
+fn duplicates(text: &str, syntax: Syntax, repeated: Option<String>) -> Vec<Problem> {
+    let Some(repeated) = repeated else { return Vec::new() };
+    let problem = |name: &str, offset| {
+        let message = format!("the key `{name}` is given twice");
+        Problem::new(ProblemKind::DuplicateKey, offset, message, "keep one of them; only the last counts now")
+    };
+    let mut problems = Vec::new();
+    for node in Node::of(text, syntax).iter().flat_map(Node::descendants) {
+        let mut seen = HashSet::new();
+        let keys = node.entries().iter().filter_map(|entry| entry.key.as_ref());
+        problems.extend(keys.filter(|key| !seen.insert(&key.name)).map(|key| problem(&key.name, key.span.start)));
+    }
+    if problems.is_empty() {
+        problems.push(problem(&repeated, 0));
+    }
+    problems.sort_by_key(|problem| problem.offset);
+    problems
+}
+
+/// Puts a space in place of each comma that ends a list or a map, so that offsets stay true.
+fn blank_trailing_commas(text: &str) -> String {
+    let mut blanked = String::with_capacity(text.len());
+    let (mut in_string, mut escaped, mut after_value) = (false, false, false);
+    for (offset, character) in text.char_indices() {
+        let is_trailing = character == ','
+            && !in_string
+            && after_value
+            && text[offset + 1..].trim_ascii_start().starts_with([']', '}']);
+        blanked.push(if is_trailing { ' ' } else { character });
+        in_string ^= character == '"' && !escaped;
+        escaped = in_string && character == '\\' && !escaped;
+        if !character.is_ascii_whitespace() {
+            after_value = !matches!(character, '[' | '{' | ',' | ':');
+        }
+    }
+    blanked
+}

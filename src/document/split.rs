@@ -1,0 +1,81 @@
+//! Cutting a long YAML list into items that can be parsed and edited alone.
+
+use std::ops::Range;
+
+use super::lines::{bom_len, split_indent};
+
+/// The whole lines of each item of the block list under the top-level `key`, or `None` for any other shape.
+///
+/// The ranges are contiguous: comments and blank lines go with the item above them. Only indentation is looked at,
+/// so a piece can fail to parse where the whole file would not, as when it uses another item's anchor.
+pub fn split_list(text: &str, key: &str) -> Option<Vec<Range<usize>>> {
+    let mut items: Vec<Range<usize>> = Vec::new();
+    let mut dash_column = None;
+    let (mut in_document, mut in_list) = (false, false);
+    let mut end = bom_len(text);
+    for line in text[end..].split_inclusive('\n') {
+        let start = end;
+        end += line.len();
+        let (indent, content) = split_indent(line.trim_ascii_end());
+        if !is_trivia(content) {
+            let is_item = matches!(content.as_bytes(), [b'-'] | [b'-', b' ' | b'\t', ..]);
+            if in_list && is_item && indent == *dash_column.get_or_insert(indent) {
+                items.push(start..end);
+            } else if indent > 0 {
+                if in_list && indent <= dash_column? {
+                    return None;
+                }
+            } else if is_item && in_list || content.starts_with("---") && in_document {
+                return None;
+            } else {
+                let value = content.strip_prefix(key).and_then(|rest| rest.trim_ascii_start().strip_prefix(':'));
+                if value.is_some_and(|value| !is_trivia(value) || !items.is_empty()) {
+                    return None;
+                }
+                in_list = value.is_some();
+            }
+            in_document = true;
+        }
+        if in_list && let Some(item) = items.last_mut() {
+            item.end = end;
+        }
+    }
+    Some(items).filter(|items| !items.is_empty())
+}
+
+fn is_trivia(text: &str) -> bool {
+    matches!(text.trim_ascii_start().as_bytes(), [] | [b'#', ..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn pieces(text: &str) -> Option<Vec<&str>> {
+        Some(split_list(text, "claims")?.into_iter().map(|range| &text[range]).collect())
+    }
+
+    #[test]
+    fn items_are_whole_contiguous_lines() {
+        let text = "# top\n---\nother:\n- x\nclaims: # all\n  # first\n  - id: a\n    b:\n    - c\n\n# next\n  -\n    id: b\nz: 1\n";
+        assert_eq!(pieces(text).unwrap(), ["  - id: a\n    b:\n    - c\n\n# next\n", "  -\n    id: b\n"]);
+        assert_eq!(pieces("\u{feff}claims:\r\n- a\r\n- b").unwrap(), ["- a\r\n", "- b"]);
+    }
+
+    #[test]
+    fn other_shapes_are_declined() {
+        for text in [
+            "",
+            "claims:\n",
+            "claims: [a]\n",
+            "claims:\n  a:\n  - b\n",
+            "claims: &all\n- a\n",
+            "claims:\n- a\n---\nb: 1\n",
+            "claims:\n- a\nclaims:\n- b\n",
+            "claims:\n  - a\n- b\n",
+            "claims:\n    - a\n  - b\n",
+        ] {
+            assert_eq!(pieces(text), None, "{text:?}");
+        }
+    }
+}
