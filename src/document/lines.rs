@@ -1,27 +1,52 @@
 //! Byte offsets, seen as lines and columns.
 
-/// Where each line of a text starts.
+use std::iter::once;
+
+/// Characters are counted ahead in chunks of this size, because a minified file is one line with many findings.
+const CHUNK_BYTES: usize = 1024;
+
+/// An index from the offsets of a text to its lines and columns.
 #[derive(Debug, Clone)]
-pub struct Lines(Vec<usize>);
+pub struct Lines {
+    starts: Vec<usize>,
+    characters_before_chunk: Vec<usize>,
+}
 
 impl Lines {
     pub fn of(text: &str) -> Self {
         let later_starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1);
-        Self([0].into_iter().chain(later_starts).collect())
+        let running_totals = text.as_bytes().chunks_exact(CHUNK_BYTES).scan(0, |total, chunk| {
+            *total += count_characters(chunk);
+            Some(*total)
+        });
+        Self {
+            starts: once(0).chain(later_starts).collect(),
+            characters_before_chunk: once(0).chain(running_totals).collect(),
+        }
     }
 
     /// The line that holds `offset`, counted from 1.
     pub fn line(&self, offset: usize) -> usize {
-        self.0.partition_point(|&start| start <= offset)
+        self.starts.partition_point(|&start| start <= offset)
     }
 
     /// The line, and the column in characters, both counted from 1.
     pub fn position(&self, text: &str, offset: usize) -> (usize, usize) {
         let offset = text.floor_char_boundary(offset);
         let line = self.line(offset);
-        let start = self.0[line - 1].max(bom_len(text));
-        (line, text.get(start..offset).map_or(0, |before| before.chars().count()) + 1)
+        let start = self.starts[line - 1].max(bom_len(text));
+        (line, self.characters_before(text, offset).saturating_sub(self.characters_before(text, start)) + 1)
     }
+
+    fn characters_before(&self, text: &str, offset: usize) -> usize {
+        let chunk = (offset / CHUNK_BYTES).min(self.characters_before_chunk.len() - 1);
+        self.characters_before_chunk[chunk] + count_characters(&text.as_bytes()[chunk * CHUNK_BYTES..offset])
+    }
+}
+
+/// Counts the bytes that begin a character, so a chunk may be cut anywhere.
+fn count_characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 
 /// The length of the byte order mark, if the text has one.
@@ -87,5 +112,8 @@ mod tests {
         let positions = [0, 3, 4, 5, 10, usize::MAX].map(|offset| lines.position(text, offset));
         assert_eq!(positions, [(1, 1), (1, 1), (1, 1), (1, 2), (2, 1), (2, 5)]);
         assert_eq!(lines.line(usize::MAX), 2);
+
+        let long = format!("ab\n{}", "é".repeat(2000));
+        assert_eq!(Lines::of(&long).position(&long, 3003), (2, 1501));
     }
 }

@@ -13,6 +13,8 @@ mod outline;
 mod parse;
 mod pointer;
 mod split;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod write;
 

@@ -54,25 +54,37 @@ impl<'v> Alignment<'v> {
         alignment
     }
 
-    pub fn of_lists(old: &'v [Value], new: &'v [Value]) -> Self {
-        let mut alignment = Self::unchanged(old.len());
-        let (mut next_old, mut next_new, mut last_kept) = (0, 0, None);
-        let operations = capture_diff_slices(Algorithm::Myers, old, new);
-        for operation in operations {
-            let (removed, added) = (operation.old_range().len(), operation.new_range().len());
-            let paired = removed.min(added);
-            for (offset, fate) in alignment.fates[next_old..][..removed].iter_mut().enumerate() {
-                if offset < paired {
-                    fate.change = Some((&old[next_old + offset], &new[next_new + offset])).filter(|(a, b)| a != b);
-                    last_kept = Some(next_old + offset);
-                } else {
-                    fate.is_removed = true;
-                }
-            }
-            alignment.after(last_kept).extend(new[next_new..][paired..added].iter().map(|item| (None, item)));
-            (next_old, next_new) = (next_old + removed, next_new + added);
+    /// Pairs items off in order. Those left over are removed or added.
+    pub fn by_position(old: &'v [Value], new: &'v [Value]) -> Self {
+        let mut alignment = Self::unchanged(0);
+        alignment.extend(old, new, &mut None);
+        alignment
+    }
+
+    /// Finds the items that both lists have, and pairs off those between them.
+    pub fn by_content(old: &'v [Value], new: &'v [Value]) -> Self {
+        let mut alignment = Self::unchanged(0);
+        let (mut unpaired, mut last_kept) = (new, None);
+        for operation in capture_diff_slices(Algorithm::Myers, old, new) {
+            let old = &old[alignment.fates.len()..][..operation.old_range().len()];
+            let (new, rest) = unpaired.split_at(operation.new_range().len());
+            alignment.extend(old, new, &mut last_kept);
+            unpaired = rest;
         }
         alignment
+    }
+
+    fn extend(&mut self, old: &'v [Value], new: &'v [Value], last_kept: &mut Option<usize>) {
+        let mut new = new.iter();
+        for before in old {
+            let after = new.next();
+            if after.is_some() {
+                *last_kept = Some(self.fates.len());
+            }
+            let change = after.filter(|&after| after != before).map(|after| (before, after));
+            self.fates.push(Fate { is_removed: after.is_none(), change, followers: Vec::new() });
+        }
+        self.after(*last_kept).extend(new.map(|item| (None, item)));
     }
 
     pub fn of_maps(

@@ -16,12 +16,16 @@ pub struct Patch<'a> {
     pub text: &'a str,
     pub writer: Writer<'a>,
     rewrite: &'a Rewrite<'a>,
+    /// The places that are set as a whole. In any other list, items keep their positions.
+    assigned: HashSet<&'a [Step]>,
     splices: Vec<(Range<usize>, String)>,
 }
 
 impl<'a> Patch<'a> {
     pub(super) fn new(writer: Writer<'a>, rewrite: &'a Rewrite<'a>) -> Self {
-        Self { text: writer.text, writer, rewrite, splices: Vec::new() }
+        let sets = rewrite.batch.iter().filter(|change| matches!(change, Change::Set(..)));
+        let assigned = sets.map(|change| change.pointer().steps()).collect();
+        Self { text: writer.text, writer, rewrite, assigned, splices: Vec::new() }
     }
 
     /// The patched text, or `None` if the layout is so odd that two splices collide.
@@ -100,7 +104,8 @@ impl<'a> Patch<'a> {
                 {
                     return Some(Alignment::without_item(old.len(), *index));
                 }
-                Some(Alignment::of_lists(old, new))
+                let is_assigned = (0..=at.steps().len()).any(|depth| self.assigned.contains(&at.steps()[..depth]));
+                Some(if is_assigned { Alignment::by_content(old, new) } else { Alignment::by_position(old, new) })
             }
             _ => None,
         }

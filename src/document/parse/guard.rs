@@ -42,7 +42,7 @@ pub fn check(text: &str) -> Result<(), Problem> {
         let (event, span) = event.map_err(|error| {
             let offset = error.marker().byte_offset().unwrap_or(0);
             match error.kind() {
-                ErrorKind::RecursionLimitExceeded { .. } => Limit::Depth.exceeded_at(offset),
+                ErrorKind::RecursionLimitExceeded => Limit::Depth.exceeded_at(offset),
                 _ => explain::invalid_yaml(offset, &error.info()),
             }
         })?;

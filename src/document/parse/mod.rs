@@ -4,6 +4,8 @@ mod build;
 mod explain;
 mod guard;
 mod simple;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 
