@@ -9,6 +9,9 @@ use super::lines::{bom_len, split_indent};
 /// The ranges are contiguous: comments and blank lines go with the item above them. Only indentation is looked at,
 /// so a piece can fail to parse where the whole file would not, as when it uses another item's anchor.
 pub fn split_list(text: &str, key: &str) -> Option<Vec<Range<usize>>> {
+    if has_odd_line_breaks(&text[bom_len(text)..]) {
+        return None;
+    }
     let mut items: Vec<Range<usize>> = Vec::new();
     let mut dash_column = None;
     let (mut in_document, mut in_list) = (false, false);
@@ -43,6 +46,15 @@ pub fn split_list(text: &str, key: &str) -> Option<Vec<Range<usize>>> {
     Some(items).filter(|items| !items.is_empty())
 }
 
+/// libyaml also breaks lines at these, and skips a stray byte order mark, so they could hide an item from the scan.
+fn has_odd_line_breaks(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    memchr::memchr_iter(b'\r', bytes).any(|offset| bytes.get(offset + 1) != Some(&b'\n'))
+        || ["\u{85}", "\u{2028}", "\u{2029}", "\u{feff}"]
+            .iter()
+            .any(|odd| memchr::memmem::find(bytes, odd.as_bytes()).is_some())
+}
+
 fn is_trivia(text: &str) -> bool {
     matches!(text.trim_ascii_start().as_bytes(), [] | [b'#', ..])
 }
@@ -68,6 +80,7 @@ mod tests {
             "",
             "claims:\n",
             "claims: [a]\n",
+            "claims:\n- a\r- b\n",
             "claims:\n  a:\n  - b\n",
             "claims: &all\n- a\n",
             "claims:\n- a\n---\nb: 1\n",

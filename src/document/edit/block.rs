@@ -31,6 +31,7 @@ impl Patch<'_> {
         let gap = if old_head == after_lead { " " } else { "" };
         let seat = match entry.key {
             Some(_) => Seat::Key(column(text, entry.start)),
+            None if &text[entry.start..lead_end] != "-" => Seat::Anchor(column(text, entry.start)),
             None => Seat::Dash(column(text, entry.start), column(text, old_head.start) + gap.len()),
         };
         let Written { head, body } = self.writer.block(new, model, seat);

@@ -34,6 +34,7 @@ fn scalars_keep_their_quoting_and_comments() {
     yaml("a: \"old\"\n", Set(at("a"), json!(1)), "a: 1\n");
     yaml("a: # why\nb: 1\n", Set(at("a"), json!("x")), "a: x # why\nb: 1\n");
     yaml("a: &name old\n", Set(at("a"), json!("x")), "a: &name x\n");
+    yaml("- &name old\n", Set(at("0"), json!(["x"])), "- &name\n  - x\n");
     yaml("a: 'x'\n", Set(at("b"), json!("z")), "a: 'x'\nb: 'z'\n");
     yaml("- \"a: b\"\n", Push(at(""), json!("c")), "- \"a: b\"\n- c\n");
 }

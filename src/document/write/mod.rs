@@ -48,6 +48,8 @@ pub enum Seat {
     Key(usize),
     /// After the dash at the first column, starting at the second.
     Dash(usize, usize),
+    /// After the dash at this column and an anchor or tag, which a list or map cannot share a line with.
+    Anchor(usize),
 }
 
 /// A value in block style. A comment can go between its two parts.
@@ -115,7 +117,7 @@ impl Writer<'_> {
 
     /// A value whose parent is a block collection.
     pub fn block(&self, value: &Value, model: Model, seat: Seat) -> Written {
-        let (Seat::Key(column) | Seat::Dash(column, _)) = seat;
+        let (Seat::Key(column) | Seat::Dash(column, _) | Seat::Anchor(column)) = seat;
         let inline = |head| Written { head, body: String::new() };
         if let Value::String(text) = value {
             let written = self.text_block(text, model, column);
@@ -128,11 +130,12 @@ impl Writer<'_> {
         if is_flow || fields(value).is_empty() {
             return inline(self.flow(value, model, Some(&" ".repeat(column))));
         }
+        let below =
+            |column| Written { head: String::new(), body: line_at(column) + &self.block_entries(value, model, column) };
         match seat {
-            Seat::Key(_) => {
-                let column = column + if value.is_array() { self.style.list_indent } else { self.style.map_indent };
-                Written { head: String::new(), body: line_at(column) + &self.block_entries(value, model, column) }
-            }
+            Seat::Key(_) if value.is_array() => below(column + self.style.list_indent),
+            Seat::Key(_) => below(column + self.style.map_indent),
+            Seat::Anchor(_) => below(column + self.style.item_indent),
             Seat::Dash(_, column) => {
                 let mut head = self.block_entries(value, model, column);
                 let body = head.split_off(head.find('\n').unwrap_or(head.len()));
