@@ -1,1 +1,88 @@
 //! Reading git: tracked files, old versions, identity.
+//!
+//! libgit2 answers where it can. Where it refuses a repository or its index, the `git` program does.
+
+mod changes;
+mod history;
+mod place;
+pub(crate) mod program;
+mod revision;
+#[cfg(test)]
+pub(crate) mod sandbox;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+use std::{
+    cell::RefCell,
+    env,
+    ffi::OsStr,
+    path::{Path, PathBuf},
+};
+
+use git2::{Index, Repository, RepositoryOpenFlags};
+
+pub use history::LogEntry;
+pub(crate) use place::follow_links;
+pub use place::work_tree;
+pub use revision::Revision;
+pub(crate) use settings::Role;
+pub use settings::{Identity, global_identity};
+
+use crate::error::{Error, Result};
+
+/// The repository around referee's root, which may be a subfolder of the work tree.
+pub struct Git {
+    top: PathBuf,
+    git_dir: PathBuf,
+    /// The way from `top` to the root: empty, or ending in `/`.
+    prefix: String,
+    library: Option<Repository>,
+    listings: RefCell<revision::Listings>,
+}
+
+impl Git {
+    /// The repository that holds `root`, if there is one.
+    pub fn open(root: &Path) -> Result<Option<Self>> {
+        let Some((top, git_dir)) = place::discover(root) else { return Ok(None) };
+        let below = root.canonicalize().ok().and_then(|root| place::name_below(&top, &root)).ok_or_else(|| {
+            Error::cannot_run(format!("the name of `{}` is not Unicode", root.display())).hint("rename the folder")
+        })?;
+        let prefix = if below.is_empty() { below } else { below + "/" };
+        let mut git = Self { top, git_dir, prefix, library: None, listings: RefCell::default() };
+        if let Ok(repo) = git.open_library() {
+            // Looking up one attribute would otherwise load the whole index, and keep it.
+            repo.set_index(&mut Index::new()?)?;
+            git.library = Some(repo);
+        }
+        Ok(Some(git))
+    }
+
+    /// A handle of the caller's own, with nothing cached.
+    pub(crate) fn open_library(&self) -> Result<Repository, git2::Error> {
+        let flags = RepositoryOpenFlags::NO_SEARCH | RepositoryOpenFlags::FROM_ENV;
+        Repository::open_ext(&self.top, flags, [] as [&OsStr; 0])
+    }
+
+    /// The top of the work tree.
+    pub(crate) fn top(&self) -> &Path {
+        &self.top
+    }
+
+    /// The folder of this work tree's `HEAD` and index.
+    pub(crate) fn git_dir(&self) -> &Path {
+        &self.git_dir
+    }
+
+    /// The index in force: inside a hook, the one that is being committed.
+    pub(crate) fn index_file(&self) -> PathBuf {
+        env::var_os("GIT_INDEX_FILE").map_or_else(|| self.git_dir.join("index"), |file| self.top.join(file))
+    }
+}
+
+impl From<git2::Error> for Error {
+    fn from(error: git2::Error) -> Self {
+        Self::cannot_run(format!("git failed: {}", error.message()))
+            .hint("`git status` and `git fsck` show what state the repository is in")
+    }
+}

@@ -1,1 +1,18 @@
 //! Everything that writes: the lock, atomic writes, commits.
+
+mod commit;
+mod create;
+mod disk;
+#[cfg(test)]
+mod faults;
+mod journal;
+mod lock;
+mod root;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use commit::{CommitRequest, Committed, commit, may_prompt};
+pub use create::create_repository;
+pub use lock::{Lock, recover, write_local};
+pub use write::{Write, WriteError};

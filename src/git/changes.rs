@@ -1,0 +1,128 @@
+//! The work tree against the index and against a revision. Nothing here writes an object.
+
+use std::{fs, io, path::Path};
+
+use git2::{AttrCheckFlags, AttrValue, Delta, DiffOptions, Index, ObjectType, Oid, Repository};
+
+use super::{Git, Revision, program::fields};
+use crate::{
+    error::{Error, Result},
+    path::RelPath,
+};
+
+impl Git {
+    /// The files in the index that lie below the root and that `keep` wants.
+    pub fn tracked(&self, keep: &dyn Fn(&str) -> bool) -> Result<Vec<RelPath>> {
+        let mut paths: Vec<_> = match self.library.as_ref().and_then(|_| Index::open(&self.index_file()).ok()) {
+            Some(index) => index.iter().filter_map(|entry| self.kept(&entry.path, keep)).collect(),
+            None => fields(&self.ask(&["ls-files", "-z"])?).filter_map(|name| self.kept(name, keep)).collect(),
+        };
+        // A file in conflict is listed once for each side.
+        paths.dedup();
+        Ok(paths)
+    }
+
+    /// The files of `revision` that the work tree has changed or lost.
+    pub fn changed_since(&self, revision: &Revision, keep: &dyn Fn(&str) -> bool) -> Result<Vec<RelPath>> {
+        let Some(repo) = self.open_library().ok().filter(|repo| repo.index().is_ok()) else {
+            let names =
+                self.ask(&["diff", "--name-only", "-z", "--no-renames", "--diff-filter=a", &revision.0, "--"])?;
+            return Ok(fields(&names).filter_map(|name| self.kept(name, keep)).collect());
+        };
+        let tree = repo.find_commit(revision.oid()?)?.tree()?;
+        let mut options = DiffOptions::new();
+        options.ignore_submodules(true).include_typechange(true).disable_pathspec_match(true);
+        if let Some(folder) = self.prefix.strip_suffix('/') {
+            options.pathspec(folder);
+        }
+        let diff = repo.diff_tree_to_workdir_with_index(Some(&tree), Some(&mut options))?;
+        let suspects = diff.deltas().filter(|delta| delta.status() != Delta::Added);
+        let mut changed = Vec::new();
+        for path in suspects.filter_map(|delta| self.kept(delta.old_file().path_bytes()?, keep)) {
+            // The diff also reports files that differ only in the index, or only before a clean filter.
+            let name = format!("{}{path}", self.prefix);
+            if self.blob_id(revision, &name)?.is_some() && !self.is_as_in(Some(revision), &name)? {
+                changed.push(path);
+            }
+        }
+        Ok(changed)
+    }
+
+    /// Whether committing `path` would leave its content as `HEAD` has it.
+    pub fn is_committed(&self, path: &RelPath) -> Result<bool> {
+        let head = self.head();
+        for name in self.names(path) {
+            if !self.is_as_in(head.as_ref(), &name)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    pub(crate) fn is_as_in(&self, revision: Option<&Revision>, name: &str) -> Result<bool> {
+        let stored = revision.map_or(Ok(None), |revision| self.blob_id(revision, name))?;
+        let file = self.top.join(name);
+        let unreadable = |error: io::Error| {
+            Error::cannot_run(format!("could not read `{name}`: {error}")).hint("check the file's permissions")
+        };
+        let kind = match file.symlink_metadata() {
+            Ok(metadata) => metadata.file_type(),
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                return Ok(stored.is_none());
+            }
+            Err(error) => return Err(unreadable(error)),
+        };
+        let Some(stored) = stored else { return Ok(false) };
+        if kind.is_symlink() {
+            return Ok(file.read_link().map_err(unreadable)?.as_os_str().as_encoded_bytes() == self.blob(&stored)?);
+        }
+        if !kind.is_file() {
+            return Ok(false);
+        }
+        if let Some(repo) = &self.library {
+            if Oid::hash_file(ObjectType::Blob, &file)?.to_string() == stored {
+                return Ok(true);
+            }
+            if self.foreign_conversion(repo, name).is_none() && attribute(repo, name, "ident") != AttrValue::True {
+                return Ok(self.converts_line_ends(repo, name)
+                    && with_unix_line_ends(&fs::read(&file).map_err(unreadable)?) == self.blob(&stored)?);
+            }
+        }
+        Ok(self.ask_line(&["hash-object", "--", name])? == stored)
+    }
+
+    /// What git does to `name` on its way into a commit that libgit2 would leave undone.
+    pub(crate) fn foreign_conversion(&self, repo: &Repository, name: &str) -> Option<String> {
+        if let AttrValue::String(filter) = attribute(repo, name, "filter")
+            && (["clean", "process"].iter().any(|key| self.setting(&format!("filter.{filter}.{key}")).is_some())
+                || self.is_on(&format!("filter.{filter}.required")))
+        {
+            return Some(format!("`{name}` passes through the `{filter}` filter"));
+        }
+        match attribute(repo, name, "working-tree-encoding") {
+            AttrValue::String(encoding) => Some(format!("`{name}` is converted from {encoding}")),
+            _ => None,
+        }
+    }
+
+    fn converts_line_ends(&self, repo: &Repository, name: &str) -> bool {
+        match attribute(repo, name, "text") {
+            AttrValue::False => false,
+            AttrValue::Unspecified => {
+                attribute(repo, name, "eol") != AttrValue::Unspecified
+                    || self.is_on("core.autocrlf")
+                    || self.setting("core.autocrlf").is_some_and(|value| value == "input")
+            }
+            _ => true,
+        }
+    }
+}
+
+fn attribute<'r>(repo: &'r Repository, name: &str, key: &str) -> AttrValue<'r> {
+    AttrValue::from_bytes(repo.get_attr_bytes(Path::new(name), key, AttrCheckFlags::FILE_THEN_INDEX).ok().flatten())
+}
+
+fn with_unix_line_ends(bytes: &[u8]) -> Vec<u8> {
+    let kept = bytes.iter().enumerate().filter(|&(at, _)| !bytes[at..].starts_with(b"\r\n"));
+    kept.map(|(_, &byte)| byte).collect()
+}

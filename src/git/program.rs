@@ -1,0 +1,59 @@
+//! The `git` program, for the repositories that libgit2 refuses.
+
+use std::{
+    io,
+    process::{Command, Stdio},
+};
+
+use super::Git;
+use crate::error::{Error, Result};
+
+/// Settings that would change the shape of the output that is parsed here.
+const PLAIN_OUTPUT: [&str; 5] = [
+    "log.showSignature=false",
+    "log.follow=false",
+    "diff.relative=false",
+    "color.ui=false",
+    "i18n.logOutputEncoding=UTF-8",
+];
+
+impl Git {
+    /// `git` at the top of the work tree, with the user's settings as they are.
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new("git");
+        command.current_dir(&self.top).stdin(Stdio::null());
+        command
+    }
+
+    /// What `git` prints for `args`. Paths among them are not patterns.
+    pub(crate) fn ask(&self, args: &[&str]) -> Result<Vec<u8>> {
+        let mut command = self.command();
+        command.args(["--literal-pathspecs", "--no-optional-locks"]);
+        command.args(PLAIN_OUTPUT.iter().flat_map(|setting| ["-c", setting])).args(args);
+        answer(&mut command)
+    }
+
+    pub(crate) fn ask_line(&self, args: &[&str]) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.ask(args)?).trim_end_matches(['\r', '\n']).to_owned())
+    }
+}
+
+/// The standard output of a `git` command that must succeed.
+pub fn answer(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command.output().map_err(|error| unavailable(&error))?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    Err(Error::cannot_run(format!("git failed: {}", String::from_utf8_lossy(&output.stderr).trim()))
+        .hint("`git status` shows what state the repository is in"))
+}
+
+pub fn unavailable(error: &io::Error) -> Error {
+    Error::cannot_run(format!("this repository needs the `git` program, which could not be run: {error}"))
+        .hint("install git and put it on `PATH`")
+}
+
+/// The fields of output made with `-z`.
+pub fn fields(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|&byte| byte == 0).filter(|field| !field.is_empty())
+}

@@ -1,0 +1,133 @@
+//! Git's index, changed in private and put in place in one step.
+
+use std::{
+    fs::{self, File},
+    io::{self, ErrorKind},
+    path::{Path, PathBuf},
+    thread,
+    time::{Duration, SystemTime},
+};
+
+use git2::{Index, IndexEntry, IndexEntryExtendedFlag, IndexTime, Oid, Repository, Tree};
+use tempfile::TempDir;
+
+use crate::{
+    error::{Error, Result},
+    git::Git,
+    store::disk::{self, failure, folder_of, optional},
+};
+
+/// Git's own `index.lock`. It is never held while a hook or a signer runs, so interrupting those leaves none behind.
+pub struct IndexLock(PathBuf);
+
+impl IndexLock {
+    pub fn take(git: &Git) -> Result<Self> {
+        let path = git.index_file().with_added_extension("lock");
+        // Editors and prompts run `git status` all the time, and each holds the lock for a moment.
+        for _ in 0..40 {
+            match File::create_new(&path) {
+                Ok(_) => return Ok(Self(path)),
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => thread::sleep(Duration::from_millis(25)),
+                Err(error) => return Err(failure(path.display())(error)),
+            }
+        }
+        Err(Error::refused(format!("another git process holds `{}`", path.display()))
+            .hint("wait for it to end; if none is running, remove that file"))
+    }
+}
+
+impl Drop for IndexLock {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
+    }
+}
+
+/// A private version of the index. It starts as a hard link, which is safe since an index is only ever replaced.
+pub struct PrivateIndex {
+    pub index: Index,
+    folder: TempDir,
+    source: PathBuf,
+    source_stamp: Option<(u64, SystemTime)>,
+}
+
+impl PrivateIndex {
+    /// Also makes it the index of `repo`. The inner error is libgit2's refusal to read it.
+    pub fn open(git: &Git, repo: &Repository) -> Result<Result<Self, git2::Error>> {
+        let source = git.index_file();
+        let link = || -> io::Result<_> {
+            let folder = TempDir::with_prefix_in("referee-", folder_of(&source))?;
+            let source_stamp = stamp(&source);
+            optional(disk::preserve(&source, &folder.path().join("index")))?;
+            Ok((folder, source_stamp))
+        };
+        let (folder, source_stamp) = link().map_err(failure(source.display()))?;
+        Ok(Index::open(&folder.path().join("index")).and_then(|mut index| {
+            repo.set_index(&mut index)?;
+            Ok(Self { index, folder, source, source_stamp })
+        }))
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.folder.path().join("index")
+    }
+
+    /// Whether the real index has been replaced since this one was taken from it.
+    pub fn is_stale(&self) -> bool {
+        stamp(&self.source) != self.source_stamp
+    }
+
+    /// Stages exactly `tree`. What is known of unchanged files stays, or a hook's `git diff` would read them all.
+    pub fn reset_to(&mut self, tree: &Tree<'_>) -> Result<()> {
+        let is_sparse = |entry: &IndexEntry| entry.flags_extended & IndexEntryExtendedFlag::SKIP_WORKTREE.bits() != 0;
+        let sparse: Vec<_> = self.index.iter().filter(is_sparse).collect();
+        self.index.read_tree(tree)?;
+        for entry in sparse {
+            let now = str::from_utf8(&entry.path).ok().and_then(|name| self.get(name));
+            if now.is_some_and(|now| now.id == entry.id) {
+                self.index.add(&entry)?;
+            }
+        }
+        Ok(self.index.write()?)
+    }
+
+    pub fn get(&self, name: &str) -> Option<IndexEntry> {
+        self.index.get_path(Path::new(name), 0)
+    }
+
+    pub fn set(&mut self, name: &str, entry: Option<&IndexEntry>) -> Result<()> {
+        match entry {
+            Some(entry) => self.index.add(entry)?,
+            None => self.index.remove_path(Path::new(name))?,
+        }
+        Ok(())
+    }
+
+    /// Makes the written private index the real one.
+    pub fn install(self, _: &IndexLock) -> io::Result<()> {
+        fs::rename(self.path(), &self.source)
+    }
+}
+
+fn stamp(file: &Path) -> Option<(u64, SystemTime)> {
+    let metadata = file.metadata().ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+/// An entry that claims nothing about the work file, so that git compares the content.
+pub fn unverified_entry(name: &str, id: Oid, mode: u32) -> IndexEntry {
+    let never = IndexTime::new(0, 0);
+    IndexEntry {
+        ctime: never,
+        mtime: never,
+        dev: 0,
+        ino: 0,
+        mode,
+        uid: 0,
+        gid: 0,
+        file_size: 0,
+        id,
+        flags: 0,
+        flags_extended: 0,
+        path: name.into(),
+    }
+}

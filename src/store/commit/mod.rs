@@ -1,0 +1,149 @@
+//! Commits that behave as `git commit --only` does.
+
+mod hooks;
+mod index;
+mod library;
+mod program;
+mod sign;
+#[cfg(all(test, unix))]
+mod tests;
+
+use std::{collections::BTreeSet, env};
+
+use git2::Signature;
+
+use super::Lock;
+use crate::{
+    error::{Error, Result},
+    git::{Git, Revision, Role},
+    path::RelPath,
+};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CommitRequest {
+    pub paths: Vec<RelPath>,
+    pub message: String,
+    /// Whether `pre-commit` and `commit-msg` run.
+    pub verify: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Committed {
+    /// In full.
+    pub id: String,
+    pub subject: String,
+    /// What the user should hear of: hooks' output, a detached `HEAD`, the use of the `git` program.
+    pub notes: Vec<String>,
+}
+
+/// A request, with its paths as git names them.
+struct Job<'a> {
+    git: &'a Git,
+    lock: &'a Lock,
+    names: BTreeSet<String>,
+    request: &'a CommitRequest,
+}
+
+/// Commits the requested paths as they are in the work tree. Whatever else is staged stays staged.
+pub fn commit(git: &Git, lock: &Lock, request: &CommitRequest) -> Result<Committed> {
+    let job = Job { git, lock, names: request.paths.iter().flat_map(|path| git.names(path)).collect(), request };
+    job.check_state()?;
+    job.check_names()?;
+    let mut committed = match library::commit(&job)? {
+        Ok(committed) => committed,
+        Err(reason) => program::commit(&job, &reason)?,
+    };
+    if git.head_reference().is_none() {
+        let note = "`HEAD` is detached, so the commit is on no branch; keep it with `git switch -c NAME`";
+        committed.notes.push(note.to_owned());
+    }
+    Ok(committed)
+}
+
+/// Whether a commit may ask for a passphrase, and so needs the terminal.
+pub fn may_prompt(git: &Git) -> bool {
+    git.is_on("commit.gpgsign")
+}
+
+impl Job<'_> {
+    fn check_state(&self) -> Result<()> {
+        const OPERATIONS: [(&str, &str); 6] = [
+            ("rebase-merge", "rebase"),
+            ("rebase-apply/applying", "am"),
+            ("rebase-apply", "rebase"),
+            ("MERGE_HEAD", "merge"),
+            ("CHERRY_PICK_HEAD", "cherry-pick"),
+            ("REVERT_HEAD", "revert"),
+        ];
+        if let Some((_, verb)) = OPERATIONS.iter().find(|(marker, _)| self.git.git_dir().join(marker).exists()) {
+            return Err(Error::refused(format!("a `git {verb}` is under way"))
+                .hint(format!("finish it with `git {verb} --continue`, or give it up with `git {verb} --abort`")));
+        }
+        self.git.identity_of(Role::Author)?;
+        self.git.identity_of(Role::Committer)?;
+        if self.request.message.trim().is_empty() {
+            return Err(empty_message());
+        }
+        if self.request.message.contains('\0') {
+            return Err(Error::refused("a commit message cannot hold a NUL character").hint("remove it"));
+        }
+        index::IndexLock::take(self.git).map(drop)
+    }
+
+    fn check_names(&self) -> Result<()> {
+        let top = self.git.top();
+        for name in &self.names {
+            if name.split('/').any(|part| part.eq_ignore_ascii_case(".git")) {
+                return Err(Error::refused(format!("`{name}` lies in git's own folder")).hint("move it out of `.git`"));
+            }
+            if top.join(name).symlink_metadata().is_ok_and(|file| !file.is_file() && !file.is_symlink()) {
+                return Err(Error::refused(format!("`{name}` is not an ordinary file")).hint("name files to commit"));
+            }
+            let mut folders = name.match_indices('/').map(|(at, _)| &name[..at]);
+            if let Some(folder) = folders.find(|folder| top.join(folder).join(".git").exists()) {
+                return Err(Error::refused(format!("`{name}` belongs to the repository in `{folder}`"))
+                    .hint("commit it there, with git"));
+            }
+        }
+        Ok(())
+    }
+
+    fn is_present(&self, name: &str) -> bool {
+        self.git.top().join(name).symlink_metadata().is_ok()
+    }
+
+    /// What `pre-commit` did beyond checking: `changed` is all that the commit changes.
+    fn hook_effects(&self, commit: &Revision, changed: &BTreeSet<String>) -> Vec<String> {
+        let added = changed.difference(&self.names).map(|name| format!("a hook added `{name}` to the commit"));
+        let rewritten = self.names.iter().filter(|name| self.git.is_as_in(Some(commit), name) == Ok(false));
+        added
+            .chain(rewritten.map(|name| format!("a hook changed `{name}`, and that change is not in the commit")))
+            .collect()
+    }
+}
+
+pub(super) fn signature(git: &Git, role: Role) -> Result<Signature<'static>> {
+    let who = git.identity_of(role)?;
+    if env::var_os(role.variable("date")).is_none_or(|date| date.is_empty()) {
+        return Ok(Signature::now(&who.name, &who.email)?);
+    }
+    // libgit2 reads git's many date formats, but only as part of a signature.
+    let repo = git.open_library()?;
+    let dated = match role {
+        Role::Author => repo.author_from_env(),
+        Role::Committer => repo.committer_from_env(),
+    };
+    Ok(Signature::new(&who.name, &who.email, &dated?.when())?)
+}
+
+fn empty_message() -> Error {
+    Error::refused("the commit message is empty").hint("say what the commit does")
+}
+
+fn nothing_to_commit() -> Error {
+    Error::refused("there is nothing to commit").hint("the last commit already has these files as they are")
+}
+
+fn in_conflict(name: &str) -> Error {
+    Error::refused(format!("`{name}` has an unresolved conflict")).hint("resolve it, and mark it so with `git add`")
+}

@@ -1,0 +1,42 @@
+//! A new repository with one commit.
+
+use std::{fs, path::Path};
+
+use git2::{Repository, RepositoryInitOptions};
+
+use super::{Lock, Write, commit::signature, disk::failure};
+use crate::{
+    error::{Error, Result},
+    git::{Git, Role},
+    path::RelPath,
+};
+
+/// Makes `dir`, which must be empty or absent, a repository with `files` committed on `main`.
+///
+/// No hook runs and nothing is signed. A user whom git does not know gets an invented name, in this repository only.
+pub fn create_repository(dir: &Path, files: &[(RelPath, Vec<u8>)], message: &str) -> Result<()> {
+    fs::create_dir_all(dir).map_err(failure(dir.display()))?;
+    if dir.read_dir().map_err(failure(dir.display()))?.next().is_some() {
+        return Err(Error::refused(format!("`{}` is not empty", dir.display())).hint("name a new or an empty folder"));
+    }
+    let writes: Vec<_> = files
+        .iter()
+        .map(|(path, bytes)| Write { path: path.clone(), before: None, after: Some(bytes[..].into()) })
+        .collect();
+    Lock::take(dir)?.write(&writes, &|_, _| {})?;
+
+    let repo = Repository::init_opts(dir, RepositoryInitOptions::new().initial_head("main").external_template(false))?;
+    let git = Git::open(dir)?.ok_or_else(|| Error::cannot_run(format!("`{}` was removed meanwhile", dir.display())))?;
+    if git.identity_of(Role::Author).and(git.identity_of(Role::Committer)).is_err() {
+        let mut config = repo.config()?;
+        config.set_str("user.name", "Demo Reviewer")?;
+        config.set_str("user.email", "demo@example.invalid")?;
+    }
+    let mut index = repo.index()?;
+    files.iter().try_for_each(|(path, _)| index.add_path(Path::new(path.as_str())))?;
+    index.write()?;
+    let tree = repo.find_tree(index.write_tree()?)?;
+    let (author, committer) = (signature(&git, Role::Author)?, signature(&git, Role::Committer)?);
+    repo.commit(Some("HEAD"), &author, &committer, &git2::message_prettify(message, None)?, &tree, &[])?;
+    Ok(())
+}

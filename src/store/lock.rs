@@ -1,0 +1,90 @@
+//! One writer at a time.
+
+use std::{
+    env,
+    fs::{self, File, TryLockError},
+    io::{self, Write},
+    path::Path,
+    process::Command,
+};
+
+use tempfile::NamedTempFile;
+
+use super::{
+    disk::{failure, folder_of},
+    journal::Journal,
+    root::{LOCAL, Root},
+};
+use crate::error::{Error, Result};
+
+/// Tells a referee that a hook starts which root is locked by the commit that waits for it.
+const COMMITTING: &str = "REFEREE_COMMITTING";
+
+/// The right to write below a root. The system releases it when its process ends, however that happens.
+#[derive(Debug)]
+pub struct Lock {
+    pub(super) root: Root,
+    file: File,
+}
+
+impl Lock {
+    /// Waits for the lock, then takes back any write that was interrupted.
+    pub fn take(root: &Path) -> Result<Self> {
+        let root = Root::new(root)?;
+        let file = File::options().create(true).write(true).truncate(false).open(root.local("lock")?);
+        let file = file.map_err(failure(LOCAL))?;
+        let is_in_hook = env::var_os(COMMITTING).is_some_and(|locked| locked == root.path());
+        match file.try_lock() {
+            Ok(()) => {}
+            Err(TryLockError::WouldBlock) if is_in_hook => {
+                return Err(Error::refused("a hook cannot edit through referee while referee is committing")
+                    .hint("let the hook only check, as `referee check` does"));
+            }
+            Err(TryLockError::WouldBlock) => wait_for(&file).map_err(failure(LOCAL))?,
+            Err(TryLockError::Error(error)) => return Err(failure(LOCAL)(error)),
+        }
+        let lock = Self { root, file };
+        Journal::new(&lock.root)?.roll_back()?;
+        Ok(lock)
+    }
+
+    /// Keeps `child` from waiting for this lock while this process waits for `child`.
+    pub(super) fn announce_to(&self, child: &mut Command) {
+        child.env(COMMITTING, self.root.path());
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing is not enough while a child of another thread, between fork and exec, shares the descriptor.
+        let _ = self.file.unlock();
+    }
+}
+
+fn wait_for(file: &File) -> io::Result<()> {
+    loop {
+        match file.lock() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => return result,
+        }
+    }
+}
+
+/// Takes back an interrupted write, or waits for one that is under way. With neither, it only looks.
+pub fn recover(root: &Path) -> Result<()> {
+    if Journal::is_open(root) { Lock::take(root).map(drop) } else { Ok(()) }
+}
+
+/// Replaces one file in the local folder, atomically and without the lock: the last writer wins.
+pub fn write_local(root: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+    let path = Root::new(root)?.local(name)?;
+    let write = || -> io::Result<()> {
+        fs::create_dir_all(folder_of(&path))?;
+        let mut draft = NamedTempFile::new_in(folder_of(&path))?;
+        draft.write_all(bytes)?;
+        draft.as_file().sync_data()?;
+        draft.persist(&path)?;
+        Ok(())
+    };
+    write().map_err(failure(format!("{LOCAL}/{name}")))
+}
