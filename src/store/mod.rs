@@ -8,7 +8,7 @@ mod faults;
 mod journal;
 mod lock;
 mod root;
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests;
 mod write;
 

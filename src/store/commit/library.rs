@@ -75,11 +75,11 @@ impl Draft<'_> {
         let mut hooks = Hooks::find(self.job, repo, &author);
         let mut message = self.job.request.message.clone();
         if hooks.any_before_commit() {
-            (tree, message) = self.consult(&mut hooks, &tree)?;
+            (tree, message) = self.consult(&mut hooks, &tree, &entries)?;
             if tree.id() == base.id() {
                 return Err(nothing_to_commit());
             }
-            entries = self.entries_after_hooks(&base, &tree)?;
+            entries = self.entries_after_hooks(&base, &tree, self.stage(&mut index)?)?;
         }
         let message = self.tidy(&message)?;
 
@@ -150,10 +150,11 @@ impl Draft<'_> {
     }
 
     /// Shows `tree` and the message to the hooks, and returns both as the hooks leave them.
-    fn consult(&self, hooks: &mut Hooks<'_>, tree: &Tree<'_>) -> Result<(Tree<'_>, String)> {
+    fn consult(&self, hooks: &mut Hooks<'_>, tree: &Tree<'_>, entries: &Entries) -> Result<(Tree<'_>, String)> {
         let git = self.job.git;
         let repo = git.open_library()?;
         let mut shown = PrivateIndex::open(git, &repo)??;
+        entries.iter().try_for_each(|(name, entry)| shown.set(name, entry.as_ref()))?;
         shown.reset_to(tree)?;
         hooks.run(Hook::PreCommit, &shown.path(), &[])?;
 
@@ -168,8 +169,8 @@ impl Draft<'_> {
         Ok((tree, String::from_utf8_lossy(&message).into_owned()))
     }
 
-    /// The requested files and any that a hook added. A hook may have rewritten them, so git is to look again.
-    fn entries_after_hooks(&self, base: &Tree<'_>, tree: &Tree<'_>) -> Result<Entries> {
+    /// The requested files and any that a hook added. `work` is the requested files as the hooks left them.
+    fn entries_after_hooks(&self, base: &Tree<'_>, tree: &Tree<'_>, work: Entries) -> Result<Entries> {
         let mut entries = Entries::new();
         for delta in self.repo.diff_tree_to_tree(Some(base), Some(tree), None)?.deltas() {
             let file = delta.new_file();
@@ -179,11 +180,14 @@ impl Draft<'_> {
                 *entry = Some(unverified_entry(name, file.id(), file.mode().into()));
             }
         }
-        for name in &self.job.names {
-            entries.entry(name.clone()).or_insert_with(|| {
-                let entry = tree.get_path(Path::new(name)).ok()?;
-                Some(unverified_entry(name, entry.id(), entry.filemode().cast_unsigned()))
+        for (name, work) in work {
+            let committed = entries.remove(&name).unwrap_or_else(|| {
+                let entry = tree.get_path(Path::new(&name)).ok()?;
+                Some(unverified_entry(&name, entry.id(), entry.filemode().cast_unsigned()))
             });
+            let work =
+                work.filter(|work| committed.as_ref().is_some_and(|it| (it.id, it.mode) == (work.id, work.mode)));
+            entries.insert(name, work.or(committed));
         }
         Ok(entries)
     }

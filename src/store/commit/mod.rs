@@ -5,8 +5,6 @@ mod index;
 mod library;
 mod program;
 mod sign;
-#[cfg(all(test, unix))]
-mod tests;
 
 use std::{collections::BTreeSet, env};
 

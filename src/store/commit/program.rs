@@ -61,7 +61,7 @@ fn run_commit<'a>(job: &Job<'_>, names: impl Iterator<Item = &'a String>) -> Res
     // `--literal-pathspecs` would reach the hooks too, and break their patterns.
     let pathspecs: String = names.map(|name| format!(":(literal){name}\0")).collect();
     let mut command = job.git.command();
-    command.args(["commit", "--quiet", "--only", "--pathspec-file-nul"]);
+    command.args(["-c", "advice.sparseIndexExpanded=false", "commit", "--quiet", "--only", "--pathspec-file-nul"]);
     command.arg(file_option("pathspec-from-file", &pathspecs)?).arg(file_option("file", &job.request.message)?);
     command.args((!job.request.verify).then_some("--no-verify"));
     if may_prompt(job.git) {
