@@ -46,6 +46,9 @@ pub fn tex_problem(tex: &str) -> Option<String> {
 
 /// Hands the events of `tex` to `read`, or gives the parser's description of the first fault.
 fn parse<T: Send>(tex: &str, read: impl Fn(&[Event<'_>]) -> T + Sync) -> Result<T, String> {
+    if let Some(fault) = source::hazard(tex) {
+        return Err(fault.to_owned());
+    }
     let run = || {
         let storage = Storage::new();
         let events: Result<Vec<_>, _> = Parser::new(tex, &storage).collect();

@@ -21,10 +21,25 @@ pub enum Foreign {
     Quoted,
 }
 
-/// Macros can make the work unbounded, and the parser panics on a colour whose `#RRGGBB` is not ASCII.
+/// Great length and macros make the work unbounded.
 pub fn is_convertible(tex: &str) -> bool {
-    let has_broken_colour = || tex.split('#').skip(1).any(|rest| !rest.bytes().take(6).all(|byte| byte.is_ascii()));
-    tex.len() <= MAX_BYTES && !commands(tex).any(|name| is_among(name, DEFINING)) && !has_broken_colour()
+    tex.len() <= MAX_BYTES && !commands(tex).any(|name| is_among(name, DEFINING))
+}
+
+/// Faults on which the parser would panic instead of reporting them.
+pub fn hazard(tex: &str) -> Option<&'static str> {
+    let is_broken_colour = |rest: &str| !rest.bytes().take(6).all(|byte| byte.is_ascii());
+    if tex.contains("color") && tex.split("{#").skip(1).any(is_broken_colour) {
+        return Some("a colour is not written `#RRGGBB`");
+    }
+    let has_count = |rest: &str| {
+        let count = rest.split_once('}').and_then(|(_, rest)| rest.trim_start().strip_prefix('{')?.split_once('}'));
+        count.is_some_and(|(count, _)| count.parse::<u8>().is_ok_and(|count| count > 0))
+    };
+    let mut environments = tex.split("\\begin").skip(1).map(str::trim_start);
+    let lacks_count =
+        environments.any(|rest| (rest.starts_with("{alignat") || rest.starts_with("{alignedat")) && !has_count(rest));
+    lacks_count.then_some("`alignat` needs its number of columns")
 }
 
 pub fn misspelt_command(tex: &str) -> Option<&str> {
@@ -32,8 +47,10 @@ pub fn misspelt_command(tex: &str) -> Option<&str> {
 }
 
 pub fn prepare(tex: &str, foreign: Foreign) -> String {
+    // The parser takes every space to be one byte long.
+    let tex = tex.replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
     let mut out = String::with_capacity(tex.len());
-    let (mut rest, mut has_rows) = (tex, false);
+    let (mut rest, mut has_rows) = (tex.as_str(), false);
     while let Some(at) = rest.find(['\\', '%']) {
         out.push_str(&rest[..at]);
         if let Some(after) = rest[at..].strip_prefix('%') {
@@ -53,7 +70,8 @@ pub fn prepare(tex: &str, foreign: Foreign) -> String {
             // The parser does not group an index of several characters.
             out.extend(["\\sqrt[{", &index.replace('%', "\\%"), "}]"]);
             rest = after;
-        } else if foreign == Foreign::Quoted && is_foreign(name) {
+        } else if name == "char" || foreign == Foreign::Quoted && is_foreign(name) {
+            // `\char` can make the parser panic, and can spell a terminal's control characters.
             let (arguments, after) = rest.split_at(arguments_length(rest));
             out.extend([
                 "{\\text{\\",

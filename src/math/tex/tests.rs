@@ -74,6 +74,15 @@ fn what_cannot_be_converted_stays_as_written() {
 }
 
 #[test]
+fn text_on_which_the_parser_would_panic_is_shown() {
+    shows(&[
+        (r"\char→", r"\char →"),
+        ("a\\kern1pt\u{a0}b", "a b"),
+        (r"\begin{alignat}{1} a &= b \end{alignat}", "a = b"),
+    ]);
+}
+
+#[test]
 fn the_longest_chains_of_commands_fit_the_stack() {
     for link in [r"\hat", r"\frac1", r"\relax", r"\rm", r"\sqrt", r"\not"] {
         for length in [COMMANDS_ON_ANY_STACK, MAX_BYTES / link.len() - 1] {
@@ -92,6 +101,9 @@ fn problems_are_named_in_plain_words() {
         ("a}", r"a `}`, `\right` or `\end` closes nothing"),
         (r"a \right)", r"a `}`, `\right` or `\end` closes nothing"),
         ("x^", "a command, `^` or `_` lacks its argument"),
+        (r"\begin{alignat}{é}a\end{alignat}", "`alignat` needs its number of columns"),
+        (r"\begin{alignat}{0}a\end{alignat}", "`alignat` needs its number of columns"),
+        (r"\color{#aéaaa} x", "a colour is not written `#RRGGBB`"),
         ("x_1_2", "a symbol has two subscripts"),
         ("$x$", "a formula is mathematics already, and takes no `$`"),
         ("a & b", "an `&` has no column to start"),
@@ -122,7 +134,7 @@ fn the_real_formulas_convert_in_full() {
 
 const FRAGMENTS: &str = r"{ } { } { } ^ _ & \\ \ % # $ [ ] ( ) . , ' ~ 1 2. x é 𝐤 - = \frac \sqrt \left \right \middle \hat \not
     \text \mathbf \sum \limits \begin{aligned} \end{aligned} \begin{array} \end{array} {c|} \begin{pmatrix} \end{pmatrix}
-    \begin{cases} \end{cases} \begin{alignat} \hline \color \char \kern 1em \hspace \big \pmod \operatorname \foo \é
+    \begin{cases} \end{cases} \begin{alignat} \end{alignat} {2} \hline \color \char \kern 1em \hspace \big \pmod \operatorname \foo \é
     \overset \substack \genfrac \rightarrow \xrightarrow \begingroup \endgroup \rule \binom \dots \relax \mathop `";
 
 proptest! {
@@ -131,9 +143,9 @@ proptest! {
     #[test]
     fn no_text_panics_or_vanishes(
         parts in prop::collection::vec(prop::sample::select(FRAGMENTS.split_whitespace().collect::<Vec<_>>()), 1..9),
-        glue in " ?",
+        glue in prop::sample::select(vec!["", " ", "\u{a0}"]),
     ) {
-        let tex = parts.join(&glue);
+        let tex = parts.join(glue);
         prop_assert!(!to_unicode(&tex).is_empty());
         prop_assert!(tex_problem(&tex).is_none_or(|problem| !problem.contains('\n')));
     }
