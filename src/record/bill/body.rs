@@ -1,0 +1,67 @@
+//! What a bill file says below its frontmatter.
+
+use std::collections::BTreeSet;
+
+use super::link::links_in_line;
+use super::outline::{Outline, Part};
+use super::{Link, Table, conflict};
+use crate::record::paper::PaperId;
+
+const CADENCES: [&str; 6] = ["daily", "weekly", "monthly", "quarterly", "yearly", "triggered"];
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct BillBody {
+    pub rows: Vec<Row>,
+    /// Every link but those by which rows name their papers.
+    pub links: Vec<Link>,
+    /// The re-poll cadence, if exactly one is stated.
+    pub cadence: Option<String>,
+    /// The text under "What gets paid".
+    pub description: String,
+    pub conflicts: Vec<Conflict>,
+}
+
+/// A paper in one of the tables.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Row {
+    pub table: Table,
+    pub paper: PaperId,
+    /// Where the row names its paper.
+    pub offset: usize,
+    pub date: String,
+    pub note: String,
+}
+
+/// A conflict that a merge left behind.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Conflict {
+    pub offset: usize,
+    /// Whether it holds nothing but rows, so that `resolve_conflicts` settles it.
+    pub in_table: bool,
+}
+
+impl BillBody {
+    /// Reads the whole text of a bill file. Offsets count from its start.
+    pub fn read(text: &str) -> Self {
+        let outline = Outline::read(text);
+        let rows: Vec<Row> = outline.grids.iter().flat_map(|grid| grid.rows()).filter_map(|(_, row)| row).collect();
+        let links = (outline.lines.iter().flat_map(|line| links_in_line(line.text, line.start)))
+            .filter(|link| rows.binary_search_by_key(&link.offset, |row| row.offset).is_err())
+            .collect();
+        let prose = |part| outline.section(part).map_or("", |section| text[section.body.clone()].trim());
+        Self {
+            rows,
+            links,
+            cadence: cadence(prose(Part::Cadence)),
+            description: prose(Part::Description).replace("\r\n", "\n"),
+            conflicts: conflict::find(text, &outline),
+        }
+    }
+}
+
+fn cadence(prose: &str) -> Option<String> {
+    let lower = prose.to_lowercase();
+    let words = lower.split(|c: char| !c.is_alphabetic() && c != '-').map(|word| word.trim_matches('-'));
+    let stated: BTreeSet<&str> = words.filter(|word| CADENCES.contains(word)).collect();
+    stated.first().filter(|_| stated.len() == 1).map(|&word| word.to_owned())
+}

@@ -1,0 +1,151 @@
+//! Changing a bill's tables, and no other byte of its file.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::grid::{Columns, Entry, Grid, Rank, interleave, is_placeholder};
+use super::link::link_to;
+use super::outline::{Outline, Part};
+use super::{BillId, Table, cell};
+use crate::record::paper::PaperId;
+
+/// A row to add. Its date and note are plain text, not Markdown.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct NewRow {
+    pub paper: PaperId,
+    pub date: String,
+    pub note: String,
+}
+
+/// Removes the rows of `remove`, then adds those of `add` whose papers are not in the table, in date order.
+pub fn edit_table(text: &str, table: Table, add: &[NewRow], remove: &[PaperId]) -> String {
+    rewrite(text, |text| {
+        let outline = Outline::read(text);
+        if outline.grids(table).next().is_some() || add.is_empty() {
+            return edit_rows(text, &outline, table, add, remove);
+        }
+        let text = with_empty_table(text, &outline, table);
+        edit_rows(&text, &Outline::read(&text), table, add, remove)
+    })
+}
+
+/// Sets the date in a paper's row, which stays where it is.
+pub fn redate_row(text: &str, table: Table, paper: &PaperId, date: &str) -> String {
+    let outline = Outline::read(text);
+    let rows = outline.grids(table).flat_map(|grid| grid.rows().map(|(line, row)| (grid.columns, line, row)));
+    let patches = rows.filter_map(|(columns, line, row)| {
+        row.filter(|row| row.paper == *paper && row.date != date)?;
+        let (column, spans) = (columns.date?, cell::spans(line.text));
+        let date = cell::escape(date);
+        let (span, new) = match spans.get(column) {
+            Some(span) if line.text[span.clone()].trim().is_empty() => (span.clone(), format!(" {date} ")),
+            Some(span) => {
+                let old = &line.text[span.clone()];
+                (span.end - old.trim_start().len()..span.start + old.trim_end().len(), date)
+            }
+            // The row stops short of its date.
+            None => (spans.last()?.end..line.text.len(), format!("{}{date} |", "| ".repeat(column + 1 - spans.len()))),
+        };
+        Some((line.start + span.start..line.start + span.end, new))
+    });
+    splice(text, patches)
+}
+
+/// The name and text of the file for a bill that has none.
+pub fn new_file(bill: BillId) -> (String, String) {
+    let number = bill.number();
+    let [triggers, rebuttals] =
+        [Table::Triggers, Table::Rebuttals].map(|table| format!("## {}\n\n{}", table.heading(), empty_table(table)));
+    let text = format!(
+        "---\nbill_number: {number}\nbill_name: \"Bill {number}\"\ntype: bill\nempty_space_candidate: false\n---\n\n\
+         # Bill {number}\n\n## What gets paid\n\n{triggers}\n## Cousin precedents\n\n## Re-poll cadence\n\n{rebuttals}"
+    );
+    (format!("bill_{number:02}_unnamed.md"), text)
+}
+
+fn empty_table(table: Table) -> &'static str {
+    match table {
+        Table::Triggers => "| Paper | Date | Notes |\n| --- | --- | --- |\n",
+        Table::Rebuttals => "| Paper | Date | What it closes |\n| --- | --- | --- |\n",
+    }
+}
+
+fn edit_rows(text: &str, outline: &Outline, table: Table, add: &[NewRow], remove: &[PaperId]) -> String {
+    let remove: HashSet<&PaperId> = remove.iter().collect();
+    let mut present = HashSet::new();
+    let mut drafts: Vec<(&Grid, Vec<Entry>)> = Vec::new();
+    for grid in outline.grids(table) {
+        let kept = grid.rows().filter(|(_, row)| row.as_ref().is_none_or(|row| !remove.contains(&row.paper)));
+        let entries = kept.map(|(line, row)| {
+            present.extend(row.as_ref().map(|row| row.paper.clone()));
+            Entry { rank: row.map(|row| Rank::new(&row.date, row.paper)), text: text[line.start..line.end].into() }
+        });
+        drafts.push((grid, entries.collect()));
+    }
+    // A section may also hold a legend or a tally.
+    let target = drafts.iter().position(|(grid, _)| grid.columns.paper.is_some()).unwrap_or(0);
+    let patches = drafts.into_iter().enumerate().map(|(index, (grid, mut kept))| {
+        let new = add.iter().filter(|row| index == target && present.insert(row.paper.clone()));
+        let added: Vec<Entry> = new.map(|row| entry(row, grid.columns, line_ending(text))).collect();
+        if !added.is_empty() {
+            kept.retain(|entry| entry.rank.is_some() || !is_placeholder(&entry.text));
+        }
+        (grid.span.clone(), interleave(&kept, added))
+    });
+    splice(text, patches)
+}
+
+fn entry(row: &NewRow, columns: Columns, ending: &str) -> Entry<'static> {
+    let mut cells = vec![String::new(); columns.count];
+    cells[columns.paper()] = link_to(&row.paper);
+    for (column, text) in [(columns.date, &row.date), (columns.note, &row.note)] {
+        if let Some(column) = column {
+            cells[column] = cell::escape(text);
+        }
+    }
+    let date = if columns.date.is_some() { &row.date } else { "" };
+    Entry { rank: Some(Rank::new(date, row.paper.clone())), text: (cell::join(&cells) + ending).into() }
+}
+
+/// Adds the table at the end of its section, or adds the section before the first one that the format has after it.
+fn with_empty_table(text: &str, outline: &Outline, table: Table) -> String {
+    let part = Part::from(table);
+    let (at, heading) = match outline.section(part) {
+        Some(section) => (section.body.end, String::new()),
+        None => {
+            let next = outline.sections.iter().find(|section| section.part > part);
+            let level = next.or(outline.sections.last()).map_or(2, |section| section.level);
+            let heading = format!("{} {}\n\n", "#".repeat(level), table.heading());
+            (next.map_or(text.len(), |next| next.start), heading)
+        }
+    };
+    let (before, after) = text.split_at(at);
+    let gap_before = if before.lines().next_back().is_some_and(|line| !line.trim().is_empty()) { "\n" } else { "" };
+    let gap_after = if after.is_empty() { "" } else { "\n" };
+    let block = [gap_before, &heading, empty_table(table), gap_after].concat().replace('\n', line_ending(text));
+    [before, &block, after].concat()
+}
+
+pub fn line_ending(text: &str) -> &'static str {
+    if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
+}
+
+/// Lets `edit` count on a final line ending, and leaves a text that had none without one.
+pub fn rewrite(text: &str, edit: impl FnOnce(&str) -> String) -> String {
+    if text.is_empty() || text.ends_with('\n') {
+        return edit(text);
+    }
+    let ending = line_ending(text);
+    let edited = edit(&[text, ending].concat());
+    edited.strip_suffix(ending).unwrap_or(&edited).to_owned()
+}
+
+/// Replaces spans, which are in order and do not overlap.
+pub fn splice(text: &str, patches: impl Iterator<Item = (Range<usize>, String)>) -> String {
+    let (mut patched, mut copied) = (String::with_capacity(text.len()), 0);
+    for (span, new) in patches {
+        patched.extend([&text[copied..span.start], &new]);
+        copied = span.end;
+    }
+    patched + &text[copied..]
+}

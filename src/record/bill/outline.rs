@@ -1,0 +1,152 @@
+//! The sections of a bill file, and the tables in them.
+
+use std::ops::Range;
+
+use super::grid::{Columns, Grid};
+use super::lines::{Line, body_start, visible};
+use super::{Table, cell};
+
+/// The sections that the format has, in its order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Description,
+    Triggers,
+    Precedents,
+    Cadence,
+    Rebuttals,
+}
+
+impl Part {
+    fn from_title(title: &str) -> Option<Self> {
+        let lower = title.split('(').next()?.to_lowercase();
+        let words: Vec<&str> = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+        match words.as_slice() {
+            ["what", "gets", "paid", ..] => Some(Self::Description),
+            ["triggers", ..] | ["trigger"] | ["trigger" | "triggering", "papers"] => Some(Self::Triggers),
+            ["cousin", "precedents", ..] => Some(Self::Precedents),
+            ["re", "poll", "cadence", ..] | ["repoll", "cadence", ..] | ["cadence"] => Some(Self::Cadence),
+            ["rebuttals", ..] | ["rebuttal", "literature" | "papers", ..] => Some(Self::Rebuttals),
+            _ => None,
+        }
+    }
+
+    fn table(self) -> Option<Table> {
+        [Table::Triggers, Table::Rebuttals].into_iter().find(|&table| Self::from(table) == self)
+    }
+}
+
+impl From<Table> for Part {
+    fn from(table: Table) -> Self {
+        match table {
+            Table::Triggers => Self::Triggers,
+            Table::Rebuttals => Self::Rebuttals,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Section {
+    pub part: Part,
+    pub level: usize,
+    /// Where its heading starts.
+    pub start: usize,
+    /// All below the heading, subsections included.
+    pub body: Range<usize>,
+}
+
+#[derive(Debug)]
+pub struct Outline<'a> {
+    pub lines: Vec<Line<'a>>,
+    pub sections: Vec<Section>,
+    pub grids: Vec<Grid<'a>>,
+}
+
+impl<'a> Outline<'a> {
+    pub fn read(text: &'a str) -> Self {
+        let lines = visible(text, body_start(text));
+        let sections = sections(&lines, text.len());
+        let mut outline = Self { lines, sections, grids: Vec::new() };
+        let tables = outline.sections.iter().filter_map(|section| Some((section.part.table()?, section)));
+        outline.grids = tables.flat_map(|(table, section)| grids(table, outline.lines_in(section))).collect();
+        outline
+    }
+
+    pub fn section(&self, part: Part) -> Option<&Section> {
+        self.sections.iter().find(|section| section.part == part)
+    }
+
+    pub fn lines_in(&self, section: &Section) -> &[Line<'a>] {
+        let index = |offset| self.lines.partition_point(|line| line.start < offset);
+        &self.lines[index(section.body.start)..index(section.body.end)]
+    }
+
+    pub fn grids(&self, table: Table) -> impl Iterator<Item = &Grid<'a>> {
+        self.grids.iter().filter(move |grid| grid.table == table)
+    }
+}
+
+fn sections(lines: &[Line], end: usize) -> Vec<Section> {
+    let mut sections: Vec<Section> = Vec::new();
+    for line in lines {
+        let Some((level, title)) = heading(line.text) else { continue };
+        let part = Part::from_title(title);
+        if let Some(open) = sections.last_mut()
+            && open.body.end == end
+            && (part.is_some() || level <= open.level)
+        {
+            open.body.end = line.start;
+        }
+        sections.extend(part.map(|part| Section { part, level, start: line.start, body: line.end..end }));
+    }
+    sections
+}
+
+fn heading(line: &str) -> Option<(usize, &str)> {
+    let line = line.trim_start_matches(' ');
+    let title = line.trim_start_matches('#');
+    let level = line.len() - title.len();
+    ((1..=6).contains(&level) && (title.is_empty() || title.starts_with([' ', '\t']))).then_some((level, title))
+}
+
+fn grids<'a>(table: Table, mut lines: &[Line<'a>]) -> Vec<Grid<'a>> {
+    let mut grids: Vec<Grid> = Vec::new();
+    loop {
+        let (columns, start, below) = match (lines, grids.last()) {
+            ([], _) => return grids,
+            ([header, rule, below @ ..], _) if opens_table(lines) => {
+                (Columns::from_header(header.text), rule.end, below)
+            }
+            // Rows that a blank line or a comment has parted from their table still belong to it.
+            ([row, ..], Some(last)) if row.text.starts_with('|') && row.marker().is_none() => {
+                (last.columns, row.start, lines)
+            }
+            ([_, rest @ ..], _) => {
+                lines = rest;
+                continue;
+            }
+        };
+        let continues =
+            |&at: &usize| (is_row(&below[at]) || below[at].marker().is_some()) && !opens_table(&below[at..]);
+        let (own, rest) = below.split_at((0..below.len()).take_while(continues).count());
+        grids.push(Grid {
+            table,
+            columns,
+            span: start..own.last().map_or(start, |last| last.end),
+            lines: own.to_vec(),
+        });
+        lines = rest;
+    }
+}
+
+fn is_row(line: &Line) -> bool {
+    line.text.contains('|') && heading(line.text).is_none() && line.marker().is_none()
+}
+
+fn opens_table(lines: &[Line]) -> bool {
+    let [header, rule, ..] = lines else { return false };
+    rule.text.bytes().all(|byte| b"|-: \t".contains(&byte))
+        && is_row(header)
+        && is_row(rule)
+        && rule.text.contains('-')
+        && cell::cells(rule.text).iter().all(|cell| cell.contains('-'))
+}

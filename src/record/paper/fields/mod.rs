@@ -1,0 +1,118 @@
+//! A paper's fields under the note's names, each in its one spelling.
+
+mod authors;
+mod date;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use serde_json::{Map, Value};
+
+use super::PaperId;
+pub use date::read_date;
+
+/// The order of a note's frontmatter.
+pub const NOTE_ORDER: &[&str] = &[
+    "paper_id",
+    "title",
+    "authors",
+    "date",
+    "venue",
+    "summary",
+    "bill",
+    "meta_cost",
+    "verdict",
+    "confidence",
+    "watchlist_tier",
+    "program",
+    "discreteness_observable",
+    "claimed_distinguishability_from_continuum",
+    "observational_constraint_addressed",
+    "matter_coupling_demonstrated",
+    "semiclassical_limit_recovered",
+    "background_independence_preserved",
+    "experiment_or_observation_pathway",
+    "claimed_advantage_over_continuum_EFT",
+    "rebuttal_papers",
+    "schema_version",
+];
+
+/// The note's name for a field, and the sweep's.
+const SWEEP_NAMES: [(&str, &str); 2] = [("bill", "candidate_bill"), ("meta_cost", "candidate_meta_cost")];
+
+/// Other spellings of the key `paper_id`.
+pub(super) const ID_SPELLINGS: [&str; 4] = ["paperId", "paperID", "paper-id", "paperid"];
+
+/// Keys that stand in for a missing `paper_id` if they hold an arXiv id or a DOI, best first.
+const ID_STAND_INS: [&str; 7] = ["id", "arxiv_id", "arxivId", "arxiv", "doi", "DOI", "url"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Normalised {
+    pub fields: Map<String, Value>,
+    pub doubts: Vec<Doubt>,
+}
+
+/// A value that is ambiguous or impossible, and so was not guessed at.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Doubt {
+    /// The field, by the note's name for it.
+    pub field: String,
+    pub message: String,
+    pub help: String,
+}
+
+/// Normalises a sweep's entry or a note's frontmatter. Free text, unknown fields and the order stay as they are.
+pub fn normalise(stored: Map<String, Value>) -> Normalised {
+    let mut fields = with_note_names(stored);
+    let mut doubts = Vec::new();
+    for (field, value) in &mut fields {
+        if let Err((message, help)) = values::mend(field, value) {
+            doubts.push(Doubt { field: field.clone(), message, help: help.into() });
+        }
+    }
+    for (field, sweep_name) in SWEEP_NAMES {
+        let Some(mut candidate) = fields.get(sweep_name).cloned() else { continue };
+        if values::mend(field, &mut candidate).is_ok() && fields.get(field) == Some(&candidate) {
+            fields.shift_remove(sweep_name);
+        } else {
+            let message = format!("`{field}` and `{sweep_name}` are both given, and differ");
+            doubts.push(Doubt { field: field.into(), message, help: "keep the one that is right".into() });
+        }
+    }
+    Normalised { fields, doubts }
+}
+
+/// The key in `stored` that `normalise` turns into `field`.
+pub fn stored_name<'a>(field: &'a str, stored: &Map<String, Value>) -> &'a str {
+    other_name(field, stored).unwrap_or(field)
+}
+
+fn other_name(field: &str, stored: &Map<String, Value>) -> Option<&'static str> {
+    if stored.contains_key(field) {
+        return None;
+    }
+    if field != "paper_id" {
+        let (_, sweep_name) = SWEEP_NAMES.into_iter().find(|(name, _)| *name == field)?;
+        return stored.contains_key(sweep_name).then_some(sweep_name);
+    }
+    // An `id` of 1, 2, 3 only counts one sweep's rows, and would merge them with the next sweep's.
+    let holds_id = |key: &&str| {
+        let id = stored.get(*key).and_then(Value::as_str).and_then(|text| PaperId::parse(text).ok());
+        id.is_some_and(|id| id.is_registered())
+    };
+    ID_SPELLINGS.into_iter().find(|key| stored.contains_key(*key)).or_else(|| ID_STAND_INS.into_iter().find(holds_id))
+}
+
+fn with_note_names(stored: Map<String, Value>) -> Map<String, Value> {
+    let renames = ["paper_id", "bill", "meta_cost"].map(|field| Some((other_name(field, &stored)?, field)));
+    if renames.iter().all(Option::is_none) {
+        return stored;
+    }
+    let rename = |(mut key, value): (String, Value)| {
+        if let Some((_, field)) = renames.iter().flatten().find(|(old, _)| *old == key) {
+            key.replace_range(.., field);
+        }
+        (key, value)
+    };
+    stored.into_iter().map(rename).collect()
+}
