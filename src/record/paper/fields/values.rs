@@ -27,11 +27,12 @@ pub fn mend(field: &str, value: &mut Value) -> Mended {
         "confidence" => (confidence, true),
         _ => return Ok(()),
     };
+    let outcome = mend(value);
     if optional && means_nothing(value) {
         *value = Value::Null;
         return Ok(());
     }
-    mend(value)
+    outcome
 }
 
 fn means_nothing(value: &Value) -> bool {

@@ -29,6 +29,8 @@ const PLACEHOLDERS: &[&str] = &[
     "placeholder",
 ];
 
+const MOST_LAYERS: usize = 6;
+
 /// A normalised paper id: `arxiv:…`, `doi:…`, or any other name as it was written.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PaperId(Arc<str>);
@@ -39,22 +41,16 @@ impl PaperId {
         if arxiv::is_normal(text) || doi::is_normal(text) {
             return Ok(Self(text.into()));
         }
-        let written = text.trim();
-        if written.is_empty() {
-            return Err("the paper id is empty".into());
+        // One spelling can hide another, as an address hides what is percent-encoded in it.
+        let mut id = text.to_owned();
+        for _ in 0..MOST_LAYERS {
+            let plainer = respell(&id)?;
+            if plainer == id || arxiv::is_normal(&plainer) {
+                return Ok(Self(plainer.into()));
+            }
+            id = plainer;
         }
-        let lower = written.to_lowercase().replace(['\u{2010}', '\u{2011}', '\u{2013}'], "-");
-        let mut mentioned = mentions(&lower);
-        if let Some(first) = mentioned.next()
-            && let Some(second) = mentioned.find(|other| *other != first)
-        {
-            return Err(format!("the paper id names both `{first}` and `{second}`"));
-        }
-        let id = recognise(unwrap(&lower)).unwrap_or_else(|| written.to_owned());
-        if is_placeholder(&id) {
-            return Err(format!("`{written}` is a placeholder, not a paper id"));
-        }
-        Ok(Self(id.into()))
+        Err(format!("`{}` is not clearly a paper id", text.trim()))
     }
 
     pub fn as_str(&self) -> &str {
@@ -93,6 +89,25 @@ impl fmt::Display for PaperId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.0)
     }
+}
+
+fn respell(text: &str) -> Result<String, String> {
+    let written = text.trim();
+    if written.is_empty() {
+        return Err("the paper id is empty".into());
+    }
+    let lower = written.to_lowercase().replace(['\u{2010}', '\u{2011}', '\u{2013}'], "-");
+    let mut mentioned = mentions(&lower);
+    if let Some(first) = mentioned.next()
+        && let Some(second) = mentioned.find(|other| *other != first)
+    {
+        return Err(format!("the paper id names both `{first}` and `{second}`"));
+    }
+    let id = recognise(unwrap(&lower)).unwrap_or_else(|| written.to_owned());
+    if is_placeholder(&id) {
+        return Err(format!("`{written}` is a placeholder, not a paper id"));
+    }
+    Ok(id)
 }
 
 fn recognise(lower: &str) -> Option<String> {

@@ -84,7 +84,9 @@ impl Walk<'_> {
             b',' => at + 1,
             b']' => self.leave(at),
             b'{' => self.object(at, measure(text, at)),
-            b'[' if opens_list(text, at) => self.enter(Container::List, at),
+            b'[' if matches!(text[at + 1..].trim_ascii_start(), [b'{' | b'[' | b']', ..]) => {
+                self.enter(Container::List, at)
+            }
             b'"' if key_at(text, at).is_some() => self.headless(at),
             first => {
                 self.not_a_record(at);
