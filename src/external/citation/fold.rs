@@ -1,0 +1,60 @@
+//! Reducing text to the words that survive every way of spelling it.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::markup::{greek_name, without_html, without_tex};
+
+/// Unlike punctuation, these change what a title claims, so each is a word. Others are caught by Unicode's block.
+const SIGNS: &str = "+<>=±→#";
+
+/// The words of a title, without case, accents, TeX, HTML or punctuation.
+pub fn title_words(title: &str) -> Vec<String> {
+    words(&plain(title))
+}
+
+pub(super) fn plain(text: &str) -> String {
+    without_tex(&without_html(text))
+}
+
+/// The folded words of text that is already [`plain`].
+pub(super) fn words(plain: &str) -> Vec<String> {
+    let mut spaced = String::with_capacity(plain.len());
+    let mut previous = ' ';
+    // Composing first keeps `≠` in one piece, where decomposing would leave `=` and an accent.
+    let mut chars = plain.nfkc().flat_map(char::to_lowercase).peekable();
+    while let Some(c) = chars.next() {
+        let starts_term = previous.is_whitespace() || "(^_".contains(previous) || is_sign(previous);
+        match c {
+            'a'..='z' | '0'..='9' => spaced.push(c),
+            '-' | '−' if starts_term && chars.peek().is_some_and(char::is_ascii_digit) => spaced.push_str(" - "),
+            '&' => spaced.push_str(" and "),
+            '×' => spaced.push_str(" x "),
+            _ if is_sign(c) => spaced.extend([' ', c, ' ']),
+            _ => c.nfd().for_each(|part| push_letter(&mut spaced, part)),
+        }
+        previous = c;
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+fn is_sign(c: char) -> bool {
+    let is_operator = ('∀'..='⋿').contains(&c) && !"−∕∗∘∙∼⋅⋆⋯".contains(c);
+    is_operator || SIGNS.contains(c)
+}
+
+fn push_letter(spaced: &mut String, c: char) {
+    match c {
+        // Accents, apostrophes and invisible joiners do not end a word.
+        '\u{300}'..='\u{36f}' | '\'' | '’' | 'ʼ' | '\u{ad}' | '\u{200b}'..='\u{200d}' => {}
+        'ß' => spaced.push_str("ss"),
+        'æ' => spaced.push_str("ae"),
+        'œ' => spaced.push_str("oe"),
+        'ø' => spaced.push('o'),
+        'ł' => spaced.push('l'),
+        'đ' | 'ð' => spaced.push('d'),
+        'ı' => spaced.push('i'),
+        _ if let Some(name) = greek_name(c) => spaced.extend([" ", name, " "]),
+        _ if c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c) => spaced.push(c),
+        _ => spaced.push(' '),
+    }
+}

@@ -1,0 +1,6 @@
+mod comparing;
+mod looking_up;
+mod reading;
+
+#[path = "../../../../tests/support/registry.rs"]
+mod registry;
