@@ -59,7 +59,8 @@ impl fmt::Display for RegistryId {
 pub fn mentions(text: &str) -> Vec<RegistryId> {
     static MENTION: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"(?x)
-            (?<link>(?i-u:https?://)[!-~&&[^"?\#]]*?/)? (?-u:\b) (?<doi>10\.[0-9]{4,9}(?:\.[0-9]+)*/[^\s"`“”|]+)
+            (?<link>(?i-u:https?://)[!-~&&[^"?\#]]{0,100}?/)?
+            (?-u:\b) (?<doi>10\.[0-9]{4,9}(?:\.[0-9]+)*/[^\s"`“”|,]+)
           | (?i-u:arxiv(?:\.org/(?:abs|pdf|html)/|[\s:.]*(?:preprint\s+|e-prints?\s+|id[\s:]+)?))
             (?<new>[0-9]{4}\.[0-9]+)
           | (?-u:\b) (?<old>[A-Za-z]+(?:-[A-Za-z]+)?(?:\.[A-Za-z]{2})?/[0-9]{7,})"#;
@@ -73,7 +74,7 @@ pub fn mentions(text: &str) -> Vec<RegistryId> {
     MENTION
         .captures_iter(text)
         .filter_map(|found| match (found.name("doi"), found.name("old")) {
-            (Some(doi), _) => doi_in_prose(doi.as_str(), found.name("link").is_some()),
+            (Some(doi), _) => doi_in_prose(doi.as_str(), found.name("link").map(|link| link.as_str())),
             (_, Some(old)) => arxiv_id(old.as_str()).filter(|id| has_known_archive(id)).map(RegistryId::Arxiv),
             _ => arxiv_id(found.name("new")?.as_str()).map(RegistryId::Arxiv),
         })
@@ -103,10 +104,15 @@ pub(super) fn escape_path(id: &str) -> String {
         .collect()
 }
 
-fn doi_in_prose(written: &str, in_link: bool) -> Option<RegistryId> {
+fn doi_in_prose(written: &str, link: Option<&str>) -> Option<RegistryId> {
     let doi = up_to_stray_bracket(written);
-    let doi = if in_link { unescape(doi.split(['?', '#']).next()?)? } else { doi.to_owned() };
-    let doi = doi.trim_end_matches(['.', ',', ';', ':', '!', '?', '\'', '’', '*', '/']).to_ascii_lowercase();
+    let doi = match link {
+        None => doi.to_owned(),
+        Some(link) if link.to_ascii_lowercase().ends_with("doi.org/") => unescape(doi.split(['?', '#']).next()?)?,
+        // Publishers append `/full`, `.pdf` or `v2`, and a wrong guess would be reported as an invented DOI.
+        Some(_) => return None,
+    };
+    let doi = doi.trim_end_matches(['.', ';', ':', '!', '?', '\'', '’', '*', '/']).to_ascii_lowercase();
     match doi.strip_prefix(ARXIV_DOI_PREFIX) {
         Some(id) => arxiv_id(id).map(RegistryId::Arxiv),
         None => is_doi(&doi).then_some(RegistryId::Doi(doi)),

@@ -1,5 +1,7 @@
 //! The client against loopback servers.
 
+use std::io::Read;
+use std::net::TcpListener;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
@@ -265,6 +267,19 @@ fn an_unusable_address_is_a_failure_that_keeps_its_password() {
     registry.fail_when("", Failure::Status(500));
     let answer = answer(&services, ARTICLE);
     assert!(failed_with(&answer, "500") && !failed_with(&answer, "secret"));
+}
+
+#[test]
+fn https_opens_with_a_tls_handshake() {
+    const HANDSHAKE: [u8; 2] = [0x16, 0x03];
+    let (_registry, mut services) = start();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    services.doi_url = format!("https://{}", listener.local_addr().unwrap());
+    let server = thread::spawn(move || {
+        [[0; 2]; 3].map(|mut opening| listener.accept().unwrap().0.read_exact(&mut opening).map(|()| opening).ok())
+    });
+    assert!(matches!(answer(&services, ARTICLE), Answer::Failed(_)));
+    assert_eq!(server.join().unwrap(), [Some(HANDSHAKE); 3]);
 }
 
 #[test]

@@ -47,6 +47,7 @@ fn mentions_are_found_and_normalised() {
         ("Alder (DOI:10.5555/Moss(24)1-X).", "doi:10.5555/moss(24)1-x"),
         (r"[10.5555/a](https://doi.org/10.5555/a), \doi{10.5555/b}", "doi:10.5555/a doi:10.5555/b"),
         ("Ivy 12 (1999) 2412.90001, runs/0101001, 110.5555/3, arXiv:2412.900011", ""),
+        ("10.5555/a,10.5555/b https://press.example/doi/10.5555/c/full", "doi:10.5555/a doi:10.5555/b"),
         ("A textbook", ""),
     ];
     for (text, expected) in cases {
