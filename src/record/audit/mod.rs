@@ -1,1 +1,137 @@
-//! Proof audits.
+//! Proof audits: those written to the orchestrator's contract, and looser ones, read for what they have.
+
+mod contract;
+mod header;
+mod independence;
+mod issue;
+mod json;
+mod markdown;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+use jiff::Timestamp;
+
+pub use self::{
+    contract::{Breach, BreachKind, Spot, disagreements},
+    independence::Independence,
+    issue::{Issue, IssueSeverity},
+    markdown::opens_as_audit,
+    verdict::Verdict,
+};
+use header::{Header, Key};
+
+const ORCHESTRATOR: &str = "proof-orchestrator";
+const ORCHESTRATOR_FILE: &str = "PROOF_ORCHESTRATOR_AUDIT.json";
+const CHECKER_FILE: &str = "PROOF_AUDIT.json";
+
+/// Whether a file of this name may be an audit. A Markdown file must also pass [`opens_as_audit`].
+pub fn is_audit_name(file_name: &str) -> bool {
+    match file_name.rsplit_once('.') {
+        Some((stem, extension)) if extension.eq_ignore_ascii_case("md") => {
+            stem.as_bytes().windows(5).any(|part| part.eq_ignore_ascii_case(b"audit"))
+        }
+        _ => [ORCHESTRATOR_FILE, CHECKER_FILE].contains(&file_name),
+    }
+}
+
+/// One audit, whichever format it came in. Reading never fails: what cannot be read is unknown.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Audit {
+    pub under_contract: bool,
+    pub verdict: Verdict,
+    /// The audit's own words, when they are none of the contract's verdicts.
+    pub verdict_words: Option<String>,
+    /// What the reviewer first said, when the executor changed it.
+    pub raw_verdict: Option<String>,
+    pub summary: String,
+    pub target: Option<String>,
+    pub generated_at: Option<Timestamp>,
+    /// The reviewing model.
+    pub reviewer: Option<String>,
+    pub inputs: Vec<Input>,
+    pub issues: Vec<Issue>,
+    /// The ledger's rows: id, obligation, location, status and notes.
+    pub obligations: Vec<Vec<String>>,
+    header: Header,
+    /// The text of the contract's sections of prose, by heading.
+    prose: Vec<(&'static str, String)>,
+    /// Departures from the contract's layout, which can only be seen while reading.
+    flaws: Vec<Breach>,
+}
+
+/// A file that was audited, and what it held then.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Input {
+    pub path: String,
+    /// In lower case, without a prefix. A malformed hash is kept, so that it matches no file.
+    pub sha256: String,
+}
+
+impl Input {
+    fn new(path: &str, hash: &str) -> Self {
+        let hash = hash.trim().to_ascii_lowercase();
+        Self { path: path.to_owned(), sha256: hash.strip_prefix("sha256:").unwrap_or(&hash).to_owned() }
+    }
+
+    fn is_well_formed(&self) -> bool {
+        self.sha256.len() == 64 && self.sha256.bytes().all(|byte| byte.is_ascii_hexdigit())
+    }
+}
+
+impl Audit {
+    /// An audit that holds what its header says, and nothing else yet.
+    fn with_header(header: Header, under_contract: bool) -> Self {
+        let owned = |key| header.get(key).map(str::to_owned);
+        let verdict = header.get(Key::Verdict).map_or(Verdict::Unknown, Verdict::read);
+        let raw_verdict = owned(Key::RawVerdict).filter(|raw| match Verdict::read(raw) {
+            Verdict::Unknown => header.get(Key::Verdict) != Some(raw),
+            raw => raw != verdict,
+        });
+        Self {
+            under_contract,
+            verdict,
+            verdict_words: owned(Key::Verdict).filter(|_| verdict == Verdict::Unknown),
+            raw_verdict,
+            summary: owned(Key::Summary).unwrap_or_default(),
+            target: owned(Key::Target),
+            generated_at: header.get(Key::GeneratedAt).and_then(header::read_time),
+            reviewer: owned(Key::Model),
+            inputs: Vec::new(),
+            issues: Vec::new(),
+            obligations: Vec::new(),
+            header,
+            prose: Vec::new(),
+            flaws: Vec::new(),
+        }
+    }
+
+    /// What the audit says under `key`, including what reading it filled in.
+    fn stated(&self, key: Key) -> Option<&str> {
+        match key {
+            Key::Target => self.target.as_deref(),
+            Key::Summary => Some(self.summary.as_str()).filter(|summary| !summary.is_empty()),
+            _ => self.header.get(key),
+        }
+    }
+
+    fn theorems_audited(&self) -> Option<u64> {
+        self.header.get(Key::Theorems)?.parse().ok()
+    }
+}
+
+/// The text with every run of white space as one space.
+fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The text without the emphasis, ticks and crosses with which writers dress a keyword.
+fn undecorated(text: &str) -> String {
+    let marks = |c: char| c.is_whitespace() || "_.✅✔✓❌✗⚠\u{fe0f}".contains(c);
+    text.replace(['*', '`'], "").trim_matches(marks).to_owned()
+}
+
+/// Names in backticks, with commas between them.
+fn quoted<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    names.into_iter().map(|name| format!("`{}`", name.as_ref())).collect::<Vec<_>>().join(", ")
+}

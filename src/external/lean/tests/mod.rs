@@ -1,0 +1,4 @@
+#[cfg(unix)]
+mod process;
+mod prove;
+mod scan;

@@ -1,0 +1,107 @@
+//! Finding the audit's own verdict among those that it gives to rounds, theorems and issues.
+
+use std::{collections::HashSet, sync::LazyLock};
+
+use regex::Regex;
+
+use super::{
+    issues::is_record,
+    outline::{Section, field},
+    stated,
+};
+use crate::record::audit::{Verdict, header::label, undecorated};
+
+/// What a section is about.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Whole,
+    Round(u32),
+    /// One issue or one theorem, whose verdict is not the audit's.
+    Part,
+}
+
+struct Candidate {
+    offset: usize,
+    words: String,
+    is_final: bool,
+    scope: Scope,
+}
+
+/// Where the verdict is, and its words. If the audit contradicts itself, all of them, which read as no verdict.
+pub fn find(sections: &[Section]) -> Option<(usize, String)> {
+    let mut enclosing: Vec<(usize, Scope)> = Vec::new();
+    let (mut candidates, mut last_round) = (Vec::new(), 0);
+    for section in sections {
+        // A rule closes an issue, but not a round.
+        let is_closed = |&mut (level, scope): &mut (usize, Scope)| match section.level {
+            0 => scope == Scope::Part,
+            next => level >= next,
+        };
+        while enclosing.pop_if(is_closed).is_some() {}
+        let outer = enclosing.last().map_or(Scope::Whole, |&(_, scope)| scope);
+        let scope = if outer == Scope::Part { outer } else { scope_of(section).unwrap_or(outer) };
+        if section.level > 0 {
+            enclosing.push((section.level, scope));
+        }
+        if scope != Scope::Part {
+            candidates.extend(candidates_in(section, scope));
+        }
+        if let Scope::Round(round) = scope {
+            last_round = last_round.max(round);
+        }
+    }
+    let rounds =
+        candidates.iter().filter_map(|found| if let Scope::Round(round) = found.scope { Some(round) } else { None });
+    let last_round = rounds.fold(last_round, u32::max);
+    candidates.retain(|found| [Scope::Whole, Scope::Round(last_round)].contains(&found.scope));
+    if candidates.iter().any(|found| found.is_final) {
+        candidates.retain(|found| found.is_final);
+    }
+
+    let first = candidates.first()?;
+    let verdict = Verdict::read(&first.words);
+    if candidates.iter().all(|found| Verdict::read(&found.words) == verdict) {
+        return Some((first.offset, first.words.clone()));
+    }
+    let mut seen = HashSet::new();
+    let all: Vec<_> = candidates.iter().map(|found| found.words.as_str()).filter(|&words| seen.insert(words)).collect();
+    Some((first.offset, format!("conflicting: {}", all.join(" / "))))
+}
+
+fn scope_of(section: &Section) -> Option<Scope> {
+    const RESULTS: [&str; 5] = ["Theorem", "Lemma", "Proposition", "Corollary", "Issue"];
+    let heading = label(section.heading.trim_start_matches(|c: char| !c.is_alphabetic()));
+    let mut words = heading.split(' ');
+    let names_a_result = words.next().is_some_and(|word| RESULTS.contains(&word));
+    if is_record(section) || (names_a_result && !matches!(words.next(), Some("list" | "summary"))) {
+        return Some(Scope::Part);
+    }
+    round(&heading).filter(|_| section.level > 1 || !heading.starts_with("Proof audit"))
+}
+
+fn round(label: &str) -> Option<Scope> {
+    static ROUND: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b[Rr]ound ([0-9]+)").expect("a valid pattern"));
+    ROUND.captures(label)?[1].parse().ok().map(Scope::Round)
+}
+
+fn candidates_in<'a>(section: &'a Section, scope: Scope) -> impl Iterator<Item = Candidate> + 'a {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        let name = "((final|overall|audit) )?(verdict|acceptance gate)|overall";
+        Regex::new(&format!("(?i)^(round [0-9]+ )?({name})( round [0-9]+)?( final)?$")).expect("a valid pattern")
+    });
+    let heading = section.heading.trim_start_matches(|c: char| !c.is_alphabetic() && c != '*');
+    let in_heading = field(heading).filter(|(_, words)| !words.is_empty()).or_else(|| {
+        let below = section.lines.first().filter(|line| line.field().is_none_or(|(name, _)| !NAME.is_match(&name)))?;
+        Some((label(heading), below.text)).filter(|(name, _)| name.to_lowercase().contains("verdict"))
+    });
+    let in_lines = section.lines.iter().filter_map(|line| Some((line.offset, line.field()?)));
+    let fields = in_heading.map(|field| (section.offset, field)).into_iter().chain(in_lines);
+    fields.filter(|(_, (name, words))| NAME.is_match(name) && !stated(words).is_empty()).map(
+        move |(offset, (name, words))| Candidate {
+            offset,
+            words: undecorated(words),
+            is_final: name.to_lowercase().contains("final"),
+            scope: round(&name).unwrap_or(scope),
+        },
+    )
+}

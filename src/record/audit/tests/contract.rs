@@ -1,0 +1,158 @@
+use super::*;
+
+fn kinds(audit: &Audit) -> Vec<BreachKind> {
+    audit.breaches(ORCHESTRATOR_FILE).iter().map(|breach| breach.kind).collect()
+}
+
+#[test]
+fn sound_audits_breach_nothing() {
+    assert_eq!(audit_with(&[]).breaches(ORCHESTRATOR_FILE), []);
+    assert_eq!(Audit::from_markdown(MARKDOWN).breaches("PROOF_AUDIT.md"), []);
+}
+
+#[test]
+fn the_verdict_must_follow_from_the_issues() {
+    use Verdict::*;
+    let allowed: [(Option<&str>, &[Verdict]); 5] = [
+        (None, &[Pass]),
+        (Some("MINOR"), &[Warn]),
+        (Some("MAJOR"), &[Warn, Fail]),
+        (Some("CRITICAL"), &[Fail]),
+        (Some("FATAL"), &[Fail]),
+    ];
+    for (severity, allowed) in allowed {
+        for (verdict, reason) in Verdict::REASONS {
+            let issues = match severity {
+                Some(severity) => ("/details/issues/0/severity", json!(severity)),
+                None => ("/details/issues", json!([])),
+            };
+            let audit = audit_with(&[("/verdict", json!(verdict.as_str())), ("/reason_code", json!(reason)), issues]);
+            let is_sound = allowed.contains(&verdict) || matches!(verdict, Blocked | Error);
+            assert_eq!(
+                kinds(&audit),
+                Vec::from_iter((!is_sound).then_some(BreachKind::Verdict)),
+                "{verdict:?} {severity:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_text_without_theorems_is_not_applicable_rather_than_passed() {
+    let empty = |verdict: &str, reason: &str| {
+        let details = ("/details", json!({"theorems_audited": 0, "issues": []}));
+        kinds(&audit_with(&[("/verdict", json!(verdict)), ("/reason_code", json!(reason)), details]))
+    };
+    assert_eq!(empty("NOT_APPLICABLE", "no_theorems"), []);
+    assert_eq!(empty("PASS", "all_proofs_complete"), [BreachKind::Verdict]);
+}
+
+#[test]
+fn each_wrong_field_is_one_breach_at_that_field() {
+    use BreachKind::*;
+    for (pointer, value, kind) in [
+        ("/reason_code", json!("minor_gaps"), Verdict),
+        ("/reason_code", json!("tired"), Shape),
+        ("/verdict", json!("MOSTLY"), Shape),
+        ("/summary", json!(7), Shape),
+        ("/generated_at", json!("2031-02-03T04:05:06+02:00"), Shape),
+        ("/audited_input_hashes", json!({}), Shape),
+        ("/audited_input_hashes/teapot.tex", json!("sha256:..."), Shape),
+        ("/details/theorems_audited", json!(-1), Shape),
+        ("/details/issues/0/severity", json!("GRAVE"), Shape),
+        ("/review_independence", json!("same-family"), Independence),
+        ("/acceptance_status", json!("accepted"), Acceptance),
+    ] {
+        let breaches = audit_with(&[(pointer, value)]).breaches(ORCHESTRATOR_FILE);
+        let spot = Spot::Field(pointer.split('/').skip(1).map(str::to_owned).collect());
+        assert_eq!(breaches.into_iter().map(|breach| (breach.kind, breach.spot)).collect::<Vec<_>>(), [(kind, spot)]);
+    }
+}
+
+#[test]
+fn every_field_is_required() {
+    for name in json_with(&[]).as_object().unwrap().keys().filter(|name| *name != "audit_skill") {
+        let mut json = json_with(&[]);
+        json.as_object_mut().unwrap().remove(name);
+        assert_eq!(Audit::from_json(&json).breaches(ORCHESTRATOR_FILE)[0].message, format!("`{name}` is missing"));
+    }
+}
+
+#[test]
+fn the_checkers_file_name_is_not_the_orchestrators() {
+    assert_eq!(audit_with(&[]).breaches(CHECKER_FILE)[0].kind, BreachKind::Misnamed);
+}
+
+#[test]
+fn independence_is_derived_and_a_false_label_is_a_breach() {
+    use Independence::*;
+    for (backend, model, family, executor, derived) in [
+        ("llm-chat-deepseek", "DeepSeek-Chat", "deepseek", "gpt", CrossFamily),
+        ("llm-chat-deepseek", "o3-mini", "gpt", "gpt", SameFamily),
+        ("llm-chat-deepseek", "sonnet", "unknown", "claude", SameFamily),
+        ("local-codex-fallback", "deepseek-chat", "deepseek", "claude", None),
+        ("llm-chat-deepseek", "unknown", "deepseek", "claude", Unknown),
+        ("llm-chat-deepseek", "pogo1", "unknown", "claude", Unknown),
+        ("llm-chat-deepseek", "deepseek-distill-qwen", "deepseek", "claude", Unknown),
+        ("llm-chat-deepseek", "deepseek-chat", "deepseek", "other", Unknown),
+        ("llm-chat-deepseek", "deepseek-chat", "claude", "claude", Unknown),
+        ("pigeon", "deepseek-chat", "deepseek", "claude", Unknown),
+    ] {
+        let audit = audit_with(&[
+            ("/reviewer_backend", json!(backend)),
+            ("/reviewer_model", json!(model)),
+            ("/reviewer_family", json!(family)),
+            ("/executor_family", json!(executor)),
+        ]);
+        assert_eq!(audit.independence(), derived, "{model}");
+        assert_eq!(kinds(&audit).contains(&BreachKind::Independence), derived != CrossFamily, "{model}");
+    }
+    assert_eq!(
+        kinds(&audit_with(&[("/reviewer_model", json!("unknown")), ("/review_independence", json!("none"))])),
+        []
+    );
+}
+
+#[test]
+fn markdown_is_held_to_the_contract() {
+    for (old, new, message) in [
+        ("Verdict: FAIL", "Verdict: WARN", "the verdict is `WARN`, but issue `I1` is `CRITICAL`"),
+        ("Verdict: FAIL", "Verdict: NOT READY", "the contract has no verdict `NOT READY`"),
+        ("Target: teapot.tex\n", "", "the audit has no opening line for `Target`"),
+        ("Target: teapot.tex", "Target: a\nTarget: b", "`Target` is given twice, with different values"),
+        ("## Remaining Risks", "## Notes", "the audit has no section for `Remaining Risks`"),
+        ("| I1 | CRITICAL", "| I1 | MINOR", "issue `I1` is `MINOR` in the table but `CRITICAL` in its record"),
+        ("first |\n", "first |\n| I2 | MAJOR | | | | |\n", "issue `I2` is `MAJOR` but has no record"),
+        ("first |\n", "first |\n| I1 | MINOR | | | | |\n", "an earlier issue has the same id"),
+        ("- Impact: GLOBAL\n", "", "issue `I1` has no line for `Impact`"),
+        ("- Impact: GLOBAL", "- Impact: HUGE", "the contract has no impact `HUGE`"),
+    ] {
+        let breaches = Audit::from_markdown(&MARKDOWN.replace(old, new)).breaches("AUDIT.md");
+        assert_eq!(breaches.iter().map(|breach| &breach.message).collect::<Vec<_>>(), [message]);
+    }
+}
+
+#[test]
+fn a_pass_needs_its_ledger_discharged_and_its_claim_justified() {
+    let (start, end) = (MARKDOWN.find("| I1").unwrap(), MARKDOWN.find("## Counterexample").unwrap());
+    let unjustified =
+        MARKDOWN.replace(&MARKDOWN[start..end], "| - | - | - | - | none | - |\n\n").replace("FAIL", "PASS");
+    let sound = unjustified.replace("NOT CURRENTLY JUSTIFIED", "PROVABLE AS STATED");
+    assert_eq!(kinds(&Audit::from_markdown(&sound)), []);
+    assert_eq!(kinds(&Audit::from_markdown(&unjustified)), [BreachKind::Verdict]);
+    assert_eq!(kinds(&Audit::from_markdown(&sound.replace("discharged", "not discharged"))), [BreachKind::Verdict]);
+}
+
+#[test]
+fn the_two_forms_of_a_run_must_agree() {
+    let markdown = Audit::from_markdown(MARKDOWN);
+    assert_eq!(disagreements(&audit_with(&[]), &markdown), [""; 0]);
+    let differ = |pointer, value: &str| disagreements(&audit_with(&[(pointer, json!(value))]), &markdown);
+    assert_eq!(differ("/verdict", "WARN"), ["the verdict is `WARN` in the JSON but `FAIL` in the Markdown"]);
+    assert_eq!(
+        differ("/details/issues/0/id", "I2"),
+        ["issue `I2` is only in the JSON", "issue `I1` is only in the Markdown"]
+    );
+    assert_eq!(differ("/details/issues/0/severity", "FATAL").len(), 1);
+    assert_eq!(differ("/reviewer_model", "deepseek-chat").len(), 1);
+}
