@@ -7,6 +7,7 @@ pub mod path;
 pub mod problem;
 pub mod record;
 pub mod schema;
+pub mod settings;
 pub mod store;
 pub mod tui;
 pub mod view;

@@ -1,1 +1,15 @@
 //! What a record looks like, apart from any terminal.
+//!
+//! A [`Page`] says what to show, and [`Page::lay_out`] fits it to a width. The command line prints the lines, and
+//! the workbench draws them.
+
+mod layout;
+mod markdown;
+mod page;
+#[cfg(test)]
+mod tests;
+mod text;
+mod wrap;
+
+pub use page::{Block, Page};
+pub use text::{Span, Text, Tone, bar, one_line, printable, truncate, width};

@@ -1,0 +1,154 @@
+//! Fitting a page to a width.
+
+use super::{Block, Page, Text, Tone, one_line, wrap::wrap};
+
+/// The space between two columns.
+const GAP: usize = 2;
+/// Text squeezed into fewer columns than this is harder to read than text moved to a line of its own.
+const NARROWEST: usize = 12;
+
+impl Page {
+    /// Printable lines of at most `width` columns. A single character that is wider still gets its line.
+    pub fn lay_out(&self, width: usize) -> Vec<Text> {
+        let mut sheet = Sheet { lines: Vec::new(), width };
+        for block in &self.blocks {
+            match block {
+                Block::Heading(text) => sheet.heading(text),
+                Block::Paragraph(text) => sheet.paragraph(text),
+                Block::Fields(fields) => sheet.fields(fields.iter().map(|(label, value)| (label.as_str(), value))),
+                Block::Item { mark, text } => sheet.item(mark, text),
+                Block::Table { header, rows } => sheet.table(header, rows),
+                Block::Code(lines) => lines.iter().for_each(|line| sheet.code(line)),
+                Block::Blank => sheet.blank(),
+            }
+        }
+        sheet.lines.pop_if(|line| line.0.is_empty());
+        sheet.lines
+    }
+}
+
+struct Sheet {
+    lines: Vec<Text>,
+    width: usize,
+}
+
+impl Sheet {
+    fn blank(&mut self) {
+        if self.lines.last().is_some_and(|line| !line.0.is_empty()) {
+            self.lines.push(Text::new());
+        }
+    }
+
+    fn heading(&mut self, text: &Text) {
+        let mut text = text.clone();
+        text.0.iter_mut().filter(|span| span.tone == Tone::Plain).for_each(|span| span.tone = Tone::Heading);
+        self.blank();
+        self.paragraph(&text);
+    }
+
+    fn paragraph(&mut self, text: &Text) {
+        self.lines.extend(wrap(text, self.width, self.width));
+    }
+
+    fn code(&mut self, line: &Text) {
+        self.hang(&Text::new(), &Text::toned("↪ ", Tone::Muted), line);
+    }
+
+    fn item(&mut self, mark: &Text, text: &Text) {
+        let mark = mark.0.iter().fold(Text::new(), |mark, span| mark.and(one_line(&span.text), span.tone));
+        let mark = mark.then(spaces(1));
+        // The bars of a quotation run down its whole side.
+        let bars: String = mark.plain().chars().take_while(|c| matches!(c, '│' | ' ')).collect();
+        let below = padded(Text::toned(bars, Tone::Muted), mark.width());
+        self.hang(&mark, &below, text);
+    }
+
+    /// Wraps `text` behind `first` on its first line and behind `rest` on the others, if that leaves it any room.
+    fn hang(&mut self, first: &Text, rest: &Text, text: &Text) {
+        let room = |margin: &Text| self.width.saturating_sub(margin.width());
+        if room(first).min(room(rest)) < NARROWEST / 2 {
+            return self.paragraph(&first.clone().then(text.clone()));
+        }
+        let lines = wrap(text, room(first), room(rest)).into_iter().enumerate();
+        self.lines.extend(lines.map(|(at, line)| trimmed(if at == 0 { first } else { rest }.clone().then(line))));
+    }
+
+    fn fields<'a>(&mut self, fields: impl Iterator<Item = (&'a str, &'a Text)>) {
+        let fields: Vec<_> = fields.map(|(label, value)| (Text::toned(one_line(label), Tone::Muted), value)).collect();
+        let longest = (self.width / 2).min(self.width.saturating_sub(NARROWEST + GAP));
+        let column = fields.iter().map(|(label, _)| label.width()).filter(|&width| width <= longest).max();
+        let margin = spaces(column.unwrap_or(0) + GAP);
+        for (label, value) in fields {
+            if label.width() <= longest {
+                self.hang(&padded(label, margin.width()), &margin, value);
+            } else {
+                self.paragraph(&label);
+                self.hang(&margin, &margin, value);
+            }
+        }
+    }
+
+    fn table(&mut self, header: &[String], rows: &[Vec<Text>]) {
+        let titles: Vec<Text> = header.iter().map(|title| Text::toned(title, Tone::Strong)).collect();
+        let mut natural = Vec::new();
+        for row in rows.iter().chain([&titles]) {
+            natural.resize(natural.len().max(row.len()), 0);
+            natural.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.width().max(*width));
+        }
+        let Some(widths) = fit(&natural, self.width) else {
+            for row in rows {
+                self.blank();
+                self.fields(header.iter().map(String::as_str).chain(std::iter::repeat("")).zip(row));
+            }
+            return;
+        };
+        if !titles.is_empty() {
+            let rules: Vec<Text> = widths.iter().map(|&width| Text::toned("─".repeat(width), Tone::Muted)).collect();
+            self.row(&titles, &widths);
+            self.row(&rules, &widths);
+        }
+        rows.iter().for_each(|row| self.row(row, &widths));
+    }
+
+    fn row(&mut self, cells: &[Text], widths: &[usize]) {
+        let mut cells: Vec<_> = cells.iter().zip(widths).map(|(cell, &to)| wrap(cell, to, to).into_iter()).collect();
+        while cells.iter().any(|cell| cell.len() > 0) {
+            let parts =
+                cells.iter_mut().zip(widths).map(|(cell, to)| padded(cell.next().unwrap_or_default(), to + GAP));
+            self.lines.push(trimmed(parts.fold(Text::new(), Text::then)));
+        }
+    }
+}
+
+/// Column widths within `total`: narrow columns keep theirs, and the wide ones share what is left.
+fn fit(natural: &[usize], total: usize) -> Option<Vec<usize>> {
+    let mut room = total.checked_sub(GAP * natural.len().saturating_sub(1))?;
+    let mut narrowest_first: Vec<usize> = (0..natural.len()).collect();
+    narrowest_first.sort_by_key(|&column| natural[column]);
+    let mut widths = vec![0; natural.len()];
+    for (done, column) in narrowest_first.into_iter().enumerate() {
+        widths[column] = natural[column].min(room / (natural.len() - done));
+        if widths[column] < natural[column].min(NARROWEST) {
+            return None;
+        }
+        room -= widths[column];
+    }
+    Some(widths)
+}
+
+fn spaces(count: usize) -> Text {
+    Text::from(" ".repeat(count))
+}
+
+fn padded(text: Text, width: usize) -> Text {
+    let missing = width.saturating_sub(text.width());
+    text.then(spaces(missing))
+}
+
+fn trimmed(mut line: Text) -> Text {
+    while line.0.pop_if(|span| span.text.bytes().all(|byte| byte == b' ')).is_some() {}
+    if let Some(last) = line.0.last_mut() {
+        last.text.truncate(last.text.trim_end_matches(' ').len());
+    }
+    line
+}

@@ -1,0 +1,140 @@
+//! Markdown as the blocks of a page.
+
+use std::mem::take;
+
+use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use super::{Block, Page, Text, Tone};
+
+/// Lists and quotations nested more deeply than this are indented no further.
+const DEEPEST: usize = 8;
+
+impl Page {
+    /// Adds a Markdown document. Mathematics and HTML are shown as they were written.
+    pub fn markdown(&mut self, source: &str) -> &mut Self {
+        let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_MATH;
+        let mut reader = Reader::default();
+        Parser::new_ext(source, options).for_each(|event| reader.read(event));
+        reader.page.blocks.pop_if(|block| *block == Block::Blank);
+        self.append(reader.page)
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    page: Page,
+    /// The paragraph, heading, cell or code that is being read.
+    text: Text,
+    tones: Vec<Tone>,
+    /// For each open list, the number of its next item.
+    lists: Vec<Option<u64>>,
+    /// What each open item or quotation puts before the next paragraph.
+    margins: Vec<String>,
+    /// For each open link, the address to show after its text.
+    links: Vec<Option<String>>,
+    rows: Vec<Vec<Text>>,
+}
+
+impl Reader {
+    fn read(&mut self, event: Event) {
+        let tone = self.tones.last().copied().unwrap_or(Tone::Plain);
+        match event {
+            Event::Start(tag) => self.open(tag),
+            Event::End(tag) => self.close(tag),
+            Event::Text(text) | Event::InlineHtml(text) | Event::FootnoteReference(text) => {
+                self.text.push(&*text, tone)
+            }
+            Event::Html(html) => self.text.push(&*html, Tone::Muted),
+            Event::Code(code) => self.text.push(&*code, Tone::Code),
+            Event::InlineMath(math) => self.text.push(format!("${math}$"), Tone::Code),
+            Event::DisplayMath(math) => self.text.push(format!("$${math}$$"), Tone::Code),
+            Event::SoftBreak => self.text.push(" ", tone),
+            Event::HardBreak => self.text.push("\n", tone),
+            Event::TaskListMarker(done) => self.text.push(if done { "[✓] " } else { "[ ] " }, Tone::Muted),
+            Event::Rule => {
+                self.flush();
+                self.page.paragraph(Text::toned("───", Tone::Muted)).blank();
+            }
+        }
+    }
+
+    fn open(&mut self, tag: Tag) {
+        match tag {
+            Tag::Emphasis => self.tones.push(Tone::Accent),
+            Tag::Strong => self.tones.push(Tone::Strong),
+            Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. } => {
+                let is_shown = matches!(link_type, LinkType::Autolink | LinkType::Email) || dest_url.is_empty();
+                self.links.push((!is_shown).then(|| format!(" ({dest_url})")));
+            }
+            Tag::List(first) => {
+                self.flush();
+                self.lists.push(first);
+            }
+            Tag::Item => {
+                let mark = match self.lists.last_mut() {
+                    Some(Some(next)) => format!("{}.", std::mem::replace(next, *next + 1)),
+                    _ => "•".to_owned(),
+                };
+                self.margins.push(mark);
+            }
+            Tag::BlockQuote(_) => {
+                self.flush();
+                self.margins.push("│".to_owned());
+            }
+            Tag::TableHead | Tag::TableRow => self.rows.push(Vec::new()),
+            _ => self.flush(),
+        }
+    }
+
+    fn close(&mut self, tag: TagEnd) {
+        match tag {
+            TagEnd::Emphasis | TagEnd::Strong => drop(self.tones.pop()),
+            TagEnd::Link | TagEnd::Image => self.text.push(self.links.pop().flatten().unwrap_or_default(), Tone::Muted),
+            TagEnd::Heading(_) => drop(self.page.heading(take(&mut self.text))),
+            TagEnd::Paragraph | TagEnd::HtmlBlock => {
+                self.flush();
+                self.page.blank();
+            }
+            TagEnd::CodeBlock => {
+                let code = take(&mut self.text).plain();
+                self.page.code(code.lines().map(|line| Text::toned(format!("  {line}"), Tone::Code)).collect()).blank();
+            }
+            TagEnd::Item | TagEnd::BlockQuote(_) => {
+                self.flush();
+                self.margins.pop();
+            }
+            TagEnd::List(_) => {
+                self.lists.pop();
+                if self.lists.is_empty() {
+                    self.page.blank();
+                }
+            }
+            TagEnd::TableCell => self.rows.last_mut().into_iter().for_each(|row| row.push(take(&mut self.text))),
+            TagEnd::Table => {
+                let mut rows = take(&mut self.rows).into_iter();
+                let header = rows.next().unwrap_or_default().iter().map(Text::plain).collect();
+                self.page.blocks.extend([Block::Table { header, rows: rows.collect() }, Block::Blank]);
+            }
+            _ => {}
+        }
+    }
+
+    /// Ends the paragraph that is being read, if there is one.
+    fn flush(&mut self) {
+        let text = take(&mut self.text);
+        if text.0.is_empty() {
+            return;
+        }
+        if self.margins.is_empty() {
+            self.page.paragraph(text);
+            return;
+        }
+        let outermost = self.margins.len().saturating_sub(DEEPEST);
+        let margins = &mut self.margins[outermost..];
+        self.page.item(Text::toned(margins.join(" "), Tone::Muted), text);
+        // An item shows its bullet once; its later paragraphs only keep the indent.
+        for margin in margins.iter_mut().filter(|margin| *margin != "│") {
+            *margin = " ".repeat(margin.chars().count());
+        }
+    }
+}

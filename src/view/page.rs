@@ -1,0 +1,99 @@
+//! A document to show, before it has a width.
+
+use super::{Text, Tone};
+
+/// One part of a [`Page`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Block {
+    /// Has an empty line above it, unless it opens the page.
+    Heading(Text),
+    Paragraph(Text),
+    /// Labels, with their values lined up beside them.
+    Fields(Vec<(String, Text)>),
+    /// Text that hangs beside a mark.
+    Item {
+        mark: Text,
+        text: Text,
+    },
+    /// Columns, fitted and wrapped. Where they cannot fit, each row is shown as fields.
+    Table {
+        header: Vec<String>,
+        rows: Vec<Vec<Text>>,
+    },
+    /// Lines whose breaks matter, so that a wrapped one is marked as such.
+    Code(Vec<Text>),
+    /// An empty line. Several make one, and none is shown at either end of the page.
+    Blank,
+}
+
+/// Blocks from top to bottom. Every builder adds to the end.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Page {
+    pub blocks: Vec<Block>,
+}
+
+impl Page {
+    pub fn heading(&mut self, text: impl Into<Text>) -> &mut Self {
+        self.push(Block::Heading(text.into()))
+    }
+
+    pub fn paragraph(&mut self, text: impl Into<Text>) -> &mut Self {
+        self.push(Block::Paragraph(text.into()))
+    }
+
+    /// A labelled value, lined up with the fields just above it.
+    pub fn field(&mut self, label: impl Into<String>, value: impl Into<Text>) -> &mut Self {
+        let field = (label.into(), value.into());
+        match self.blocks.last_mut() {
+            Some(Block::Fields(fields)) => fields.push(field),
+            _ => self.blocks.push(Block::Fields(vec![field])),
+        }
+        self
+    }
+
+    /// `text` beside `mark`, with one space between them.
+    pub fn item(&mut self, mark: impl Into<Text>, text: impl Into<Text>) -> &mut Self {
+        self.push(Block::Item { mark: mark.into(), text: text.into() })
+    }
+
+    /// A table, which has no heading row if `header` is empty.
+    pub fn table(&mut self, header: &[&str], rows: Vec<Vec<Text>>) -> &mut Self {
+        self.push(Block::Table { header: header.iter().map(|&name| name.to_owned()).collect(), rows })
+    }
+
+    pub fn code(&mut self, lines: Vec<Text>) -> &mut Self {
+        self.push(Block::Code(lines))
+    }
+
+    /// A unified diff, of any number of files.
+    pub fn diff(&mut self, unified: &str) -> &mut Self {
+        let lines: Vec<&str> = unified.lines().collect();
+        // A removed Lean comment also starts with three dashes, so a header is known by what follows it.
+        let opens_file = |at: usize| {
+            matches!(lines[at..], [old, new, hunk, ..]
+                if old.starts_with("--- ") && new.starts_with("+++ ") && hunk.starts_with("@@"))
+        };
+        let tone = |at: usize| match lines[at].bytes().next() {
+            _ if opens_file(at) || opens_file(at.saturating_sub(1)) => Tone::Strong,
+            Some(b'+') => Tone::Added,
+            Some(b'-') => Tone::Removed,
+            Some(b' ') => Tone::Plain,
+            _ => Tone::Muted,
+        };
+        self.code(lines.iter().enumerate().map(|(at, &line)| Text::toned(line, tone(at))).collect())
+    }
+
+    pub fn blank(&mut self) -> &mut Self {
+        self.push(Block::Blank)
+    }
+
+    pub fn append(&mut self, other: Self) -> &mut Self {
+        self.blocks.extend(other.blocks);
+        self
+    }
+
+    fn push(&mut self, block: Block) -> &mut Self {
+        self.blocks.push(block);
+        self
+    }
+}
