@@ -1,0 +1,192 @@
+//! Everything that a key can ask for. This one table feeds the keys, the palette, the help and the manual.
+
+use serde::Deserialize;
+
+use super::tab::Tab;
+
+const EVERYWHERE: &[Tab] = &Tab::ALL;
+const RECORDS: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Audits, Tab::Bills];
+const EDITABLE: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards];
+const PROMOTABLE: &[Tab] = &[Tab::Claims, Tab::Cards];
+const MARKABLE: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Changes];
+const CLAIMS: &[Tab] = &[Tab::Claims];
+const PAPERS: &[Tab] = &[Tab::Papers];
+const AUDITS: &[Tab] = &[Tab::Audits];
+const CHANGES: &[Tab] = &[Tab::Changes];
+
+/// A section of the help.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Group {
+    pub title: &'static str,
+    pub actions: &'static [Action],
+}
+
+struct Facts {
+    variant: &'static str,
+    keys: &'static [&'static str],
+    tabs: &'static [Tab],
+    label: &'static str,
+    help: &'static str,
+}
+
+macro_rules! actions {
+    ($($title:literal { $($variant:ident $keys:tt $tabs:ident $label:literal $help:literal)+ })+) => {
+        /// Something that the curator can ask for. In `config.toml` it is written in kebab case.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum Action {
+            $($(#[doc = $help] $variant,)+)+
+        }
+
+        impl Action {
+            pub const ALL: &[Self] = &[$($(Self::$variant,)+)+];
+            pub const GROUPS: &[Group] = &[$(Group { title: $title, actions: &[$(Self::$variant),+] }),+];
+
+            fn facts(self) -> Facts {
+                match self {
+                    $($(Self::$variant => {
+                        Facts { variant: stringify!($variant), keys: &$keys, tabs: $tabs, label: $label, help: $help }
+                    })+)+
+                }
+            }
+        }
+    };
+}
+
+actions! {
+    "Move" {
+        Down           ["j", "Down"]        EVERYWHERE "down"            "Go to the next row"
+        Up             ["k", "Up"]          EVERYWHERE "up"              "Go to the previous row"
+        PageDown       ["PageDown"]         EVERYWHERE "page down"       "Go down by a screenful"
+        PageUp         ["PageUp"]           EVERYWHERE "page up"         "Go up by a screenful"
+        Top            ["g", "Home"]        EVERYWHERE "top"             "Go to the first row"
+        Bottom         ["G", "End"]         EVERYWHERE "bottom"          "Go to the last row"
+        DetailDown     ["J"]                EVERYWHERE "scroll down"     "Scroll the detail down by a line"
+        DetailUp       ["K"]                EVERYWHERE "scroll up"       "Scroll the detail up by a line"
+        DetailPageDown ["Ctrl-d"]           EVERYWHERE "read on"         "Scroll the detail down by half a screen"
+        DetailPageUp   ["Ctrl-u"]           EVERYWHERE "read back"       "Scroll the detail up by half a screen"
+        Open           ["Enter"]            EVERYWHERE "open"            "Go to what this row stands for"
+        Back           ["Esc", "Backspace"] EVERYWHERE "back"            "Clear the filter, or go back"
+        Links          ["f"]                RECORDS    "follow"          "Go to a record that is linked with this one"
+    }
+    "Tabs" {
+        Inbox          ["1"]                EVERYWHERE "inbox"           "Show what needs a person now"
+        Claims         ["2"]                EVERYWHERE "claims"          "Show the claims"
+        Papers         ["3"]                EVERYWHERE "papers"          "Show the papers"
+        Cards          ["4"]                EVERYWHERE "cards"           "Show the cards"
+        Audits         ["5"]                EVERYWHERE "audits"          "Show the audits"
+        Bills          ["6"]                EVERYWHERE "bills"           "Show the bills"
+        Changes        ["7"]                EVERYWHERE "changes"         "Show what is not committed yet"
+        NextTab        ["Tab", "Right"]     EVERYWHERE "next tab"        "Go to the tab on the right"
+        PreviousTab    ["Shift-Tab", "Left"] EVERYWHERE "previous tab"   "Go to the tab on the left"
+    }
+    "Look" {
+        Filter         ["/"]                EVERYWHERE "filter"          "Narrow the list by words and `field:value`"
+        Sort           ["s"]                RECORDS    "sort"            "Choose the order of the list"
+        Mark           ["Space"]            MARKABLE   "mark"            "Mark or unmark this row"
+        MarkAll        ["*"]                MARKABLE   "mark all"        "Mark every row that the filter matches"
+        Zoom           ["w"]                EVERYWHERE "zoom"            "Give the detail the whole screen"
+        ToggleSource   ["t"]                RECORDS    "source"          "Show the record as it is written in its file"
+        History        ["h"]                RECORDS    "history"         "Show how this record has changed"
+        CopyId         ["Y"]                EVERYWHERE "copy id"         "Copy the record's id"
+        CopyPath       ["Ctrl-y"]           EVERYWHERE "copy path"       "Copy the path of the record's file"
+    }
+    "Edit" {
+        Promote        ["p"]                PROMOTABLE "promote"         "Show the gate to the next state, and pass it"
+        Demote         ["P"]                PROMOTABLE "demote"          "Move to an earlier state, with a reason"
+        Attach         ["a"]                PROMOTABLE "attach"          "Attach evidence or a citation"
+        Detach         ["A"]                PROMOTABLE "detach"          "Take evidence or a citation away"
+        New            ["n"]                PROMOTABLE "new"             "Write a new claim or card"
+        Edit           ["e"]                EDITABLE   "edit"            "Change one field"
+        EditBody       ["B"]                PAPERS     "edit note"       "Change the text of a paper's note"
+        OpenEditor     ["E"]                EVERYWHERE "editor"          "Open the record in your own editor"
+        JudgeIssue     ["I"]                AUDITS     "judge issue"     "Record a judgement on an audit's issue"
+        Undo           ["u"]                EVERYWHERE "undo"            "Take the last edit back"
+        Redo           ["Ctrl-r"]           EVERYWHERE "redo"            "Make the edit that was taken back again"
+    }
+    "Triage" {
+        Accept         ["y"]                PAPERS     "accept"          "File the paper, and go to the next"
+        Reject         ["x"]                PAPERS     "reject"          "Reject the paper, and go to the next"
+        Defer          ["d"]                PAPERS     "defer"           "Leave the paper for later, and go to the next"
+        Quarantine     ["X"]                PAPERS     "quarantine"      "Set the paper aside as suspect"
+        Reopen         ["r"]                PAPERS     "reopen"          "Make the paper pending again"
+        Verdict        ["v"]                PAPERS     "verdict"         "Choose the paper's verdict"
+        Bill           ["b"]                PAPERS     "bill"            "Choose the paper's bill"
+        MetaCost       ["m"]                PAPERS     "meta cost"       "Choose the paper's meta cost"
+        ToggleBlind    ["z"]                PAPERS     "blind"           "Hide or show what the sweeps concluded"
+    }
+    "Citations" {
+        Verify         ["V"]                PAPERS     "verify"          "Look the citation up at arXiv or by its DOI"
+        Attest         ["T"]                PAPERS     "attest"          "Vouch for the citation yourself, with a note"
+        TakeMetadata   ["M"]                PAPERS     "take metadata"   "Adopt the details that the lookup found"
+        CorrectId      ["i"]                PAPERS     "correct id"      "Give the paper its right id"
+        Browse         ["o"]                PAPERS     "browse"          "Open the paper in the browser"
+    }
+    "Check" {
+        Recheck        ["R"]                EVERYWHERE "recheck"         "Read and check everything again"
+        Fix            ["F"]                EVERYWHERE "fix"             "Mend the findings that have a safe remedy"
+        Acknowledge    ["!"]                EVERYWHERE "acknowledge"     "Record that a finding has been looked at"
+        CheckLean      ["L"]                CLAIMS     "check Lean"      "Run Lean on the claim's proof"
+    }
+    "Commit" {
+        Commit         ["c"]                EVERYWHERE "commit"          "Review the diff and the message, and commit"
+        CommitSelected ["C"]                CHANGES    "commit selected" "Commit only the selected changes"
+    }
+    "Workbench" {
+        Palette        [":"]                EVERYWHERE "palette"         "Find any action or record by name"
+        Help           ["?"]                EVERYWHERE "help"            "Show the keys"
+        Redraw         ["Ctrl-l"]           EVERYWHERE "redraw"          "Draw the whole screen again"
+        Suspend        ["Ctrl-z"]           EVERYWHERE "suspend"         "Go to the shell; `fg` comes back"
+        Quit           ["q", "Ctrl-c"]      EVERYWHERE "quit"            "Leave the workbench"
+    }
+}
+
+impl Action {
+    /// Its name under `[keys]` in `config.toml`.
+    pub fn name(self) -> String {
+        let mut name = String::new();
+        for c in self.facts().variant.chars() {
+            if c.is_ascii_uppercase() && !name.is_empty() {
+                name.push('-');
+            }
+            name.push(c.to_ascii_lowercase());
+        }
+        name
+    }
+
+    /// A word or two, for the footer.
+    pub fn label(self) -> &'static str {
+        self.facts().label
+    }
+
+    /// One line, for the help and the palette.
+    pub fn help(self) -> &'static str {
+        self.facts().help
+    }
+
+    pub fn default_keys(self) -> &'static [&'static str] {
+        self.facts().keys
+    }
+
+    /// The tabs on which it can mean something.
+    pub fn tabs(self) -> &'static [Tab] {
+        self.facts().tabs
+    }
+
+    pub fn applies_to(self, tab: Tab) -> bool {
+        self.tabs().contains(&tab)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_name_shown_is_the_name_read() {
+        assert_eq!(Action::DetailPageDown.name(), "detail-page-down");
+        for &action in Action::ALL {
+            assert_eq!(serde_json::from_value::<Action>(action.name().into()).unwrap(), action);
+        }
+    }
+}

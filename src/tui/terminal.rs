@@ -1,0 +1,163 @@
+//! Taking over the terminal, and giving it back however the program ends.
+
+use std::{
+    io::{self, BufWriter, IsTerminal, Stdout, Write},
+    panic,
+    sync::{
+        atomic::{AtomicBool, Ordering::SeqCst},
+        mpsc::Sender,
+    },
+};
+
+use crossterm::{cursor, event, execute, queue, terminal};
+use ratatui::{Frame, backend::CrosstermBackend};
+
+use super::{
+    ascii, background,
+    config::Config,
+    input::{self, Event, Reader},
+    theme::Theme,
+};
+use crate::error::{Error, Result};
+
+// Global, because a panic or a signal can come on any thread.
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// The terminal, in raw mode on the alternate screen, until this is dropped. A process opens only one.
+pub struct Terminal {
+    screen: ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>,
+    reader: Reader,
+    mouse: bool,
+    ascii: bool,
+}
+
+impl Terminal {
+    /// Takes the terminal and starts sending its events to `sender`.
+    pub fn open<M: From<Event> + Send + 'static>(config: &Config, sender: Sender<M>) -> Result<Self> {
+        if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+            return Err(Error::cannot_run("the workbench needs a terminal")
+                .hint("in a script, use a command such as `referee check` or `referee list`"));
+        }
+        Self::start(config, sender).inspect_err(|_| restore()).map_err(lost)
+    }
+
+    fn start<M: From<Event> + Send + 'static>(config: &Config, sender: Sender<M>) -> io::Result<Self> {
+        restore_on_panic();
+        #[cfg(unix)]
+        restore_on_signals()?;
+        take(config.mouse)?;
+        // The Windows console does not hand the answer over as keys that could be recognised.
+        if cfg!(unix) && config.follows_background() {
+            execute!(io::stdout(), crossterm::style::Print(background::QUESTION))?;
+        }
+        let screen = ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))?;
+        Ok(Self { screen, reader: Reader::start(sender)?, mouse: config.mouse, ascii: config.ascii })
+    }
+
+    /// Draws a frame, then applies the theme's screen colours and ASCII mode to it.
+    pub fn draw(&mut self, theme: &Theme, render: impl FnOnce(&mut Frame)) -> Result<()> {
+        if !TAKEN.load(SeqCst) {
+            return Err(Error::cannot_run("the workbench stopped after the failure above").hint("start it again"));
+        }
+        let frame = self.screen.draw(|frame| {
+            render(frame);
+            theme.fill(frame.buffer_mut());
+            if self.ascii {
+                ascii::simplify(frame.buffer_mut());
+            }
+        });
+        frame.map(drop).map_err(lost)
+    }
+
+    /// Forgets what is on the screen, so that the next frame is drawn in full.
+    pub fn clear(&mut self) -> Result<()> {
+        // Unlike ratatui's own `clear`, this does not ask where the cursor is and wait for an answer.
+        self.screen.size().and_then(|size| self.screen.resize(size.into())).map_err(lost)
+    }
+
+    /// Lends the terminal, as the shell left it, to `borrower`: an editor, or a prompt for a passphrase.
+    pub fn release<T>(&mut self, borrower: impl FnOnce() -> T) -> Result<T> {
+        self.reader.pause();
+        restore();
+        let result = borrower();
+        let taken = take(self.mouse);
+        self.reader.resume();
+        taken.map_err(lost)?;
+        self.clear().map(|()| result)
+    }
+
+    /// Stops the job as Ctrl-Z would outside raw mode, and returns when the shell continues it.
+    pub fn suspend(&mut self) -> Result<()> {
+        #[cfg(unix)]
+        return self
+            .release(|| rustix::process::kill_current_process_group(rustix::process::Signal::TSTP))?
+            .map_err(|error| lost(error.into()));
+        #[cfg(not(unix))]
+        Err(Error::refused("this system cannot suspend a program").hint("open another terminal"))
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        self.reader.pause();
+        restore();
+    }
+}
+
+fn lost(error: io::Error) -> Error {
+    Error::cannot_run(format!("cannot use the terminal: {error}")).hint("start the workbench in another terminal")
+}
+
+fn take(mouse: bool) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    TAKEN.store(true, SeqCst);
+    terminal::enable_raw_mode()?;
+    queue!(out, terminal::EnterAlternateScreen)?;
+    if mouse {
+        queue!(out, event::EnableMouseCapture)?;
+    }
+    // An old Windows console has no bracketed paste, and is usable without it.
+    let _ = queue!(out, event::EnableBracketedPaste);
+    out.flush()
+}
+
+/// Tries every step whatever became of the others: there is nobody left to tell of a failure.
+fn restore() {
+    let mut out = io::stdout().lock();
+    if TAKEN.swap(false, SeqCst) {
+        let _ = execute!(out, event::DisableBracketedPaste);
+        let _ = execute!(out, event::DisableMouseCapture);
+        let _ = execute!(out, crossterm::style::ResetColor, terminal::LeaveAlternateScreen, cursor::Show);
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+fn restore_on_panic() {
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        restore();
+        report(panic);
+        // If a worker panicked, this makes the main thread draw, and so learn that the screen is gone.
+        input::wake();
+    }));
+}
+
+#[cfg(unix)]
+fn restore_on_signals() -> io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    let wait = move || {
+        for signal in &mut signals {
+            // Raw mode makes these two keys. As signals they come from an editor or a prompt that has the terminal,
+            // and are meant for it alone.
+            if matches!(signal, SIGINT | SIGQUIT) {
+                continue;
+            }
+            let _no_more_frames = io::stdout().lock();
+            restore();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    };
+    std::thread::Builder::new().name("signals".to_owned()).spawn(wait).map(drop)
+}

@@ -1,0 +1,205 @@
+//! Noticing what other programs do to the repository.
+
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+    sync::mpsc::{self, Receiver, Sender},
+    thread,
+    time::{Duration, Instant},
+};
+
+use notify::{
+    EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher,
+    event::{ModifyKind, RemoveKind},
+};
+
+use crate::{error::Error, path::RelPath};
+
+/// A burst of writes is reported once it has been quiet for this long,
+const QUIET: Duration = Duration::from_millis(60);
+/// or has gone on for this long.
+const LONGEST: Duration = Duration::from_millis(500);
+
+/// What happened on disk. The workbench's own writes are reported like any others.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Change {
+    /// Watching has begun. What changed before now was not seen.
+    Watching,
+    /// These were written, created or removed. One that is gone may have been a folder.
+    Paths(Vec<RelPath>),
+    /// Anything may have changed: `HEAD` moved, a folder came or went, or the system lost count.
+    Rescan,
+    /// Some changes, or all, will go unnoticed.
+    Failed(Error),
+}
+
+/// Watches until it is dropped.
+pub struct Watch(Sender<Notice>);
+
+enum Notice {
+    Disk(notify::Result<notify::Event>),
+    Stop,
+}
+
+impl Watch {
+    /// Returns at once: walking a large tree to watch it takes a while, and happens on a thread of its own.
+    pub fn start<M: From<Change> + Send + 'static>(root: PathBuf, sender: Sender<M>) -> Self {
+        let (notifier, notices) = mpsc::channel();
+        let watch = Self(notifier.clone());
+        thread::spawn(move || {
+            let report = |change: Change| drop(sender.send(change.into()));
+            match Places::find(&root).and_then(|places| Ok((places.watch(notifier)?, places))) {
+                Ok((_watcher, places)) => {
+                    report(Change::Watching);
+                    while let Some(burst) = next_burst(&notices, &places) {
+                        burst.changes().for_each(report);
+                    }
+                }
+                Err(error) => report(failure(&error)),
+            }
+        });
+        watch
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        let _ = self.0.send(Notice::Stop);
+    }
+}
+
+fn failure(error: &notify::Error) -> Change {
+    let error = Error::cannot_run(format!("cannot watch for outside changes: {error}"));
+    Change::Failed(error.hint("use `recheck` after editing files elsewhere"))
+}
+
+struct Places {
+    root: PathBuf,
+    /// It lies outside the root in a linked worktree, or if the root is not the top of the work tree.
+    git: Option<PathBuf>,
+}
+
+impl Places {
+    fn find(root: &Path) -> notify::Result<Self> {
+        let git = git2::Repository::discover(root).ok().and_then(|repository| fs::canonicalize(repository.path()).ok());
+        Ok(Self { root: fs::canonicalize(root)?, git })
+    }
+
+    fn watch(&self, notifier: Sender<Notice>) -> notify::Result<RecommendedWatcher> {
+        let config = notify::Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
+        let mut watcher = RecommendedWatcher::new(move |event| drop(notifier.send(Notice::Disk(event))), config)?;
+        watcher.watch(&self.root, RecursiveMode::Recursive)?;
+        if let Some(git) = self.git.as_ref().filter(|git| !git.starts_with(&self.root)) {
+            for folder in [git.clone(), git.join("logs")].iter().filter(|folder| folder.is_dir()) {
+                watcher.watch(folder, RecursiveMode::NonRecursive)?;
+            }
+        }
+        Ok(watcher)
+    }
+
+    /// A checkout rewrites `HEAD`; a commit or a reset only adds to its log.
+    fn is_head(&self, path: &Path) -> bool {
+        let inside = self.git.as_ref().and_then(|git| path.strip_prefix(git).ok());
+        inside.is_some_and(|path| path == Path::new("HEAD") || path == Path::new("logs/HEAD"))
+    }
+
+    fn of_interest(&self, path: &Path) -> Option<RelPath> {
+        RelPath::below(&self.root, path).filter(|path| {
+            let path = Path::new(path.as_str());
+            !path.starts_with(".referee/local") && path.iter().all(|part| part != ".git")
+        })
+    }
+}
+
+#[derive(Default)]
+struct Burst {
+    paths: BTreeSet<RelPath>,
+    rescan: bool,
+    failure: Option<Change>,
+}
+
+/// Sleeps until something happens, then gathers what follows it closely. `None` once the watch is dropped.
+fn next_burst(notices: &Receiver<Notice>, places: &Places) -> Option<Burst> {
+    let first = notices.recv().ok()?;
+    let began = Instant::now();
+    let rest = std::iter::from_fn(|| (began.elapsed() < LONGEST).then(|| notices.recv_timeout(QUIET).ok())?);
+    let mut burst = Burst::default();
+    for notice in [first].into_iter().chain(rest) {
+        match notice {
+            Notice::Disk(Ok(event)) => burst.add(&event, places),
+            Notice::Disk(Err(error)) => burst.failure = Some(failure(&error)),
+            Notice::Stop => return None,
+        }
+    }
+    Some(burst)
+}
+
+impl Burst {
+    fn add(&mut self, event: &notify::Event, places: &Places) {
+        self.rescan |= event.need_rescan();
+        for path in event.paths.iter().filter(|_| !event.kind.is_access()) {
+            self.rescan |= places.is_head(path);
+            let Some(relative) = places.of_interest(path) else { continue };
+            if path.is_dir() || event.kind == EventKind::Remove(RemoveKind::Folder) {
+                // The files of a folder that comes or goes as a whole have no events of their own.
+                self.rescan |= !event.kind.is_modify() || matches!(event.kind, EventKind::Modify(ModifyKind::Name(_)));
+            } else {
+                self.paths.insert(relative);
+            }
+        }
+    }
+
+    fn changes(self) -> impl Iterator<Item = Change> {
+        let paths = (!self.paths.is_empty()).then(|| Change::Paths(self.paths.into_iter().collect()));
+        if self.rescan { Some(Change::Rescan) } else { paths }.into_iter().chain(self.failure)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The first thing reported after `act` on a repository in `folder`, of which `root` is watched.
+    fn first_change(root: &str, act: impl FnOnce(&Path)) -> Change {
+        let folder = tempfile::tempdir().unwrap();
+        for inside in [".git/objects", ".git/refs", ".git/logs", ".referee/local", "wiki"] {
+            fs::create_dir_all(folder.path().join(inside)).unwrap();
+        }
+        fs::write(folder.path().join(".git/HEAD"), "ref: refs/heads/main\n").unwrap();
+        fs::write(folder.path().join("wiki/old.md"), "old").unwrap();
+        let (sender, changes) = mpsc::channel::<Change>();
+        let _watch = Watch::start(folder.path().join(root), sender);
+        let next = || changes.recv_timeout(Duration::from_secs(60)).unwrap();
+        assert_eq!(next(), Change::Watching);
+        act(folder.path());
+        next()
+    }
+
+    #[test]
+    fn writes_are_reported_but_reading_and_bookkeeping_are_not() {
+        let change = first_change("", |top| {
+            fs::read(top.join("wiki/old.md")).unwrap();
+            for file in [".git/index", ".referee/local/lock", "wiki/new.md"] {
+                fs::write(top.join(file), "new").unwrap();
+            }
+        });
+        assert_eq!(change, Change::Paths(vec![RelPath::fixed("wiki/new.md")]));
+    }
+
+    #[test]
+    fn a_commit_or_a_new_folder_asks_for_a_rescan() {
+        for root in ["", "wiki"] {
+            assert_eq!(first_change(root, |top| fs::write(top.join(".git/logs/HEAD"), "").unwrap()), Change::Rescan);
+        }
+        assert_eq!(first_change("", |top| fs::create_dir(top.join("sweeps")).unwrap()), Change::Rescan);
+    }
+
+    #[test]
+    fn a_root_that_cannot_be_watched_says_so() {
+        let folder = tempfile::tempdir().unwrap();
+        let (sender, changes) = mpsc::channel::<Change>();
+        let _watch = Watch::start(folder.path().join("gone"), sender);
+        assert!(matches!(changes.recv(), Ok(Change::Failed(_))));
+    }
+}

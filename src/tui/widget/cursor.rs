@@ -1,0 +1,76 @@
+//! A place in a list, of which only the rows in view are ever built.
+
+use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
+use ratatui::{
+    Frame,
+    layout::{Position, Rect},
+    text::Line,
+};
+
+use super::Outcome;
+use crate::tui::theme::{Role, Theme};
+
+/// The selected row of a list, and how far the list is scrolled.
+#[derive(Debug, Clone, Default)]
+pub struct Cursor {
+    pub row: usize,
+    top: usize,
+    /// Where the list was last drawn.
+    area: Rect,
+}
+
+impl Cursor {
+    /// The columns at the left of every row that are kept for the pointer.
+    pub const MARGIN: u16 = 2;
+
+    /// How many rows are in view.
+    pub fn page(&self) -> usize {
+        self.area.height.into()
+    }
+
+    /// Moves within a list of `count` rows, and stops at its ends.
+    pub fn step(&mut self, by: isize, count: usize) {
+        self.row = self.row.saturating_add_signed(by).min(count.saturating_sub(1));
+    }
+
+    /// The wheel moves, and a click selects a row and is `Done` with it.
+    pub fn on_mouse(&mut self, mouse: MouseEvent, count: usize) -> Outcome<usize> {
+        if !self.area.contains(Position::new(mouse.column, mouse.row)) {
+            return Outcome::Ignored;
+        }
+        let row = self.top + usize::from(mouse.row - self.area.y);
+        match mouse.kind {
+            MouseEventKind::ScrollDown => self.step(1, count),
+            MouseEventKind::ScrollUp => self.step(-1, count),
+            MouseEventKind::Down(MouseButton::Left) if row < count => {
+                self.row = row;
+                return Outcome::Done(row);
+            }
+            _ => return Outcome::Ignored,
+        }
+        Outcome::Handled
+    }
+
+    /// Draws the rows in view. `line` makes one, given its index and the columns that it may take.
+    pub fn draw<'a>(
+        &mut self,
+        frame: &mut Frame,
+        area: Rect,
+        theme: &Theme,
+        count: usize,
+        mut line: impl FnMut(usize, usize) -> Line<'a>,
+    ) {
+        self.area = area;
+        self.step(0, count);
+        let lowest = (self.row + 1).saturating_sub(self.page());
+        self.top = self.top.max(lowest).min(self.row).min(count.saturating_sub(self.page()));
+        for (row, place) in (self.top..count).zip(area.rows()) {
+            let mut line = line(row, area.width.saturating_sub(Self::MARGIN).into());
+            line.spans.insert(0, theme.span(if row == self.row { "▸ " } else { "  " }, Role::Accent));
+            frame.render_widget(line, place);
+            if row == self.row {
+                frame.buffer_mut().set_style(place, theme.style(Role::Selection));
+            }
+        }
+    }
+}

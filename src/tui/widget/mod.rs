@@ -1,0 +1,54 @@
+//! The parts that dialogs and panes are made of. Each can be drawn in an area of any size, even none.
+
+mod checklist;
+mod cursor;
+mod frame;
+mod fuzzy;
+mod input;
+mod picker;
+mod scroll;
+#[cfg(test)]
+mod tests;
+
+pub use checklist::Checklist;
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+pub use cursor::Cursor;
+pub use frame::{dialog, hints, pane};
+pub use fuzzy::highlight;
+pub use input::Input;
+pub use picker::{Item, Picked, Picker};
+pub use scroll::Scroll;
+
+/// What became of a key or a click.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Outcome<T> {
+    /// It means nothing to the widget, so the owner may use it.
+    Ignored,
+    /// It was used, and the widget stays open.
+    Handled,
+    Done(T),
+    Cancelled,
+}
+
+fn cancels(key: KeyEvent) -> bool {
+    key.code == KeyCode::Esc || (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL)
+}
+
+/// How far a key moves through something of which `page` rows are in view.
+fn movement(key: KeyEvent, page: usize) -> Option<isize> {
+    let page = page.max(1) as isize;
+    let control = key.modifiers == KeyModifiers::CONTROL;
+    match key.code {
+        KeyCode::Char('n') if control => Some(1),
+        KeyCode::Char('p') if control => Some(-1),
+        KeyCode::Char('d') if control => Some((page + 1) / 2),
+        KeyCode::Char('u') if control => Some(-(page + 1) / 2),
+        KeyCode::Down | KeyCode::Char('j' | 'J') => Some(1),
+        KeyCode::Up | KeyCode::Char('k' | 'K') => Some(-1),
+        KeyCode::PageDown => Some(page),
+        KeyCode::PageUp => Some(-page),
+        KeyCode::End | KeyCode::Char('G') => Some(isize::MAX),
+        KeyCode::Home | KeyCode::Char('g') => Some(isize::MIN),
+        _ => None,
+    }
+}

@@ -1,0 +1,113 @@
+//! A page that scrolls.
+
+use crossterm::event::{KeyCode, KeyEvent, MouseEvent, MouseEventKind};
+use ratatui::{
+    Frame,
+    layout::{Position, Rect},
+};
+
+use super::{Outcome, cancels, movement};
+use crate::{
+    tui::theme::{Role, Theme},
+    view::{Page, Text},
+};
+
+const WHEEL: isize = 3;
+/// The scrollbar and a space before it. They are kept even when unused, so that a page is laid out only once.
+const GUTTER: u16 = 2;
+
+/// Shows a [`Page`], which is laid out again only when the width changes.
+#[derive(Debug, Clone, Default)]
+pub struct Scroll {
+    page: Page,
+    lines: Vec<Text>,
+    laid_out_for: Option<u16>,
+    top: usize,
+    /// Where it was last drawn.
+    area: Rect,
+}
+
+impl Scroll {
+    pub fn new(page: Page) -> Self {
+        Self { page, ..Self::default() }
+    }
+
+    /// Shows a newer version of the page, and keeps the reader's place.
+    pub fn update(&mut self, page: Page) {
+        (self.page, self.laid_out_for) = (page, None);
+    }
+
+    /// The rows that the whole page takes in an area `columns` wide: what a dialog should ask for.
+    pub fn height(&mut self, columns: u16) -> u16 {
+        self.lay_out(columns);
+        self.lines.len().try_into().unwrap_or(u16::MAX)
+    }
+
+    /// How many rows are in view.
+    pub fn page(&self) -> usize {
+        self.area.height.into()
+    }
+
+    pub fn scroll_by(&mut self, rows: isize) {
+        self.top = self.top.saturating_add_signed(rows);
+        // Keys can come faster than frames, and before the first one the end is not known.
+        if self.laid_out_for.is_some() {
+            self.top = self.top.min(self.lines.len().saturating_sub(self.page()));
+        }
+    }
+
+    /// Enter is `Done`, for a page that asks for confirmation.
+    pub fn on_key(&mut self, key: KeyEvent) -> Outcome<()> {
+        match movement(key, self.page()) {
+            Some(rows) => self.scroll_by(rows),
+            None if key.code == KeyCode::Enter => return Outcome::Done(()),
+            None if cancels(key) => return Outcome::Cancelled,
+            None => return Outcome::Ignored,
+        }
+        Outcome::Handled
+    }
+
+    pub fn on_mouse(&mut self, mouse: MouseEvent) -> Outcome<()> {
+        match mouse.kind {
+            _ if !self.area.contains(Position::new(mouse.column, mouse.row)) => return Outcome::Ignored,
+            MouseEventKind::ScrollDown => self.scroll_by(WHEEL),
+            MouseEventKind::ScrollUp => self.scroll_by(-WHEEL),
+            _ => return Outcome::Ignored,
+        }
+        Outcome::Handled
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: &Theme) {
+        self.area = area;
+        if area.is_empty() {
+            return;
+        }
+        self.lay_out(area.width);
+        self.scroll_by(0);
+        for (line, place) in self.lines[self.top..].iter().zip(area.rows()) {
+            frame.render_widget(theme.line(line), place);
+        }
+        if self.lines.len() > self.page() && area.width > GUTTER {
+            self.draw_bar(frame, theme);
+        }
+    }
+
+    fn lay_out(&mut self, columns: u16) {
+        if self.laid_out_for.replace(columns) != Some(columns) {
+            self.lines = self.page.lay_out(columns.saturating_sub(GUTTER).into());
+        }
+    }
+
+    fn draw_bar(&self, frame: &mut Frame, theme: &Theme) {
+        let (rows, total) = (self.page(), self.lines.len());
+        let length = (rows * rows / total).max(1);
+        // Rounded down, so the thumb touches the bottom only when nothing is left to read.
+        let start = self.top * (rows - length) / (total - rows);
+        let bar = Rect { x: self.area.right() - 1, width: 1, ..self.area };
+        for (row, place) in bar.rows().enumerate() {
+            let (glyph, role) =
+                if (start..start + length).contains(&row) { ("┃", Role::Muted) } else { ("│", Role::Border) };
+            frame.render_widget(theme.span(glyph, role), place);
+        }
+    }
+}
