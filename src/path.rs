@@ -64,6 +64,10 @@ impl RelPath {
         &self.0
     }
 
+    pub fn shared(&self) -> Arc<str> {
+        Arc::clone(&self.0)
+    }
+
     pub fn under(&self, root: &Path) -> PathBuf {
         root.join(self.as_str())
     }

@@ -1,3 +1,38 @@
+//! The kinds of record, as their files hold them. Nothing here reads or writes a file.
+
 pub mod audit;
 pub mod bill;
+pub mod card;
+pub mod claim;
+pub mod decision;
+pub mod lookup;
+pub mod receipt;
+pub mod summary;
+pub mod version;
 pub mod paper;
+
+use serde_json::Value;
+
+/// The text of a field, or nothing if it is missing or is no text.
+pub fn text<'v>(value: &'v Value, field: &str) -> &'v str {
+    value[field].as_str().unwrap_or_default()
+}
+
+/// The items of a list, or none if it is no list.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The texts in a list, each with its index.
+pub fn texts(value: &Value) -> impl Iterator<Item = (usize, &str)> {
+    items(value).iter().enumerate().filter_map(|(index, item)| Some((index, item.as_str()?)))
+}
+
+/// A value as a person would write it: text without quotes, a list with commas.
+pub fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}

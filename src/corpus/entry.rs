@@ -1,0 +1,115 @@
+//! An entry: one thing that one file says about one record.
+
+use serde_json::Value;
+
+use crate::{
+    document::{Pointer, Syntax},
+    finding::Fault,
+    key::Key,
+    path::RelPath,
+    record::{
+        audit::Audit,
+        bill::{BillId, Link, Table},
+        card::Card,
+        claim::Claim,
+        decision::Decision,
+        lookup::Lookup,
+        receipt::Receipt,
+        summary::{Bill, Paper},
+    },
+};
+
+/// It does not know its place in the file, so it is shared between versions of the file in which it only moved.
+#[derive(Debug)]
+pub struct Entry {
+    pub key: Key,
+    /// Other records that it bears on, under which it is also found.
+    pub mentions: Vec<Key>,
+    pub path: RelPath,
+    pub layout: Layout,
+    pub data: Data,
+    /// What the rules found in it alone.
+    pub faults: Vec<Fault>,
+}
+
+/// How an entry's fields are got from its text.
+#[derive(Debug)]
+pub enum Layout {
+    NoFields,
+    Document(Syntax),
+    /// The text is a YAML list of this one item.
+    Item,
+    Frontmatter,
+    /// The text is the whole of a YAML file that cannot be cut into items, as when they share an anchor.
+    Within(Box<(Pointer, Value)>),
+}
+
+#[derive(Debug)]
+pub enum Data {
+    /// Text that could not be read as anything, or a page that is only linked to.
+    Nothing,
+    Claim(Claim),
+    Receipt(Box<Receipt>),
+    Audit(Box<Audit>, /* sha256 */ String),
+    Card(Box<Card>),
+    Sighting(Paper),
+    /// A sweep's record with no id, or text in a sweep that is no record: addressed as `file:line`.
+    Stray(Paper),
+    Note(Paper, Vec<Link>),
+    Bill(Bill),
+    Row(BillId, Table),
+    /// The links in a bill's prose.
+    Links(Vec<Link>),
+    Decision(Box<Decision>),
+    Lookup(Box<Lookup>),
+}
+
+impl Entry {
+    pub fn claim(&self) -> Option<&Claim> {
+        if let Data::Claim(claim) = &self.data { Some(claim) } else { None }
+    }
+
+    pub fn receipt(&self) -> Option<&Receipt> {
+        if let Data::Receipt(receipt) = &self.data { Some(receipt) } else { None }
+    }
+
+    pub fn audit(&self) -> Option<&Audit> {
+        if let Data::Audit(audit, _) = &self.data { Some(audit) } else { None }
+    }
+
+    pub fn card(&self) -> Option<&Card> {
+        if let Data::Card(card) = &self.data { Some(card) } else { None }
+    }
+
+    pub fn paper(&self) -> Option<&Paper> {
+        match &self.data {
+            Data::Sighting(paper) | Data::Stray(paper) | Data::Note(paper, _) => Some(paper),
+            _ => None,
+        }
+    }
+
+    pub fn is_note(&self) -> bool {
+        matches!(self.data, Data::Note(..))
+    }
+
+    pub fn bill(&self) -> Option<&Bill> {
+        if let Data::Bill(bill) = &self.data { Some(bill) } else { None }
+    }
+
+    pub fn row(&self) -> Option<(BillId, Table)> {
+        if let Data::Row(bill, table) = self.data { Some((bill, table)) } else { None }
+    }
+
+    pub fn decision(&self) -> Option<&Decision> {
+        if let Data::Decision(decision) = &self.data { Some(decision) } else { None }
+    }
+
+    pub fn lookup(&self) -> Option<&Lookup> {
+        if let Data::Lookup(lookup) = &self.data { Some(lookup) } else { None }
+    }
+
+    /// Every key under which it is found.
+    pub fn keys(&self) -> impl Iterator<Item = &Key> {
+        std::iter::once(&self.key).chain(&self.mentions)
+    }
+}

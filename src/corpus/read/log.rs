@@ -1,0 +1,77 @@
+//! The logs of decisions and lookups: one JSON object a line.
+
+use std::{ops::Range, sync::Arc};
+
+use rayon::prelude::*;
+use serde::Deserialize;
+
+use super::{Reader, Slot, others};
+use crate::{
+    corpus::{Data, Entry},
+    finding::{Fault, Spot},
+    key::{Key, Kind},
+    project::Role,
+    record::{
+        decision::{self, Decision, What},
+        lookup::{self, Lookup},
+    },
+    rule::Rule,
+};
+
+impl Reader<'_> {
+    pub(super) fn log(&self, text: &str) -> Vec<Slot> {
+        let mut start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let mut lines = Vec::new();
+        for line in text[start..].split_inclusive('\n') {
+            lines.extend((!line.trim().is_empty()).then(|| start..start + line.trim_end().len()));
+            start += line.len();
+        }
+        let reused = self.reused(text, &lines, |_| true);
+        let read = |(range, reused): (Range<usize>, Option<Arc<Entry>>)| {
+            let entry = reused.unwrap_or_else(|| Arc::new(self.line(&text[range.clone()])));
+            Slot { range, entry }
+        };
+        lines.into_par_iter().zip(reused).map(read).collect()
+    }
+
+    fn line(&self, line: &str) -> Entry {
+        let (known, read) = match self.role {
+            Role::Lookups => (lookup::VERSION, serde_json::from_str(line).map(|lookup| self.lookup(lookup))),
+            _ => (decision::VERSION, serde_json::from_str(line).map(|decision| self.decision(decision))),
+        };
+        let version = match &read {
+            Ok((version, _)) => Some(*version),
+            Err(_) => serde_json::from_str::<Versioned>(line).ok().map(|line| line.version),
+        };
+        let fault = match (read, version) {
+            (_, Some(version)) if version > known => {
+                let message = format!("this line has format version {version}, and is left out");
+                Fault::new(Rule::FileLaterVersion, Spot::START, message)
+            }
+            (Ok((_, entry)), _) => return entry,
+            _ if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|marker| line.starts_with(marker)) => {
+                Fault::new(Rule::FileConflict, Spot::START, "a merge left a conflict marker here")
+                    .help("delete the markers and keep both sides' lines")
+            }
+            (Err(error), _) => Fault::new(Rule::FileSyntax, Spot::START, format!("this line cannot be read: {error}"))
+                .help("restore the line from git, or delete it"),
+        };
+        Entry { faults: vec![fault], ..self.entry(Key::file(self.path), Data::Nothing) }
+    }
+
+    fn decision(&self, decision: Decision) -> (u32, Entry) {
+        let key = decision.record.clone();
+        let moved_to = if let What::Move { to, .. } = &decision.what { Some(to.clone()) } else { None };
+        let mentions = others(&key, moved_to.into_iter());
+        (decision.version, Entry { mentions, ..self.entry(key, Data::Decision(Box::new(decision))) })
+    }
+
+    fn lookup(&self, lookup: Lookup) -> (u32, Entry) {
+        (lookup.version, self.entry(Key::new(Kind::Citations, lookup.id.as_str()), Data::Lookup(Box::new(lookup))))
+    }
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u32,
+}

@@ -1,0 +1,179 @@
+//! Turning a file's bytes into entries. A part that cannot be read becomes a fault, and the rest still loads.
+
+mod log;
+mod registry;
+mod wiki;
+
+use std::{collections::HashMap, ops::Range, sync::Arc};
+
+use serde_json::Value;
+
+use super::{Data, Entry, Layout, Source, source::Slot};
+use crate::{
+    digest,
+    document::{self, Syntax},
+    finding::{Fault, Spot},
+    inspect,
+    key::{Key, Kind},
+    path::RelPath,
+    problem::Problem,
+    project::{Project, Role},
+    record::{
+        self,
+        audit::{self, Audit},
+        card::Card,
+        receipt::Receipt,
+    },
+    rule::Rule,
+    schema::Builtin,
+};
+pub use wiki::{any_bill, normalised, page_key};
+
+pub struct Reader<'a> {
+    pub project: &'a Project,
+    pub path: &'a RelPath,
+    pub role: Role,
+    /// The file's last version, whose entries are used again where their text is the same.
+    pub earlier: Option<&'a Source>,
+}
+
+impl Reader<'_> {
+    /// `bytes` is called only for the roles whose contents matter.
+    pub fn read(&self, bytes: impl FnOnce() -> Result<Vec<u8>, Problem>) -> Source {
+        let (text, slots) = match self.role {
+            Role::Page | Role::Lean => (None, vec![slot(0..0, self.entry(page_key(self.path.stem()), Data::Nothing))]),
+            Role::Schema(_) => (None, self.broken_schema()),
+            Role::Sweep => match bytes() {
+                Ok(bytes) => self.sweep(bytes),
+                Err(problem) => (None, self.unreadable(0, problem)),
+            },
+            _ => match bytes().and_then(document::decode) {
+                Ok(text) => {
+                    let slots = self.slots(&text).unwrap_or_else(|problem| self.unreadable(text.len(), problem));
+                    (Some(text), slots)
+                }
+                Err(problem) => (None, self.unreadable(0, problem)),
+            },
+        };
+        Source::new(self.path.clone(), self.role, text, slots)
+    }
+
+    /// A file that is nothing but a fault.
+    pub fn faulty(&self, fault: Fault) -> Source {
+        Source::new(self.path.clone(), self.role, None, self.file_faults(0, vec![fault]).into_iter().collect())
+    }
+
+    fn slots(&self, text: &str) -> Result<Vec<Slot>, Problem> {
+        let whole = |entry| vec![slot(0..text.len(), entry)];
+        Ok(match self.role {
+            Role::Registry => self.registry(text)?,
+            Role::Receipt => whole(self.json(text, Self::receipt)?),
+            Role::Card => whole(self.json(text, Self::card)?),
+            Role::Audit if self.is_markdown() && !audit::opens_as_audit(text) => Vec::new(),
+            Role::Audit if self.is_markdown() => whole(self.audit(Audit::from_markdown(text), &Value::Null, text)),
+            Role::Audit => whole(self.json(text, |this, value| this.audit(Audit::from_json(value), value, text))?),
+            Role::Note => whole(self.note(text)?),
+            Role::Bill => self.bill(text),
+            Role::Classifier => self.classifier(text),
+            Role::Decisions | Role::Lookups => self.log(text),
+            Role::Sweep | Role::Page | Role::Lean | Role::Schema(_) => Vec::new(),
+        })
+    }
+
+    fn is_markdown(&self) -> bool {
+        !self.path.as_str().ends_with(".json")
+    }
+
+    fn entry(&self, key: Key, data: Data) -> Entry {
+        Entry { key, mentions: Vec::new(), path: self.path.clone(), layout: Layout::NoFields, data, faults: Vec::new() }
+    }
+
+    /// Faults that belong to no record, with offsets from the start of the file.
+    fn file_faults(&self, length: usize, faults: Vec<Fault>) -> Option<Slot> {
+        (!faults.is_empty()).then(|| slot(0..length, Entry { faults, ..self.entry(Key::file(self.path), Data::Nothing) }))
+    }
+
+    fn unreadable(&self, length: usize, problem: Problem) -> Vec<Slot> {
+        let kind = match self.role {
+            Role::Receipt => Kind::Receipts,
+            // Only its first heading could have shown it to be an audit.
+            Role::Audit if self.is_markdown() => return Vec::new(),
+            Role::Audit => Kind::Audits,
+            _ => Kind::Files,
+        };
+        let entry = self.entry(Key::at(kind, self.path), Data::Nothing);
+        vec![slot(0..length, Entry { faults: vec![problem.into()], ..entry })]
+    }
+
+    fn broken_schema(&self) -> Vec<Slot> {
+        let broken = self.project.schemas.broken.iter().filter(|(path, _)| path == self.path);
+        let fault = |(_, why): &(_, String)| Fault::new(Rule::FileSchema, Spot::START, format!("the schema cannot be used: {why}"));
+        self.file_faults(0, broken.map(fault).collect()).into_iter().collect()
+    }
+
+    fn json(&self, text: &str, read: impl FnOnce(&Self, &Value) -> Entry) -> Result<Entry, Problem> {
+        let parsed = document::parse(text, Syntax::Json)?;
+        let mut entry = read(self, &parsed.value);
+        entry.layout = Layout::Document(Syntax::Json);
+        entry.faults.extend(parsed.duplicates.into_iter().map(Fault::from));
+        Ok(entry)
+    }
+
+    fn receipt(&self, value: &Value) -> Entry {
+        let faults = inspect::against(self.project, Builtin::Receipt, Rule::ReceiptSchema, value);
+        Entry { faults, ..self.entry(Key::at(Kind::Receipts, self.path), Data::Receipt(Box::new(Receipt::of(value)))) }
+    }
+
+    fn audit(&self, audit: Audit, value: &Value, text: &str) -> Entry {
+        let faults = inspect::audit(&audit, value, self.path.file_name());
+        // Line ends differ between clones, and a decision on an issue must not lapse for that.
+        let data = Data::Audit(Box::new(audit), digest::sha256(text.replace("\r\n", "\n")));
+        Entry { faults, ..self.entry(Key::at(Kind::Audits, self.path), data) }
+    }
+
+    fn card(&self, value: &Value) -> Entry {
+        let card = Card::of(value);
+        let faults = inspect::card(self.project, self.path, &card, value);
+        let key = match record::text(value, "id") {
+            "" => Key::at(Kind::Cards, self.path),
+            id => Key::new(Kind::Cards, id),
+        };
+        let mentions = others(&key, card.links.iter().map(|(_, id)| Key::new(Kind::Cards, id.as_str())));
+        Entry { faults, mentions, ..self.entry(key, Data::Card(Box::new(card))) }
+    }
+
+    /// For each range, the earlier version's entry with the very same text. No entry is handed out twice.
+    fn reused(&self, text: &str, ranges: &[Range<usize>], fits: impl Fn(&Entry) -> bool) -> Vec<Option<Arc<Entry>>> {
+        let mut found = vec![None; ranges.len()];
+        let Some(earlier) = self.earlier else { return found };
+        let old: Vec<_> = earlier.slots.iter().filter(|slot| fits(&slot.entry)).collect();
+        let old_text = |slot: &Slot| &earlier.text()[slot.range.clone()];
+        let same = |(range, slot): &(&Range<usize>, &&Slot)| &text[(*range).clone()] == old_text(slot);
+
+        // Most edits leave the start and the end alone, and comparing is cheaper than hashing.
+        let front = ranges.iter().zip(&old).take_while(same).count();
+        let back = ranges[front..].iter().rev().zip(old[front..].iter().rev()).take_while(same).count();
+        let mut middle: HashMap<_, _> = old[front..old.len() - back].iter().map(|slot| (old_text(slot), slot)).collect();
+        for (index, range) in ranges.iter().enumerate() {
+            let slot = match ranges.len() - index {
+                _ if index < front => Some(&old[index]),
+                from_end if from_end <= back => Some(&old[old.len() - from_end]),
+                _ => middle.remove(&text[range.clone()]),
+            };
+            found[index] = slot.map(|slot| Arc::clone(&slot.entry));
+        }
+        found
+    }
+}
+
+fn slot(range: Range<usize>, entry: Entry) -> Slot {
+    Slot { range, entry: Arc::new(entry) }
+}
+
+/// Each key once, without the entry's own.
+fn others(own: &Key, keys: impl Iterator<Item = Key>) -> Vec<Key> {
+    let mut keys: Vec<_> = keys.filter(|key| key != own).collect();
+    keys.sort();
+    keys.dedup();
+    keys
+}

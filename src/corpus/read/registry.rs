@@ -1,0 +1,80 @@
+//! The registry, read claim by claim, so that an edit parses one claim and a broken one hides no other.
+
+use std::{ops::Range, sync::Arc};
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::{Reader, Slot, others, slot};
+use crate::{
+    corpus::{Data, Entry, Layout},
+    document::{self, Pointer, Syntax},
+    finding::Fault,
+    inspect,
+    key::{Key, Kind},
+    problem::Problem,
+    record::claim::{Claim, Shelf},
+};
+
+impl Reader<'_> {
+    pub(super) fn registry(&self, text: &str) -> Result<Vec<Slot>, Problem> {
+        let pieces = document::split_list(text, "claims").unwrap_or_default();
+        let is_reusable = |entry: &Entry| matches!(entry.layout, Layout::Item) && !entry.key.id.contains('#');
+        let reused = self.reused(text, &pieces, is_reusable);
+        let read = |(index, (range, reused)): (usize, (&Range<usize>, Option<Arc<Entry>>))| {
+            let entry = reused.or_else(|| self.piece(&text[range.clone()], index).map(Arc::new))?;
+            Some(Slot { range: range.clone(), entry })
+        };
+        let mut slots: Vec<_> = pieces.par_iter().zip(reused).enumerate().filter_map(read).collect();
+        if slots.len() == pieces.len() && self.frame_is_sound(text, &pieces) {
+            return Ok(slots);
+        }
+        match document::parse(text, Syntax::Yaml) {
+            Ok(parsed) => {
+                let mut faults = inspect::registry(self.project, &parsed.value);
+                faults.extend(parsed.duplicates.into_iter().map(Fault::from));
+                let frame = Entry { faults, layout: Layout::Document(Syntax::Yaml), ..self.entry(Key::file(self.path), Data::Nothing) };
+                let claims = crate::record::items(&parsed.value["claims"]).iter().enumerate().map(|(index, value)| {
+                    let layout = Layout::Within(Box::new((Pointer::from("claims").index(index), value.clone())));
+                    Entry { layout, ..self.claim(value.clone(), index) }
+                });
+                Ok(claims.chain([frame]).map(|entry| slot(0..text.len(), entry)).collect())
+            }
+            Err(problem) => {
+                slots.extend(self.file_faults(text.len(), vec![problem.into()]));
+                Ok(slots)
+            }
+        }
+    }
+
+    fn piece(&self, text: &str, index: usize) -> Option<Entry> {
+        let parsed = document::parse(text, Syntax::Yaml).ok()?;
+        let Value::Array(items) = parsed.value else { return None };
+        let [value] = items.try_into().ok()?;
+        let mut entry = Entry { layout: Layout::Item, ..self.claim(value, index) };
+        entry.faults.extend(parsed.duplicates.into_iter().map(Fault::from));
+        Some(entry)
+    }
+
+    /// Whether the file has no fault outside its claims.
+    fn frame_is_sound(&self, text: &str, pieces: &[Range<usize>]) -> bool {
+        let (Some(first), Some(last)) = (pieces.first(), pieces.last()) else { return false };
+        let frame = format!("{}  - {{}}\n{}", &text[..first.start], &text[last.end..]);
+        document::parse(&frame, Syntax::Yaml)
+            .is_ok_and(|parsed| parsed.duplicates.is_empty() && inspect::registry(self.project, &parsed.value).is_empty())
+    }
+
+    fn claim(&self, value: Value, index: usize) -> Entry {
+        let key = match &value["id"] {
+            Value::String(id) if !id.is_empty() => Key::new(Kind::Claims, id.as_str()),
+            Value::Number(id) => Key::new(Kind::Claims, id.to_string()),
+            _ => Key::new(Kind::Claims, format!("{}#{}", self.path, index + 1)),
+        };
+        let claim = Claim::of(&value);
+        let receipts = claim.on(Shelf::Receipts).filter_map(|receipt| Some(Key::at(Kind::Receipts, receipt.path()?)));
+        let audits = claim.references.iter().filter_map(|source| Some(Key::at(Kind::Audits, source.audit()?)));
+        let mentions = others(&key, receipts.chain(audits));
+        let faults = inspect::claim(self.project, &claim, value);
+        Entry { mentions, faults, ..self.entry(key, Data::Claim(claim)) }
+    }
+}

@@ -1,0 +1,154 @@
+//! Sweeps, notes and bills.
+
+use std::{ops::Range, sync::Arc};
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::{Reader, Slot, others, slot};
+use crate::{
+    corpus::{Data, Entry, Layout},
+    document::{self, Lines, Syntax},
+    finding::{Fault, Spot},
+    inspect,
+    key::{Key, Kind},
+    problem::{Problem, ProblemKind},
+    record::{
+        self,
+        bill::{self, BillBody, BillId, classifier},
+        paper::{Doubt, PaperId, Sweep, normalise},
+        summary::{Bill, Paper},
+    },
+    rule::Rule,
+    schema::Builtin,
+};
+
+/// The key under which a `[[link]]` finds a page.
+pub fn page_key(name: &str) -> Key {
+    Key::new(Kind::Pages, name.to_lowercase())
+}
+
+/// Every bill is also found under this key, so a rule can ask whether the wiki has any.
+pub fn any_bill() -> Key {
+    Key::new(Kind::Pages, "/bills")
+}
+
+/// A paper's fields under the note's names, and what in them is ambiguous.
+pub fn normalised(stored: Value) -> (Value, Vec<Doubt>) {
+    let normalised = normalise(if let Value::Object(stored) = stored { stored } else { Default::default() });
+    (Value::Object(normalised.fields), normalised.doubts)
+}
+
+impl Reader<'_> {
+    pub(super) fn sweep(&self, bytes: Vec<u8>) -> (Option<String>, Vec<Slot>) {
+        let Sweep { text, entries, problems } = Sweep::read(bytes);
+        let lines = std::sync::OnceLock::new();
+        let address = |offset| {
+            let line = lines.get_or_init(|| Lines::of(&text)).line(offset);
+            Key::new(Kind::Papers, format!("{}:{line}", self.path))
+        };
+        let stray = |offset, problem: Problem| Entry {
+            faults: vec![problem.into()],
+            ..self.entry(address(offset), Data::Stray(Paper::default()))
+        };
+        let read = |range: Range<usize>| {
+            let entry = match document::parse(&text[range.clone()], Syntax::LooseJson) {
+                Ok(parsed) => {
+                    let mut entry = self.paper(parsed.value, Builtin::SweepEntry, || address(range.start), |paper, named| {
+                        if named { Data::Sighting(paper) } else { Data::Stray(paper) }
+                    });
+                    entry.faults.extend(parsed.duplicates.into_iter().map(Fault::from));
+                    Entry { layout: Layout::Document(Syntax::LooseJson), ..entry }
+                }
+                Err(problem) => stray(range.start + problem.offset, problem),
+            };
+            slot(range, entry)
+        };
+        let mut slots: Vec<_> = entries.into_par_iter().map(read).collect();
+        slots.extend(problems.into_iter().map(|problem| slot(0..text.len(), stray(problem.offset, problem))));
+        (Some(text), slots)
+    }
+
+    pub(super) fn note(&self, text: &str) -> Result<Entry, Problem> {
+        let parts = document::frontmatter(text)?;
+        let shift = |problem: Problem| problem.shifted(parts.yaml.start);
+        let parsed = document::parse(&text[parts.yaml.clone()], Syntax::Yaml).map_err(shift)?;
+        let mut links = bill::links(&text[parts.body.clone()]);
+        links.iter_mut().for_each(|link| link.offset += parts.body.start);
+        let unnamed = || Key::file(self.path);
+        let mut entry = self.paper(parsed.value, Builtin::PaperNote, unnamed, |paper, _| Data::Note(paper, links));
+        entry.faults.extend(parsed.duplicates.into_iter().map(|problem| Fault::from(shift(problem))));
+        Ok(Entry { layout: Layout::Frontmatter, ..entry })
+    }
+
+    /// `data` is told whether the paper has an id.
+    fn paper(
+        &self,
+        stored: Value,
+        schema: Builtin,
+        unnamed: impl FnOnce() -> Key,
+        data: impl FnOnce(Paper, bool) -> Data,
+    ) -> Entry {
+        let (fields, doubts) = normalised(stored);
+        let id = PaperId::parse(record::text(&fields, "paper_id")).ok();
+        let key = id.as_ref().map_or_else(unnamed, Key::from);
+        let paper = Paper::of(&fields);
+        let mentions = others(&key, paper.rebuttals.iter().map(Key::from));
+        let faults = inspect::paper(self.project, schema, &fields, doubts);
+        Entry { mentions, faults, ..self.entry(key, data(paper, id.is_some())) }
+    }
+
+    pub(super) fn bill(&self, text: &str) -> Vec<Slot> {
+        let body = BillBody::read(text);
+        let conflict = |conflict: &bill::Conflict| {
+            let help = if conflict.in_table { "`referee check --fix` keeps both sides' rows" } else { "resolve it by hand" };
+            Fault::from(Problem::new(ProblemKind::Conflict, conflict.offset, "a merge left its conflict markers here", help))
+        };
+        let mut faults: Vec<_> = body.conflicts.iter().map(conflict).collect();
+        let head = self.bill_head(text).map_err(|fault| faults.push(*fault)).ok();
+        let id = head.as_ref().and_then(|head| head.entry.bill()).map(|bill| bill.id);
+
+        let mut slots: Vec<_> = head.into_iter().collect();
+        if let Some(id) = id.or_else(|| BillId::from_file_name(self.path.file_name())) {
+            let line = |offset: usize| offset..text[offset..].find('\n').map_or(text.len(), |end| offset + end);
+            let lines: Vec<_> = body.rows.iter().map(|row| line(row.offset)).collect();
+            let reused = self.reused(text, &lines, |entry| entry.row().is_some());
+            slots.extend(body.rows.iter().zip(lines).zip(reused).map(|((row, range), reused)| {
+                let reused = reused.filter(|entry| entry.row() == Some((id, row.table)));
+                let fresh = || Arc::new(self.entry(Key::from(&row.paper), Data::Row(id, row.table)));
+                Slot { range, entry: reused.unwrap_or_else(fresh) }
+            }));
+        }
+        slots.push(slot(0..text.len(), Entry { faults, ..self.entry(Key::file(self.path), Data::Links(body.links)) }));
+        slots
+    }
+
+    /// The frontmatter alone is the bill's entry, so a new row does not make every paper of the bill be checked again.
+    fn bill_head(&self, text: &str) -> Result<Slot, Box<Fault>> {
+        let fault = |problem: Problem| Box::new(Fault::from(problem));
+        let parts = document::frontmatter(text).map_err(fault)?;
+        let range = 0..parts.body.start;
+        if let Some(Some(entry)) = self.reused(text, std::slice::from_ref(&range), |entry| entry.bill().is_some()).pop() {
+            return Ok(Slot { range, entry });
+        }
+        let shift = |problem: Problem| fault(problem.shifted(parts.yaml.start));
+        let parsed = document::parse(&text[parts.yaml.clone()], Syntax::Yaml).map_err(shift)?;
+        let value = parsed.value;
+        let mut faults = inspect::against(self.project, Builtin::Bill, Rule::BillSchema, &value);
+        faults.extend(parsed.duplicates.into_iter().map(|problem| *shift(problem)));
+        let stated = value["bill_number"].as_u64().and_then(|number| number.try_into().ok()).map(BillId::new);
+        let id = stated.or_else(|| BillId::from_file_name(self.path.file_name())).ok_or_else(|| {
+            Box::new(Fault::new(Rule::BillSchema, Spot::START, "the bill has no `bill_number`").help("give it one"))
+        })?;
+        let bill = Bill { id, name: record::text(&value, "bill_name").into(), starred: value["empty_space_candidate"] == true };
+        let mentions = vec![any_bill(), page_key(self.path.stem())];
+        Ok(slot(range, Entry { mentions, faults, layout: Layout::Frontmatter, ..self.entry(id.into(), Data::Bill(bill)) }))
+    }
+
+    pub(super) fn classifier(&self, text: &str) -> Vec<Slot> {
+        let (rules, unread) = classifier::rules_from_python(text);
+        let (_, uncompiled) = classifier::Classifier::compile(rules);
+        let fault = |problem: Problem| Fault::new(Rule::PaperClassifier, Spot::Offset(problem.offset), problem.message).help(problem.help);
+        self.file_faults(text.len(), unread.into_iter().chain(uncompiled).map(fault).collect()).into_iter().collect()
+    }
+}

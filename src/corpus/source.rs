@@ -1,0 +1,163 @@
+//! A loaded file: its text, and where each entry lies in it.
+
+use std::{
+    collections::HashMap,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
+
+use serde_json::Value;
+
+use super::{Entry, Layout};
+use crate::{
+    document::{self, Aim, Lines, Outline, Pointer, Step, Syntax},
+    finding::Spot,
+    path::RelPath,
+    project::Role,
+    record::paper,
+};
+
+pub struct Slot {
+    pub range: Range<usize>,
+    pub entry: Arc<Entry>,
+}
+
+pub struct Source {
+    pub path: RelPath,
+    pub role: Role,
+    /// The file's bytes exactly, except for a sweep, which is decoded. `None` if it is no text.
+    pub text: Option<String>,
+    pub slots: Vec<Slot>,
+    lazy: OnceLock<Box<Lazy>>,
+}
+
+/// What only showing a finding or editing needs.
+#[derive(Default)]
+struct Lazy {
+    lines: OnceLock<Lines>,
+    outline: OnceLock<Option<Outline>>,
+    slot_by_address: OnceLock<HashMap<usize, usize>>,
+}
+
+impl Source {
+    pub(super) fn new(path: RelPath, role: Role, text: Option<String>, slots: Vec<Slot>) -> Self {
+        Self { path, role, text, slots, lazy: OnceLock::new() }
+    }
+
+    pub fn text(&self) -> &str {
+        self.text.as_deref().unwrap_or_default()
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Arc<Entry>> {
+        self.slots.iter().map(|slot| &slot.entry)
+    }
+
+    /// Line and column.
+    pub fn position(&self, offset: usize) -> (usize, usize) {
+        match offset {
+            0 => (1, 1),
+            _ => self.lazy().lines.get_or_init(|| Lines::of(self.text())).position(self.text(), offset),
+        }
+    }
+
+    fn lazy(&self) -> &Lazy {
+        self.lazy.get_or_init(Box::default)
+    }
+
+    /// A file that is read afresh has new entries; those are files of one entry.
+    fn slot_of(&self, entry: &Entry) -> usize {
+        let address = |entry: &Entry| std::ptr::from_ref(entry).addr();
+        if self.slots.len() == 1 {
+            return 0;
+        }
+        let index = || self.entries().enumerate().map(|(slot, entry)| (address(entry), slot)).collect();
+        self.lazy().slot_by_address.get_or_init(index).get(&address(entry)).copied().unwrap_or(0)
+    }
+}
+
+/// An entry together with its file.
+pub struct Stored {
+    pub source: Arc<Source>,
+    pub entry: Arc<Entry>,
+    pub range: Range<usize>,
+}
+
+impl Stored {
+    pub(super) fn new(source: Arc<Source>, entry: &Arc<Entry>) -> Self {
+        let range = source.slots.get(source.slot_of(entry)).map_or(0..0, |slot| slot.range.clone());
+        Self { source, entry: Arc::clone(entry), range }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text()[self.range.clone()]
+    }
+
+    /// The range in the file of the document that holds the fields, its syntax, and where they are in it.
+    pub fn document(&self) -> Option<(Range<usize>, Syntax, Pointer)> {
+        let range = self.range.clone();
+        match &self.entry.layout {
+            Layout::NoFields => None,
+            Layout::Document(syntax) => Some((range, *syntax, Pointer::default())),
+            Layout::Item => Some((range, Syntax::Yaml, Pointer::default().index(0))),
+            Layout::Within(within) => Some((range, Syntax::Yaml, within.0.clone())),
+            Layout::Frontmatter => {
+                let yaml = document::frontmatter(self.text()).ok()?.yaml;
+                Some((range.start + yaml.start..range.start + yaml.end, Syntax::Yaml, Pointer::default()))
+            }
+        }
+    }
+
+    /// The fields as stored, parsed again: the corpus keeps no trees.
+    pub fn fields(&self) -> Value {
+        if let Layout::Within(within) = &self.entry.layout {
+            return within.1.clone();
+        }
+        let parsed = self.document().and_then(|(range, syntax, at)| {
+            let value = document::parse(&self.source.text()[range], syntax).ok()?.value;
+            if at.steps().is_empty() { Some(value) } else { at.get(&value).cloned() }
+        });
+        parsed.unwrap_or_default()
+    }
+
+    /// The line on which it starts.
+    pub fn line(&self) -> usize {
+        self.place(&Spot::START).1
+    }
+
+    /// Path, line and column.
+    pub fn place(&self, spot: &Spot) -> (RelPath, usize, usize) {
+        let offset = match spot {
+            Spot::Cited { path, line, column } => return (path.clone(), *line, *column),
+            Spot::Value(field) => self.offset_of(field, Aim::Value),
+            Spot::Name(field) => self.offset_of(field, Aim::Key),
+            Spot::Offset(_) if matches!(self.entry.layout, Layout::Within(_)) => {
+                self.offset_of(&Pointer::default(), Aim::Value)
+            }
+            Spot::Offset(offset) => Some(self.range.start + offset),
+        };
+        let (line, column) = self.source.position(offset.unwrap_or(self.range.start));
+        (self.source.path.clone(), line, column)
+    }
+
+    fn offset_of(&self, field: &Pointer, aim: Aim) -> Option<usize> {
+        let (range, syntax, at) = self.document()?;
+        let outline = || Outline::of(&self.source.text()[range.clone()], syntax);
+        let field = at.join(&self.as_stored(field));
+        let span = match self.entry.layout {
+            Layout::Within(_) => self.source.lazy().outline.get_or_init(outline).as_ref()?.span(&field, aim),
+            _ => outline()?.span(&field, aim),
+        };
+        Some(range.start + span.start)
+    }
+
+    /// Faults on papers use the note's names, and a sweep has others.
+    fn as_stored(&self, field: &Pointer) -> Pointer {
+        match (field.steps(), self.entry.paper().map(|_| self.fields())) {
+            ([Step::Key(name), rest @ ..], Some(Value::Object(stored))) => {
+                let name = Step::Key(paper::stored_name(name, &stored).to_owned());
+                std::iter::once(name).chain(rest.iter().cloned()).collect()
+            }
+            _ => field.clone(),
+        }
+    }
+}

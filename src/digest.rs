@@ -1,0 +1,39 @@
+//! SHA-256, as receipts and audits write it.
+
+use sha2::{Digest, Sha256};
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    let nibbles = Sha256::digest(bytes).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    nibbles.map(|nibble| char::from(b"0123456789abcdef"[usize::from(nibble)])).collect()
+}
+
+/// Enough of a hash to name something within one repository.
+pub fn short(bytes: impl AsRef<[u8]>) -> String {
+    let mut hash = sha256(bytes);
+    hash.truncate(16);
+    hash
+}
+
+/// How a file stands to the hash that was recorded for it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Match {
+    Same,
+    /// Git's `autocrlf` changes every hash, so this cause is worth naming.
+    LineEndsDiffer,
+    Different,
+}
+
+pub fn compare(bytes: &[u8], recorded: &str) -> Match {
+    let recorded = recorded.strip_prefix("sha256:").unwrap_or(recorded);
+    let is_recorded = |bytes: &[u8]| sha256(bytes).eq_ignore_ascii_case(recorded);
+    if is_recorded(bytes) {
+        return Match::Same;
+    }
+    let Ok(text) = str::from_utf8(bytes) else { return Match::Different };
+    let unix = text.replace("\r\n", "\n");
+    if is_recorded(unix.as_bytes()) || is_recorded(unix.replace('\n', "\r\n").as_bytes()) {
+        Match::LineEndsDiffer
+    } else {
+        Match::Different
+    }
+}

@@ -1,0 +1,99 @@
+//! The rules that need only the record itself. They run once, while its parsed value is at hand.
+
+mod card;
+mod paper;
+
+pub use card::card;
+pub use paper::{NOTE_VERSION, is_later_note, paper};
+use serde_json::{Value, json};
+
+use crate::{
+    document::{Pointer, Step},
+    finding::{Fault, Spot},
+    project::Project,
+    record::{
+        audit::{self, Audit, BreachKind},
+        claim::{Claim, Shelf, Status},
+    },
+    rule::Rule,
+    schema::{Builtin, Violation, ViolationKind},
+};
+
+/// The pointer for a schema's path, in which indices are text.
+pub fn pointer(value: &Value, path: &[String]) -> Pointer {
+    let mut here = value;
+    let step = |name: &String| match (here, name.parse::<usize>()) {
+        (Value::Array(_), Ok(index)) => {
+            here = &here[index];
+            Step::Index(index)
+        }
+        _ => {
+            here = &here[name];
+            Step::Key(name.clone())
+        }
+    };
+    path.iter().map(step).collect()
+}
+
+fn violated(rule: Rule, value: &Value, violation: Violation) -> Fault {
+    let field = pointer(value, &violation.field);
+    let spot = if violation.kind == ViolationKind::Unknown { Spot::Name(field) } else { Spot::Value(field) };
+    Fault::new(rule, spot, violation.message).help(violation.help)
+}
+
+/// What the schema that fits best says of the value.
+pub fn against(project: &Project, schema: Builtin, rule: Rule, value: &Value) -> Vec<Fault> {
+    let verdicts = project.schemas.all(schema).iter().map(|schema| schema.violations(value));
+    let fewest = verdicts.min_by_key(Vec::len).unwrap_or_default();
+    fewest.into_iter().map(|violation| violated(rule, value, violation)).collect()
+}
+
+/// A registry of one claim, since the schema describes the registry.
+pub fn as_registry(claim: Value) -> Value {
+    let mut registry = json!({ "claims": [null] });
+    registry["claims"][0] = claim;
+    registry
+}
+
+/// Faults of the registry around its claims.
+pub fn registry(project: &Project, value: &Value) -> Vec<Fault> {
+    let violations = project.schemas.get(Builtin::Registry).violations(value).into_iter();
+    let outside_claims = violations.filter(|violation| violation.field.len() < 2 || violation.field[0] != "claims");
+    outside_claims.map(|violation| violated(Rule::ClaimSchema, value, violation)).collect()
+}
+
+pub fn claim(project: &Project, claim: &Claim, value: Value) -> Vec<Fault> {
+    let registry = as_registry(value);
+    let violations = project.schemas.get(Builtin::Registry).violations(&registry).into_iter();
+    let within = violations.filter(|violation| violation.field.len() >= 2 && violation.field[0] == "claims");
+    let faults = within.map(|mut violation| {
+        violation.field.drain(..2);
+        let fault = violated(Rule::ClaimSchema, &registry["claims"][0], violation);
+        let lacks = |shelf: Shelf| fault.top_field() == Some(&shelf.to_string()) && claim.on(shelf).next().is_none();
+        let (needs, what) = match claim.status {
+            Some(Status::VerifiedByAi) if lacks(Shelf::Receipts) => ("`verified-by-ai` needs at least one receipt", "one"),
+            Some(Status::FormallyProven) if lacks(Shelf::Lean) => ("`formally-proven` needs a Lean proof", "its file"),
+            _ => return fault,
+        };
+        Fault::new(Rule::ClaimSchema, "status", needs).help(format!("attach {what} with `a`, or `referee attach ID PATH`"))
+    });
+    faults.collect()
+}
+
+pub fn audit(audit: &Audit, value: &Value, file_name: &str) -> Vec<Fault> {
+    let faults = audit.breaches(file_name).into_iter().map(|breach| {
+        let rule = match breach.kind {
+            BreachKind::Shape => Rule::AuditShape,
+            BreachKind::Verdict => Rule::AuditVerdict,
+            BreachKind::Independence => Rule::AuditIndependence,
+            BreachKind::Acceptance => Rule::AuditAcceptance,
+            BreachKind::Misnamed => Rule::AuditMisnamed,
+        };
+        let spot = match breach.spot {
+            audit::Spot::Field(path) => Spot::Value(pointer(value, &path)),
+            audit::Spot::Offset(offset) => Spot::Offset(offset),
+        };
+        Fault::new(rule, spot, breach.message).help(breach.help)
+    });
+    faults.collect()
+}

@@ -1,0 +1,77 @@
+//! Rules on one description of a paper.
+
+use serde_json::Value;
+
+use super::against;
+use crate::{
+    config::Taxonomy,
+    finding::Fault,
+    project::Project,
+    record::{
+        paper::{Doubt, PaperId},
+        plain,
+    },
+    rule::Rule,
+    schema::Builtin,
+    view::truncate,
+    words::quoted,
+};
+
+pub const NOTE_VERSION: &str = "1.0";
+
+pub fn is_later_note(fields: &Value) -> bool {
+    !fields["schema_version"].is_null() && !matches!(plain(&fields["schema_version"]).as_str(), "1" | NOTE_VERSION)
+}
+
+/// The faults of normalised fields, held to the schema of a sweep entry or of a note.
+pub fn paper(project: &Project, schema: Builtin, fields: &Value, doubts: Vec<Doubt>) -> Vec<Fault> {
+    let filed = schema == Builtin::PaperNote;
+    if filed && is_later_note(fields) {
+        let message = format!("the note has version {}, and this referee knows {NOTE_VERSION}", fields["schema_version"]);
+        return vec![Fault::new(Rule::FileLaterVersion, "schema_version", message)];
+    }
+    let rule_for = |field: &str| if field == "paper_id" { Rule::PaperId } else { Rule::PaperSchema };
+    let mut faults: Vec<_> = doubts
+        .into_iter()
+        .map(|doubt| Fault::new(rule_for(&doubt.field), doubt.field.as_str(), doubt.message).help(doubt.help))
+        .collect();
+    let explained = |faults: &[Fault], field: Option<&str>| faults.iter().any(|fault| fault.top_field() == field);
+
+    let id_fault = match fields["paper_id"].as_str().map(PaperId::parse) {
+        None => Some("the record has no `paper_id`".to_owned()),
+        Some(id) => id.map_or_else(Some, |id| id.flaw()),
+    };
+    if let Some(message) = id_fault.filter(|_| !explained(&faults, Some("paper_id"))) {
+        faults.push(Fault::new(Rule::PaperId, "paper_id", message));
+    }
+    for fault in against(project, schema, Rule::PaperSchema, fields) {
+        // Sweeps write null for what they do not know.
+        let is_unknown = |field: &str| field != "title" && !(filed && field == "verdict") && fields[field].is_null();
+        let stated_unknown = fault.top_field().is_some_and(|field| fields.get(field).is_some() && is_unknown(field));
+        if !stated_unknown && !explained(&faults, fault.top_field()) {
+            faults.push(fault);
+        }
+    }
+    if fields["verdict"] == "known_bill" && fields["bill"].is_null() {
+        faults.push(Fault::new(Rule::PaperNoBill, "bill", "`known_bill` names no bill").warning_unless(filed));
+    }
+    if !filed && fields["verdict"].is_null() {
+        faults.push(Fault::new(Rule::PaperNoVerdict, "verdict", "the paper has no verdict"));
+    }
+    faults.extend(unknown_values(&project.config.papers, fields));
+    faults
+}
+
+fn unknown_values(taxonomy: &Taxonomy, fields: &Value) -> impl Iterator<Item = Fault> {
+    taxonomy.fields.iter().filter_map(|(name, allowed)| {
+        let is_allowed = |value: &Value| {
+            let has_prefix = |prefix: &str| prefix.ends_with(':') && value.as_str().is_some_and(|text| text.starts_with(prefix));
+            value.is_null() || allowed.contains(value) || allowed.iter().filter_map(Value::as_str).any(has_prefix)
+        };
+        let values = fields[name].as_array().map_or(std::slice::from_ref(&fields[name]), Vec::as_slice);
+        let unknown = plain(values.iter().find(|value| !allowed.is_empty() && !is_allowed(value))?);
+        let message = format!("`{}` is no known `{name}`", truncate(&unknown, 60));
+        let help = format!("use one of {}, or list it under `papers.fields` in referee.toml", quoted(allowed.iter().map(plain)));
+        Some(Fault::new(Rule::PaperUnknownValue, name.as_str(), message).help(help))
+    })
+}

@@ -1,0 +1,71 @@
+//! What a file is, going by its path.
+
+use crate::{
+    config::Places,
+    key::Kind,
+    path::RelPath,
+    record::{audit, decision, lookup},
+    schema::Builtin,
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Registry,
+    Receipt,
+    Audit,
+    Sweep,
+    Note,
+    Bill,
+    Page,
+    Classifier,
+    Card,
+    Decisions,
+    Lookups,
+    Lean,
+    Schema(Builtin),
+}
+
+impl Role {
+    pub fn of(path: &str, places: &Places) -> Option<Self> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let within = |place: &RelPath| path.strip_prefix(place.as_str()).is_some_and(|rest| rest.starts_with('/'));
+        let in_schemas = || folder == "schemas" || folder.ends_with("/schemas");
+        let is_index = || name.eq_ignore_ascii_case("README.md") || name.eq_ignore_ascii_case("index.md");
+        Some(match extension {
+            _ if places.claims.iter().any(|registry| registry.as_str() == path) => Self::Registry,
+            _ if places.classifier.as_str() == path => Self::Classifier,
+            "json" if name.ends_with(".receipt.json") => Self::Receipt,
+            "md" if within(&places.notes) && !is_index() => Self::Note,
+            "md" if folder == places.bills.as_str() && name.starts_with("bill_") => Self::Bill,
+            "json" | "md" if audit::is_audit_name(name) => Self::Audit,
+            "md" if within(&places.wiki) => Self::Page,
+            "jsonl" if folder == decision::FOLDER => Self::Decisions,
+            "jsonl" if folder == lookup::FOLDER => Self::Lookups,
+            "json" | "jsonl" if places.sweeps.iter().any(within) => Self::Sweep,
+            "json" if within(&places.cards) => Self::Card,
+            "json" if folder == "schema" && name.starts_with("card.") => Self::Schema(Builtin::Card),
+            "json" if name == "claims-registry.schema.json" && in_schemas() => Self::Schema(Builtin::Registry),
+            "json" if name.ends_with("review-receipt.schema.json") && in_schemas() => Self::Schema(Builtin::Receipt),
+            "lean" => Self::Lean,
+            _ => return None,
+        })
+    }
+
+    /// The kind with which such a file is loaded. `Files` is loaded with any; `None` is read only when cited.
+    pub fn kind(self) -> Option<Kind> {
+        match self {
+            Self::Registry => Some(Kind::Claims),
+            Self::Receipt => Some(Kind::Receipts),
+            Self::Audit => Some(Kind::Audits),
+            Self::Sweep | Self::Note | Self::Bill | Self::Page | Self::Classifier => Some(Kind::Papers),
+            Self::Card => Some(Kind::Cards),
+            Self::Decisions | Self::Lookups | Self::Schema(_) => Some(Kind::Files),
+            Self::Lean => None,
+        }
+    }
+
+    pub fn holds_records(self) -> bool {
+        matches!(self, Self::Registry | Self::Receipt | Self::Audit | Self::Sweep | Self::Note | Self::Bill | Self::Card)
+    }
+}

@@ -1,0 +1,180 @@
+//! The decision log: one line of JSON for each thing that a reviewer decided.
+
+use std::collections::HashSet;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{
+    key::{Key, Kind},
+    named::named_enum,
+    path::RelPath,
+    rule::Rule,
+};
+
+pub const VERSION: u32 = 1;
+pub const FOLDER: &str = ".referee/decisions";
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct DecisionId(pub String);
+
+/// Names what a sweep said of a paper, wherever the sweep is kept and however it is formatted.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SightingId(pub String);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    pub version: u32,
+    pub id: DecisionId,
+    pub who: String,
+    pub when: Timestamp,
+    pub record: Key,
+    #[serde(flatten)]
+    pub what: What,
+    #[serde(default)]
+    pub why: String,
+}
+
+named_enum! {
+    /// What triage does with a paper.
+    pub enum Ruling {
+        Accept = "accept",
+        Defer = "defer",
+        Reject = "reject",
+        Quarantine = "quarantine",
+        Reopen = "reopen",
+    }
+}
+
+named_enum! {
+    /// What a reviewer makes of an audit's issue.
+    pub enum Judgement {
+        Confirmed = "confirmed",
+        Dismissed = "dismissed",
+        Fixed = "fixed",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "what", rename_all = "kebab-case")]
+pub enum What {
+    Accept(Triaged),
+    Defer(Triaged),
+    Reject(Triaged),
+    Quarantine(Triaged),
+    Reopen(Triaged),
+    /// New values for a paper's fields, since its sweep is never changed.
+    Correct {
+        fields: Map<String, Value>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        sighting: Option<SightingId>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        seen: Vec<SightingId>,
+    },
+    /// These sightings, each with the record that its sweep named, are of another paper.
+    Move { to: Key, sightings: Vec<(Key, SightingId)> },
+    Acknowledge { faults: Vec<(Rule, String)>, seen: Vec<SightingId> },
+    Attest { title: String },
+    Recheck,
+    Promote {
+        from: String,
+        to: String,
+        /// What the reviewer confirmed, which no machine can check.
+        confirmed: Vec<String>,
+    },
+    Demote { from: String, to: String },
+    Detach { audit: RelPath },
+    Rename { to: Key },
+    /// A MAJOR change to a card that has a tier.
+    Revise { to: String },
+    Judge { issue: String, judgement: Judgement, audit_sha256: String },
+    /// Takes back a decision that was already committed.
+    Retract { decision: DecisionId },
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Triaged {
+    /// The verdict and bill under which it was filed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filed_as: Option<String>,
+    /// The rulings that this one replaces. Two that do not know of each other are a dispute.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<DecisionId>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub seen: Vec<SightingId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept: Option<Box<Kept>>,
+}
+
+/// A note that was taken out of the wiki, whole, so that it comes back if the paper is filed again.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Kept {
+    pub path: RelPath,
+    pub note: String,
+    /// What its row in the bill's table said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
+}
+
+impl What {
+    pub fn ruled(ruling: Ruling, details: Triaged) -> Self {
+        match ruling {
+            Ruling::Accept => Self::Accept(details),
+            Ruling::Defer => Self::Defer(details),
+            Ruling::Reject => Self::Reject(details),
+            Ruling::Quarantine => Self::Quarantine(details),
+            Ruling::Reopen => Self::Reopen(details),
+        }
+    }
+
+    /// The sightings that the reviewer had before them.
+    pub fn seen(&self) -> &[SightingId] {
+        match self {
+            Self::Correct { seen, .. } | Self::Acknowledge { seen, .. } => seen,
+            other => other.ruling().map_or(&[], |(_, details)| &details.seen),
+        }
+    }
+
+    pub fn ruling(&self) -> Option<(Ruling, &Triaged)> {
+        match self {
+            Self::Accept(details) => Some((Ruling::Accept, details)),
+            Self::Defer(details) => Some((Ruling::Defer, details)),
+            Self::Reject(details) => Some((Ruling::Reject, details)),
+            Self::Quarantine(details) => Some((Ruling::Quarantine, details)),
+            Self::Reopen(details) => Some((Ruling::Reopen, details)),
+            _ => None,
+        }
+    }
+}
+
+/// A reviewer's log. Claims and cards have their own, so that a promotion can be committed apart from triage.
+pub fn log_path(reviewer: &str, kind: Kind) -> RelPath {
+    let part = match kind {
+        Kind::Claims | Kind::Audits => ".claims",
+        Kind::Cards => ".cards",
+        _ => "",
+    };
+    RelPath::fixed(format!("{FOLDER}/{reviewer}{part}.jsonl"))
+}
+
+/// The decisions that stand, oldest first: each once, without retractions and what they took back.
+pub fn standing<'d>(decisions: impl Iterator<Item = &'d Decision>) -> Vec<&'d Decision> {
+    let mut decisions: Vec<_> = decisions.collect();
+    if decisions.is_empty() {
+        return decisions;
+    }
+    decisions.sort_by_key(|decision| decision.when);
+    let mut dropped = HashSet::new();
+    let mut standing = Vec::new();
+    for decision in decisions.into_iter().rev() {
+        match &decision.what {
+            _ if !dropped.insert(&decision.id) => {}
+            What::Retract { decision } => drop(dropped.insert(decision)),
+            _ => standing.push(decision),
+        }
+    }
+    standing.reverse();
+    standing
+}

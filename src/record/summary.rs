@@ -1,0 +1,152 @@
+//! The few fields of a paper or a bill that lists, rules and reports need, kept so that none of them parses it again.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{
+    bill::{BillId, Table},
+    decision::SightingId,
+    items,
+    paper::PaperId,
+    text,
+};
+use crate::{
+    digest,
+    key::{Key, Kind},
+    named::named_enum,
+};
+
+named_enum! {
+    pub enum PaperState {
+        Pending = "pending",
+        Deferred = "deferred",
+        Rejected = "rejected",
+        Quarantined = "quarantined",
+        Filed = "filed",
+    }
+}
+
+impl PaperState {
+    pub fn is_dismissed(self) -> bool {
+        matches!(self, Self::Rejected | Self::Quarantined)
+    }
+}
+
+named_enum! {
+    pub enum BillState {
+        Triggered = "triggered",
+        Unverified = "unverified",
+        Empty = "empty",
+    }
+}
+
+/// The verdicts that mean something to referee. The taxonomy may hold others.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum PaperVerdict {
+    KnownBill,
+    Rebuttal,
+    NeedsGate,
+    NeedsGateDeclaration,
+    Other(Arc<str>),
+}
+
+impl PaperVerdict {
+    fn new(name: &str) -> Self {
+        [Self::KnownBill, Self::Rebuttal, Self::NeedsGate, Self::NeedsGateDeclaration]
+            .into_iter()
+            .find(|verdict| verdict.as_str() == name)
+            .unwrap_or_else(|| Self::Other(name.into()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        match self {
+            Self::KnownBill => "known_bill",
+            Self::Rebuttal => "rebuttal_paper",
+            Self::NeedsGate => "needs_gate",
+            Self::NeedsGateDeclaration => "needs_gate_declaration",
+            Self::Other(name) => name,
+        }
+    }
+}
+
+/// One description of a paper: a sweep's, a note's, or a sweep's with its corrections.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Paper {
+    pub title: Arc<str>,
+    pub verdict: Option<PaperVerdict>,
+    pub bill: Option<BillId>,
+    pub meta_cost: Option<Arc<str>>,
+    pub confidence: Option<f64>,
+    pub date: Option<Arc<str>>,
+    pub watchlist_tier: Option<Arc<str>>,
+    /// The papers that rebut it.
+    pub rebuttals: Vec<PaperId>,
+}
+
+impl Paper {
+    /// Reads normalised fields.
+    pub fn of(fields: &Value) -> Self {
+        let optional = |field: &str| fields[field].as_str().map(Arc::from);
+        let rebuttals = items(&fields["rebuttal_papers"]).iter();
+        Self {
+            title: text(fields, "title").into(),
+            verdict: fields["verdict"].as_str().map(PaperVerdict::new),
+            bill: fields["bill"].as_str().and_then(BillId::parse),
+            meta_cost: optional("meta_cost"),
+            confidence: fields["confidence"].as_f64(),
+            date: optional("date"),
+            watchlist_tier: optional("watchlist_tier"),
+            rebuttals: rebuttals.filter_map(|rebuttal| PaperId::parse(text(rebuttal, "paper_id")).ok()).collect(),
+        }
+    }
+
+    pub fn verdict_name(&self) -> &str {
+        self.verdict.as_ref().map_or("", PaperVerdict::as_str)
+    }
+
+    pub fn is_known_bill(&self) -> bool {
+        self.verdict == Some(PaperVerdict::KnownBill)
+    }
+
+    /// "known_bill Bill_8 M1": what it makes of the paper.
+    pub fn reading(&self) -> String {
+        let (bill, verdict) = (self.bill.map(|bill| bill.to_string()), self.verdict.as_ref().map(PaperVerdict::as_str));
+        [verdict, bill.as_deref(), self.meta_cost.as_deref()].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    /// The table in which it has a row of its own once it is filed.
+    pub fn table(&self) -> Option<(BillId, Table)> {
+        match self.verdict {
+            Some(PaperVerdict::KnownBill) => Some((self.bill?, Table::Triggers)),
+            Some(PaperVerdict::Rebuttal) => Some((self.bill?, Table::Rebuttals)),
+            _ => None,
+        }
+    }
+
+    /// Stored in decision logs, so what goes into it must never change.
+    pub fn sighting_id(&self) -> SightingId {
+        let rebuttals: Vec<_> = self.rebuttals.iter().map(PaperId::as_str).collect();
+        SightingId(digest::short(format!("{}\n{}\n{}", self.title, self.reading(), rebuttals.join("\n"))))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bill {
+    pub id: BillId,
+    pub name: Arc<str>,
+    /// Predicted to stay empty.
+    pub starred: bool,
+}
+
+impl From<&PaperId> for Key {
+    fn from(id: &PaperId) -> Self {
+        Self::new(Kind::Papers, id.clone().into_arc())
+    }
+}
+
+impl From<BillId> for Key {
+    fn from(id: BillId) -> Self {
+        Self::new(Kind::Bills, id.to_string())
+    }
+}

@@ -1,0 +1,232 @@
+//! An audit's freshness, and whether it stands in a claim's way.
+
+use std::sync::Arc;
+
+use super::{Judged, Probe, State};
+use crate::{
+    corpus::{Data, Entry, Presence},
+    digest::{self, Match},
+    document::{self, Pointer},
+    finding::{Fault, Severity, Spot},
+    key::{Key, Kind},
+    path::RelPath,
+    project::Role,
+    record::{
+        audit::{self, Audit, Independence, Input, Verdict},
+        claim::{Claim, Reference},
+        decision::{Decision, Judgement, What},
+    },
+    rule::Rule,
+    words::quoted,
+};
+
+const RUN_JSON: &str = "PROOF_ORCHESTRATOR_AUDIT.json";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum InputState {
+    Fresh,
+    Changed,
+    LineEndsDiffer,
+    Missing,
+    Uncheckable,
+}
+
+impl InputState {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Fresh => "unchanged",
+            Self::Changed => "changed",
+            Self::LineEndsDiffer => "only line ends differ",
+            Self::Missing => "missing",
+            Self::Uncheckable => "cannot be checked here",
+        }
+    }
+
+    pub fn is_stale(self) -> bool {
+        matches!(self, Self::Changed | Self::LineEndsDiffer | Self::Missing)
+    }
+}
+
+pub struct Rehashed {
+    pub input: Input,
+    /// `None` if it lies outside the repository.
+    pub path: Option<RelPath>,
+    pub state: InputState,
+}
+
+/// An audit with all that the repository knows of it.
+pub struct Examined<'c> {
+    pub entry: Arc<Entry>,
+    pub inputs: Vec<Rehashed>,
+    /// Those made on this very text of the audit, oldest first.
+    decisions: Vec<&'c Decision>,
+    disagreements: Vec<String>,
+}
+
+impl<'c> Examined<'c> {
+    pub fn at(probe: &Probe<'c>, path: &RelPath) -> Option<Self> {
+        let entry = (probe.presence(path) == Presence::Present).then(|| probe.cited(path, Role::Audit))??;
+        Some(Self::of(probe, entry))
+    }
+
+    fn of(probe: &Probe<'c>, entry: Arc<Entry>) -> Self {
+        let Data::Audit(audit, sha256) = &entry.data else {
+            return Self { entry, inputs: Vec::new(), decisions: Vec::new(), disagreements: Vec::new() };
+        };
+        let is_run_markdown = audit.under_contract && !entry.path.as_str().ends_with(".json");
+        let twin = entry.path.beside(RUN_JSON).ok().filter(|_| is_run_markdown).and_then(|path| probe.cited(&path, Role::Audit));
+        let twin = twin.as_ref().and_then(|twin| twin.audit());
+        let hashed = twin.filter(|_| audit.inputs.is_empty()).unwrap_or(audit);
+        let mut decisions = probe.decisions(&Key::at(Kind::Audits, &entry.path));
+        decisions.retain(|decision| matches!(&decision.what, What::Judge { audit_sha256, .. } if audit_sha256 == sha256));
+        Self {
+            inputs: hashed.inputs.iter().map(|input| rehash(probe, &entry.path, input)).collect(),
+            disagreements: twin.map(|twin| audit::disagreements(twin, audit)).unwrap_or_default(),
+            decisions,
+            entry,
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.entry.audit().map_or(Verdict::Unknown, |audit| audit.verdict)
+    }
+
+    /// An audit that hashes no input is not known to be fresh.
+    pub fn is_fresh(&self) -> bool {
+        !self.inputs.is_empty() && self.inputs.iter().all(|input| input.state == InputState::Fresh)
+    }
+
+    pub fn is_stale(&self) -> bool {
+        self.inputs.iter().any(|input| input.state.is_stale())
+    }
+
+    fn is_valid(&self) -> bool {
+        self.disagreements.is_empty() && !self.entry.faults.iter().any(Fault::is_error)
+    }
+
+    pub fn is_cross_family_pass(&self) -> bool {
+        let is_cross_family = |audit: &Audit| audit.independence() == Independence::CrossFamily;
+        self.verdict() == Verdict::Pass && self.is_fresh() && self.is_valid() && self.entry.audit().is_some_and(is_cross_family)
+    }
+
+    /// The latest decision on an issue.
+    pub fn judgement(&self, id: &str) -> Option<(Judgement, &'c Decision)> {
+        self.decisions.iter().rev().find_map(|decision| match &decision.what {
+            What::Judge { issue, judgement, .. } if issue == id => Some((*judgement, *decision)),
+            _ => None,
+        })
+    }
+
+    /// Why it blocks a promotion, as the end of "the audit is…".
+    pub fn obstacle(&self) -> Option<String> {
+        let issues = self.entry.audit().map_or(&[][..], |audit| &audit.issues);
+        let mut serious = issues.iter().filter(|issue| issue.severity.is_serious()).peekable();
+        let all_dismissed = serious.peek().is_some()
+            && serious.all(|issue| matches!(self.judgement(&issue.id), Some((Judgement::Dismissed, _))));
+        match self.verdict() {
+            Verdict::Fail if !all_dismissed => Some("FAIL".into()),
+            verdict @ (Verdict::Blocked | Verdict::Error) => Some(verdict.as_str().into()),
+            _ if self.is_stale() => Some("stale".into()),
+            _ if !self.is_valid() => Some("invalid".into()),
+            _ => None,
+        }
+    }
+
+    /// Whether this is a later verdict on all that `old` looked at.
+    fn supersedes(&self, old: &Self) -> bool {
+        let (Some(audit), Some(old_audit)) = (self.entry.audit(), old.entry.audit()) else { return false };
+        let covers = |old: &Rehashed| {
+            self.inputs.iter().any(|new| {
+                let same_file = if old.path.is_some() { new.path == old.path } else { new.input.path == old.input.path };
+                same_file || new.input.sha256 == old.input.sha256
+            })
+        };
+        matches!(audit.verdict, Verdict::Pass | Verdict::Warn | Verdict::Fail)
+            && audit.generated_at.zip(old_audit.generated_at).is_some_and(|(new, old)| new > old)
+            && !old.inputs.is_empty()
+            && old.inputs.iter().all(covers)
+    }
+}
+
+fn rehash(probe: &Probe, audit: &RelPath, input: &Input) -> Rehashed {
+    let root = &probe.corpus().project.root;
+    let on_disk = root.join(audit.folder()).join(&input.path);
+    let path = audit.beside(&input.path).ok().or_else(|| RelPath::below(root, &on_disk));
+    let bytes = match &path {
+        Some(path) if probe.presence(path) == Presence::Missing => Err(InputState::Missing),
+        Some(path) => probe.bytes(path).map_err(|_| InputState::Uncheckable),
+        None => document::read(&on_disk).map_err(|_| InputState::Uncheckable),
+    };
+    let state = match bytes.map(|bytes| digest::compare(&bytes, &input.sha256)) {
+        Ok(Match::Same) => InputState::Fresh,
+        Ok(Match::LineEndsDiffer) => InputState::LineEndsDiffer,
+        Ok(Match::Different) => InputState::Changed,
+        Err(state) => state,
+    };
+    Rehashed { input: input.clone(), path, state }
+}
+
+/// An audit in a claim's `sources`.
+pub struct Attached<'c> {
+    pub reference: Reference,
+    pub examined: Examined<'c>,
+    pub superseded_by: Option<RelPath>,
+}
+
+impl Attached<'_> {
+    pub fn obstacle(&self) -> Option<String> {
+        self.examined.obstacle().filter(|_| self.superseded_by.is_none())
+    }
+}
+
+pub fn attached<'c>(probe: &Probe<'c>, claim: &Claim) -> Vec<Attached<'c>> {
+    let examine = |reference: &Reference| {
+        let examined = Examined::at(probe, reference.audit()?)?;
+        Some(Attached { reference: reference.clone(), examined, superseded_by: None })
+    };
+    let mut audits: Vec<_> = claim.references.iter().filter_map(examine).collect();
+    for index in 0..audits.len() {
+        let newer = audits.iter().find(|newer| newer.examined.supersedes(&audits[index].examined));
+        audits[index].superseded_by = newer.map(|newer| newer.examined.entry.path.clone());
+    }
+    audits
+}
+
+pub(super) fn judge(probe: &Probe) -> Option<Judged> {
+    let path = RelPath::new(&probe.key.id).ok()?;
+    let examined = match probe.own().find(|entry| entry.path == path) {
+        Some(entry) => Examined::of(probe, Arc::clone(entry)),
+        None => probe.mentions().next().and_then(|_| Examined::at(probe, &path))?,
+    };
+    let entry = &examined.entry;
+    let title = entry.audit().map_or("", |audit| match (audit.summary.as_str(), &audit.target) {
+        ("", Some(target)) => target,
+        (summary, _) => summary,
+    });
+    let mut judged = Judged::new(entry, title.into(), State::Audit(examined.verdict()));
+    judged.flag(entry, entry.faults.iter().cloned());
+    let disagreement = |what: &String| Fault::new(Rule::AuditDisagreement, Spot::START, format!("it disagrees with {RUN_JSON}: {what}"));
+    judged.flag(entry, examined.disagreements.iter().map(disagreement));
+
+    let among = |wanted: fn(InputState) -> bool| examined.inputs.iter().filter(move |input| wanted(input.state));
+    let spot = |input: &Rehashed| Pointer::from("audited_input_hashes").key(&input.input.path);
+    if let Some(first) = among(InputState::is_stale).next() {
+        let files: Vec<_> = among(InputState::is_stale).map(|stale| format!("{} ({})", stale.input.path, stale.state.words())).collect();
+        let mut fault = Fault::new(Rule::AuditStale, spot(first), format!("the audit is stale: {}", files.join(", ")));
+        if is_superseded_everywhere(probe, &path) {
+            fault.severity = Severity::Note;
+        }
+        judged.flag(entry, [fault]);
+    }
+    if let Some(first) = among(|state| state == InputState::Uncheckable).next() {
+        let files = quoted(among(|state| state == InputState::Uncheckable).map(|input| &input.input.path));
+        judged.flag(entry, [Fault::new(Rule::AuditUncheckable, spot(first), format!("{files} cannot be checked here"))]);
+    }
+    Some(judged)
+}
+
+fn is_superseded_everywhere(probe: &Probe, path: &RelPath) -> bool {
+    let mut claims = probe.mentions().filter_map(|entry| entry.claim()).peekable();
+    let is_superseded = |audit: &Attached| audit.examined.entry.path == *path && audit.superseded_by.is_some();
+    claims.peek().is_some() && claims.all(|claim| attached(probe, claim).iter().any(is_superseded))
+}

@@ -1,0 +1,72 @@
+//! A card among the others, and against its tier.
+
+use std::sync::Arc;
+
+use super::{Judged, Probe, State, unknown_citation};
+use crate::{
+    config::Criterion,
+    document::Pointer,
+    finding::Fault,
+    key::{Key, Kind},
+    record::{
+        card::{Card, CardKind, Envelope, Tier},
+        decision::What,
+    },
+    rule::Rule,
+    words::quoted,
+};
+
+pub(super) fn judge(probe: &Probe) -> Option<Judged> {
+    let entries: Vec<_> = probe.own().filter(|entry| entry.card().is_some()).collect();
+    let (home, card) = entries.first().and_then(|entry| Some((*entry, entry.card()?)))?;
+    let mut judged = Judged::new(home, Arc::clone(&card.name), State::Card(card.tier));
+    judged.flag_own(&entries, Rule::CardDuplicateId, "id");
+    if card.kind == Some(CardKind::Unidentified) {
+        // The schema gives all of these one id.
+        judged.flags.retain(|flag| flag.fault.rule != Rule::CardDuplicateId);
+    }
+    for (entry, card) in entries.iter().filter_map(|entry| Some((entry, entry.card()?))) {
+        let dead = card.links.iter().filter(|(_, id)| !exists(probe, id));
+        judged.flag(entry, dead.map(|(field, id)| Fault::new(Rule::CardDeadReference, field.clone(), format!("no card has the id `{id}`"))));
+        let cited = card.cited.iter().map(|(index, id)| (Pointer::from("references").index(*index), id.to_string()));
+        judged.flag(entry, cited.filter_map(|(field, id)| unknown_citation(probe, Rule::CardCitation, field, &id)));
+    }
+    let has_errors = judged.flags.iter().any(|flag| flag.fault.is_error());
+    judged.flag(home, tier_faults(probe, card, has_errors));
+    Some(judged)
+}
+
+fn exists(probe: &Probe, id: &str) -> bool {
+    let key = Key::new(Kind::Cards, id);
+    probe.entries(key.clone()).iter().any(|entry| entry.key == key && entry.card().is_some())
+}
+
+/// Whether a card, as it stands, meets a criterion. Ticks are the reviewer's act, which a file cannot show.
+pub fn meets(probe: &Probe, card: &Card, criterion: Criterion, has_errors: bool) -> bool {
+    match criterion {
+        Criterion::NoErrors => !has_errors,
+        Criterion::Reference => card.has_reference,
+        Criterion::Envelope => card.kind != Some(CardKind::Principle) || card.envelope != Envelope::Silent,
+        Criterion::IndependentReviewer => card.independently_reviewed || probe.config().cards.sole_curator,
+        Criterion::Ticked => true,
+    }
+}
+
+fn tier_faults(probe: &Probe, card: &Card, has_errors: bool) -> Vec<Fault> {
+    let tier = card.tier;
+    let field = || Pointer::from("metadata").key("tier");
+    let criteria = probe.config().cards.criteria(tier).iter();
+    let unmet: Vec<_> = criteria.filter(|criterion| !meets(probe, card, **criterion, has_errors)).collect();
+    let mut faults = Vec::new();
+    if !unmet.is_empty() {
+        faults.push(Fault::new(Rule::CardTier, field(), format!("the card is {tier}, but does not meet {}", quoted(unmet))));
+    }
+    let decisions = probe.decisions(probe.key);
+    let latest = decisions.iter().rev().map(|decision| &decision.what);
+    if let Some(What::Revise { to }) = latest.into_iter().find(|what| matches!(what, What::Revise { .. } | What::Promote { .. } | What::Demote { .. }))
+        && tier != Tier::None
+    {
+        faults.push(Fault::new(Rule::CardReviewAgain, field(), format!("the card earned {tier} before its MAJOR change to {to}")));
+    }
+    faults
+}

@@ -1,0 +1,132 @@
+//! Whether a claim's evidence is there, and bears out its status.
+
+use std::sync::Arc;
+
+use super::{Judged, Probe, State, audit, lean, receipt, unknown_citation};
+use crate::{
+    corpus::{Entry, Presence},
+    external::citation::mentions,
+    finding::Fault,
+    record::{
+        self,
+        claim::{Claim, Reference, Shelf, Status, Target},
+        receipt::Receipt,
+    },
+    rule::Rule,
+    words::quoted,
+};
+
+pub(super) fn judge(probe: &Probe) -> Option<Judged> {
+    let entries: Vec<_> = probe.own().filter(|entry| entry.claim().is_some()).collect();
+    let (home, claim) = entries.first().and_then(|entry| Some((*entry, entry.claim()?)))?;
+    let unknown = || State::Unknown(record::text(&probe.corpus().fields(home), "status").to_owned());
+    let mut judged = Judged::new(home, Arc::clone(&claim.title), claim.status.map_or_else(unknown, State::Claim));
+    judged.flag_own(&entries, Rule::ClaimDuplicateId, "id");
+    for (entry, claim) in entries.iter().filter_map(|entry| Some((entry, entry.claim()?))) {
+        judged.flag(entry, claim.references.iter().filter_map(|reference| path_fault(probe, reference)));
+        judged.flag(entry, receipt_faults(probe, claim));
+        judged.flag(entry, audit_faults(probe, claim));
+        judged.flag(entry, lean::faults(probe, claim));
+        judged.flag(entry, citation_faults(probe, claim));
+    }
+    Some(judged)
+}
+
+fn path_fault(probe: &Probe, reference: &Reference) -> Option<Fault> {
+    let (rule, why) = match &reference.target {
+        Target::Theorem | Target::External => return None,
+        Target::Refused(why) => (Rule::ClaimOutside, why.to_string()),
+        Target::File(path) => match probe.presence(path) {
+            Presence::Present => return None,
+            Presence::Missing => (Rule::ClaimMissingPath, "does not exist".into()),
+            Presence::Outside => (Rule::ClaimOutside, "leads outside the repository through a symbolic link".into()),
+        },
+    };
+    Some(Fault::new(rule, reference.field(), format!("{} {why}", reference.text)))
+}
+
+/// A receipt in a claim's `review_receipts` whose file is there.
+pub struct Review<'r> {
+    pub reference: &'r Reference,
+    pub entry: Arc<Entry>,
+    /// The first thing that makes it invalid.
+    pub error: Option<Fault>,
+}
+
+pub fn reviews<'r>(probe: &Probe, claim: &'r Claim) -> Vec<Review<'r>> {
+    let review = |reference: &'r Reference| {
+        let entry = receipt::attached(probe, reference.path()?)?;
+        let error = receipt::faults(probe, &entry).into_iter().find(Fault::is_error);
+        Some(Review { reference, entry, error })
+    };
+    claim.on(Shelf::Receipts).filter_map(review).collect()
+}
+
+/// Whether the reviewer saw any of the claim's own files.
+pub fn is_related(probe: &Probe, claim: &Claim, receipt: &Receipt) -> bool {
+    let was_seen = |path| receipt.context_files.iter().any(|seen| seen == path || seen.inside(path).is_some());
+    let named_proof = || claim.lean().filter(|lean| lean.target == Target::Theorem).and_then(|_| lean::Proof::of(probe, claim)?.ok());
+    claim.references.iter().filter(|own| own.shelf != Shelf::Receipts).filter_map(Reference::path).any(was_seen)
+        || named_proof().is_some_and(|proof| receipt.context_files.contains(&proof.file))
+}
+
+fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
+    let reviews = reviews(probe, claim);
+    let receipts = || reviews.iter().filter_map(|review| review.entry.receipt());
+    let verified = claim.is(Status::VerifiedByAi);
+    let mut faults = Vec::new();
+    for Review { reference, entry, error } in &reviews {
+        let name = entry.path.file_name();
+        let fault = |rule, message: String| Fault::new(rule, reference.field(), message);
+        if let Some(error) = error {
+            let invalid = fault(Rule::ClaimInvalidReceipt, format!("{name} is not valid: {}", error.message));
+            faults.push(invalid.warning_unless(verified));
+        }
+        let Some(receipt) = entry.receipt() else { continue };
+        if !receipt.is_primary() && !receipts().any(|earlier| receipt.continues(earlier)) {
+            faults.push(fault(Rule::ReceiptPrimaryMissing, format!("{name} continues a review that is not attached")));
+        }
+        if receipt.is_primary() && !is_related(probe, claim, receipt) {
+            faults.push(fault(Rule::ReceiptUnrelated, format!("{name} reviewed none of this claim's files")));
+        }
+        let changed: Vec<_> = receipt.context_files.iter().filter(|file| probe.changed_after(&entry.path, file)).collect();
+        if !changed.is_empty() {
+            faults.push(fault(Rule::ReceiptOutdated, format!("{} changed after {name} was committed", quoted(changed))));
+        }
+    }
+    if verified && receipts().next().is_some() && !receipts().any(Receipt::is_primary) {
+        faults.push(Fault::new(Rule::ClaimContinuationOnly, "review_receipts", "a continuation alone does not verify a claim"));
+    }
+    faults
+}
+
+fn audit_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
+    let audits = audit::attached(probe, claim);
+    let fault = |audit: &audit::Attached| {
+        let message = format!("the audit {} is {}", audit.reference.text, audit.examined.obstacle()?);
+        let field = audit.reference.field();
+        Some(match &audit.superseded_by {
+            Some(newer) => Fault::new(Rule::ClaimAuditSuperseded, field, format!("{message}, and {newer} supersedes it")),
+            None => Fault::new(Rule::ClaimAudit, field, message).warning_unless(!claim.is(Status::Conjecture)),
+        })
+    };
+    let mut faults: Vec<_> = audits.iter().filter_map(fault).collect();
+    if let Some(status) = claim.status.filter(|status| probe.config().claims.cross_family_audit.contains(status))
+        && !audits.iter().any(|audit| audit.superseded_by.is_none() && audit.examined.is_cross_family_pass())
+    {
+        faults.push(Fault::new(Rule::ClaimPolicy, "status", format!("`{status}` calls for a fresh cross-family PASS")));
+    }
+    faults
+}
+
+fn citation_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for source in claim.references.iter().filter(|source| source.target == Target::External) {
+        let ids = mentions(&source.text).into_iter();
+        faults.extend(ids.filter_map(|id| unknown_citation(probe, Rule::ClaimCitation, source.field(), &id.to_string())));
+    }
+    if claim.is(Status::Published) && !claim.references.iter().any(Reference::is_citation) {
+        faults.push(Fault::new(Rule::ClaimPublication, "status", "`published` needs an external citation in `sources`"));
+    }
+    faults
+}

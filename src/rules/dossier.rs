@@ -1,0 +1,258 @@
+//! One paper, put together from its sightings, its note and the decisions on it.
+
+use std::{borrow::Cow, collections::HashSet, sync::Arc};
+
+use serde_json::{Map, Value};
+
+use super::Probe;
+use crate::{
+    corpus::{Data, Entry, normalised},
+    document::{self, Syntax},
+    external::citation::{Answer, Cited, Comparison, Likeness, Work, compare, same_title},
+    record::{
+        self,
+        decision::{Decision, Kept, Ruling, Triaged, What},
+        lookup::{self, Citation, Lookup},
+        paper::Doubt,
+        summary::{Paper, PaperState},
+    },
+};
+
+#[derive(Clone, Copy)]
+pub struct Sighting<'c> {
+    pub entry: &'c Arc<Entry>,
+    pub paper: &'c Paper,
+    /// Each is compared by itself, so a fake does not condemn the real paper with that id.
+    pub citation: Citation,
+}
+
+/// The description that counts.
+#[derive(Clone, Copy)]
+pub enum Base<'c> {
+    Note(&'c Arc<Entry>),
+    /// A note that was taken out of the wiki, and the decision's entry that keeps it.
+    Kept(&'c Kept, &'c Arc<Entry>),
+    Sighting(&'c Arc<Entry>),
+}
+
+pub struct Dossier<'c> {
+    probe: &'c Probe<'c>,
+    pub state: PaperState,
+    pub base: Base<'c>,
+    pub sightings: Vec<Sighting<'c>>,
+    /// Oldest first, since the id was last corrected.
+    pub decisions: Vec<&'c Decision>,
+    /// The rulings that no other replaces. More than one means that reviewers did not know of each other.
+    pub rulings: Vec<(&'c Decision, Ruling, &'c Triaged)>,
+    /// What replaces the base's values. A note has none, since it is edited itself.
+    pub corrections: Map<String, Value>,
+    /// The base with its corrections.
+    pub paper: Cow<'c, Paper>,
+    pub citation: Citation,
+    /// The fields in which the sightings differ, where no one has yet chosen.
+    pub disagreements: Vec<&'static str>,
+}
+
+impl<'c> Dossier<'c> {
+    pub fn of(probe: &'c Probe<'c>) -> Option<Self> {
+        let all_decisions = probe.decisions(probe.key);
+        let sightings = sightings(probe, &all_decisions);
+        let moved = all_decisions.iter().rposition(|decision| matches!(decision.what, What::Move { .. }));
+        let decisions = all_decisions[moved.map_or(0, |index| index + 1)..].to_vec();
+        let rulings = current_rulings(&decisions);
+        let note = probe.own().find(|entry| entry.is_note());
+        let kept = kept(probe, &decisions);
+
+        let mut corrections = Map::new();
+        let mut chosen = None;
+        for decision in &decisions[kept.map_or(0, |(index, _)| index)..] {
+            if let (What::Correct { fields, sighting, .. }, None) = (&decision.what, note) {
+                corrections.extend(fields.clone());
+                chosen = sighting.as_ref().or(chosen);
+            }
+        }
+        let chosen = chosen.and_then(|id| sightings.iter().find(|sighting| sighting.paper.sighting_id() == *id));
+        let (base, disagreements) = match (note, kept, chosen) {
+            (Some(note), ..) => (Base::Note(note), Vec::new()),
+            (_, Some((_, kept)), _) => (kept, Vec::new()),
+            (.., Some(chosen)) => (Base::Sighting(chosen.entry), Vec::new()),
+            _ => likeliest(&sightings, &corrections)?,
+        };
+        let state = match (note, rulings.last()) {
+            (Some(_), _) => PaperState::Filed,
+            (_, Some((_, Ruling::Defer, _))) => PaperState::Deferred,
+            (_, Some((_, Ruling::Reject, _))) => PaperState::Rejected,
+            (_, Some((_, Ruling::Quarantine, _))) => PaperState::Quarantined,
+            _ => PaperState::Pending,
+        };
+        let mut dossier = Self {
+            probe,
+            state,
+            base,
+            sightings,
+            decisions,
+            rulings,
+            corrections,
+            paper: Cow::default(),
+            citation: Citation::Unchecked,
+            disagreements,
+        };
+        dossier.paper = match dossier.home().paper() {
+            Some(paper) if dossier.corrections.is_empty() => Cow::Borrowed(paper),
+            _ => Cow::Owned(Paper::of(&dossier.fields())),
+        };
+        dossier.citation = dossier.citation_of(&dossier.paper.title, || dossier.fields());
+        Some(dossier)
+    }
+
+    pub fn home(&self) -> &'c Arc<Entry> {
+        match self.base {
+            Base::Note(entry) | Base::Kept(_, entry) | Base::Sighting(entry) => entry,
+        }
+    }
+
+    /// A sweep's record with no id, which is addressed as `file:line`.
+    pub fn is_stray(&self) -> bool {
+        matches!(self.home().data, Data::Stray(_)) && self.home().key == *self.probe.key
+    }
+
+    /// Whether its fields are other than those that were inspected when its base was read.
+    pub fn is_amended(&self) -> bool {
+        !self.corrections.is_empty() || self.home().key != *self.probe.key || matches!(self.base, Base::Kept(..))
+    }
+
+    /// Normalised, under the note's names, with corrections.
+    pub fn fields(&self) -> Value {
+        self.fields_with(self.base, &Map::new()).0
+    }
+
+    /// What the fields would be on this base with these further corrections, and what in them is ambiguous.
+    pub fn fields_with(&self, base: Base, more: &Map<String, Value>) -> (Value, Vec<Doubt>) {
+        let stored = match base {
+            Base::Note(entry) | Base::Sighting(entry) => self.probe.corpus().fields(entry),
+            Base::Kept(kept, _) => frontmatter_of(&kept.note),
+        };
+        let (mut fields, doubts) = normalised(stored);
+        let moved = !self.is_stray() && fields["paper_id"] != *self.probe.key.id;
+        if self.corrections.is_empty() && more.is_empty() && !moved {
+            return (fields, doubts);
+        }
+        for (name, value) in self.corrections.iter().chain(more) {
+            fields[name] = value.clone();
+        }
+        if moved {
+            fields["paper_id"] = (*self.probe.key.id).into();
+        }
+        normalised(fields)
+    }
+
+    /// The citation's state under this title.
+    pub fn citation_of(&self, title: &str, fields: impl FnOnce() -> Value) -> Citation {
+        let attests = |decision: &&Decision| matches!(&decision.what, What::Attest { title: attested } if attested == title);
+        if self.decisions.iter().any(attests) { Citation::Attested } else { looked_up(self.probe, title, fields) }
+    }
+
+    /// The registry's latest answer for the id, whatever title was cited.
+    pub fn lookup(&self) -> Option<&'c Lookup> {
+        lookup::best(self.probe.lookups(Arc::clone(&self.probe.key.id)))
+    }
+
+    pub fn is_disputed(&self) -> bool {
+        let mut outcomes = self.rulings.iter().map(|(_, ruling, details)| (ruling, &details.filed_as));
+        outcomes.next().is_some_and(|first| outcomes.any(|other| other != first))
+    }
+}
+
+pub fn frontmatter_of(note: &str) -> Value {
+    let parsed = document::frontmatter(note).and_then(|parts| document::parse(&note[parts.yaml], Syntax::Yaml));
+    parsed.map(|parsed| parsed.value).unwrap_or_default()
+}
+
+pub fn comparison(fields: &Value, work: &Work) -> Comparison {
+    let authors = record::texts(&fields["authors"]).map(|(_, author)| author).collect();
+    compare(&Cited { title: record::text(fields, "title"), authors, date: fields["date"].as_str() }, work)
+}
+
+fn looked_up(probe: &Probe, title: &str, fields: impl FnOnce() -> Value) -> Citation {
+    let lookups = probe.lookups(Arc::clone(&probe.key.id)).filter(|lookup| lookup.titles.iter().any(|cited| cited == title));
+    match lookup::best(lookups).map(|lookup| &lookup.answer) {
+        None => Citation::Unchecked,
+        Some(Answer::NotFound) => Citation::NotFound,
+        Some(Answer::Failed(_)) => Citation::LookupFailed,
+        Some(Answer::Found(work)) => match comparison(&fields(), work).likeness {
+            Likeness::Same => Citation::Matches,
+            Likeness::NearMiss => Citation::NearMiss,
+            Likeness::Different => Citation::DifferentPaper,
+        },
+    }
+}
+
+/// The sightings under this id, after every correction of an id that took some away or brought some here.
+fn sightings<'c>(probe: &Probe<'c>, own_decisions: &[&'c Decision]) -> Vec<Sighting<'c>> {
+    let is_sighting = |entry: &&Arc<Entry>| matches!(entry.data, Data::Sighting(_) | Data::Stray(_));
+    let mut entries: Vec<_> = probe.own().filter(is_sighting).collect();
+    let arrivals = probe.mentions().filter_map(|entry| entry.decision());
+    let stands = |arrival: &&Decision| probe.decisions(&arrival.record).iter().any(|standing| standing.id == arrival.id);
+    let mut moves: Vec<_> = own_decisions.iter().copied().chain(arrivals.filter(stands)).collect();
+    moves.sort_by_key(|decision| decision.when);
+    for decision in moves {
+        let What::Move { to, sightings } = &decision.what else { continue };
+        for (home, id) in sightings {
+            let is_it = |entry: &&Arc<Entry>| entry.key == *home && entry.paper().is_some_and(|paper| paper.sighting_id() == *id);
+            entries.retain(|entry| !is_it(entry));
+            if to == probe.key {
+                entries.extend(probe.entries(home.clone()).iter().filter(is_sighting).filter(is_it));
+            }
+        }
+    }
+    let sighting = |entry: &'c Arc<Entry>| {
+        let paper = entry.paper()?;
+        Some(Sighting { entry, paper, citation: looked_up(probe, &paper.title, || normalised(probe.corpus().fields(entry)).0) })
+    };
+    entries.into_iter().filter_map(sighting).collect()
+}
+
+fn current_rulings<'c>(decisions: &[&'c Decision]) -> Vec<(&'c Decision, Ruling, &'c Triaged)> {
+    let rulings = || decisions.iter().filter_map(|decision| decision.what.ruling().map(|(ruling, details)| (*decision, ruling, details)));
+    let replaced: HashSet<_> = rulings().flat_map(|(_, _, details)| &details.after).collect();
+    rulings().filter(|(decision, ..)| !replaced.contains(&decision.id)).collect()
+}
+
+/// The last note that was taken out of the wiki, with its decision's index.
+fn kept<'c>(probe: &Probe<'c>, decisions: &[&'c Decision]) -> Option<(usize, Base<'c>)> {
+    decisions.iter().enumerate().rev().find_map(|(index, decision)| {
+        let kept = decision.what.ruling()?.1.kept.as_ref()?;
+        let entry = probe.own().find(|entry| entry.decision().is_some_and(|own| own.id == decision.id))?;
+        Some((index, Base::Kept(kept, entry)))
+    })
+}
+
+/// The first sighting that is no known fake and fits the corrections, and where the other such differ from it.
+pub fn likeliest<'c>(sightings: &[Sighting<'c>], corrections: &Map<String, Value>) -> Option<(Base<'c>, Vec<&'static str>)> {
+    type Agree = fn(&Paper, &Paper) -> bool;
+    const FIELDS: [(&str, Agree); 4] = [
+        ("title", |one, other| same_title(&one.title, &other.title)),
+        ("verdict", |one, other| one.verdict == other.verdict),
+        ("bill", |one, other| one.bill == other.bill),
+        ("meta_cost", |one, other| one.meta_cost == other.meta_cost),
+    ];
+    if let [only] = sightings {
+        return Some((Base::Sighting(only.entry), Vec::new()));
+    }
+    let mut likely: Vec<_> = sightings.iter().collect();
+    let mut prefer = |test: &dyn Fn(&Sighting) -> bool| {
+        if likely.iter().any(|sighting| test(sighting)) {
+            likely.retain(|sighting| test(sighting));
+        }
+    };
+    prefer(&|sighting| !sighting.citation.is_invented());
+    let corrected = Paper::of(&corrections.clone().into());
+    for (_, agree) in FIELDS.iter().filter(|(field, _)| corrections.contains_key(*field)) {
+        prefer(&|sighting| agree(sighting.paper, &corrected));
+    }
+    let first = likely.iter().min_by_key(|sighting| sighting.entry.faults.iter().any(|fault| fault.is_error()))?;
+    let differs = |(field, agree): &&(&str, Agree)| {
+        !corrections.contains_key(*field) && likely.iter().any(|other| !agree(first.paper, other.paper))
+    };
+    Some((Base::Sighting(first.entry), FIELDS.iter().filter(differs).map(|(field, _)| *field).collect()))
+}

@@ -1,0 +1,127 @@
+//! What can be said of a claim's Lean proof by reading it, and what Lean's own answer means.
+
+use std::time::Duration;
+
+use super::Probe;
+use crate::{
+    document::Lines,
+    external::lean::{self, Gap, GapKind, Job, Outcome, Theorem},
+    finding::{Fault, Spot},
+    path::RelPath,
+    record::claim::{Claim, Status, Target},
+    rule::Rule,
+    words::quoted,
+};
+
+/// The part of a Lean file that a claim points at.
+pub struct Proof {
+    pub file: RelPath,
+    /// Whether the claim names one theorem, and not the whole file.
+    named: bool,
+    pub theorems: Vec<Theorem>,
+    gaps: Vec<Gap>,
+    text: String,
+}
+
+impl Proof {
+    /// `None` if the claim has no `lean`, or its file cannot be read. `Err` says why a name leads nowhere.
+    pub fn of(probe: &Probe, claim: &Claim) -> Option<Result<Self, String>> {
+        let reference = claim.lean()?;
+        if let Target::File(file) = &reference.target {
+            let text = probe.text(file)?;
+            let scan = lean::scan(&text);
+            return Some(Ok(Self { file: file.clone(), named: false, theorems: scan.theorems, gaps: scan.gaps, text }));
+        }
+        let name = &reference.text;
+        let mut found: Vec<_> = (reference.target == Target::Theorem)
+            .then(|| probe.proofs().iter())?
+            .flat_map(|(file, scan)| scan.find(name).into_iter().map(move |theorem| (file, scan, theorem)))
+            .collect();
+        if found.iter().any(|(_, _, theorem)| theorem.name == *name) {
+            found.retain(|(_, _, theorem)| theorem.name == *name);
+        }
+        Some(match found.as_slice() {
+            [] => Err(format!("no Lean file declares the theorem `{name}`")),
+            [(file, scan, theorem)] => {
+                let bears_on_it = |gap: &&Gap| match &gap.kind {
+                    GapKind::Axiom(_) => gap.offset < theorem.offset,
+                    _ => theorem.span.contains(&gap.offset),
+                };
+                let gaps = scan.gaps.iter().filter(bears_on_it).cloned().collect();
+                let text = probe.text(file)?;
+                Ok(Self { file: (*file).clone(), named: true, theorems: vec![(*theorem).clone()], gaps, text })
+            }
+            several => Err(format!("`{name}` is declared more than once, in {}", quoted(several.iter().map(|found| found.0)))),
+        })
+    }
+
+    pub fn job(&self, probe: &Probe) -> Job {
+        let policy = &probe.config().claims;
+        Job {
+            root: probe.corpus().project.root.clone(),
+            file: self.file.clone(),
+            theorem: self.theorems.first().filter(|_| self.named).map(|theorem| theorem.name.clone()),
+            allowed_axioms: policy.allowed_axioms.clone(),
+            time_limit: Duration::from_secs(policy.lean_seconds.into()),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// `proven` says whether a status rests on it.
+    pub fn faults(&self, probe: &Probe, proven: bool) -> Vec<Fault> {
+        let lines = Lines::of(&self.text);
+        let allowed = &probe.config().claims.allowed_axioms;
+        let is_allowed = |axiom: &str| allowed.iter().any(|name| name.rsplit('.').next() == axiom.rsplit('.').next());
+        let mut native_decide_is_news = proven;
+        let fault = |gap: &Gap| {
+            let (line, column) = lines.position(&self.text, gap.offset);
+            let spot = Spot::Cited { path: self.file.clone(), line, column };
+            let claim = &probe.key.id;
+            let (rule, message, is_certain) = match &gap.kind {
+                GapKind::Sorry => (Rule::LeanSorry, format!("the proof of `{claim}` has `sorry`"), true),
+                GapKind::Admit => (Rule::LeanSorry, format!("the proof of `{claim}` has `admit`"), true),
+                GapKind::Axiom(name) if is_allowed(name) => return None,
+                // Only Lean can tell whether one theorem of the file uses it.
+                GapKind::Axiom(name) => (Rule::LeanAxiom, format!("the proof of `{claim}` declares the axiom `{name}`"), !self.named),
+                GapKind::NativeDecide if !std::mem::take(&mut native_decide_is_news) => return None,
+                GapKind::NativeDecide => (Rule::LeanNativeDecide, format!("the proof of `{claim}` uses `native_decide`"), false),
+            };
+            Some(Fault::new(rule, spot, message).warning_unless(proven && is_certain))
+        };
+        let mut faults: Vec<_> = self.gaps.iter().filter_map(fault).collect();
+        if self.theorems.is_empty() && proven {
+            faults.push(Fault::new(Rule::LeanNoTheorem, "lean", format!("{} declares no theorem", self.file)));
+        }
+        faults
+    }
+}
+
+pub(super) fn faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
+    let proven = claim.is(Status::FormallyProven);
+    match Proof::of(probe, claim) {
+        None => Vec::new(),
+        Some(Ok(proof)) => proof.faults(probe, proven),
+        Some(Err(why)) => vec![Fault::new(Rule::LeanNoTheorem, "lean", why).warning_unless(proven)],
+    }
+}
+
+/// What Lean's answer says against a proof.
+pub fn objection(outcome: &Outcome) -> Option<Fault> {
+    let fault = |rule, message: String| Some(Fault::new(rule, "lean", message));
+    match outcome {
+        Outcome::Proved { native_decide: false, .. } => None,
+        Outcome::Proved { .. } => fault(Rule::LeanNativeDecide, "the proof rests on `native_decide`".into()),
+        Outcome::BuildFailed { words } => fault(Rule::LeanBuild, format!("the proof does not build:\n{words}")),
+        Outcome::NoTheorem => fault(Rule::LeanNoTheorem, "Lean finds no theorem".into()),
+        Outcome::Unsound { axioms, words } => {
+            let rule = if axioms.iter().any(|axiom| axiom == "sorryAx") { Rule::LeanSorry } else { Rule::LeanAxiom };
+            fault(rule, format!("the proof depends on {}:\n{words}", quoted(axioms)))
+        }
+        Outcome::CouldNotRun { reason, help } => {
+            fault(Rule::LeanUnchecked, format!("the proof could not be checked: {reason}")).map(|fault| fault.help(help))
+        }
+    }
+}

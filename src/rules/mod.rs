@@ -1,0 +1,193 @@
+//! The rules that look beyond one entry. Each record is judged from the corpus alone, through a [`Probe`]
+//! that notes what was read, so a change checks again only the records that it can affect.
+
+pub mod audit;
+pub mod card;
+pub mod claim;
+pub mod dossier;
+pub mod gate;
+pub mod lean;
+pub mod paper;
+mod probe;
+pub mod receipt;
+pub mod since;
+
+use std::sync::{Arc, OnceLock};
+
+pub use probe::Probe;
+
+use crate::{
+    corpus::{Corpus, Data, Entry},
+    finding::{Fault, Severity, Spot},
+    key::{Key, Kind},
+    named::Named,
+    record::{
+        audit::Verdict,
+        card::Tier,
+        claim::Status,
+        lookup::Citation,
+        summary::{Paper, PaperState},
+    },
+    rule::Rule,
+};
+
+/// A fault, and the entry in which its spot lies.
+#[derive(Debug, Clone)]
+pub struct Flag {
+    pub entry: Arc<Entry>,
+    pub fault: Fault,
+}
+
+#[derive(Debug, Clone)]
+pub enum State {
+    Claim(Status),
+    Paper(Box<PaperStanding>),
+    /// A bill's state comes from its papers: see `Snapshot::state`.
+    Bill,
+    Card(Tier),
+    Audit(Verdict),
+    Receipt { valid: bool },
+    /// A claim whose status is none of the four, as it is written.
+    Unknown(String),
+    /// It has faults, but is no record: a file, or a row with no paper.
+    None,
+}
+
+#[derive(Debug, Clone)]
+pub struct PaperStanding {
+    pub state: PaperState,
+    pub paper: Paper,
+    pub citation: Citation,
+    pub disagreement: bool,
+    /// It has no id, so it is not counted as a paper.
+    pub stray: bool,
+}
+
+/// A record, judged.
+#[derive(Debug)]
+pub struct Record {
+    pub key: Key,
+    pub title: Arc<str>,
+    pub state: State,
+    /// The entry that says where it is.
+    pub home: Arc<Entry>,
+    pub flags: Vec<Flag>,
+    pub reads: Vec<Key>,
+    /// Its fields flattened for queries, once one has asked.
+    pub facets: OnceLock<Box<str>>,
+}
+
+impl Record {
+    pub fn count(&self, severity: Severity) -> usize {
+        self.flags.iter().filter(|flag| flag.fault.severity == severity).count()
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Fault> {
+        self.flags.iter().map(|flag| &flag.fault).filter(|fault| fault.is_error())
+    }
+
+    pub fn breaks(&self, rule: Rule) -> bool {
+        self.flags.iter().any(|flag| flag.fault.rule == rule)
+    }
+
+    pub fn paper(&self) -> Option<&PaperStanding> {
+        if let State::Paper(standing) = &self.state { Some(standing) } else { None }
+    }
+
+    pub fn is_listed(&self) -> bool {
+        !matches!(self.state, State::None) && !self.paper().is_some_and(|paper| paper.stray)
+    }
+}
+
+impl State {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Claim(status) => status.as_str(),
+            Self::Paper(standing) => standing.state.as_str(),
+            Self::Card(tier) => tier.as_str(),
+            Self::Audit(verdict) => verdict.as_str(),
+            Self::Receipt { valid: true } => "valid",
+            Self::Receipt { valid: false } => "invalid",
+            Self::Unknown(status) => status,
+            Self::Bill | Self::None => "",
+        }
+    }
+}
+
+/// What a family of rules makes of a record.
+struct Judged {
+    title: Arc<str>,
+    state: State,
+    home: Arc<Entry>,
+    flags: Vec<Flag>,
+}
+
+impl Judged {
+    fn new(home: &Arc<Entry>, title: Arc<str>, state: State) -> Self {
+        Self { title, state, home: Arc::clone(home), flags: Vec::new() }
+    }
+
+    fn flag(&mut self, entry: &Arc<Entry>, faults: impl IntoIterator<Item = Fault>) {
+        self.flags.extend(faults.into_iter().map(|fault| Flag { entry: Arc::clone(entry), fault }));
+    }
+
+    /// Takes over what each entry was found to have alone, and reports all but the first as duplicates.
+    fn flag_own(&mut self, entries: &[&Arc<Entry>], duplicate: Rule, field: &str) {
+        for (index, entry) in entries.iter().enumerate() {
+            self.flag(entry, entry.faults.iter().cloned());
+            if index > 0 {
+                let first = &entries[0].path;
+                let place = if *first == entry.path { "earlier in this file".into() } else { format!("in {first}") };
+                self.flag(entry, [Fault::new(duplicate, field, format!("`{}` already stands {place}", entry.key.id))]);
+            }
+        }
+    }
+}
+
+/// `None` if nothing is left of the record.
+pub fn judge(corpus: &Corpus, key: &Key) -> Option<Record> {
+    let probe = Probe::new(corpus, key);
+    let mut judged = match key.kind {
+        Kind::Claims => claim::judge(&probe),
+        Kind::Papers => paper::judge(&probe),
+        Kind::Bills => bill(&probe),
+        Kind::Cards => card::judge(&probe),
+        Kind::Audits => audit::judge(&probe),
+        Kind::Receipts => receipt::judge(&probe),
+        Kind::Files => file(&probe),
+        Kind::Citations | Kind::Pages => None,
+    }?;
+    let config = &corpus.project.config;
+    judged.flags.retain_mut(|flag| config.severity(&flag.fault).map(|severity| flag.fault.severity = severity).is_some());
+    let Judged { title, state, home, flags } = judged;
+    Some(Record { key: key.clone(), title, state, home, flags, reads: probe.into_reads(), facets: OnceLock::new() })
+}
+
+fn bill(probe: &Probe) -> Option<Judged> {
+    let files: Vec<_> = probe.own().filter(|entry| entry.bill().is_some()).collect();
+    let mut judged = Judged::new(files.first()?, Arc::clone(&files[0].bill()?.name), State::Bill);
+    judged.flag_own(&files, Rule::BillDuplicate, "bill_number");
+    Some(judged)
+}
+
+fn file(probe: &Probe) -> Option<Judged> {
+    let mut judged = Judged::new(probe.own().next()?, Arc::clone(&probe.key.id), State::None);
+    for entry in probe.own() {
+        judged.flag(entry, entry.faults.iter().cloned());
+        if let Data::Links(links) = &entry.data {
+            judged.flag(entry, paper::dead_links(probe, Rule::BillDeadLink, links));
+        }
+    }
+    Some(judged)
+}
+
+/// A fault for an id that is cited in passing, if its registry does not know it or could not be asked.
+fn unknown_citation(probe: &Probe, rule: Rule, spot: impl Into<Spot>, id: &str) -> Option<Fault> {
+    use crate::{external::citation::Answer, record::lookup};
+    let message = match &lookup::best(probe.lookups(id.into()))?.answer {
+        Answer::Found(_) => return None,
+        Answer::NotFound => format!("the registry has no `{id}`"),
+        Answer::Failed(reason) => format!("`{id}` could not be checked: {reason}"),
+    };
+    Some(Fault::new(rule, spot, message))
+}

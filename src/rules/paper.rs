@@ -1,0 +1,251 @@
+//! A paper against its decisions, its citation and the bills' tables.
+
+use std::{collections::HashSet, sync::Arc};
+
+use super::{
+    Flag, Judged, PaperStanding, Probe, State,
+    dossier::{Base, Dossier, Sighting},
+    unknown_citation,
+};
+use crate::{
+    corpus::{Data, Entry, any_bill, page_key},
+    document::Pointer,
+    external::citation::{Answer, same_title},
+    finding::{Fault, Spot},
+    inspect,
+    key::Key,
+    record::{
+        bill::{BillId, Link, Table},
+        decision::What,
+        lookup::Citation,
+        paper::PaperId,
+        summary::{Paper, PaperState},
+    },
+    rule::Rule,
+    schema::Builtin,
+    view::truncate,
+    words::quoted,
+};
+
+pub(super) fn judge(probe: &Probe) -> Option<Judged> {
+    let Some(dossier) = Dossier::of(probe) else {
+        let mut judged = Judged::new(probe.own().find(|entry| entry.row().is_some())?, "".into(), State::None);
+        judged.flags.extend(stray_rows(probe).into_iter().map(|stray| stray.flag));
+        return Some(judged);
+    };
+    let (home, paper) = (dossier.home(), &dossier.paper);
+    let standing = PaperStanding {
+        state: dossier.state,
+        paper: paper.clone().into_owned(),
+        citation: dossier.citation,
+        disagreement: !dossier.disagreements.is_empty(),
+        stray: dossier.is_stray(),
+    };
+    let mut judged = Judged::new(home, Arc::clone(&paper.title), State::Paper(Box::new(standing)));
+    if let Data::Note(_, links) = &home.data {
+        judged.flag_own(&probe.own().filter(|entry| entry.is_note()).collect::<Vec<_>>(), Rule::PaperDuplicateNote, "paper_id");
+        judged.flag(home, dead_links(probe, Rule::PaperDeadLink, links));
+        judged.flag(home, missing_rows(probe, paper).into_iter().filter_map(|row| row.fault(probe)));
+    } else if !dossier.state.is_dismissed() {
+        judged.flags.extend(unfiled_flags(probe, &dossier));
+    }
+    if !dossier.state.is_dismissed() {
+        judged.flag(home, citation_faults(probe, &dossier).into_iter().chain(bill_fault(probe, &dossier)));
+    }
+    judged.flags.extend(stray_rows(probe).into_iter().map(|stray| stray.flag));
+    judged.flags.extend(contradictions(&dossier));
+    if dossier.is_disputed() {
+        let said = dossier.rulings.iter().map(|(decision, ruling, details)| {
+            format!("{} chose {ruling}{}", decision.who, details.filed_as.as_ref().map(|as_| format!(" as {as_}")).unwrap_or_default())
+        });
+        judged.flag(home, [Fault::new(Rule::PaperDisputed, Spot::START, said.collect::<Vec<_>>().join(", and "))]);
+    }
+    Some(judged)
+}
+
+/// How an acknowledgement names a fault.
+pub fn fault_name(fault: &Fault) -> (Rule, String) {
+    (fault.rule, fault.spot.field().map(Pointer::to_string).unwrap_or_default())
+}
+
+/// The sweeps' faults that no one has corrected or acknowledged.
+pub fn unfiled_flags(probe: &Probe, dossier: &Dossier) -> Vec<Flag> {
+    let home = dossier.home();
+    let flag = |entry: &Arc<Entry>, fault| Flag { entry: Arc::clone(entry), fault };
+    let mut flags = Vec::new();
+    let amended = dossier.is_amended();
+    if amended {
+        let (fields, doubts) = dossier.fields_with(dossier.base, &Default::default());
+        let faults = inspect::paper(&probe.corpus().project, Builtin::SweepEntry, &fields, doubts);
+        flags.extend(faults.into_iter().map(|fault| flag(home, fault)));
+    }
+    for Sighting { entry, .. } in dossier.sightings.iter().filter(|_| !matches!(dossier.base, Base::Kept(..))) {
+        let is_corrected = |fault: &Fault| match fault.top_field() {
+            Some(_) if amended && Arc::ptr_eq(entry, home) => true,
+            Some("paper_id") => entry.key != *probe.key,
+            Some(field) => dossier.corrections.contains_key(field),
+            None => false,
+        };
+        flags.extend(entry.faults.iter().filter(|fault| !is_corrected(fault)).map(|fault| flag(entry, fault.clone())));
+    }
+    for decision in &dossier.decisions {
+        if let What::Acknowledge { faults, .. } = &decision.what {
+            flags.retain(|flag| !faults.contains(&fault_name(&flag.fault)));
+        }
+    }
+    if dossier.is_stray() {
+        let id = &probe.key.id;
+        for Flag { fault, .. } in &mut flags {
+            match fault.rule {
+                Rule::PaperId => fault.help = format!("give it one with `referee set {id} paper_id=ID`, or reject it"),
+                _ if fault.spot.field().is_none() => {
+                    fault.help = format!("{}; or let it be with `referee triage {id} --acknowledge REASON`", fault.help);
+                }
+                _ => {}
+            }
+        }
+    }
+    if let Some(field) = dossier.disagreements.first() {
+        let message = format!("{} sightings disagree on {}", dossier.sightings.len(), quoted(&dossier.disagreements));
+        flags.push(flag(home, Fault::new(Rule::PaperDisagreement, *field, message)));
+    }
+    flags
+}
+
+fn citation_faults(probe: &Probe, dossier: &Dossier) -> Vec<Fault> {
+    let id = &probe.key.id;
+    let found = || match dossier.lookup().map(|lookup| &lookup.answer) {
+        Some(Answer::Found(work)) => format!("\"{}\"", truncate(&work.title, 120)),
+        Some(Answer::Failed(reason)) => reason.clone(),
+        _ => "no answer".into(),
+    };
+    let fault = match dossier.citation {
+        Citation::NotFound => Some((Rule::PaperCitation, format!("the registry has no `{id}`"))),
+        Citation::DifferentPaper => Some((Rule::PaperCitation, format!("`{id}` is a different paper: {}", found()))),
+        Citation::NearMiss => Some((Rule::PaperCitationUnsure, format!("`{id}` is a near miss: {}", found()))),
+        Citation::LookupFailed => Some((Rule::PaperCitationUnsure, format!("`{id}` could not be checked: {}", found()))),
+        Citation::Unchecked | Citation::Matches | Citation::Attested => None,
+    };
+    let own = fault.map(|(rule, message)| Fault::new(rule, "paper_id", message).warning_unless(dossier.state == PaperState::Filed));
+    let rebuttals = dossier.paper.rebuttals.iter();
+    let unknown = rebuttals.filter_map(|id| unknown_citation(probe, Rule::PaperRebuttalCitation, "rebuttal_papers", id.as_str()));
+    own.into_iter().chain(unknown).collect()
+}
+
+fn bill_fault(probe: &Probe, dossier: &Dossier) -> Option<Fault> {
+    let id = dossier.paper.bill?;
+    let filed = dossier.state == PaperState::Filed;
+    match probe.bill(id) {
+        // A new project has no bill files at all, and needs no telling for each paper.
+        None if !filed && probe.entries(any_bill()).is_empty() => None,
+        None => Some(Fault::new(Rule::BillNoFile, "bill", format!("`{id}` has no file"))),
+        Some(bill) => (filed && bill.starred && dossier.paper.is_known_bill() && !dossier.citation.is_verified()).then(|| {
+            let message = format!("it triggers the starred `{id}`, and its citation is {}", dossier.citation);
+            Fault::new(Rule::PaperUnverifiedTrigger, "bill", message)
+        }),
+    }
+}
+
+/// Sightings that arrived after the decision and say something else.
+fn contradictions(dossier: &Dossier) -> Vec<Flag> {
+    if dossier.state == PaperState::Pending || dossier.sightings.is_empty() {
+        return Vec::new();
+    }
+    let seen: HashSet<_> = dossier.decisions.iter().flat_map(|decision| decision.what.seen()).collect();
+    let (old, new): (Vec<&Sighting>, _) = dossier.sightings.iter().partition(|sighting| seen.contains(&sighting.paper.sighting_id()));
+    let known = || old.iter().map(|sighting| sighting.paper).chain([&*dossier.paper]);
+    let contradiction = |Sighting { entry, paper, .. }: &Sighting| {
+        let agrees = |other: &Paper| other.verdict == paper.verdict && other.bill == paper.bill;
+        let rebuttals: Vec<_> = paper.rebuttals.iter().filter(|id| !known().any(|other| other.rebuttals.contains(id))).collect();
+        let (field, says) = if !known().any(|other| same_title(&other.title, &paper.title)) {
+            ("title", "gives it another title".to_owned())
+        } else if !known().any(agrees) {
+            ("verdict", format!("calls it `{}`, not `{}`", paper.reading(), dossier.paper.reading()))
+        } else if !rebuttals.is_empty() {
+            ("rebuttal_papers", format!("says that {} rebuts it", quoted(rebuttals)))
+        } else {
+            return None;
+        };
+        let message = format!("the paper is {}, but this sweep {says}", dossier.state);
+        Some(Flag { entry: Arc::clone(entry), fault: Fault::new(Rule::PaperContradicted, field, message) })
+    };
+    new.into_iter().filter_map(contradiction).collect()
+}
+
+/// A row that a filed paper calls for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct WantedRow {
+    pub bill: BillId,
+    pub table: Table,
+    /// The rebuttal whose row it is; `None` for the paper's own.
+    pub rebuttal: Option<PaperId>,
+}
+
+impl WantedRow {
+    fn fault(&self, probe: &Probe) -> Option<Fault> {
+        probe.bill(self.bill)?;
+        let (field, paper) = self.rebuttal.as_ref().map_or(("bill", &*probe.key.id), |id| ("rebuttal_papers", id.as_str()));
+        let message = format!("`{paper}` has no row under {} in `{}`", self.table.heading(), self.bill);
+        Some(Fault::new(Rule::BillMissingRow, field, message).warning_unless(self.table == Table::Triggers))
+    }
+}
+
+pub fn wanted_rows(paper: &Paper) -> impl Iterator<Item = WantedRow> {
+    let own = paper.table().map(|(bill, table)| WantedRow { bill, table, rebuttal: None });
+    let rebuttal = |id: &PaperId| Some(WantedRow { bill: paper.bill?, table: Table::Rebuttals, rebuttal: Some(id.clone()) });
+    own.into_iter().chain(paper.rebuttals.iter().filter_map(rebuttal))
+}
+
+pub fn missing_rows(probe: &Probe, paper: &Paper) -> Vec<WantedRow> {
+    let is_there = |row: &WantedRow| {
+        let key = row.rebuttal.as_ref().map_or_else(|| probe.key.clone(), Key::from);
+        probe.entries(key).iter().any(|entry| entry.row() == Some((row.bill, row.table)))
+    };
+    wanted_rows(paper).filter(|row| !is_there(row)).collect()
+}
+
+pub struct StrayRow {
+    pub flag: Flag,
+    /// The paper's own note says where it belongs, so there is one right answer.
+    pub contradicted: bool,
+}
+
+/// The rows about this paper that no note calls for.
+pub fn stray_rows(probe: &Probe) -> Vec<StrayRow> {
+    fn note(entry: &Arc<Entry>) -> Option<&Paper> {
+        entry.paper().filter(|_| entry.is_note())
+    }
+    let id = &probe.key.id;
+    let mut seen = Vec::new();
+    let stray = |entry: &Arc<Entry>| {
+        let (bill, table) = entry.row()?;
+        let is_wanted = probe.own().filter_map(note).any(|paper| paper.table() == Some((bill, table)))
+            || (table == Table::Rebuttals && probe.mentions().filter_map(note).any(|rebutted| rebutted.bill == Some(bill)));
+        let is_repeat = seen.contains(&(bill, table));
+        seen.push((bill, table));
+        let own_note = probe.own().find_map(note);
+        let message = match own_note {
+            _ if is_repeat => format!("`{id}` has a second row in this table"),
+            _ if is_wanted => return None,
+            Some(paper) => format!("`{id}` stands under {} of `{bill}`, but its note says `{}`", table.heading(), paper.reading()),
+            None => format!("`{id}` has a row, but no note"),
+        };
+        let fault = Fault::new(Rule::BillStrayRow, Spot::START, message).warning_unless(table == Table::Triggers);
+        Some(StrayRow { flag: Flag { entry: Arc::clone(entry), fault }, contradicted: own_note.is_some() && !is_wanted })
+    };
+    probe.own().filter_map(stray).collect()
+}
+
+pub(super) fn dead_links(probe: &Probe, rule: Rule, links: &[Link]) -> Vec<Fault> {
+    let exists = |target: &str| {
+        let name = target.strip_suffix(".md").unwrap_or(target);
+        let page = name.rsplit('/').next().unwrap_or(name);
+        let is_filed = |id: PaperId| probe.entries(Key::from(&id)).iter().any(|entry| entry.is_note() && *entry.key.id == *id.as_str());
+        PaperId::parse(name).is_ok_and(is_filed)
+            || PaperId::parse(page).is_ok_and(is_filed)
+            || !probe.entries(page_key(page)).is_empty()
+            || BillId::parse(page).is_some_and(|bill| probe.bill(bill).is_some())
+    };
+    let dead = links.iter().filter(|link| !exists(&link.target));
+    dead.map(|link| Fault::new(rule, Spot::Offset(link.offset), format!("[[{}]] leads nowhere", link.target))).collect()
+}

@@ -1,0 +1,120 @@
+//! A rule's only view of the corpus. It notes every key and path that is read.
+
+use std::{cell::RefCell, sync::Arc};
+
+use crate::{
+    config::Config,
+    corpus::{Corpus, Entry, Presence},
+    external::lean,
+    key::{Key, Kind},
+    path::RelPath,
+    problem::Problem,
+    project::Role,
+    record::{
+        bill::BillId,
+        decision::{self, Decision},
+        lookup::Lookup,
+        summary::Bill,
+    },
+};
+
+pub struct Probe<'c> {
+    corpus: &'c Corpus,
+    /// The record that is being judged.
+    pub key: &'c Key,
+    own: &'c [Arc<Entry>],
+    reads: RefCell<Vec<Key>>,
+}
+
+impl<'c> Probe<'c> {
+    pub fn new(corpus: &'c Corpus, key: &'c Key) -> Self {
+        Self { corpus, key, own: corpus.entries(key), reads: RefCell::default() }
+    }
+
+    pub(super) fn into_reads(self) -> Vec<Key> {
+        let mut reads = self.reads.into_inner();
+        reads.dedup();
+        reads.shrink_to_fit();
+        reads
+    }
+
+    fn note(&self, key: Key) {
+        self.reads.borrow_mut().push(key);
+    }
+
+    pub fn config(&self) -> &'c Config {
+        &self.corpus.project.config
+    }
+
+    /// For what cannot change unnoticed: the configuration, and the text of entries already in hand.
+    pub fn corpus(&self) -> &'c Corpus {
+        self.corpus
+    }
+
+    /// The record's own entries.
+    pub fn own(&self) -> impl Iterator<Item = &'c Arc<Entry>> + use<'c> {
+        let key = self.key;
+        self.own.iter().filter(move |entry| entry.key == *key)
+    }
+
+    /// Other records' entries that mention it.
+    pub fn mentions(&self) -> impl Iterator<Item = &'c Arc<Entry>> + use<'c> {
+        let key = self.key;
+        self.own.iter().filter(move |entry| entry.key != *key)
+    }
+
+    /// The entries about another record, and those that mention it.
+    pub fn entries(&self, key: Key) -> &'c [Arc<Entry>] {
+        if key == *self.key {
+            return self.own;
+        }
+        let entries = self.corpus.entries(&key);
+        self.note(key);
+        entries
+    }
+
+    /// The decisions that stand on a record, oldest first.
+    pub fn decisions(&self, key: &Key) -> Vec<&'c Decision> {
+        decision::standing(self.entries(key.clone()).iter().filter(|entry| entry.key == *key).filter_map(|entry| entry.decision()))
+    }
+
+    pub fn lookups(&self, id: Arc<str>) -> impl Iterator<Item = &'c Lookup> + use<'c> {
+        self.entries(Key::new(Kind::Citations, id)).iter().filter_map(|entry| entry.lookup())
+    }
+
+    pub fn bill(&self, id: BillId) -> Option<&'c Bill> {
+        self.entries(id.into()).iter().find_map(|entry| entry.bill())
+    }
+
+    pub fn presence(&self, path: &RelPath) -> Presence {
+        self.note(Key::file(path));
+        self.corpus.presence(path)
+    }
+
+    pub fn bytes(&self, path: &RelPath) -> Result<Vec<u8>, Problem> {
+        self.note(Key::file(path));
+        self.corpus.bytes(path)
+    }
+
+    pub fn text(&self, path: &RelPath) -> Option<String> {
+        self.note(Key::file(path));
+        self.corpus.cited_text(path)
+    }
+
+    /// The one entry of a receipt's or an audit's file, loaded or not.
+    pub fn cited(&self, path: &RelPath, role: Role) -> Option<Arc<Entry>> {
+        self.note(Key::file(path));
+        self.corpus.source(path, role)?.entries().next().cloned()
+    }
+
+    pub fn proofs(&self) -> &'c [(RelPath, lean::Scan)] {
+        self.note(Corpus::proofs_key());
+        self.corpus.proofs()
+    }
+
+    /// Whether a commit changed `file` after the last that changed `record`.
+    pub fn changed_after(&self, record: &RelPath, file: &RelPath) -> bool {
+        self.note(Corpus::history_key());
+        self.corpus.recency().is_some_and(|recency| recency.changed_after(record, file))
+    }
+}

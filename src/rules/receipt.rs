@@ -1,0 +1,67 @@
+//! A receipt is valid if it has the right shape and its answer is the text that it hashed.
+
+use std::sync::Arc;
+
+use super::{Judged, Probe, State};
+use crate::{
+    corpus::{Entry, Presence},
+    digest::{self, Match},
+    finding::Fault,
+    path::RelPath,
+    project::Role,
+    record::receipt::Receipt,
+    rule::Rule,
+};
+
+pub(super) fn judge(probe: &Probe) -> Option<Judged> {
+    let path = RelPath::new(&probe.key.id).ok()?;
+    let entry = match probe.own().find(|entry| entry.path == path) {
+        Some(entry) => Arc::clone(entry),
+        None => probe.mentions().next().and_then(|_| attached(probe, &path))?,
+    };
+    let faults = faults(probe, &entry);
+    let title = match entry.receipt() {
+        Some(receipt) if receipt.is_primary() => format!("Review by {}", receipt.model),
+        Some(receipt) => format!("Continuation by {}", receipt.model),
+        None => String::new(),
+    };
+    let mut judged = Judged::new(&entry, title.into(), State::Receipt { valid: !faults.iter().any(Fault::is_error) });
+    judged.flag(&entry, faults);
+    Some(judged)
+}
+
+/// The receipt at a path that a claim cites, if it lies within the repository.
+pub fn attached(probe: &Probe, path: &RelPath) -> Option<Arc<Entry>> {
+    (probe.presence(path) == Presence::Present).then(|| probe.cited(path, Role::Receipt))?
+}
+
+pub fn faults(probe: &Probe, entry: &Entry) -> Vec<Fault> {
+    entry.faults.iter().cloned().chain(entry.receipt().and_then(|receipt| answer_fault(probe, receipt))).collect()
+}
+
+fn answer_fault(probe: &Probe, receipt: &Receipt) -> Option<Fault> {
+    let stated = &receipt.answer_path;
+    if stated.is_empty() || receipt.answer_sha256.is_empty() {
+        return None;
+    }
+    let missing = |why: String| Some(Fault::new(Rule::ReceiptMissingAnswer, "answer_path", format!("the answer {stated} {why}")));
+    let path = match RelPath::new(stated) {
+        Ok(path) => path,
+        Err(why) => return missing(why.to_string()),
+    };
+    let bytes = match probe.presence(&path) {
+        Presence::Missing => return missing("does not exist".into()),
+        Presence::Outside => return missing("leads outside the repository".into()),
+        Presence::Present => probe.bytes(&path),
+    };
+    let changed = |message| Fault::new(Rule::ReceiptAnswerHash, "answer_sha256", message);
+    match bytes.map(|bytes| digest::compare(&bytes, &receipt.answer_sha256)) {
+        Err(problem) => missing(format!("cannot be read: {}", problem.message)),
+        Ok(Match::Same) => None,
+        Ok(Match::Different) => Some(changed(format!("{stated} does not match its hash: it changed after the review"))),
+        Ok(Match::LineEndsDiffer) => Some(
+            changed(format!("{stated} does not match its hash, but only its line ends differ"))
+                .help("git's `autocrlf` does this: mark answers `-text` in .gitattributes and check the file out again"),
+        ),
+    }
+}

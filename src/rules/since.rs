@@ -1,0 +1,126 @@
+//! The rules that compare the records with an earlier commit.
+
+use std::{collections::HashSet, sync::Arc};
+
+use serde_json::Value;
+
+use super::{Flag, Probe};
+use crate::{
+    corpus::{Corpus, Entry, Source},
+    document::{self, Syntax},
+    error::Result,
+    finding::{Fault, Spot},
+    git::{Git, Revision},
+    key::{Key, Kind},
+    named::Named,
+    path::RelPath,
+    project::Role,
+    record::{
+        self,
+        claim::Status,
+        decision::{Decision, DecisionId, What},
+        version::{Bump, Version, needed_bump},
+    },
+    rule::Rule,
+};
+
+/// A fault, with the record that it is about and where to show it.
+pub enum Regression {
+    Flagged(Key, Flag),
+    /// The record is gone, so it is shown at the top of the file that had it.
+    Vanished(Key, RelPath, Fault),
+}
+
+pub fn regressions(corpus: &Corpus, git: &Git, name: &str) -> Result<Vec<Regression>> {
+    let revision = git.revision(name)?;
+    let role = |path: &str| Role::of(path, &corpus.project.config.places);
+    let changed = git.changed_since(&revision, &|path| matches!(role(path), Some(Role::Registry | Role::Card)))?;
+    let mut found = Vec::new();
+    for path in &changed {
+        let Some(bytes) = git.read(&revision, path)? else { continue };
+        if corpus.role(path) == Some(Role::Card) {
+            found.extend(json(&bytes).and_then(|old| unbumped(corpus, &old, name)));
+        } else if let Some(old) = corpus.read_version(path, bytes) {
+            found.extend(claims(corpus, &old, &logged_by(corpus, git, &revision)?, name));
+        }
+    }
+    for (path, last) in git.deleted(&|path| role(path) == Some(Role::Card))? {
+        found.extend(git.read(&last, &path)?.and_then(|bytes| reused_id(corpus, &json(&bytes)?, &path)));
+    }
+    Ok(found)
+}
+
+fn json(bytes: &[u8]) -> Option<Value> {
+    Some(document::parse(str::from_utf8(bytes).ok()?, Syntax::Json).ok()?.value)
+}
+
+/// The decisions that the revision already had, which cannot explain a later change.
+fn logged_by(corpus: &Corpus, git: &Git, revision: &Revision) -> Result<HashSet<DecisionId>> {
+    let mut ids = HashSet::new();
+    for path in corpus.listing().with_role(Role::Decisions) {
+        let log = git.read(revision, path)?.and_then(|bytes| corpus.read_version(path, bytes));
+        ids.extend(log.iter().flat_map(|log| log.entries()).filter_map(|entry| Some(entry.decision()?.id.clone())));
+    }
+    Ok(ids)
+}
+
+fn claims(corpus: &Corpus, old: &Source, known: &HashSet<DecisionId>, name: &str) -> Vec<Regression> {
+    let regression = |entry: &Arc<Entry>| {
+        let was = entry.claim()?.status;
+        let mut key = entry.key.clone();
+        let mut decisions: Vec<Decision> = Vec::new();
+        let mut followed = HashSet::new();
+        let now = loop {
+            let probe = Probe::new(corpus, &key);
+            decisions.extend(probe.decisions(&key).into_iter().filter(|decision| !known.contains(&decision.id)).cloned());
+            let renamed = decisions.iter().rev().find_map(|decision| match &decision.what {
+                What::Rename { to } if decision.record == key => Some(to.clone()),
+                _ => None,
+            });
+            match (probe.own().find(|entry| entry.claim().is_some()).cloned(), renamed) {
+                (None, Some(to)) if followed.insert(to.clone()) => key = to,
+                (now, _) => break now,
+            }
+        };
+        let Some(now) = now else {
+            let fault = Fault::new(Rule::ClaimVanished, Spot::START, format!("`{}` was in the registry at {name}, and is gone", key.id));
+            return Some(Regression::Vanished(key, old.path.clone(), fault));
+        };
+        let (was, is) = was.zip(now.claim()?.status).filter(|(was, is)| is < was)?;
+        let explains = |decision: &Decision| matches!(&decision.what, What::Demote { to, .. } if Status::named(to).is_some_and(|to| to <= is));
+        let fault = Fault::new(Rule::ClaimDemoted, "status", format!("`{}` was `{was}` at {name}, and is `{is}` with no recorded reason", key.id));
+        (!decisions.iter().any(explains)).then(|| Regression::Flagged(key, Flag { entry: now, fault }))
+    };
+    old.entries().filter_map(regression).collect()
+}
+
+/// The card that now has the old one's id, with its fields.
+fn successor(corpus: &Corpus, old: &Value) -> Option<(Arc<Entry>, Value)> {
+    let key = Key::new(Kind::Cards, record::text(old, "id"));
+    let entry = corpus.entries(&key).iter().find(|entry| entry.key == key && entry.card().is_some())?;
+    Some((Arc::clone(entry), corpus.fields(entry)))
+}
+
+fn unbumped(corpus: &Corpus, old: &Value, name: &str) -> Option<Regression> {
+    let (entry, new) = successor(corpus, old)?;
+    let (was, is) = (Version::of(old)?, Version::of(&new)?);
+    let (needed, why) = needed_bump(old, &new);
+    // A hypothesis that becomes a principle starts again at 1.0.0.
+    if needed == Bump::None || is.since(was) >= needed || old["kind"] != new["kind"] {
+        return None;
+    }
+    let fault = Fault::new(Rule::CardVersionBump, "version", format!("{why} since {name}, and the version went from {was} to {is}"))
+        .help(format!("`referee set {} version={}`", entry.key.id, was.bumped(needed)));
+    Some(Regression::Flagged(entry.key.clone(), Flag { entry, fault }))
+}
+
+/// A card that only moved keeps its name or its formula.
+fn reused_id(corpus: &Corpus, old: &Value, path: &RelPath) -> Option<Regression> {
+    let (entry, new) = successor(corpus, old)?;
+    let substance = |card: &Value| ["formulaTeX", "proposedFormulaTeX", "description"].iter().find_map(|field| card.get(field).cloned());
+    if old["name"] == new["name"] || substance(old) == substance(&new) {
+        return None;
+    }
+    let fault = Fault::new(Rule::CardIdReused, "id", format!("`{}` was the id of another card, {}, in {path}", entry.key.id, old["name"]));
+    Some(Regression::Flagged(entry.key.clone(), Flag { entry, fault }))
+}

@@ -1,0 +1,207 @@
+//! The repository at one moment: its corpus, with every loaded record judged. Like the corpus it is a value,
+//! so the screen can draw one while another thread works on the next.
+
+mod query;
+mod resolve;
+mod tally;
+
+use std::sync::{Arc, OnceLock};
+
+pub use query::{Order, Query};
+use rayon::prelude::*;
+use serde_json::Value;
+pub use tally::Tally;
+
+use crate::{
+    corpus::{Corpus, Planned, Touched},
+    error::Result,
+    finding::Finding,
+    key::{Key, Kind},
+    named::Named,
+    path::RelPath,
+    project::Project,
+    rules::{self, Flag, Probe, Record, State, dossier::Dossier},
+};
+
+#[derive(Clone)]
+pub struct Snapshot {
+    corpus: Corpus,
+    records: imbl::HashMap<Key, Arc<Record>>,
+    derived: Arc<Derived>,
+}
+
+/// Worked out when first asked for. None of it is made in parallel, since rayon's threads may be the ones asking.
+#[derive(Default)]
+struct Derived {
+    lists: [OnceLock<Vec<Arc<Record>>>; Kind::LISTED.len()],
+    tallies: OnceLock<Vec<Tally>>,
+}
+
+impl Snapshot {
+    pub fn new(corpus: Corpus) -> Self {
+        Self { corpus, records: imbl::HashMap::new(), derived: Arc::default() }
+    }
+
+    pub fn corpus(&self) -> &Corpus {
+        &self.corpus
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.corpus.project
+    }
+
+    /// Whether the two are the very same moment.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.derived, &other.derived)
+    }
+
+    pub fn load(&mut self, kinds: &[Kind]) {
+        let touched = self.corpus.load(kinds);
+        self.judge(touched.into_iter().collect());
+    }
+
+    /// What the repository would be with these files, and the records that were judged again.
+    pub fn with(&self, files: impl IntoIterator<Item = (RelPath, Planned)>) -> (Self, Vec<Key>) {
+        let mut next = self.clone();
+        let touched = next.corpus.plan(files);
+        let judged = next.follow(touched, &[]);
+        (next, judged)
+    }
+
+    /// The planned files are now on disk.
+    pub fn settle(&mut self) {
+        self.corpus.settle();
+    }
+
+    /// Reads these files again, even if git ignores them.
+    pub fn reread(&mut self, paths: &[RelPath]) {
+        let touched = self.corpus.reread(paths);
+        self.follow(touched, &[]);
+    }
+
+    /// Takes in what someone else did to these files or folders. Returns whether that changed anything.
+    pub fn refresh(&mut self, changed: &[RelPath]) -> Result<bool> {
+        let mut paths = self.corpus.relist(changed)?;
+        let is_as_loaded = |path: &RelPath| {
+            let loaded = self.corpus.loaded_source(path).and_then(|source| source.text.as_ref());
+            loaded.is_some_and(|text| self.corpus.bytes(path).is_ok_and(|bytes| bytes == text.as_bytes()))
+        };
+        paths.retain(|path| !is_as_loaded(path));
+        let folders: Vec<_> = changed.iter().filter(|path| !path.under(&self.project().root).is_file()).collect();
+        let touched = self.corpus.reread(&paths);
+        Ok(!self.follow(touched, &folders).is_empty())
+    }
+
+    pub fn head_moved(&mut self) {
+        let touched = self.corpus.head_moved();
+        self.follow(touched, &[]);
+    }
+
+    /// Judges again the touched records and those that read them, or read anything in one of `folders`.
+    fn follow(&mut self, mut touched: Touched, folders: &[&RelPath]) -> Vec<Key> {
+        let in_folder = |read: &Key| {
+            read.kind == Kind::Files
+                && folders.iter().any(|folder| read.id.strip_prefix(folder.as_str()).is_some_and(|rest| rest.starts_with('/')))
+        };
+        // One bit for each kind spares most records a hash.
+        let kinds = touched.iter().fold(0u16, |kinds, key| kinds | 1 << key.kind as u16);
+        let is_touched = |read: &Key| (kinds & 1 << read.kind as u16 != 0 && touched.contains(read)) || in_folder(read);
+        let readers = self.records.values().filter(|record| record.reads.iter().any(is_touched));
+        let readers: Vec<_> = readers.map(|record| record.key.clone()).collect();
+        // A cited file that was missing has no record that could have read it.
+        let files = touched.iter().filter(|key| key.kind == Kind::Files);
+        let cited = files.flat_map(|file| [Kind::Receipts, Kind::Audits].map(|kind| Key::new(kind, Arc::clone(&file.id))));
+        let cited: Vec<_> = cited.filter(|key| !self.corpus.entries(key).is_empty()).collect();
+        touched.extend(readers.into_iter().chain(cited));
+        self.judge(touched.into_iter().collect())
+    }
+
+    /// Returns the keys that are or were records.
+    fn judge(&mut self, keys: Vec<Key>) -> Vec<Key> {
+        let keys = keys.into_par_iter().filter(|key| self.corpus.has(key.kind));
+        let judged: Vec<_> = keys.map(|key| (rules::judge(&self.corpus, &key).map(Arc::new), key)).collect();
+        let mut changed = Vec::with_capacity(judged.len());
+        for (record, key) in judged {
+            match record {
+                Some(record) => drop(self.records.insert(key.clone(), record)),
+                None if self.records.remove(&key).is_none() => continue,
+                None => {}
+            }
+            changed.push(key);
+        }
+        self.derived = Arc::default();
+        changed
+    }
+
+    pub fn get(&self, key: &Key) -> Option<&Arc<Record>> {
+        self.records.get(key)
+    }
+
+    /// Every record, listed or not, in no particular order.
+    pub fn all(&self) -> impl Iterator<Item = &Arc<Record>> {
+        self.records.values()
+    }
+
+    /// The records of a kind: claims in the registry's order, bills by number, the others by id.
+    pub fn list(&self, kind: Kind) -> &[Arc<Record>] {
+        let Some(list) = self.derived.lists.get(kind as usize) else { return &[] };
+        list.get_or_init(|| {
+            let mut list: Vec<_> = self.all().filter(|record| record.key.kind == kind && record.is_listed()).cloned().collect();
+            match kind {
+                Kind::Claims => list.sort_by_cached_key(|record| (record.home.path.clone(), self.line(record), record.key.clone())),
+                Kind::Bills => list.sort_by_key(|record| record.home.bill().map(|bill| bill.id)),
+                _ => list.sort_by_cached_key(|record| Arc::clone(&record.key.id)),
+            }
+            list
+        })
+    }
+
+    pub fn state<'s>(&self, record: &'s Record) -> &'s str {
+        match (&record.state, record.home.bill()) {
+            (State::Bill, Some(bill)) => self.tally(bill.id).state.as_str(),
+            (state, _) => state.name(),
+        }
+    }
+
+    pub fn line(&self, record: &Record) -> usize {
+        self.corpus.stored(&record.home).line()
+    }
+
+    /// The record as stored; for a paper, normalised and with its corrections.
+    pub fn fields(&self, record: &Record) -> Value {
+        match record.paper() {
+            Some(_) => self.dossier(&record.key, |dossier| dossier.fields()).unwrap_or_default(),
+            None => self.corpus.fields(&record.home),
+        }
+    }
+
+    pub fn probe<'s>(&'s self, key: &'s Key) -> Probe<'s> {
+        Probe::new(&self.corpus, key)
+    }
+
+    pub fn dossier<T>(&self, key: &Key, read: impl FnOnce(&Dossier) -> T) -> Option<T> {
+        let probe = self.probe(key);
+        Dossier::of(&probe).as_ref().map(read)
+    }
+
+    pub fn place(&self, key: &Key, Flag { entry, fault }: &Flag) -> Finding {
+        let (path, line, column) = self.corpus.stored(entry).place(&fault.spot);
+        let (message, help) = (fault.message.clone(), fault.help.clone());
+        Finding { path, line, column, severity: fault.severity, rule: fault.rule, record: key.clone(), message, help }
+    }
+
+    /// A record's findings, most serious first.
+    pub fn findings_of(&self, record: &Record) -> Vec<Finding> {
+        let mut findings: Vec<_> = record.flags.iter().map(|flag| self.place(&record.key, flag)).collect();
+        findings.sort_by_key(|finding| finding.severity);
+        findings
+    }
+
+    /// Every finding, by path and line.
+    pub fn findings(&self) -> Vec<Finding> {
+        let flagged: Vec<_> = self.all().filter(|record| !record.flags.is_empty()).collect();
+        let mut findings: Vec<_> = flagged.par_iter().flat_map_iter(|record| self.findings_of(record)).collect();
+        findings.par_sort_unstable();
+        findings
+    }
+}

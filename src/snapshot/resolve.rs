@@ -1,0 +1,70 @@
+//! From an id as someone typed it to a record, loading no more than it takes.
+
+use super::Snapshot;
+use crate::{
+    error::{Error, Result},
+    key::{Key, Kind},
+    path::RelPath,
+    project::Role,
+    record::{bill::BillId, paper::PaperId},
+    rules::State,
+    settings::nearest,
+    words::quoted,
+};
+
+impl Snapshot {
+    /// The one record of these kinds that `id` names.
+    pub fn resolve(&mut self, id: &str, kinds: &[Kind]) -> Result<Key> {
+        if let Some(key) = self.find_prefixed(id, kinds) {
+            return Ok(key);
+        }
+        let found: Vec<_> = kinds.iter().filter_map(|kind| self.find(*kind, id)).collect();
+        match found.as_slice() {
+            [key] => Ok(key.clone()),
+            [] => Err(self.unknown(id, kinds)),
+            several => Err(Error::cannot_run(format!("`{id}` names more than one record")).hint(format!("say which: {}", quoted(several)))),
+        }
+    }
+
+    fn find_prefixed(&mut self, id: &str, kinds: &[Kind]) -> Option<Key> {
+        let key = Key::parse(id).filter(|key| kinds.contains(&key.kind))?;
+        self.find(key.kind, &key.id)
+    }
+
+    fn find(&mut self, kind: Kind, id: &str) -> Option<Key> {
+        let key = match kind {
+            Kind::Bills => Key::from(BillId::parse(id).filter(|_| id.to_lowercase().starts_with("bill"))?),
+            Kind::Audits | Kind::Receipts => {
+                let path = RelPath::new(id).ok()?;
+                self.corpus.role(&path).and_then(Role::kind).filter(|own| *own == kind)?;
+                self.load(&[kind]);
+                if self.corpus.loaded_source(&path).is_none() {
+                    self.reread(std::slice::from_ref(&path));
+                }
+                Key::at(kind, &path)
+            }
+            _ => Key::new(kind, id),
+        };
+        self.load(&[kind]);
+        let spelled_otherwise = || PaperId::parse(id).ok().filter(|_| kind == Kind::Papers).as_ref().map(Key::from);
+        let is_record = |key: &Key| self.get(key).is_some_and(|record| !matches!(record.state, State::None));
+        Some(key).filter(is_record).or_else(|| spelled_otherwise().filter(is_record))
+    }
+
+    fn unknown(&mut self, id: &str, kinds: &[Kind]) -> Error {
+        let other = Kind::LISTED.iter().filter(|kind| !kinds.contains(kind)).find_map(|kind| self.find(*kind, id));
+        if let Some(other) = other.or_else(|| self.find_prefixed(id, Kind::LISTED)) {
+            let wanted: Vec<_> = kinds.iter().map(Kind::to_string).collect();
+            return Error::cannot_run(format!("`{id}` is one of the {}, and this works on {}", other.kind, wanted.join(" and ")));
+        }
+        let bare = Key::parse(id).map_or_else(|| id.into(), |key| key.id);
+        let mut ids: Vec<_> = self.all().filter(|record| kinds.contains(&record.key.kind)).map(|record| &*record.key.id).collect();
+        ids.sort_unstable();
+        let is_broken = self.all().any(|record| record.key.kind == Kind::Files && record.errors().next().is_some());
+        Error::cannot_run(format!("no record has the id `{id}`")).hint(match nearest(&bare, ids) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if is_broken => "some files could not be read; `referee check` says which".into(),
+            None => "`referee list KIND` shows the ids".to_owned(),
+        })
+    }
+}
