@@ -28,7 +28,11 @@ pub enum Spot {
     /// Bytes from the start of the record's own text.
     Offset(usize),
     /// In a file that the record cites.
-    Cited { path: RelPath, line: usize, column: usize },
+    Cited {
+        path: RelPath,
+        line: usize,
+        column: usize,
+    },
 }
 
 impl Spot {

@@ -1,13 +1,38 @@
-pub mod document;
-pub mod error;
-pub mod external;
-pub mod git;
-pub mod math;
-pub mod path;
-pub mod problem;
-pub mod record;
-pub mod schema;
-pub mod settings;
-pub mod store;
-pub mod tui;
-pub mod view;
+//! A terminal review workbench for claims, papers and cards kept in git.
+//!
+//! The command line and its JSON are the interface for programs, so the library exports only its entry point.
+
+#![allow(dead_code, unused_imports)]
+
+mod cli;
+mod config;
+mod corpus;
+mod diff;
+mod digest;
+mod document;
+mod edit;
+mod error;
+mod external;
+mod finding;
+mod git;
+mod history;
+mod inspect;
+mod key;
+mod math;
+mod named;
+mod path;
+mod problem;
+mod project;
+mod record;
+mod rule;
+mod rules;
+mod schema;
+mod settings;
+mod snapshot;
+mod store;
+mod tui;
+mod view;
+mod words;
+mod workbench;
+
+pub use cli::run;

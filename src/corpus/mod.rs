@@ -99,19 +99,31 @@ impl Corpus {
         }
         self.loaded.extend(&new);
         let is_new = |role: Role| role.kind().is_some_and(|kind| new.contains(&kind));
-        let files = self.listing.files.par_iter().filter(|(path, role)| is_new(*role) && !self.sources.contains_key(path));
-        let mut sources: Vec<_> = files.filter_map(|(path, role)| Some((path.clone(), Some(self.read(path, *role)?)))).collect();
+        let files =
+            self.listing.files.par_iter().filter(|(path, role)| is_new(*role) && !self.sources.contains_key(path));
+        let mut sources: Vec<_> =
+            files.filter_map(|(path, role)| Some((path.clone(), Some(self.read(path, *role)?)))).collect();
         if new.contains(&Kind::Files) {
             sources.extend(self.unlisted().map(|source| (source.path.clone(), Some(Arc::new(source)))));
         }
         let mut touched = self.replace(sources);
         // Decisions and claims name records of kinds that were not loaded when they were read.
-        touched.extend(self.entries.keys().filter(|key| new.contains(&key.kind) && !touched.contains(key)).cloned().collect::<Vec<_>>());
+        touched.extend(
+            self.entries
+                .keys()
+                .filter(|key| new.contains(&key.kind) && !touched.contains(key))
+                .cloned()
+                .collect::<Vec<_>>(),
+        );
         touched
     }
 
     fn unlisted(&self) -> impl Iterator<Item = Source> {
-        let misnamed = self.listing.misnamed.iter().map(|path| (path, Fault::new(Rule::FileName, Spot::START, "the file's name is not Unicode")));
+        let misnamed = self
+            .listing
+            .misnamed
+            .iter()
+            .map(|path| (path, Fault::new(Rule::FileName, Spot::START, "the file's name is not Unicode")));
         let unreadable = self.listing.unreadable.iter().map(|(path, problem)| (path, problem.clone().into()));
         let reader = |path| Reader { project: &self.project, path, role: Role::Page, earlier: None };
         misnamed.chain(unreadable).map(move |(path, fault)| reader(path).faulty(fault))
@@ -119,7 +131,8 @@ impl Corpus {
 
     /// Makes these the files' contents, whatever is on disk.
     pub fn plan(&mut self, files: impl IntoIterator<Item = (RelPath, Planned)>) -> Touched {
-        let paths: Vec<_> = files.into_iter().map(|(path, bytes)| (self.planned.insert(path.clone(), bytes), path).1).collect();
+        let paths: Vec<_> =
+            files.into_iter().map(|(path, bytes)| (self.planned.insert(path.clone(), bytes), path).1).collect();
         self.reread(&paths)
     }
 
@@ -131,7 +144,8 @@ impl Corpus {
     /// Reads these files again, whether or not discovery would find them.
     pub fn reread(&mut self, paths: &[RelPath]) -> Touched {
         let wanted = |path: &RelPath| self.role(path).filter(|role| role.kind().is_some_and(|kind| self.has(kind)));
-        let sources = paths.par_iter().filter_map(|path| Some((path.clone(), self.read(path, wanted(path)?)))).collect();
+        let sources =
+            paths.par_iter().filter_map(|path| Some((path.clone(), self.read(path, wanted(path)?)))).collect();
         let mut touched = self.replace(sources);
         touched.extend(paths.iter().map(Key::file));
         if paths.iter().any(|path| self.role(path) == Some(Role::Lean)) {
@@ -147,7 +161,8 @@ impl Corpus {
         let listed: HashSet<_> = self.listing.files.iter().map(|(path, _)| path).collect();
         let is_loaded = |role: &Role| role.kind().is_some_and(|kind| self.has(kind));
         let came = self.listing.files.iter().filter(|(path, role)| is_loaded(role) && !self.sources.contains_key(path));
-        let went = self.sources.keys().filter(|path| !listed.contains(path) && self.presence(path) == Presence::Missing);
+        let went =
+            self.sources.keys().filter(|path| !listed.contains(path) && self.presence(path) == Presence::Missing);
         // An ignored file is no record, but a claim may cite it.
         let is_ignored_record = |path: &RelPath| {
             matches!(self.role(path), Some(Role::Sweep | Role::Note | Role::Card | Role::Page | Role::Bill))
@@ -172,7 +187,12 @@ impl Corpus {
 
     /// Some other version of a file, such as git's, read as this corpus would read it.
     pub fn read_version(&self, path: &RelPath, bytes: Vec<u8>) -> Option<Arc<Source>> {
-        let reader = Reader { project: &self.project, path, role: self.role(path)?, earlier: self.sources.get(path).map(Arc::as_ref) };
+        let reader = Reader {
+            project: &self.project,
+            path,
+            role: self.role(path)?,
+            earlier: self.sources.get(path).map(Arc::as_ref),
+        };
         Some(Arc::new(reader.read(|| Ok(bytes))))
     }
 
@@ -300,7 +320,8 @@ fn changed_keys<'s>(old: &'s Source, new: Option<&'s Source>) -> HashSet<&'s Key
     let (old, new) = (&old[front..], &new[front..]);
 
     // An entry is unchanged if it follows the last unchanged one in both versions.
-    let mut places: HashMap<_, _> = old.iter().enumerate().map(|(place, slot)| (Arc::as_ptr(&slot.entry), place)).collect();
+    let mut places: HashMap<_, _> =
+        old.iter().enumerate().map(|(place, slot)| (Arc::as_ptr(&slot.entry), place)).collect();
     let mut changed = HashSet::new();
     let mut reached = 0;
     for slot in new {

@@ -6,6 +6,7 @@ mod changes;
 mod history;
 mod place;
 pub(crate) mod program;
+mod recency;
 mod revision;
 #[cfg(test)]
 pub(crate) mod sandbox;
@@ -25,9 +26,10 @@ use git2::{Index, Repository, RepositoryOpenFlags};
 pub use history::LogEntry;
 pub(crate) use place::follow_links;
 pub use place::work_tree;
+pub use recency::Recency;
 pub use revision::Revision;
 pub(crate) use settings::Role;
-pub use settings::{Identity, global_identity};
+pub use settings::{Identity, exclude_files, global_identity};
 
 use crate::error::{Error, Result};
 

@@ -81,11 +81,19 @@ fn orcid_flaw(orcid: &str) -> Option<&'static str> {
 }
 
 fn blog_references(card: &Value) -> impl Iterator<Item = Fault> {
-    const SIGNS: &[&str] =
-        &["medium.com", "substack.com", "blogspot.", "wordpress.com", "dev.to/", "towardsdatascience.com", "tumblr.com"];
+    const SIGNS: &[&str] = &[
+        "medium.com",
+        "substack.com",
+        "blogspot.",
+        "wordpress.com",
+        "dev.to/",
+        "towardsdatascience.com",
+        "tumblr.com",
+    ];
     texts(&card["references"]).filter_map(|(index, reference)| {
         let lower = reference.to_lowercase();
-        let says_blog = lower.split(|c: char| !c.is_alphanumeric()).any(|word| matches!(word, "blog" | "blogs" | "blogpost"));
+        let says_blog =
+            lower.split(|c: char| !c.is_alphanumeric()).any(|word| matches!(word, "blog" | "blogs" | "blogpost"));
         (says_blog || SIGNS.iter().any(|sign| lower.contains(sign))).then(|| {
             let message = format!("`{reference}` looks like a blog post");
             Fault::new(Rule::CardBlogReference, Pointer::from("references").index(index), message)

@@ -71,11 +71,14 @@ pub fn claim(project: &Project, claim: &Claim, value: Value) -> Vec<Fault> {
         let fault = violated(Rule::ClaimSchema, &registry["claims"][0], violation);
         let lacks = |shelf: Shelf| fault.top_field() == Some(&shelf.to_string()) && claim.on(shelf).next().is_none();
         let (needs, what) = match claim.status {
-            Some(Status::VerifiedByAi) if lacks(Shelf::Receipts) => ("`verified-by-ai` needs at least one receipt", "one"),
+            Some(Status::VerifiedByAi) if lacks(Shelf::Receipts) => {
+                ("`verified-by-ai` needs at least one receipt", "one")
+            }
             Some(Status::FormallyProven) if lacks(Shelf::Lean) => ("`formally-proven` needs a Lean proof", "its file"),
             _ => return fault,
         };
-        Fault::new(Rule::ClaimSchema, "status", needs).help(format!("attach {what} with `a`, or `referee attach ID PATH`"))
+        Fault::new(Rule::ClaimSchema, "status", needs)
+            .help(format!("attach {what} with `a`, or `referee attach ID PATH`"))
     });
     faults.collect()
 }

@@ -27,7 +27,8 @@ pub fn is_later_note(fields: &Value) -> bool {
 pub fn paper(project: &Project, schema: Builtin, fields: &Value, doubts: Vec<Doubt>) -> Vec<Fault> {
     let filed = schema == Builtin::PaperNote;
     if filed && is_later_note(fields) {
-        let message = format!("the note has version {}, and this referee knows {NOTE_VERSION}", fields["schema_version"]);
+        let message =
+            format!("the note has version {}, and this referee knows {NOTE_VERSION}", fields["schema_version"]);
         return vec![Fault::new(Rule::FileLaterVersion, "schema_version", message)];
     }
     let rule_for = |field: &str| if field == "paper_id" { Rule::PaperId } else { Rule::PaperSchema };
@@ -65,13 +66,17 @@ pub fn paper(project: &Project, schema: Builtin, fields: &Value, doubts: Vec<Dou
 fn unknown_values(taxonomy: &Taxonomy, fields: &Value) -> impl Iterator<Item = Fault> {
     taxonomy.fields.iter().filter_map(|(name, allowed)| {
         let is_allowed = |value: &Value| {
-            let has_prefix = |prefix: &str| prefix.ends_with(':') && value.as_str().is_some_and(|text| text.starts_with(prefix));
+            let has_prefix =
+                |prefix: &str| prefix.ends_with(':') && value.as_str().is_some_and(|text| text.starts_with(prefix));
             value.is_null() || allowed.contains(value) || allowed.iter().filter_map(Value::as_str).any(has_prefix)
         };
         let values = fields[name].as_array().map_or(std::slice::from_ref(&fields[name]), Vec::as_slice);
         let unknown = plain(values.iter().find(|value| !allowed.is_empty() && !is_allowed(value))?);
         let message = format!("`{}` is no known `{name}`", truncate(&unknown, 60));
-        let help = format!("use one of {}, or list it under `papers.fields` in referee.toml", quoted(allowed.iter().map(plain)));
+        let help = format!(
+            "use one of {}, or list it under `papers.fields` in referee.toml",
+            quoted(allowed.iter().map(plain))
+        );
         Some(Fault::new(Rule::PaperUnknownValue, name.as_str(), message).help(help))
     })
 }

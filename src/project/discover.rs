@@ -131,7 +131,8 @@ impl Walk<'_> {
                 continue;
             }
             // Referee's own logs count even where a pattern such as `*.jsonl` covers them.
-            if !path.starts_with(".referee") && ignores.is_some_and(|rules| rules.skip(|| folder.join(name), is_folder)) {
+            if !path.starts_with(".referee") && ignores.is_some_and(|rules| rules.skip(|| folder.join(name), is_folder))
+            {
                 listing.skipped_some = true;
             } else if is_folder {
                 folders.push((folder.join(name), format!("{path}/")));

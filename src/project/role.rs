@@ -66,6 +66,9 @@ impl Role {
     }
 
     pub fn holds_records(self) -> bool {
-        matches!(self, Self::Registry | Self::Receipt | Self::Audit | Self::Sweep | Self::Note | Self::Bill | Self::Card)
+        matches!(
+            self,
+            Self::Registry | Self::Receipt | Self::Audit | Self::Sweep | Self::Note | Self::Bill | Self::Card
+        )
     }
 }

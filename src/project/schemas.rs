@@ -44,7 +44,7 @@ impl Schemas {
                     .filter_map(|path| compile(root, path).map_err(|why| broken.push((path.clone(), why))).ok())
                     .collect(),
             };
-            Ok(Choice { own, document: with_taxonomy(builtin, &config.papers), builtin: OnceLock::new() })
+            Ok::<_, Error>(Choice { own, document: with_taxonomy(builtin, &config.papers), builtin: OnceLock::new() })
         };
         let named = &config.schemas;
         Ok(Self {
@@ -107,7 +107,8 @@ fn with_taxonomy(builtin: Builtin, taxonomy: &Taxonomy) -> Value {
     }
     // Sweep entries are checked once they have the note's names.
     let stored = document["properties"].as_object().into_iter().flatten();
-    let mut fields: Value = stored.map(|(name, field)| (name.trim_start_matches("candidate_"), field.clone())).collect();
+    let mut fields: Value =
+        stored.map(|(name, field)| (name.trim_start_matches("candidate_"), field.clone())).collect();
     for (name, values) in [
         ("verdict", &taxonomy.verdicts),
         ("meta_cost", &taxonomy.meta_costs),

@@ -67,7 +67,9 @@ impl Card {
                 .iter()
                 .any(|person| text(person, "role") == "reviewer" && !is_maker(value, text(person, "name"))),
             links: links(value),
-            cited: references().flat_map(|(index, text)| mentions(text).into_iter().map(move |id| (index, id))).collect(),
+            cited: references()
+                .flat_map(|(index, text)| mentions(text).into_iter().map(move |id| (index, id)))
+                .collect(),
         }
     }
 }
@@ -78,9 +80,9 @@ pub fn same_name(one: &str, other: &str) -> bool {
 
 /// Whether the card credits `name` as its author or curator. No role means author.
 pub fn is_maker(card: &Value, name: &str) -> bool {
-    items(&card["metadata"]["authors"])
-        .iter()
-        .any(|person| matches!(text(person, "role"), "" | "author" | "curator") && same_name(text(person, "name"), name))
+    items(&card["metadata"]["authors"]).iter().any(|person| {
+        matches!(text(person, "role"), "" | "author" | "curator") && same_name(text(person, "name"), name)
+    })
 }
 
 /// Each convention and limit: what no machine checks, and a reviewer ticks.
@@ -88,7 +90,8 @@ pub fn checklist(card: &Value) -> Vec<String> {
     let stated = ["conventions", "expectedLimits", "validation"].into_iter().flat_map(|field| texts(&card[field]));
     let limits = items(&card["checks"]["limits"]).iter().map(|limit| (limit, "regime", "expectedReducesTo"));
     let laws = items(&card["checks"]["conservationLaws"]).iter().map(|law| (law, "law", "statement"));
-    let checks = limits.chain(laws).map(|(check, name, claim)| format!("{}: {}", text(check, name), text(check, claim)));
+    let checks =
+        limits.chain(laws).map(|(check, name, claim)| format!("{}: {}", text(check, name), text(check, claim)));
     stated.map(|(_, item)| item.to_owned()).chain(checks).collect()
 }
 

@@ -101,9 +101,10 @@ fn path_in(source: &str) -> Option<&str> {
     let has_scheme = source
         .split_once(':')
         .is_some_and(|(scheme, _)| !scheme.is_empty() && scheme.bytes().all(|byte| byte.is_ascii_alphabetic()));
-    let is_doi = source.strip_prefix("10.").and_then(|rest| rest.split_once('/')).is_some_and(|(registrant, _)| {
-        registrant.len() >= 4 && registrant.bytes().all(|byte| byte.is_ascii_digit())
-    });
+    let is_doi = source
+        .strip_prefix("10.")
+        .and_then(|rest| rest.split_once('/'))
+        .is_some_and(|(registrant, _)| registrant.len() >= 4 && registrant.bytes().all(|byte| byte.is_ascii_digit()));
     if has_scheme || is_doi || source.contains("://") || source.starts_with("www.") || is_placeholder(source) {
         return None;
     }
@@ -147,9 +148,9 @@ pub struct Claim {
 impl Claim {
     pub fn of(value: &Value) -> Self {
         let lean = value["lean"].as_str().map(|lean| Reference::new(Shelf::Lean, 0, lean));
-        let listed = [Shelf::Receipts, Shelf::Sources]
-            .into_iter()
-            .flat_map(|shelf| texts(&value[shelf.as_str()]).map(move |(index, text)| Reference::new(shelf, index, text)));
+        let listed = [Shelf::Receipts, Shelf::Sources].into_iter().flat_map(|shelf| {
+            texts(&value[shelf.as_str()]).map(move |(index, text)| Reference::new(shelf, index, text))
+        });
         Self {
             title: text(value, "title").trim_end().into(),
             status: Status::named(text(value, "status")),

@@ -73,9 +73,17 @@ pub enum What {
         seen: Vec<SightingId>,
     },
     /// These sightings, each with the record that its sweep named, are of another paper.
-    Move { to: Key, sightings: Vec<(Key, SightingId)> },
-    Acknowledge { faults: Vec<(Rule, String)>, seen: Vec<SightingId> },
-    Attest { title: String },
+    Move {
+        to: Key,
+        sightings: Vec<(Key, SightingId)>,
+    },
+    Acknowledge {
+        faults: Vec<(Rule, String)>,
+        seen: Vec<SightingId>,
+    },
+    Attest {
+        title: String,
+    },
     Recheck,
     Promote {
         from: String,
@@ -83,14 +91,29 @@ pub enum What {
         /// What the reviewer confirmed, which no machine can check.
         confirmed: Vec<String>,
     },
-    Demote { from: String, to: String },
-    Detach { audit: RelPath },
-    Rename { to: Key },
+    Demote {
+        from: String,
+        to: String,
+    },
+    Detach {
+        audit: RelPath,
+    },
+    Rename {
+        to: Key,
+    },
     /// A MAJOR change to a card that has a tier.
-    Revise { to: String },
-    Judge { issue: String, judgement: Judgement, audit_sha256: String },
+    Revise {
+        to: String,
+    },
+    Judge {
+        issue: String,
+        judgement: Judgement,
+        audit_sha256: String,
+    },
     /// Takes back a decision that was already committed.
-    Retract { decision: DecisionId },
+    Retract {
+        decision: DecisionId,
+    },
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

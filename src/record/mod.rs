@@ -6,10 +6,10 @@ pub mod card;
 pub mod claim;
 pub mod decision;
 pub mod lookup;
+pub mod paper;
 pub mod receipt;
 pub mod summary;
 pub mod version;
-pub mod paper;
 
 use serde_json::Value;
 

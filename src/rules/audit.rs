@@ -74,11 +74,17 @@ impl<'c> Examined<'c> {
             return Self { entry, inputs: Vec::new(), decisions: Vec::new(), disagreements: Vec::new() };
         };
         let is_run_markdown = audit.under_contract && !entry.path.as_str().ends_with(".json");
-        let twin = entry.path.beside(RUN_JSON).ok().filter(|_| is_run_markdown).and_then(|path| probe.cited(&path, Role::Audit));
+        let twin = entry
+            .path
+            .beside(RUN_JSON)
+            .ok()
+            .filter(|_| is_run_markdown)
+            .and_then(|path| probe.cited(&path, Role::Audit));
         let twin = twin.as_ref().and_then(|twin| twin.audit());
         let hashed = twin.filter(|_| audit.inputs.is_empty()).unwrap_or(audit);
         let mut decisions = probe.decisions(&Key::at(Kind::Audits, &entry.path));
-        decisions.retain(|decision| matches!(&decision.what, What::Judge { audit_sha256, .. } if audit_sha256 == sha256));
+        decisions
+            .retain(|decision| matches!(&decision.what, What::Judge { audit_sha256, .. } if audit_sha256 == sha256));
         Self {
             inputs: hashed.inputs.iter().map(|input| rehash(probe, &entry.path, input)).collect(),
             disagreements: twin.map(|twin| audit::disagreements(twin, audit)).unwrap_or_default(),
@@ -106,7 +112,10 @@ impl<'c> Examined<'c> {
 
     pub fn is_cross_family_pass(&self) -> bool {
         let is_cross_family = |audit: &Audit| audit.independence() == Independence::CrossFamily;
-        self.verdict() == Verdict::Pass && self.is_fresh() && self.is_valid() && self.entry.audit().is_some_and(is_cross_family)
+        self.verdict() == Verdict::Pass
+            && self.is_fresh()
+            && self.is_valid()
+            && self.entry.audit().is_some_and(is_cross_family)
     }
 
     /// The latest decision on an issue.
@@ -137,7 +146,8 @@ impl<'c> Examined<'c> {
         let (Some(audit), Some(old_audit)) = (self.entry.audit(), old.entry.audit()) else { return false };
         let covers = |old: &Rehashed| {
             self.inputs.iter().any(|new| {
-                let same_file = if old.path.is_some() { new.path == old.path } else { new.input.path == old.input.path };
+                let same_file =
+                    if old.path.is_some() { new.path == old.path } else { new.input.path == old.input.path };
                 same_file || new.input.sha256 == old.input.sha256
             })
         };
@@ -205,13 +215,17 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     });
     let mut judged = Judged::new(entry, title.into(), State::Audit(examined.verdict()));
     judged.flag(entry, entry.faults.iter().cloned());
-    let disagreement = |what: &String| Fault::new(Rule::AuditDisagreement, Spot::START, format!("it disagrees with {RUN_JSON}: {what}"));
+    let disagreement = |what: &String| {
+        Fault::new(Rule::AuditDisagreement, Spot::START, format!("it disagrees with {RUN_JSON}: {what}"))
+    };
     judged.flag(entry, examined.disagreements.iter().map(disagreement));
 
     let among = |wanted: fn(InputState) -> bool| examined.inputs.iter().filter(move |input| wanted(input.state));
     let spot = |input: &Rehashed| Pointer::from("audited_input_hashes").key(&input.input.path);
     if let Some(first) = among(InputState::is_stale).next() {
-        let files: Vec<_> = among(InputState::is_stale).map(|stale| format!("{} ({})", stale.input.path, stale.state.words())).collect();
+        let files: Vec<_> = among(InputState::is_stale)
+            .map(|stale| format!("{} ({})", stale.input.path, stale.state.words()))
+            .collect();
         let mut fault = Fault::new(Rule::AuditStale, spot(first), format!("the audit is stale: {}", files.join(", ")));
         if is_superseded_everywhere(probe, &path) {
             fault.severity = Severity::Note;
@@ -220,7 +234,8 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     }
     if let Some(first) = among(|state| state == InputState::Uncheckable).next() {
         let files = quoted(among(|state| state == InputState::Uncheckable).map(|input| &input.input.path));
-        judged.flag(entry, [Fault::new(Rule::AuditUncheckable, spot(first), format!("{files} cannot be checked here"))]);
+        judged
+            .flag(entry, [Fault::new(Rule::AuditUncheckable, spot(first), format!("{files} cannot be checked here"))]);
     }
     Some(judged)
 }

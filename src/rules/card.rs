@@ -27,7 +27,12 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     }
     for (entry, card) in entries.iter().filter_map(|entry| Some((entry, entry.card()?))) {
         let dead = card.links.iter().filter(|(_, id)| !exists(probe, id));
-        judged.flag(entry, dead.map(|(field, id)| Fault::new(Rule::CardDeadReference, field.clone(), format!("no card has the id `{id}`"))));
+        judged.flag(
+            entry,
+            dead.map(|(field, id)| {
+                Fault::new(Rule::CardDeadReference, field.clone(), format!("no card has the id `{id}`"))
+            }),
+        );
         let cited = card.cited.iter().map(|(index, id)| (Pointer::from("references").index(*index), id.to_string()));
         judged.flag(entry, cited.filter_map(|(field, id)| unknown_citation(probe, Rule::CardCitation, field, &id)));
     }
@@ -59,14 +64,23 @@ fn tier_faults(probe: &Probe, card: &Card, has_errors: bool) -> Vec<Fault> {
     let unmet: Vec<_> = criteria.filter(|criterion| !meets(probe, card, **criterion, has_errors)).collect();
     let mut faults = Vec::new();
     if !unmet.is_empty() {
-        faults.push(Fault::new(Rule::CardTier, field(), format!("the card is {tier}, but does not meet {}", quoted(unmet))));
+        faults.push(Fault::new(
+            Rule::CardTier,
+            field(),
+            format!("the card is {tier}, but does not meet {}", quoted(unmet)),
+        ));
     }
     let decisions = probe.decisions(probe.key);
     let latest = decisions.iter().rev().map(|decision| &decision.what);
-    if let Some(What::Revise { to }) = latest.into_iter().find(|what| matches!(what, What::Revise { .. } | What::Promote { .. } | What::Demote { .. }))
+    if let Some(What::Revise { to }) =
+        latest.into_iter().find(|what| matches!(what, What::Revise { .. } | What::Promote { .. } | What::Demote { .. }))
         && tier != Tier::None
     {
-        faults.push(Fault::new(Rule::CardReviewAgain, field(), format!("the card earned {tier} before its MAJOR change to {to}")));
+        faults.push(Fault::new(
+            Rule::CardReviewAgain,
+            field(),
+            format!("the card earned {tier} before its MAJOR change to {to}"),
+        ));
     }
     faults
 }

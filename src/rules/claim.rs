@@ -65,7 +65,8 @@ pub fn reviews<'r>(probe: &Probe, claim: &'r Claim) -> Vec<Review<'r>> {
 /// Whether the reviewer saw any of the claim's own files.
 pub fn is_related(probe: &Probe, claim: &Claim, receipt: &Receipt) -> bool {
     let was_seen = |path| receipt.context_files.iter().any(|seen| seen == path || seen.inside(path).is_some());
-    let named_proof = || claim.lean().filter(|lean| lean.target == Target::Theorem).and_then(|_| lean::Proof::of(probe, claim)?.ok());
+    let named_proof =
+        || claim.lean().filter(|lean| lean.target == Target::Theorem).and_then(|_| lean::Proof::of(probe, claim)?.ok());
     claim.references.iter().filter(|own| own.shelf != Shelf::Receipts).filter_map(Reference::path).any(was_seen)
         || named_proof().is_some_and(|proof| receipt.context_files.contains(&proof.file))
 }
@@ -89,13 +90,19 @@ fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
         if receipt.is_primary() && !is_related(probe, claim, receipt) {
             faults.push(fault(Rule::ReceiptUnrelated, format!("{name} reviewed none of this claim's files")));
         }
-        let changed: Vec<_> = receipt.context_files.iter().filter(|file| probe.changed_after(&entry.path, file)).collect();
+        let changed: Vec<_> =
+            receipt.context_files.iter().filter(|file| probe.changed_after(&entry.path, file)).collect();
         if !changed.is_empty() {
-            faults.push(fault(Rule::ReceiptOutdated, format!("{} changed after {name} was committed", quoted(changed))));
+            faults
+                .push(fault(Rule::ReceiptOutdated, format!("{} changed after {name} was committed", quoted(changed))));
         }
     }
     if verified && receipts().next().is_some() && !receipts().any(Receipt::is_primary) {
-        faults.push(Fault::new(Rule::ClaimContinuationOnly, "review_receipts", "a continuation alone does not verify a claim"));
+        faults.push(Fault::new(
+            Rule::ClaimContinuationOnly,
+            "review_receipts",
+            "a continuation alone does not verify a claim",
+        ));
     }
     faults
 }
@@ -106,7 +113,9 @@ fn audit_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
         let message = format!("the audit {} is {}", audit.reference.text, audit.examined.obstacle()?);
         let field = audit.reference.field();
         Some(match &audit.superseded_by {
-            Some(newer) => Fault::new(Rule::ClaimAuditSuperseded, field, format!("{message}, and {newer} supersedes it")),
+            Some(newer) => {
+                Fault::new(Rule::ClaimAuditSuperseded, field, format!("{message}, and {newer} supersedes it"))
+            }
             None => Fault::new(Rule::ClaimAudit, field, message).warning_unless(!claim.is(Status::Conjecture)),
         })
     };
@@ -123,10 +132,15 @@ fn citation_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
     let mut faults = Vec::new();
     for source in claim.references.iter().filter(|source| source.target == Target::External) {
         let ids = mentions(&source.text).into_iter();
-        faults.extend(ids.filter_map(|id| unknown_citation(probe, Rule::ClaimCitation, source.field(), &id.to_string())));
+        faults
+            .extend(ids.filter_map(|id| unknown_citation(probe, Rule::ClaimCitation, source.field(), &id.to_string())));
     }
     if claim.is(Status::Published) && !claim.references.iter().any(Reference::is_citation) {
-        faults.push(Fault::new(Rule::ClaimPublication, "status", "`published` needs an external citation in `sources`"));
+        faults.push(Fault::new(
+            Rule::ClaimPublication,
+            "status",
+            "`published` needs an external citation in `sources`",
+        ));
     }
     faults
 }

@@ -148,7 +148,8 @@ impl<'c> Dossier<'c> {
 
     /// The citation's state under this title.
     pub fn citation_of(&self, title: &str, fields: impl FnOnce() -> Value) -> Citation {
-        let attests = |decision: &&Decision| matches!(&decision.what, What::Attest { title: attested } if attested == title);
+        let attests =
+            |decision: &&Decision| matches!(&decision.what, What::Attest { title: attested } if attested == title);
         if self.decisions.iter().any(attests) { Citation::Attested } else { looked_up(self.probe, title, fields) }
     }
 
@@ -174,7 +175,8 @@ pub fn comparison(fields: &Value, work: &Work) -> Comparison {
 }
 
 fn looked_up(probe: &Probe, title: &str, fields: impl FnOnce() -> Value) -> Citation {
-    let lookups = probe.lookups(Arc::clone(&probe.key.id)).filter(|lookup| lookup.titles.iter().any(|cited| cited == title));
+    let lookups =
+        probe.lookups(Arc::clone(&probe.key.id)).filter(|lookup| lookup.titles.iter().any(|cited| cited == title));
     match lookup::best(lookups).map(|lookup| &lookup.answer) {
         None => Citation::Unchecked,
         Some(Answer::NotFound) => Citation::NotFound,
@@ -192,13 +194,16 @@ fn sightings<'c>(probe: &Probe<'c>, own_decisions: &[&'c Decision]) -> Vec<Sight
     let is_sighting = |entry: &&Arc<Entry>| matches!(entry.data, Data::Sighting(_) | Data::Stray(_));
     let mut entries: Vec<_> = probe.own().filter(is_sighting).collect();
     let arrivals = probe.mentions().filter_map(|entry| entry.decision());
-    let stands = |arrival: &&Decision| probe.decisions(&arrival.record).iter().any(|standing| standing.id == arrival.id);
+    let stands =
+        |arrival: &&Decision| probe.decisions(&arrival.record).iter().any(|standing| standing.id == arrival.id);
     let mut moves: Vec<_> = own_decisions.iter().copied().chain(arrivals.filter(stands)).collect();
     moves.sort_by_key(|decision| decision.when);
     for decision in moves {
         let What::Move { to, sightings } = &decision.what else { continue };
         for (home, id) in sightings {
-            let is_it = |entry: &&Arc<Entry>| entry.key == *home && entry.paper().is_some_and(|paper| paper.sighting_id() == *id);
+            let is_it = |entry: &&Arc<Entry>| {
+                entry.key == *home && entry.paper().is_some_and(|paper| paper.sighting_id() == *id)
+            };
             entries.retain(|entry| !is_it(entry));
             if to == probe.key {
                 entries.extend(probe.entries(home.clone()).iter().filter(is_sighting).filter(is_it));
@@ -207,13 +212,21 @@ fn sightings<'c>(probe: &Probe<'c>, own_decisions: &[&'c Decision]) -> Vec<Sight
     }
     let sighting = |entry: &'c Arc<Entry>| {
         let paper = entry.paper()?;
-        Some(Sighting { entry, paper, citation: looked_up(probe, &paper.title, || normalised(probe.corpus().fields(entry)).0) })
+        Some(Sighting {
+            entry,
+            paper,
+            citation: looked_up(probe, &paper.title, || normalised(probe.corpus().fields(entry)).0),
+        })
     };
     entries.into_iter().filter_map(sighting).collect()
 }
 
 fn current_rulings<'c>(decisions: &[&'c Decision]) -> Vec<(&'c Decision, Ruling, &'c Triaged)> {
-    let rulings = || decisions.iter().filter_map(|decision| decision.what.ruling().map(|(ruling, details)| (*decision, ruling, details)));
+    let rulings = || {
+        decisions
+            .iter()
+            .filter_map(|decision| decision.what.ruling().map(|(ruling, details)| (*decision, ruling, details)))
+    };
     let replaced: HashSet<_> = rulings().flat_map(|(_, _, details)| &details.after).collect();
     rulings().filter(|(decision, ..)| !replaced.contains(&decision.id)).collect()
 }
@@ -228,7 +241,10 @@ fn kept<'c>(probe: &Probe<'c>, decisions: &[&'c Decision]) -> Option<(usize, Bas
 }
 
 /// The first sighting that is no known fake and fits the corrections, and where the other such differ from it.
-pub fn likeliest<'c>(sightings: &[Sighting<'c>], corrections: &Map<String, Value>) -> Option<(Base<'c>, Vec<&'static str>)> {
+pub fn likeliest<'c>(
+    sightings: &[Sighting<'c>],
+    corrections: &Map<String, Value>,
+) -> Option<(Base<'c>, Vec<&'static str>)> {
     type Agree = fn(&Paper, &Paper) -> bool;
     const FIELDS: [(&str, Agree); 4] = [
         ("title", |one, other| same_title(&one.title, &other.title)),

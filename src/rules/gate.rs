@@ -150,9 +150,13 @@ impl Gate {
         let obstacle = |audit: &audit::Attached| Some(format!("{} is {}", audit.reference.text, audit.obstacle()?));
         let obstacles: Vec<_> = audits.iter().filter_map(obstacle).collect();
         let ways_on = "attach a newer audit, or dismiss its issues or detach it with a reason";
-        self.require("no failing audit", if obstacles.is_empty() { Ok(String::new()) } else { Err(format!("{}; {ways_on}", obstacles.join("; "))) });
+        self.require(
+            "no failing audit",
+            if obstacles.is_empty() { Ok(String::new()) } else { Err(format!("{}; {ways_on}", obstacles.join("; "))) },
+        );
         if probe.config().claims.cross_family_audit.contains(&status) {
-            let pass = audits.iter().find(|audit| audit.superseded_by.is_none() && audit.examined.is_cross_family_pass());
+            let pass =
+                audits.iter().find(|audit| audit.superseded_by.is_none() && audit.examined.is_cross_family_pass());
             let missing = || "`claims.cross_family_audit` demands one; attach it with `a`".to_owned();
             self.require("fresh cross-family PASS", pass.map(|audit| audit.reference.text.clone()).ok_or_else(missing));
         }
@@ -168,18 +172,25 @@ impl Gate {
 
     fn receipts(&mut self, probe: &Probe, record: &Record, claim: &Claim) {
         let reviews = claim::reviews(probe, claim);
-        let primary = reviews.iter().find_map(|review| Some((review, review.entry.receipt().filter(|receipt| receipt.is_primary())?)));
+        let primary = reviews
+            .iter()
+            .find_map(|review| Some((review, review.entry.receipt().filter(|receipt| receipt.is_primary())?)));
         let has_receipt = match (primary, claim.on(Shelf::Receipts).next()) {
             (Some((review, receipt)), _) => Ok(format!("{}, {}", review.entry.path.file_name(), receipt.model)),
-            (None, None) => Err("`verified-by-ai` needs at least one receipt; attach one with `a` or `--receipt PATH`".into()),
-            (None, Some(cited)) if reviews.iter().all(|review| review.entry.receipt().is_none()) => Err(format!("{} cannot be read", cited.text)),
+            (None, None) => {
+                Err("`verified-by-ai` needs at least one receipt; attach one with `a` or `--receipt PATH`".into())
+            }
+            (None, Some(cited)) if reviews.iter().all(|review| review.entry.receipt().is_none()) => {
+                Err(format!("{} cannot be read", cited.text))
+            }
             (None, Some(_)) => Err("a continuation alone does not verify a claim; attach its primary receipt".into()),
         };
         self.require("has a receipt", has_receipt);
         if reviews.is_empty() {
             return;
         }
-        let errors: Vec<_> = reviews.iter().filter_map(|review| Some(review.error.as_ref()?.message.as_str())).collect();
+        let errors: Vec<_> =
+            reviews.iter().filter_map(|review| Some(review.error.as_ref()?.message.as_str())).collect();
         self.require("answer matches hash", if errors.is_empty() { Ok(String::new()) } else { Err(errors.join("; ")) });
         let doubts = [Rule::ReceiptUnrelated, Rule::ReceiptPrimaryMissing, Rule::ReceiptOutdated];
         for flag in record.flags.iter().filter(|flag| doubts.contains(&flag.fault.rule)) {
@@ -195,14 +206,22 @@ impl Gate {
         });
         self.require("has a Lean proof", proof.as_ref().map(|proof| proof.file.to_string()).map_err(String::clone));
         let Ok(proof) = proof else { return };
-        let gaps: Vec<_> = proof.faults(probe, true).into_iter().filter(Fault::is_error).map(|fault| fault.message).collect();
-        self.require("no sorry or axiom in its text", if gaps.is_empty() { Ok(String::new()) } else { Err(gaps.join("; ")) });
+        let gaps: Vec<_> =
+            proof.faults(probe, true).into_iter().filter(Fault::is_error).map(|fault| fault.message).collect();
+        self.require(
+            "no sorry or axiom in its text",
+            if gaps.is_empty() { Ok(String::new()) } else { Err(gaps.join("; ")) },
+        );
         let label = "builds on the allowed axioms";
         match outcome.map(lean::objection) {
             None => self.add(Outcome::Later, label, "Lean runs when you promote"),
             Some(None) => self.add(Outcome::Passed, label, ""),
-            Some(Some(fault)) if fault.rule == Rule::LeanNativeDecide => self.add(Outcome::Caution, label, fault.message),
-            Some(Some(fault)) if fault.rule == Rule::LeanUnchecked => self.add(Outcome::Unchecked, label, format!("{}; {}", fault.message, fault.help)),
+            Some(Some(fault)) if fault.rule == Rule::LeanNativeDecide => {
+                self.add(Outcome::Caution, label, fault.message)
+            }
+            Some(Some(fault)) if fault.rule == Rule::LeanUnchecked => {
+                self.add(Outcome::Unchecked, label, format!("{}; {}", fault.message, fault.help))
+            }
             Some(Some(fault)) => self.add(Outcome::Failed, label, fault.message),
         }
         let statements: Vec<_> = proof.theorems.iter().map(|theorem| theorem.statement.as_str()).collect();
@@ -210,15 +229,20 @@ impl Gate {
     }
 
     fn publication(&mut self, probe: &Probe, claim: &Claim, named: Option<&str>) {
-        let mut citations: Vec<_> = claim.references.iter().filter(|source| source.is_citation()).map(|source| source.text.as_str()).collect();
+        let mut citations: Vec<_> =
+            claim.references.iter().filter(|source| source.is_citation()).map(|source| source.text.as_str()).collect();
         citations.retain(|citation| named.is_none_or(|named| named == *citation));
         let is_unknown = |citation: &str| {
             let answer = |id: String| lookup::best(probe.lookups(id.into())).map(|lookup| &lookup.answer);
             mentions(citation).iter().any(|id| answer(id.to_string()) == Some(&Answer::NotFound))
         };
         let publication = match (citations.as_slice(), named) {
-            ([], Some(named)) => Err(format!("`{named}` is no external citation; give one such as `doi:10.5555/12345`")),
-            ([], None) => Err("`published` needs an external citation in `sources`; give it with `--source REF`".into()),
+            ([], Some(named)) => {
+                Err(format!("`{named}` is no external citation; give one such as `doi:10.5555/12345`"))
+            }
+            ([], None) => {
+                Err("`published` needs an external citation in `sources`; give it with `--source REF`".into())
+            }
             ([one], _) if is_unknown(one) => Err(format!("the registry does not know `{one}`")),
             ([one], _) => Ok((*one).to_owned()),
             (several, _) => Err(format!("say which of {} it is, with `--source REF`", quoted(several))),
@@ -233,7 +257,9 @@ impl Gate {
         let policy = &probe.config().cards;
         let fields = probe.corpus().fields(&record.home);
         for &criterion in policy.criteria(tier) {
-            let unless_met = |why: &str| if card::meets(probe, card, criterion, false) { Ok(String::new()) } else { Err(why.to_owned()) };
+            let unless_met = |why: &str| {
+                if card::meets(probe, card, criterion, false) { Ok(String::new()) } else { Err(why.to_owned()) }
+            };
             match criterion {
                 Criterion::NoErrors => self.no_errors(record.errors()),
                 Criterion::Reference => self.require("has a reference", unless_met("add one to `references`")),
@@ -244,15 +270,22 @@ impl Gate {
                 ),
                 Criterion::IndependentReviewer => {
                     let name = offer.reviewer;
-                    let own = format!("{name} is its author or curator; a sole curator can set `cards.sole_curator = true` in referee.toml");
-                    self.require("independent reviewer", if policy.sole_curator || !is_maker(&fields, name) { Ok(name.into()) } else { Err(own) });
+                    let own = format!(
+                        "{name} is its author or curator; a sole curator can set `cards.sole_curator = true` in referee.toml"
+                    );
+                    self.require(
+                        "independent reviewer",
+                        if policy.sole_curator || !is_maker(&fields, name) { Ok(name.into()) } else { Err(own) },
+                    );
                 }
                 Criterion::Ticked => {
                     let (label, items) = ("each convention and limit ticked", checklist(&fields));
                     match offer.ticked {
                         _ if items.is_empty() => {}
                         None => self.add(Outcome::Later, label, count(items.len(), "item")),
-                        Some(false) => self.add(Outcome::Failed, label, "read them with `referee show`, then pass `--ticked`"),
+                        Some(false) => {
+                            self.add(Outcome::Failed, label, "read them with `referee show`, then pass `--ticked`")
+                        }
                         Some(true) => items.into_iter().for_each(|item| self.add(Outcome::Confirm, "ticked", item)),
                     }
                 }

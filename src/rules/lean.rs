@@ -51,7 +51,9 @@ impl Proof {
                 let text = probe.text(file)?;
                 Ok(Self { file: (*file).clone(), named: true, theorems: vec![(*theorem).clone()], gaps, text })
             }
-            several => Err(format!("`{name}` is declared more than once, in {}", quoted(several.iter().map(|found| found.0)))),
+            several => {
+                Err(format!("`{name}` is declared more than once, in {}", quoted(several.iter().map(|found| found.0))))
+            }
         })
     }
 
@@ -85,9 +87,13 @@ impl Proof {
                 GapKind::Admit => (Rule::LeanSorry, format!("the proof of `{claim}` has `admit`"), true),
                 GapKind::Axiom(name) if is_allowed(name) => return None,
                 // Only Lean can tell whether one theorem of the file uses it.
-                GapKind::Axiom(name) => (Rule::LeanAxiom, format!("the proof of `{claim}` declares the axiom `{name}`"), !self.named),
+                GapKind::Axiom(name) => {
+                    (Rule::LeanAxiom, format!("the proof of `{claim}` declares the axiom `{name}`"), !self.named)
+                }
                 GapKind::NativeDecide if !std::mem::take(&mut native_decide_is_news) => return None,
-                GapKind::NativeDecide => (Rule::LeanNativeDecide, format!("the proof of `{claim}` uses `native_decide`"), false),
+                GapKind::NativeDecide => {
+                    (Rule::LeanNativeDecide, format!("the proof of `{claim}` uses `native_decide`"), false)
+                }
             };
             Some(Fault::new(rule, spot, message).warning_unless(proven && is_certain))
         };
@@ -121,7 +127,8 @@ pub fn objection(outcome: &Outcome) -> Option<Fault> {
             fault(rule, format!("the proof depends on {}:\n{words}", quoted(axioms)))
         }
         Outcome::CouldNotRun { reason, help } => {
-            fault(Rule::LeanUnchecked, format!("the proof could not be checked: {reason}")).map(|fault| fault.help(help))
+            fault(Rule::LeanUnchecked, format!("the proof could not be checked: {reason}"))
+                .map(|fault| fault.help(help))
         }
     }
 }

@@ -46,7 +46,9 @@ pub enum State {
     Bill,
     Card(Tier),
     Audit(Verdict),
-    Receipt { valid: bool },
+    Receipt {
+        valid: bool,
+    },
     /// A claim whose status is none of the four, as it is written.
     Unknown(String),
     /// It has faults, but is no record: a file, or a row with no paper.
@@ -158,7 +160,9 @@ pub fn judge(corpus: &Corpus, key: &Key) -> Option<Record> {
         Kind::Citations | Kind::Pages => None,
     }?;
     let config = &corpus.project.config;
-    judged.flags.retain_mut(|flag| config.severity(&flag.fault).map(|severity| flag.fault.severity = severity).is_some());
+    judged
+        .flags
+        .retain_mut(|flag| config.severity(&flag.fault).map(|severity| flag.fault.severity = severity).is_some());
     let Judged { title, state, home, flags } = judged;
     Some(Record { key: key.clone(), title, state, home, flags, reads: probe.into_reads(), facets: OnceLock::new() })
 }

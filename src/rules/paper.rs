@@ -43,7 +43,11 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     };
     let mut judged = Judged::new(home, Arc::clone(&paper.title), State::Paper(Box::new(standing)));
     if let Data::Note(_, links) = &home.data {
-        judged.flag_own(&probe.own().filter(|entry| entry.is_note()).collect::<Vec<_>>(), Rule::PaperDuplicateNote, "paper_id");
+        judged.flag_own(
+            &probe.own().filter(|entry| entry.is_note()).collect::<Vec<_>>(),
+            Rule::PaperDuplicateNote,
+            "paper_id",
+        );
         judged.flag(home, dead_links(probe, Rule::PaperDeadLink, links));
         judged.flag(home, missing_rows(probe, paper).into_iter().filter_map(|row| row.fault(probe)));
     } else if !dossier.state.is_dismissed() {
@@ -56,7 +60,11 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     judged.flags.extend(contradictions(&dossier));
     if dossier.is_disputed() {
         let said = dossier.rulings.iter().map(|(decision, ruling, details)| {
-            format!("{} chose {ruling}{}", decision.who, details.filed_as.as_ref().map(|as_| format!(" as {as_}")).unwrap_or_default())
+            format!(
+                "{} chose {ruling}{}",
+                decision.who,
+                details.filed_as.as_ref().map(|as_| format!(" as {as_}")).unwrap_or_default()
+            )
         });
         judged.flag(home, [Fault::new(Rule::PaperDisputed, Spot::START, said.collect::<Vec<_>>().join(", and "))]);
     }
@@ -99,7 +107,8 @@ pub fn unfiled_flags(probe: &Probe, dossier: &Dossier) -> Vec<Flag> {
             match fault.rule {
                 Rule::PaperId => fault.help = format!("give it one with `referee set {id} paper_id=ID`, or reject it"),
                 _ if fault.spot.field().is_none() => {
-                    fault.help = format!("{}; or let it be with `referee triage {id} --acknowledge REASON`", fault.help);
+                    fault.help =
+                        format!("{}; or let it be with `referee triage {id} --acknowledge REASON`", fault.help);
                 }
                 _ => {}
             }
@@ -123,12 +132,17 @@ fn citation_faults(probe: &Probe, dossier: &Dossier) -> Vec<Fault> {
         Citation::NotFound => Some((Rule::PaperCitation, format!("the registry has no `{id}`"))),
         Citation::DifferentPaper => Some((Rule::PaperCitation, format!("`{id}` is a different paper: {}", found()))),
         Citation::NearMiss => Some((Rule::PaperCitationUnsure, format!("`{id}` is a near miss: {}", found()))),
-        Citation::LookupFailed => Some((Rule::PaperCitationUnsure, format!("`{id}` could not be checked: {}", found()))),
+        Citation::LookupFailed => {
+            Some((Rule::PaperCitationUnsure, format!("`{id}` could not be checked: {}", found())))
+        }
         Citation::Unchecked | Citation::Matches | Citation::Attested => None,
     };
-    let own = fault.map(|(rule, message)| Fault::new(rule, "paper_id", message).warning_unless(dossier.state == PaperState::Filed));
+    let own = fault.map(|(rule, message)| {
+        Fault::new(rule, "paper_id", message).warning_unless(dossier.state == PaperState::Filed)
+    });
     let rebuttals = dossier.paper.rebuttals.iter();
-    let unknown = rebuttals.filter_map(|id| unknown_citation(probe, Rule::PaperRebuttalCitation, "rebuttal_papers", id.as_str()));
+    let unknown =
+        rebuttals.filter_map(|id| unknown_citation(probe, Rule::PaperRebuttalCitation, "rebuttal_papers", id.as_str()));
     own.into_iter().chain(unknown).collect()
 }
 
@@ -139,10 +153,12 @@ fn bill_fault(probe: &Probe, dossier: &Dossier) -> Option<Fault> {
         // A new project has no bill files at all, and needs no telling for each paper.
         None if !filed && probe.entries(any_bill()).is_empty() => None,
         None => Some(Fault::new(Rule::BillNoFile, "bill", format!("`{id}` has no file"))),
-        Some(bill) => (filed && bill.starred && dossier.paper.is_known_bill() && !dossier.citation.is_verified()).then(|| {
-            let message = format!("it triggers the starred `{id}`, and its citation is {}", dossier.citation);
-            Fault::new(Rule::PaperUnverifiedTrigger, "bill", message)
-        }),
+        Some(bill) => {
+            (filed && bill.starred && dossier.paper.is_known_bill() && !dossier.citation.is_verified()).then(|| {
+                let message = format!("it triggers the starred `{id}`, and its citation is {}", dossier.citation);
+                Fault::new(Rule::PaperUnverifiedTrigger, "bill", message)
+            })
+        }
     }
 }
 
@@ -152,11 +168,13 @@ fn contradictions(dossier: &Dossier) -> Vec<Flag> {
         return Vec::new();
     }
     let seen: HashSet<_> = dossier.decisions.iter().flat_map(|decision| decision.what.seen()).collect();
-    let (old, new): (Vec<&Sighting>, _) = dossier.sightings.iter().partition(|sighting| seen.contains(&sighting.paper.sighting_id()));
+    let (old, new): (Vec<&Sighting>, _) =
+        dossier.sightings.iter().partition(|sighting| seen.contains(&sighting.paper.sighting_id()));
     let known = || old.iter().map(|sighting| sighting.paper).chain([&*dossier.paper]);
     let contradiction = |Sighting { entry, paper, .. }: &Sighting| {
         let agrees = |other: &Paper| other.verdict == paper.verdict && other.bill == paper.bill;
-        let rebuttals: Vec<_> = paper.rebuttals.iter().filter(|id| !known().any(|other| other.rebuttals.contains(id))).collect();
+        let rebuttals: Vec<_> =
+            paper.rebuttals.iter().filter(|id| !known().any(|other| other.rebuttals.contains(id))).collect();
         let (field, says) = if !known().any(|other| same_title(&other.title, &paper.title)) {
             ("title", "gives it another title".to_owned())
         } else if !known().any(agrees) {
@@ -184,7 +202,8 @@ pub struct WantedRow {
 impl WantedRow {
     fn fault(&self, probe: &Probe) -> Option<Fault> {
         probe.bill(self.bill)?;
-        let (field, paper) = self.rebuttal.as_ref().map_or(("bill", &*probe.key.id), |id| ("rebuttal_papers", id.as_str()));
+        let (field, paper) =
+            self.rebuttal.as_ref().map_or(("bill", &*probe.key.id), |id| ("rebuttal_papers", id.as_str()));
         let message = format!("`{paper}` has no row under {} in `{}`", self.table.heading(), self.bill);
         Some(Fault::new(Rule::BillMissingRow, field, message).warning_unless(self.table == Table::Triggers))
     }
@@ -192,7 +211,8 @@ impl WantedRow {
 
 pub fn wanted_rows(paper: &Paper) -> impl Iterator<Item = WantedRow> {
     let own = paper.table().map(|(bill, table)| WantedRow { bill, table, rebuttal: None });
-    let rebuttal = |id: &PaperId| Some(WantedRow { bill: paper.bill?, table: Table::Rebuttals, rebuttal: Some(id.clone()) });
+    let rebuttal =
+        |id: &PaperId| Some(WantedRow { bill: paper.bill?, table: Table::Rebuttals, rebuttal: Some(id.clone()) });
     own.into_iter().chain(paper.rebuttals.iter().filter_map(rebuttal))
 }
 
@@ -208,6 +228,8 @@ pub struct StrayRow {
     pub flag: Flag,
     /// The paper's own note says where it belongs, so there is one right answer.
     pub contradicted: bool,
+    /// It repeats a row that a note calls for.
+    pub wanted: bool,
 }
 
 /// The rows about this paper that no note calls for.
@@ -220,18 +242,25 @@ pub fn stray_rows(probe: &Probe) -> Vec<StrayRow> {
     let stray = |entry: &Arc<Entry>| {
         let (bill, table) = entry.row()?;
         let is_wanted = probe.own().filter_map(note).any(|paper| paper.table() == Some((bill, table)))
-            || (table == Table::Rebuttals && probe.mentions().filter_map(note).any(|rebutted| rebutted.bill == Some(bill)));
+            || (table == Table::Rebuttals
+                && probe.mentions().filter_map(note).any(|rebutted| rebutted.bill == Some(bill)));
         let is_repeat = seen.contains(&(bill, table));
         seen.push((bill, table));
         let own_note = probe.own().find_map(note);
         let message = match own_note {
             _ if is_repeat => format!("`{id}` has a second row in this table"),
             _ if is_wanted => return None,
-            Some(paper) => format!("`{id}` stands under {} of `{bill}`, but its note says `{}`", table.heading(), paper.reading()),
+            Some(paper) => {
+                format!("`{id}` stands under {} of `{bill}`, but its note says `{}`", table.heading(), paper.reading())
+            }
             None => format!("`{id}` has a row, but no note"),
         };
         let fault = Fault::new(Rule::BillStrayRow, Spot::START, message).warning_unless(table == Table::Triggers);
-        Some(StrayRow { flag: Flag { entry: Arc::clone(entry), fault }, contradicted: own_note.is_some() && !is_wanted })
+        Some(StrayRow {
+            flag: Flag { entry: Arc::clone(entry), fault },
+            contradicted: own_note.is_some() && !is_wanted,
+            wanted: is_wanted,
+        })
     };
     probe.own().filter_map(stray).collect()
 }
@@ -240,7 +269,9 @@ pub(super) fn dead_links(probe: &Probe, rule: Rule, links: &[Link]) -> Vec<Fault
     let exists = |target: &str| {
         let name = target.strip_suffix(".md").unwrap_or(target);
         let page = name.rsplit('/').next().unwrap_or(name);
-        let is_filed = |id: PaperId| probe.entries(Key::from(&id)).iter().any(|entry| entry.is_note() && *entry.key.id == *id.as_str());
+        let is_filed = |id: PaperId| {
+            probe.entries(Key::from(&id)).iter().any(|entry| entry.is_note() && *entry.key.id == *id.as_str())
+        };
         PaperId::parse(name).is_ok_and(is_filed)
             || PaperId::parse(page).is_ok_and(is_filed)
             || !probe.entries(page_key(page)).is_empty()

@@ -75,7 +75,9 @@ impl<'c> Probe<'c> {
 
     /// The decisions that stand on a record, oldest first.
     pub fn decisions(&self, key: &Key) -> Vec<&'c Decision> {
-        decision::standing(self.entries(key.clone()).iter().filter(|entry| entry.key == *key).filter_map(|entry| entry.decision()))
+        decision::standing(
+            self.entries(key.clone()).iter().filter(|entry| entry.key == *key).filter_map(|entry| entry.decision()),
+        )
     }
 
     pub fn lookups(&self, id: Arc<str>) -> impl Iterator<Item = &'c Lookup> + use<'c> {

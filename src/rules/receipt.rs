@@ -44,7 +44,8 @@ fn answer_fault(probe: &Probe, receipt: &Receipt) -> Option<Fault> {
     if stated.is_empty() || receipt.answer_sha256.is_empty() {
         return None;
     }
-    let missing = |why: String| Some(Fault::new(Rule::ReceiptMissingAnswer, "answer_path", format!("the answer {stated} {why}")));
+    let missing =
+        |why: String| Some(Fault::new(Rule::ReceiptMissingAnswer, "answer_path", format!("the answer {stated} {why}")));
     let path = match RelPath::new(stated) {
         Ok(path) => path,
         Err(why) => return missing(why.to_string()),
@@ -59,9 +60,10 @@ fn answer_fault(probe: &Probe, receipt: &Receipt) -> Option<Fault> {
         Err(problem) => missing(format!("cannot be read: {}", problem.message)),
         Ok(Match::Same) => None,
         Ok(Match::Different) => Some(changed(format!("{stated} does not match its hash: it changed after the review"))),
-        Ok(Match::LineEndsDiffer) => Some(
-            changed(format!("{stated} does not match its hash, but only its line ends differ"))
-                .help("git's `autocrlf` does this: mark answers `-text` in .gitattributes and check the file out again"),
-        ),
+        Ok(Match::LineEndsDiffer) => {
+            Some(changed(format!("{stated} does not match its hash, but only its line ends differ")).help(
+                "git's `autocrlf` does this: mark answers `-text` in .gitattributes and check the file out again",
+            ))
+        }
     }
 }

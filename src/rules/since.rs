@@ -72,23 +72,33 @@ fn claims(corpus: &Corpus, old: &Source, known: &HashSet<DecisionId>, name: &str
         let mut followed = HashSet::new();
         let now = loop {
             let probe = Probe::new(corpus, &key);
-            decisions.extend(probe.decisions(&key).into_iter().filter(|decision| !known.contains(&decision.id)).cloned());
+            decisions
+                .extend(probe.decisions(&key).into_iter().filter(|decision| !known.contains(&decision.id)).cloned());
             let renamed = decisions.iter().rev().find_map(|decision| match &decision.what {
                 What::Rename { to } if decision.record == key => Some(to.clone()),
                 _ => None,
             });
-            match (probe.own().find(|entry| entry.claim().is_some()).cloned(), renamed) {
+            let now = probe.own().find(|entry| entry.claim().is_some()).cloned();
+            match (now, renamed) {
                 (None, Some(to)) if followed.insert(to.clone()) => key = to,
                 (now, _) => break now,
             }
         };
         let Some(now) = now else {
-            let fault = Fault::new(Rule::ClaimVanished, Spot::START, format!("`{}` was in the registry at {name}, and is gone", key.id));
+            let fault = Fault::new(
+                Rule::ClaimVanished,
+                Spot::START,
+                format!("`{}` was in the registry at {name}, and is gone", key.id),
+            );
             return Some(Regression::Vanished(key, old.path.clone(), fault));
         };
         let (was, is) = was.zip(now.claim()?.status).filter(|(was, is)| is < was)?;
         let explains = |decision: &Decision| matches!(&decision.what, What::Demote { to, .. } if Status::named(to).is_some_and(|to| to <= is));
-        let fault = Fault::new(Rule::ClaimDemoted, "status", format!("`{}` was `{was}` at {name}, and is `{is}` with no recorded reason", key.id));
+        let fault = Fault::new(
+            Rule::ClaimDemoted,
+            "status",
+            format!("`{}` was `{was}` at {name}, and is `{is}` with no recorded reason", key.id),
+        );
         (!decisions.iter().any(explains)).then(|| Regression::Flagged(key, Flag { entry: now, fault }))
     };
     old.entries().filter_map(regression).collect()
@@ -109,18 +119,28 @@ fn unbumped(corpus: &Corpus, old: &Value, name: &str) -> Option<Regression> {
     if needed == Bump::None || is.since(was) >= needed || old["kind"] != new["kind"] {
         return None;
     }
-    let fault = Fault::new(Rule::CardVersionBump, "version", format!("{why} since {name}, and the version went from {was} to {is}"))
-        .help(format!("`referee set {} version={}`", entry.key.id, was.bumped(needed)));
+    let fault = Fault::new(
+        Rule::CardVersionBump,
+        "version",
+        format!("{why} since {name}, and the version went from {was} to {is}"),
+    )
+    .help(format!("`referee set {} version={}`", entry.key.id, was.bumped(needed)));
     Some(Regression::Flagged(entry.key.clone(), Flag { entry, fault }))
 }
 
 /// A card that only moved keeps its name or its formula.
 fn reused_id(corpus: &Corpus, old: &Value, path: &RelPath) -> Option<Regression> {
     let (entry, new) = successor(corpus, old)?;
-    let substance = |card: &Value| ["formulaTeX", "proposedFormulaTeX", "description"].iter().find_map(|field| card.get(field).cloned());
+    let substance = |card: &Value| {
+        ["formulaTeX", "proposedFormulaTeX", "description"].iter().find_map(|field| card.get(field).cloned())
+    };
     if old["name"] == new["name"] || substance(old) == substance(&new) {
         return None;
     }
-    let fault = Fault::new(Rule::CardIdReused, "id", format!("`{}` was the id of another card, {}, in {path}", entry.key.id, old["name"]));
+    let fault = Fault::new(
+        Rule::CardIdReused,
+        "id",
+        format!("`{}` was the id of another card, {}, in {path}", entry.key.id, old["name"]),
+    );
     Some(Regression::Flagged(entry.key.clone(), Flag { entry, fault }))
 }

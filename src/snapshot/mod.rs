@@ -1,6 +1,7 @@
 //! The repository at one moment: its corpus, with every loaded record judged. Like the corpus it is a value,
 //! so the screen can draw one while another thread works on the next.
 
+mod cited;
 mod query;
 mod resolve;
 mod tally;
@@ -101,7 +102,9 @@ impl Snapshot {
     fn follow(&mut self, mut touched: Touched, folders: &[&RelPath]) -> Vec<Key> {
         let in_folder = |read: &Key| {
             read.kind == Kind::Files
-                && folders.iter().any(|folder| read.id.strip_prefix(folder.as_str()).is_some_and(|rest| rest.starts_with('/')))
+                && folders
+                    .iter()
+                    .any(|folder| read.id.strip_prefix(folder.as_str()).is_some_and(|rest| rest.starts_with('/')))
         };
         // One bit for each kind spares most records a hash.
         let kinds = touched.iter().fold(0u16, |kinds, key| kinds | 1 << key.kind as u16);
@@ -110,7 +113,8 @@ impl Snapshot {
         let readers: Vec<_> = readers.map(|record| record.key.clone()).collect();
         // A cited file that was missing has no record that could have read it.
         let files = touched.iter().filter(|key| key.kind == Kind::Files);
-        let cited = files.flat_map(|file| [Kind::Receipts, Kind::Audits].map(|kind| Key::new(kind, Arc::clone(&file.id))));
+        let cited =
+            files.flat_map(|file| [Kind::Receipts, Kind::Audits].map(|kind| Key::new(kind, Arc::clone(&file.id))));
         let cited: Vec<_> = cited.filter(|key| !self.corpus.entries(key).is_empty()).collect();
         touched.extend(readers.into_iter().chain(cited));
         self.judge(touched.into_iter().collect())
@@ -146,9 +150,12 @@ impl Snapshot {
     pub fn list(&self, kind: Kind) -> &[Arc<Record>] {
         let Some(list) = self.derived.lists.get(kind as usize) else { return &[] };
         list.get_or_init(|| {
-            let mut list: Vec<_> = self.all().filter(|record| record.key.kind == kind && record.is_listed()).cloned().collect();
+            let mut list: Vec<_> =
+                self.all().filter(|record| record.key.kind == kind && record.is_listed()).cloned().collect();
             match kind {
-                Kind::Claims => list.sort_by_cached_key(|record| (record.home.path.clone(), self.line(record), record.key.clone())),
+                Kind::Claims => {
+                    list.sort_by_cached_key(|record| (record.home.path.clone(), self.line(record), record.key.clone()))
+                }
                 Kind::Bills => list.sort_by_key(|record| record.home.bill().map(|bill| bill.id)),
                 _ => list.sort_by_cached_key(|record| Arc::clone(&record.key.id)),
             }

@@ -72,9 +72,15 @@ impl Query {
             Kind::Audits => &["verdict", "reason_code", "reviewer_model", "review_independence"],
             _ => &["model", "schema"],
         };
-        let mut names: Vec<_> = ["state", "has", "rule", "id", "title", "path"].iter().chain(own).map(|name| name.to_string()).collect();
+        let mut names: Vec<_> =
+            ["state", "has", "rule", "id", "title", "path"].iter().chain(own).map(|name| name.to_string()).collect();
         if kind == Kind::Papers {
-            names.extend(NOTE_ORDER.iter().map(|name| name.to_string()).chain(snapshot.project().config.papers.fields.keys().cloned()));
+            names.extend(
+                NOTE_ORDER
+                    .iter()
+                    .map(|name| name.to_string())
+                    .chain(snapshot.project().config.papers.fields.keys().cloned()),
+            );
         }
         names.sort();
         names.dedup();
@@ -90,7 +96,8 @@ impl Query {
         };
         let mut query = Self::default();
         for token in tokens(text) {
-            let (negated, token) = token.strip_prefix('-').filter(|rest| !rest.is_empty()).map_or((false, &*token), |rest| (true, rest));
+            let (negated, token) =
+                token.strip_prefix('-').filter(|rest| !rest.is_empty()).map_or((false, &*token), |rest| (true, rest));
             match token.split_once(':').filter(|(name, _)| is_field(name)) {
                 Some((_, "")) => {}
                 Some((field, value)) => query.terms.push(Term::new(field, value, negated)),
@@ -138,7 +145,8 @@ impl Query {
             *text = text.to_lowercase();
         }
         self.words.iter().try_fold(0, |total, word| {
-            let is_named = word.text == *record.key.id || word.paper.as_ref().is_some_and(|id| *id.as_str() == *record.key.id);
+            let is_named =
+                word.text == *record.key.id || word.paper.as_ref().is_some_and(|id| *id.as_str() == *record.key.id);
             let score = match (word.negated, is_named || text.contains(&word.text)) {
                 (true, found) => (!found).then_some(0)?,
                 (false, true) => EXACT << u8::from(is_named),
@@ -155,7 +163,9 @@ fn close_run<'t>(text: &'t str, word: &str) -> Option<&'t str> {
     let longest = word.len() * 3 + 4;
     text.match_indices(word.chars().next()?).find_map(|(start, _)| {
         let mut rest = text[start..].char_indices().take(longest);
-        let end = word.chars().try_fold(0, |_, wanted| rest.find(|(_, found)| *found == wanted).map(|(at, _)| at + wanted.len_utf8()))?;
+        let end = word
+            .chars()
+            .try_fold(0, |_, wanted| rest.find(|(_, found)| *found == wanted).map(|(at, _)| at + wanted.len_utf8()))?;
         Some(&text[start..start + end])
     })
 }
@@ -177,8 +187,12 @@ fn tokens(text: &str) -> impl Iterator<Item = String> {
 impl Term {
     fn new(field: &str, value: &str, negated: bool) -> Self {
         use Ordering::{Equal, Greater, Less};
-        let signs: [(&str, &[Ordering]); 5] = [(">=", &[Greater, Equal]), ("<=", &[Less, Equal]), (">", &[Greater]), ("<", &[Less]), ("=", &[])];
-        let (accepts, value) = signs.iter().find_map(|(sign, accepts)| Some((*accepts, value.strip_prefix(sign)?))).unwrap_or((&[], value));
+        let signs: [(&str, &[Ordering]); 5] =
+            [(">=", &[Greater, Equal]), ("<=", &[Less, Equal]), (">", &[Greater]), ("<", &[Less]), ("=", &[])];
+        let (accepts, value) = signs
+            .iter()
+            .find_map(|(sign, accepts)| Some((*accepts, value.strip_prefix(sign)?)))
+            .unwrap_or((&[], value));
         let normal = match field {
             "bill" => BillId::parse(value).map(|bill| bill.to_string()),
             "paper_id" => PaperId::parse(value).ok().map(|id| id.to_string()),
@@ -194,7 +208,10 @@ impl Term {
         match (self.field.as_str(), paper.map(|standing| &standing.paper)) {
             ("state", _) => self.matches(snapshot.state(record)),
             ("tier", _) if record.key.kind == Kind::Cards => self.matches(snapshot.state(record)),
-            ("id", _) => self.matches(&record.key.id) || PaperId::parse(&self.value).is_ok_and(|id| *id.as_str() == *record.key.id),
+            ("id", _) => {
+                self.matches(&record.key.id)
+                    || PaperId::parse(&self.value).is_ok_and(|id| *id.as_str() == *record.key.id)
+            }
             ("title", _) => contains(&record.title),
             ("path", _) => contains(record.home.path.as_str()),
             ("rule", _) => record.flags.iter().any(|flag| flag.fault.rule.as_str().starts_with(&self.value)),
@@ -205,13 +222,17 @@ impl Term {
             }
             ("citation", Some(_)) => paper.is_some_and(|standing| self.matches(standing.citation.as_str())),
             ("sweep", Some(_)) => {
-                snapshot.dossier(&record.key, |dossier| dossier.sightings.iter().any(|seen| contains(seen.entry.path.as_str()))) == Some(true)
+                snapshot.dossier(&record.key, |dossier| {
+                    dossier.sightings.iter().any(|seen| contains(seen.entry.path.as_str()))
+                }) == Some(true)
             }
             ("verdict", Some(paper)) => optional(paper.verdict.as_ref().map(|verdict| verdict.as_str())),
             ("bill", Some(paper)) => optional(paper.bill.map(|bill| bill.to_string()).as_deref()),
             ("meta_cost", Some(paper)) => optional(paper.meta_cost.as_deref()),
             ("date", Some(paper)) => optional(paper.date.as_deref()),
-            ("confidence", Some(paper)) => optional(paper.confidence.map(|confidence| confidence.to_string()).as_deref()),
+            ("confidence", Some(paper)) => {
+                optional(paper.confidence.map(|confidence| confidence.to_string()).as_deref())
+            }
             (field, _) => stored(snapshot, record, field).any(|value| self.matches(value)),
         }
     }
@@ -224,7 +245,15 @@ impl Term {
         }
         // Dates and versions are ordered part by part.
         let parts = |text: &str| text.split(['-', '.']).map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>();
-        let order = by_number().or_else(|| Some(parts(value)?.into_iter().zip(parts(&self.value)?).map(|(a, b)| a.cmp(&b)).fold(Ordering::Equal, Ordering::then)));
+        let order = by_number().or_else(|| {
+            Some(
+                parts(value)?
+                    .into_iter()
+                    .zip(parts(&self.value)?)
+                    .map(|(a, b)| a.cmp(&b))
+                    .fold(Ordering::Equal, Ordering::then),
+            )
+        });
         order.is_some_and(|order| self.accepts.contains(&order))
     }
 }
@@ -248,11 +277,17 @@ fn stored<'r>(snapshot: &Snapshot, record: &'r Record, field: &str) -> impl Iter
             Value::Array(items) => items.iter().for_each(|item| flatten(name, item, facets)),
             Value::Object(fields) => {
                 for (key, value) in fields {
-                    flatten(&if name.is_empty() { Cow::from(key) } else { format!("{name}.{key}").into() }, value, facets);
+                    flatten(
+                        &if name.is_empty() { Cow::from(key) } else { format!("{name}.{key}").into() },
+                        value,
+                        facets,
+                    );
                 }
             }
             // Prose is never asked for whole, so its start is enough to show that it is there.
-            Value::String(text) if text.contains(' ') => drop(write!(facets, "{NEXT_FIELD}{name}{ITS_VALUE}{}", &text[..text.floor_char_boundary(80)])),
+            Value::String(text) if text.contains(' ') => {
+                drop(write!(facets, "{NEXT_FIELD}{name}{ITS_VALUE}{}", &text[..text.floor_char_boundary(80)]))
+            }
             scalar => drop(write!(facets, "{NEXT_FIELD}{name}{ITS_VALUE}{}", clipped(&plain(scalar)))),
         }
     }
@@ -266,7 +301,9 @@ fn stored<'r>(snapshot: &Snapshot, record: &'r Record, field: &str) -> impl Iter
 
 fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillId]) -> (i64, String) {
     let paper = record.paper();
-    let confidence = paper.and_then(|standing| standing.paper.confidence).map_or(0, |confidence| (confidence.clamp(0.0, 1.0) * 1e4) as i64);
+    let confidence = paper
+        .and_then(|standing| standing.paper.confidence)
+        .map_or(0, |confidence| (confidence.clamp(0.0, 1.0) * 1e4) as i64);
     match (order, paper) {
         (Order::Urgency, Some(standing)) => {
             let is_starred = standing.paper.bill.is_some_and(|bill| starred.contains(&bill));
@@ -279,12 +316,16 @@ fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillId]) 
             let ranks = [queue, i64::from(!is_starred), i64::from(!standing.disagreement), confidence];
             (ranks.into_iter().fold(0, |total, rank| total << 14 | rank), String::new())
         }
-        (Order::Urgency, None) => (record.flags.iter().map(|flag| flag.fault.severity as i64).min().unwrap_or(i64::MAX), String::new()),
+        (Order::Urgency, None) => {
+            (record.flags.iter().map(|flag| flag.fault.severity as i64).min().unwrap_or(i64::MAX), String::new())
+        }
         (Order::Id, _) => (0, record.key.id.to_string()),
         (Order::Title, _) => (0, clipped(&record.title).to_lowercase()),
         (Order::State, _) => (0, snapshot.state(record).to_owned()),
         (Order::Confidence, _) => (-confidence, String::new()),
-        (Order::Date, _) => (0, paper.and_then(|standing| standing.paper.date.as_deref()).unwrap_or_default().to_owned()),
+        (Order::Date, _) => {
+            (0, paper.and_then(|standing| standing.paper.date.as_deref()).unwrap_or_default().to_owned())
+        }
         (Order::Domain, _) => (0, record.home.path.folder().to_owned()),
     }
 }

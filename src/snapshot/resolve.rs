@@ -22,7 +22,8 @@ impl Snapshot {
         match found.as_slice() {
             [key] => Ok(key.clone()),
             [] => Err(self.unknown(id, kinds)),
-            several => Err(Error::cannot_run(format!("`{id}` names more than one record")).hint(format!("say which: {}", quoted(several)))),
+            several => Err(Error::cannot_run(format!("`{id}` names more than one record"))
+                .hint(format!("say which: {}", quoted(several)))),
         }
     }
 
@@ -55,10 +56,15 @@ impl Snapshot {
         let other = Kind::LISTED.iter().filter(|kind| !kinds.contains(kind)).find_map(|kind| self.find(*kind, id));
         if let Some(other) = other.or_else(|| self.find_prefixed(id, Kind::LISTED)) {
             let wanted: Vec<_> = kinds.iter().map(Kind::to_string).collect();
-            return Error::cannot_run(format!("`{id}` is one of the {}, and this works on {}", other.kind, wanted.join(" and ")));
+            return Error::cannot_run(format!(
+                "`{id}` is one of the {}, and this works on {}",
+                other.kind,
+                wanted.join(" and ")
+            ));
         }
         let bare = Key::parse(id).map_or_else(|| id.into(), |key| key.id);
-        let mut ids: Vec<_> = self.all().filter(|record| kinds.contains(&record.key.kind)).map(|record| &*record.key.id).collect();
+        let mut ids: Vec<_> =
+            self.all().filter(|record| kinds.contains(&record.key.kind)).map(|record| &*record.key.id).collect();
         ids.sort_unstable();
         let is_broken = self.all().any(|record| record.key.kind == Kind::Files && record.errors().next().is_some());
         Error::cannot_run(format!("no record has the id `{id}`")).hint(match nearest(&bare, ids) {

@@ -44,7 +44,8 @@ impl Tally {
         self.verified += usize::from(verified);
         self.clean += usize::from(verified && is_confident && paper.meta_cost.is_none() && paper.rebuttals.is_empty());
         self.rebuttals += usize::from(paper.verdict == Some(PaperVerdict::Rebuttal));
-        self.gated += usize::from(matches!(paper.verdict, Some(PaperVerdict::NeedsGate | PaperVerdict::NeedsGateDeclaration)));
+        self.gated +=
+            usize::from(matches!(paper.verdict, Some(PaperVerdict::NeedsGate | PaperVerdict::NeedsGateDeclaration)));
         self.state = if self.verified > 0 { BillState::Triggered } else { BillState::Unverified };
     }
 }
@@ -56,7 +57,8 @@ impl Snapshot {
             let mut tallies = BTreeMap::new();
             for record in self.all().filter(|record| matches!(record.key.kind, Kind::Papers | Kind::Bills)) {
                 let candidate = record.paper().filter(|paper| !paper.stray && !paper.state.is_dismissed());
-                let bill = record.home.bill().map(|bill| bill.id).or(candidate.and_then(|candidate| candidate.paper.bill));
+                let bill =
+                    record.home.bill().map(|bill| bill.id).or(candidate.and_then(|candidate| candidate.paper.bill));
                 let Some(tally) = bill.map(|bill| tallies.entry(bill).or_insert(Tally::empty(bill))) else { continue };
                 candidate.into_iter().for_each(|candidate| tally.add(candidate));
             }

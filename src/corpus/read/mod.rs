@@ -90,7 +90,8 @@ impl Reader<'_> {
 
     /// Faults that belong to no record, with offsets from the start of the file.
     fn file_faults(&self, length: usize, faults: Vec<Fault>) -> Option<Slot> {
-        (!faults.is_empty()).then(|| slot(0..length, Entry { faults, ..self.entry(Key::file(self.path), Data::Nothing) }))
+        (!faults.is_empty())
+            .then(|| slot(0..length, Entry { faults, ..self.entry(Key::file(self.path), Data::Nothing) }))
     }
 
     fn unreadable(&self, length: usize, problem: Problem) -> Vec<Slot> {
@@ -107,7 +108,9 @@ impl Reader<'_> {
 
     fn broken_schema(&self) -> Vec<Slot> {
         let broken = self.project.schemas.broken.iter().filter(|(path, _)| path == self.path);
-        let fault = |(_, why): &(_, String)| Fault::new(Rule::FileSchema, Spot::START, format!("the schema cannot be used: {why}"));
+        let fault = |(_, why): &(_, String)| {
+            Fault::new(Rule::FileSchema, Spot::START, format!("the schema cannot be used: {why}"))
+        };
         self.file_faults(0, broken.map(fault).collect()).into_iter().collect()
     }
 
@@ -153,7 +156,8 @@ impl Reader<'_> {
         // Most edits leave the start and the end alone, and comparing is cheaper than hashing.
         let front = ranges.iter().zip(&old).take_while(same).count();
         let back = ranges[front..].iter().rev().zip(old[front..].iter().rev()).take_while(same).count();
-        let mut middle: HashMap<_, _> = old[front..old.len() - back].iter().map(|slot| (old_text(slot), slot)).collect();
+        let mut middle: HashMap<_, _> =
+            old[front..old.len() - back].iter().map(|slot| (old_text(slot), slot)).collect();
         for (index, range) in ranges.iter().enumerate() {
             let slot = match ranges.len() - index {
                 _ if index < front => Some(&old[index]),

@@ -33,7 +33,11 @@ impl Reader<'_> {
             Ok(parsed) => {
                 let mut faults = inspect::registry(self.project, &parsed.value);
                 faults.extend(parsed.duplicates.into_iter().map(Fault::from));
-                let frame = Entry { faults, layout: Layout::Document(Syntax::Yaml), ..self.entry(Key::file(self.path), Data::Nothing) };
+                let frame = Entry {
+                    faults,
+                    layout: Layout::Document(Syntax::Yaml),
+                    ..self.entry(Key::file(self.path), Data::Nothing)
+                };
                 let claims = crate::record::items(&parsed.value["claims"]).iter().enumerate().map(|(index, value)| {
                     let layout = Layout::Within(Box::new((Pointer::from("claims").index(index), value.clone())));
                     Entry { layout, ..self.claim(value.clone(), index) }
@@ -60,8 +64,9 @@ impl Reader<'_> {
     fn frame_is_sound(&self, text: &str, pieces: &[Range<usize>]) -> bool {
         let (Some(first), Some(last)) = (pieces.first(), pieces.last()) else { return false };
         let frame = format!("{}  - {{}}\n{}", &text[..first.start], &text[last.end..]);
-        document::parse(&frame, Syntax::Yaml)
-            .is_ok_and(|parsed| parsed.duplicates.is_empty() && inspect::registry(self.project, &parsed.value).is_empty())
+        document::parse(&frame, Syntax::Yaml).is_ok_and(|parsed| {
+            parsed.duplicates.is_empty() && inspect::registry(self.project, &parsed.value).is_empty()
+        })
     }
 
     fn claim(&self, value: Value, index: usize) -> Entry {

@@ -54,9 +54,14 @@ impl Reader<'_> {
         let read = |range: Range<usize>| {
             let entry = match document::parse(&text[range.clone()], Syntax::LooseJson) {
                 Ok(parsed) => {
-                    let mut entry = self.paper(parsed.value, Builtin::SweepEntry, || address(range.start), |paper, named| {
-                        if named { Data::Sighting(paper) } else { Data::Stray(paper) }
-                    });
+                    let mut entry = self.paper(
+                        parsed.value,
+                        Builtin::SweepEntry,
+                        || address(range.start),
+                        |paper, named| {
+                            if named { Data::Sighting(paper) } else { Data::Stray(paper) }
+                        },
+                    );
                     entry.faults.extend(parsed.duplicates.into_iter().map(Fault::from));
                     Entry { layout: Layout::Document(Syntax::LooseJson), ..entry }
                 }
@@ -78,6 +83,8 @@ impl Reader<'_> {
         let unnamed = || Key::file(self.path);
         let mut entry = self.paper(parsed.value, Builtin::PaperNote, unnamed, |paper, _| Data::Note(paper, links));
         entry.faults.extend(parsed.duplicates.into_iter().map(|problem| Fault::from(shift(problem))));
+        // A link may name the file, which is not always the id.
+        entry.mentions.extend((self.path.stem() != &*entry.key.id).then(|| page_key(self.path.stem())));
         Ok(Entry { layout: Layout::Frontmatter, ..entry })
     }
 
@@ -101,8 +108,14 @@ impl Reader<'_> {
     pub(super) fn bill(&self, text: &str) -> Vec<Slot> {
         let body = BillBody::read(text);
         let conflict = |conflict: &bill::Conflict| {
-            let help = if conflict.in_table { "`referee check --fix` keeps both sides' rows" } else { "resolve it by hand" };
-            Fault::from(Problem::new(ProblemKind::Conflict, conflict.offset, "a merge left its conflict markers here", help))
+            let help =
+                if conflict.in_table { "`referee check --fix` keeps both sides' rows" } else { "resolve it by hand" };
+            Fault::from(Problem::new(
+                ProblemKind::Conflict,
+                conflict.offset,
+                "a merge left its conflict markers here",
+                help,
+            ))
         };
         let mut faults: Vec<_> = body.conflicts.iter().map(conflict).collect();
         let head = self.bill_head(text).map_err(|fault| faults.push(*fault)).ok();
@@ -128,7 +141,8 @@ impl Reader<'_> {
         let fault = |problem: Problem| Box::new(Fault::from(problem));
         let parts = document::frontmatter(text).map_err(fault)?;
         let range = 0..parts.body.start;
-        if let Some(Some(entry)) = self.reused(text, std::slice::from_ref(&range), |entry| entry.bill().is_some()).pop() {
+        if let Some(Some(entry)) = self.reused(text, std::slice::from_ref(&range), |entry| entry.bill().is_some()).pop()
+        {
             return Ok(Slot { range, entry });
         }
         let shift = |problem: Problem| fault(problem.shifted(parts.yaml.start));
@@ -140,15 +154,24 @@ impl Reader<'_> {
         let id = stated.or_else(|| BillId::from_file_name(self.path.file_name())).ok_or_else(|| {
             Box::new(Fault::new(Rule::BillSchema, Spot::START, "the bill has no `bill_number`").help("give it one"))
         })?;
-        let bill = Bill { id, name: record::text(&value, "bill_name").into(), starred: value["empty_space_candidate"] == true };
+        let bill = Bill {
+            id,
+            name: record::text(&value, "bill_name").into(),
+            starred: value["empty_space_candidate"] == true,
+        };
         let mentions = vec![any_bill(), page_key(self.path.stem())];
-        Ok(slot(range, Entry { mentions, faults, layout: Layout::Frontmatter, ..self.entry(id.into(), Data::Bill(bill)) }))
+        Ok(slot(
+            range,
+            Entry { mentions, faults, layout: Layout::Frontmatter, ..self.entry(id.into(), Data::Bill(bill)) },
+        ))
     }
 
     pub(super) fn classifier(&self, text: &str) -> Vec<Slot> {
         let (rules, unread) = classifier::rules_from_python(text);
         let (_, uncompiled) = classifier::Classifier::compile(rules);
-        let fault = |problem: Problem| Fault::new(Rule::PaperClassifier, Spot::Offset(problem.offset), problem.message).help(problem.help);
+        let fault = |problem: Problem| {
+            Fault::new(Rule::PaperClassifier, Spot::Offset(problem.offset), problem.message).help(problem.help)
+        };
         self.file_faults(text.len(), unread.into_iter().chain(uncompiled).map(fault).collect()).into_iter().collect()
     }
 }

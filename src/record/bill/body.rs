@@ -29,6 +29,7 @@ pub struct Row {
     /// Where the row names its paper.
     pub offset: usize,
     pub date: String,
+    /// As it is written, in Markdown.
     pub note: String,
 }
 

@@ -9,7 +9,7 @@ use super::outline::{Outline, Part};
 use super::{BillId, Table, cell};
 use crate::record::paper::PaperId;
 
-/// A row to add. Its date and note are plain text, not Markdown.
+/// A row to add. Its date is plain text, and its note is Markdown: a cell as it stood, or text after `escape`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct NewRow {
     pub paper: PaperId,
@@ -98,9 +98,9 @@ fn edit_rows(text: &str, outline: &Outline, table: Table, add: &[NewRow], remove
 fn entry(row: &NewRow, columns: Columns, ending: &str) -> Entry<'static> {
     let mut cells = vec![String::new(); columns.count];
     cells[columns.paper()] = link_to(&row.paper);
-    for (column, text) in [(columns.date, &row.date), (columns.note, &row.note)] {
+    for (column, text) in [(columns.date, cell::escape(&row.date)), (columns.note, row.note.clone())] {
         if let Some(column) = column {
-            cells[column] = cell::escape(text);
+            cells[column] = text;
         }
     }
     let date = if columns.date.is_some() { &row.date } else { "" };

@@ -94,9 +94,10 @@ impl<'a> Grid<'a> {
         };
         let text = |column: Option<usize>| {
             let span = column.and_then(|column| spans.get(column));
-            span.map(|span| cell::unescape(line.text[span.clone()].trim())).unwrap_or_default()
+            span.map_or("", |span| line.text[span.clone()].trim())
         };
-        Some(Row { table: self.table, paper, offset, date: text(self.columns.date), note: text(self.columns.note) })
+        let (date, note) = (cell::unescape(text(self.columns.date)), text(self.columns.note).to_owned());
+        Some(Row { table: self.table, paper, offset, date, note })
     }
 }
 

@@ -14,7 +14,7 @@ mod outline;
 mod tests;
 
 pub use body::{BillBody, Conflict, Row};
-pub use cell::cell_text;
+pub use cell::{cell_text, escape};
 pub use conflict::resolve_conflicts;
 pub use edit::{NewRow, edit_table, new_file, redate_row};
 pub use id::BillId;

@@ -1,0 +1,197 @@
+//! An edit in the making: the files as they would be, and what is to be said about them.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::{Arc, OnceLock, atomic::AtomicBool},
+};
+
+use jiff::{SignedDuration, Timestamp};
+use serde::Serialize;
+
+use super::{Edit, Need, Reviewer, Verb, gates::Proofs};
+use crate::{
+    corpus::Presence,
+    digest, document,
+    error::{Error, Result},
+    key::Key,
+    path::RelPath,
+    record::decision::{self, Decision, DecisionId, What},
+    rules::{Record, gate::Gate},
+    snapshot::Snapshot,
+    store::Write,
+    view::one_line,
+};
+
+const ATTRIBUTES: &str = ".referee/.gitattributes";
+/// Logs only grow, so two clones' lines can always stand side by side.
+const MERGE_LOGS: &str = "*.jsonl merge=union\n";
+
+struct File {
+    before: Option<Arc<[u8]>>,
+    text: Option<String>,
+    /// Whether `Draft::now` has it.
+    seen: bool,
+}
+
+pub struct Draft<'a> {
+    /// The repository before the edit.
+    pub base: &'a Snapshot,
+    pub cancel: &'a AtomicBool,
+    pub edit: Edit,
+    pub gates: Vec<Gate>,
+    pub need: Option<Need>,
+    pub skipped: Vec<(Key, Error)>,
+    pub notes: Vec<String>,
+    pub(super) proofs: Proofs,
+    /// Records whose id the edit changes, old and new, so that their old errors are not taken for new ones.
+    pub(super) renamed: Vec<(Key, Key)>,
+    files: BTreeMap<RelPath, File>,
+    now: Snapshot,
+    judged: HashSet<Key>,
+    reviewer: OnceLock<Reviewer>,
+    started: Timestamp,
+    decided: usize,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn new(base: &'a Snapshot, proofs: Proofs, cancel: &'a AtomicBool) -> Self {
+        let edit = Edit {
+            verb: Verb::Edit,
+            summary: String::new(),
+            records: Vec::new(),
+            writes: Vec::new(),
+            evidence: Vec::new(),
+            released: Vec::new(),
+        };
+        Self {
+            base,
+            cancel,
+            edit,
+            gates: Vec::new(),
+            need: None,
+            skipped: Vec::new(),
+            notes: Vec::new(),
+            proofs,
+            renamed: Vec::new(),
+            files: BTreeMap::new(),
+            now: base.clone(),
+            judged: HashSet::new(),
+            reviewer: OnceLock::new(),
+            started: Timestamp::now(),
+            decided: 0,
+        }
+    }
+
+    pub fn describe(&mut self, verb: Verb, summary: impl AsRef<str>) {
+        (self.edit.verb, self.edit.summary) = (verb, one_line(summary.as_ref()).to_string());
+    }
+
+    pub fn reviewer(&self) -> &Reviewer {
+        self.reviewer.get_or_init(|| Reviewer::of(self.base.project()))
+    }
+
+    /// The record before the edit.
+    pub fn record(&self, key: &Key) -> Result<&'a Arc<Record>> {
+        let gone = || Error::cannot_run(format!("`{}` is no longer there", key.id)).hint("someone may have removed it");
+        self.base.get(key).ok_or_else(gone)
+    }
+
+    /// A file's text as it is so far, to be changed in place. `None` is no file.
+    pub fn file(&mut self, path: &RelPath) -> Result<&mut Option<String>> {
+        if !self.files.contains_key(path) {
+            let text = self.stored_text(path)?;
+            let before = text.as_ref().map(|text| text.as_bytes().into());
+            self.files.insert(path.clone(), File { before, text, seen: false });
+        }
+        let file = self.files.get_mut(path).expect("it was just put there");
+        file.seen = false;
+        Ok(&mut file.text)
+    }
+
+    /// What was loaded is what the edit was planned on, so that is what the store must find on disk.
+    fn stored_text(&self, path: &RelPath) -> Result<Option<String>> {
+        let corpus = self.base.corpus();
+        if let Some(text) = corpus.loaded_source(path).and_then(|source| source.text.clone()) {
+            return Ok(Some(text));
+        }
+        if corpus.presence(path) == Presence::Missing {
+            return Ok(None);
+        }
+        let text = corpus.bytes(path).and_then(document::decode);
+        text.map(Some).map_err(|why| Error::refused(format!("{path} cannot be edited: {}", why.message)).hint(why.help))
+    }
+
+    pub fn exists(&self, path: &RelPath) -> bool {
+        let on_disk = || path.under(&self.base.project().root).symlink_metadata().is_ok();
+        self.files.get(path).map_or_else(on_disk, |file| file.text.is_some())
+    }
+
+    /// The repository with the edit so far.
+    pub fn now(&mut self) -> &Snapshot {
+        let unseen = self.files.iter_mut().filter(|(_, file)| !file.seen).map(|(path, file)| {
+            file.seen = true;
+            (path.clone(), file.text.as_ref().map(|text| text.as_bytes().into()))
+        });
+        let unseen: Vec<_> = unseen.collect();
+        if !unseen.is_empty() {
+            let (now, judged) = self.now.with(unseen);
+            self.now = now;
+            self.judged.extend(judged);
+        }
+        &self.now
+    }
+
+    /// Adds a line to the reviewer's decision log.
+    pub fn decide(&mut self, record: &Key, what: What, why: &str) -> Result<()> {
+        // Decisions are ordered by time, and clocks differ between clones.
+        let earlier = self.base.corpus().entries(record).iter().filter_map(|entry| Some(entry.decision()?.when));
+        let after_them = earlier.max().and_then(|last| last.checked_add(SignedDuration::from_millis(1)).ok());
+        let when = self.when().max(after_them.unwrap_or(Timestamp::MIN));
+        let who = self.reviewer().name.clone();
+        self.decided += 1;
+        let id = DecisionId(digest::short(format!("{who}\n{}\n{record}\n{}", self.started, self.decided)));
+        let decision =
+            Decision { version: decision::VERSION, id, who, when, record: record.clone(), what, why: why.into() };
+        self.log(&decision::log_path(&self.reviewer().slug(), record.kind), &decision)
+    }
+
+    pub fn when(&self) -> Timestamp {
+        Timestamp::from_millisecond(self.started.as_millisecond()).unwrap_or(self.started)
+    }
+
+    pub fn log(&mut self, path: &RelPath, line: &impl Serialize) -> Result<()> {
+        let line = serde_json::to_string(line).map_err(|error| Error::cannot_run(error.to_string()))?;
+        let text = self.file(path)?.get_or_insert_default();
+        let is_new = text.is_empty();
+        let ending = if text.ends_with("\r\n") { "\r\n" } else { "\n" };
+        text.extend([if is_new || text.ends_with('\n') { "" } else { ending }, &line, ending]);
+        let attributes = RelPath::fixed(ATTRIBUTES);
+        if is_new && !self.exists(&attributes) {
+            *self.file(&attributes)? = Some(MERGE_LOGS.into());
+        }
+        Ok(())
+    }
+
+    /// Refuses, and says what would get the edit through.
+    pub fn needs<T>(&mut self, need: Need, refusal: Error) -> Result<T> {
+        self.need = Some(need);
+        Err(refusal)
+    }
+
+    /// Ends the drafting. Returns the repository as it would be, and the records that were judged again.
+    pub(super) fn close(&mut self) -> (Snapshot, HashSet<Key>) {
+        self.now();
+        let write = |(path, file): (RelPath, File)| Write {
+            after: file.text.map(|text| text.into_bytes().into()),
+            before: file.before,
+            path,
+        };
+        let writes = std::mem::take(&mut self.files).into_iter().map(write);
+        self.edit.writes = writes.filter(|write| write.before != write.after).collect();
+        for paths in [&mut self.edit.evidence, &mut self.edit.released] {
+            paths.sort();
+            paths.dedup();
+        }
+        (self.now.clone(), std::mem::take(&mut self.judged))
+    }
+}

@@ -1,0 +1,104 @@
+//! A planned edit: what it would write, what it would bring about, and why it is refused if it is.
+
+use super::{Intent, gates::Proofs};
+use crate::{
+    diff::unified_diff,
+    error::{Error, Result},
+    finding::Finding,
+    key::Key,
+    named::named_enum,
+    path::RelPath,
+    rules::gate::Gate,
+    snapshot::Snapshot,
+    store::Write,
+};
+
+named_enum! {
+    /// What sort of thing an edit did, the most newsworthy first.
+    pub enum Verb {
+        Promote = "promote",
+        Demote = "demote",
+        Add = "add",
+        Accept = "accept",
+        Reject = "reject",
+        Quarantine = "quarantine",
+        Defer = "defer",
+        Reopen = "reopen",
+        Attach = "attach",
+        Detach = "detach",
+        Edit = "edit",
+        Attest = "attest",
+        Acknowledge = "acknowledge",
+        Recheck = "recheck",
+        Judge = "judge",
+        Verify = "verify",
+        Fix = "fix",
+        Undo = "undo",
+        Redo = "redo",
+    }
+}
+
+/// An edit as history keeps it.
+#[derive(Debug, Clone)]
+pub struct Edit {
+    pub verb: Verb,
+    /// One line in the imperative: "Promote entropy-floor to verified-by-ai".
+    pub summary: String,
+    pub records: Vec<Key>,
+    pub writes: Vec<Write>,
+    /// The files that it cites, which are committed with it.
+    pub evidence: Vec<RelPath>,
+    /// The files that it stopped citing.
+    pub released: Vec<RelPath>,
+}
+
+/// What would get a refused edit through, so that the workbench can ask for it.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Need {
+    /// Assignments to these fields.
+    Fields(Vec<String>),
+    /// `Triage::from`.
+    Sighting,
+    /// A lookup of these papers' citations.
+    Lookup(Vec<Key>),
+    /// `Promotion::ticked`, for these items.
+    Ticks(Vec<String>),
+    /// One of these, or a new citation, in `Promotion::sources`.
+    Publication(Vec<String>),
+    Reason,
+}
+
+#[derive(Clone)]
+pub struct Plan {
+    pub intent: Intent,
+    pub edit: Edit,
+    pub gates: Vec<Gate>,
+    pub refusal: Option<Error>,
+    pub need: Option<Need>,
+    /// The findings that it would add, placed in the files as they would be. Errors among them refuse it.
+    pub findings: Vec<Finding>,
+    /// The records that a bulk edit leaves as they are, each with its reason.
+    pub skipped: Vec<(Key, Error)>,
+    /// What else the reviewer should know: a version's bump, a field that is dropped.
+    pub notes: Vec<String>,
+    /// The repository as it would be.
+    pub after: Snapshot,
+    pub(crate) base: Snapshot,
+    pub(crate) proofs: Proofs,
+}
+
+impl Plan {
+    pub fn check(&self) -> Result<()> {
+        self.refusal.clone().map_or(Ok(()), Err)
+    }
+
+    /// Whether everything is as asked already.
+    pub fn is_empty(&self) -> bool {
+        self.edit.writes.is_empty()
+    }
+
+    pub fn diff(&self) -> String {
+        let diffs = self.edit.writes.iter();
+        diffs.map(|write| unified_diff(&write.path, write.before.as_deref(), write.after.as_deref())).collect()
+    }
+}

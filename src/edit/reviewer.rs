@@ -1,0 +1,27 @@
+//! Who is deciding.
+
+use std::env;
+
+use crate::{git, project::Project};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Reviewer {
+    pub name: String,
+}
+
+impl Reviewer {
+    /// Git's author. Only a commit needs git to know one, so the login name stands in.
+    pub fn of(project: &Project) -> Self {
+        let identity = project.git().ok().flatten().map_or_else(git::global_identity, |git| git.identity().ok());
+        let login = || ["USER", "USERNAME"].iter().find_map(|name| env::var(name).ok().filter(|name| !name.is_empty()));
+        Self { name: identity.map(|identity| identity.name).or_else(login).unwrap_or_else(|| "anonymous".into()) }
+    }
+
+    /// The name as it stands in the names of the reviewer's logs.
+    pub fn slug(&self) -> String {
+        let lower = self.name.to_lowercase();
+        let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let slug: String = words.join("-").chars().take(48).collect();
+        if slug.is_empty() { "anonymous".into() } else { slug }
+    }
+}

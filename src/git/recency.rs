@@ -1,0 +1,89 @@
+//! Which of two files a commit changed last.
+
+use std::{
+    collections::HashMap,
+    path::Path,
+    sync::{Mutex, PoisonError},
+};
+
+use git2::{ObjectType, Oid, Repository};
+
+use super::Git;
+use crate::{error::Result, path::RelPath};
+
+/// One walk down the first parents answers for every file, and goes only as far back as it is asked to.
+pub struct Recency {
+    walk: Mutex<Walk>,
+}
+
+struct Walk {
+    git: Git,
+    /// The commit to compare with its parent next.
+    next: Option<Oid>,
+    depth: usize,
+    /// How many commits ago each file last changed. The first commit is left out, since nothing is older.
+    ages: HashMap<Vec<u8>, usize>,
+}
+
+impl Recency {
+    /// `None` where there is no history.
+    pub fn open(root: &Path) -> Option<Self> {
+        let git = Git::open(root).ok()??;
+        let next = git.head()?.oid().ok();
+        Some(Self { walk: Mutex::new(Walk { git, next, depth: 0, ages: HashMap::new() }) })
+    }
+
+    /// Whether a commit changed `file` after the last that changed `record`, which must be committed itself.
+    pub fn changed_after(&self, record: &RelPath, file: &RelPath) -> bool {
+        let mut walk = self.walk.lock().unwrap_or_else(PoisonError::into_inner);
+        walk.changed_after(record, file).unwrap_or(false)
+    }
+}
+
+impl Walk {
+    fn changed_after(&mut self, record: &RelPath, file: &RelPath) -> Result<bool> {
+        let Some(repo) = &self.git.library else {
+            let Some(last) = self.git.history(record, 1)?.pop() else { return Ok(false) };
+            let (range, name) = (format!("{}..HEAD", last.revision), self.git.content_name(file));
+            return Ok(!self.git.ask(&["rev-list", "--max-count=1", &range, "--", &name])?.is_empty());
+        };
+        let names = [record, file].map(|path| format!("{}{path}", self.git.prefix));
+        loop {
+            match (names.each_ref().map(|name| self.ages.get(name.as_bytes())), self.next.take()) {
+                ([None, None], None) => return Ok(false),
+                ([None, None], Some(id)) => {
+                    let commit = repo.find_commit(id)?;
+                    let Ok(parent) = commit.parent(0) else { continue };
+                    each_change(repo, parent.tree_id(), commit.tree_id(), &mut |name| {
+                        self.ages.entry(name).or_insert(self.depth);
+                    })?;
+                    (self.next, self.depth) = (Some(parent.id()), self.depth + 1);
+                }
+                ([record_age, file_age], next) => {
+                    self.next = next;
+                    let is_later = file_age.is_some_and(|file| record_age.is_none_or(|record| file < record));
+                    let Some(head) = self.git.head().filter(|_| is_later) else { return Ok(false) };
+                    return Ok(self.git.blob_id(&head, &names[0])?.is_some());
+                }
+            }
+        }
+    }
+}
+
+/// The files that `new` adds or changes, skipping the folders that are the same.
+fn each_change(repo: &Repository, old: Oid, new: Oid, found: &mut dyn FnMut(Vec<u8>)) -> Result<()> {
+    let mut folders = vec![(Vec::new(), Some(old), new)];
+    while let Some((folder, old, new)) = folders.pop() {
+        let old = old.map(|id| repo.find_tree(id)).transpose()?;
+        for entry in &repo.find_tree(new)? {
+            let was = old.as_ref().and_then(|tree| tree.get_name_bytes(entry.name_bytes()));
+            let was = was.filter(|was| was.kind() == entry.kind()).map(|was| was.id());
+            match entry.kind() {
+                _ if was == Some(entry.id()) => {}
+                Some(ObjectType::Tree) => folders.push(([&folder, entry.name_bytes(), b"/"].concat(), was, entry.id())),
+                _ => found([&folder, entry.name_bytes()].concat()),
+            }
+        }
+    }
+    Ok(())
+}

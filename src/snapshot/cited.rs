@@ -1,0 +1,42 @@
+//! The ids that records cite, and which of them no registry has answered for yet.
+
+use std::collections::HashSet;
+
+use super::Snapshot;
+use crate::{
+    external::citation::{Answer, RegistryId, mentions},
+    key::Kind,
+    record::{claim::Target, lookup},
+    rules::Record,
+};
+
+impl Snapshot {
+    /// A paper's own id and its rebuttals', a claim's sources, a card's references.
+    pub fn cited_by(&self, record: &Record) -> Vec<RegistryId> {
+        if let Some(standing) = record.paper() {
+            let rebuttals = standing.paper.rebuttals.iter().map(|id| id.as_str());
+            return std::iter::once(&*record.key.id).chain(rebuttals).filter_map(RegistryId::parse).collect();
+        }
+        let sources = record.home.claim().into_iter().flat_map(|claim| &claim.references);
+        let sources =
+            sources.filter(|source| source.target == Target::External).flat_map(|source| mentions(&source.text));
+        sources.chain(record.home.card().into_iter().flat_map(|card| &card.cited).map(|(_, id)| id.clone())).collect()
+    }
+
+    /// What `verify` takes when it is given nothing, among the kinds that are loaded.
+    pub fn unchecked_ids(&self) -> Vec<RegistryId> {
+        let mut seen = HashSet::new();
+        let records = [Kind::Papers, Kind::Claims, Kind::Cards].into_iter().flat_map(|kind| self.list(kind));
+        let unchecked = records.flat_map(|record| {
+            self.cited_by(record).into_iter().filter(|id| {
+                let id = id.to_string();
+                match record.paper().filter(|_| *record.key.id == id) {
+                    Some(standing) => standing.citation.needs_lookup(),
+                    None => lookup::best(self.probe(&record.key).lookups(id.into()))
+                        .is_none_or(|lookup| matches!(lookup.answer, Answer::Failed(_))),
+                }
+            })
+        });
+        unchecked.filter(|id| seen.insert(id.clone())).collect()
+    }
+}

@@ -1,0 +1,9 @@
+//! What the tests of the binary share: a scratch repository, a terminal, and registries on loopback.
+
+#![allow(dead_code, unused_imports)]
+
+pub mod registry;
+mod repo;
+pub mod terminal;
+
+pub use repo::{Repo, Run, shared};
