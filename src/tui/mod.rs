@@ -12,3 +12,13 @@ pub mod terminal;
 pub mod theme;
 pub mod watch;
 pub mod widget;
+
+use crate::{
+    error::{Error, Result},
+    workbench::Workbench,
+};
+
+/// Shows the workbench until the reviewer quits.
+pub fn run(workbench: Workbench) -> Result<()> {
+    Err(Error::cannot_run(format!("the screen for {} is not written yet", workbench.root().display())))
+}
