@@ -83,6 +83,26 @@ impl Page {
         self.code(lines.iter().enumerate().map(|(at, &line)| Text::toned(line, tone(at))).collect())
     }
 
+    /// Shows the first `limit` items, and says how many more there are.
+    pub fn at_most<T>(
+        &mut self,
+        limit: usize,
+        items: impl IntoIterator<Item = T>,
+        mut show: impl FnMut(&mut Self, T),
+    ) -> &mut Self {
+        let mut items = items.into_iter();
+        items.by_ref().take(limit).for_each(|item| show(self, item));
+        self.more(items.count())
+    }
+
+    /// Says that this many were left out, if any were.
+    pub fn more(&mut self, left_out: usize) -> &mut Self {
+        match left_out {
+            0 => self,
+            _ => self.paragraph(Text::toned(format!("… and {left_out} more"), Tone::Muted)),
+        }
+    }
+
     pub fn blank(&mut self) -> &mut Self {
         self.push(Block::Blank)
     }

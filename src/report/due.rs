@@ -1,0 +1,83 @@
+//! The papers and bills that are due for another look.
+
+use std::{collections::HashMap, sync::Arc};
+
+use jiff::{Span, Timestamp, ToSpan, civil::Date, tz::TimeZone};
+use serde::Serialize;
+
+use crate::{
+    key::{Key, Kind},
+    record::{bill::BillBody, decision::What, summary::PaperState},
+    rules::Record,
+    snapshot::Snapshot,
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Due {
+    pub kind: Kind,
+    pub id: String,
+    pub title: String,
+    /// A paper's watch-list tier, or a bill's re-poll cadence.
+    pub cadence: String,
+    /// The day of the last decision, in UTC; `None` if there never was one.
+    pub last: Option<Date>,
+    /// `None` if there is no decision to count from, which makes it due now.
+    pub due: Option<Date>,
+}
+
+impl Due {
+    pub fn key(&self) -> Key {
+        Key::new(self.kind, self.id.as_str())
+    }
+}
+
+/// Longest overdue first, then what was never decided. A pending paper is not on the watch list yet.
+/// A bill counts from its own last recheck, or from the last ruling on one of its papers.
+pub fn due(snapshot: &Snapshot, today: Date) -> Vec<Due> {
+    let mut due = Vec::new();
+    let mut consider = |record: &Arc<Record>, cadence: &str, last: Option<Timestamp>| {
+        let Some(period) = period(cadence) else { return };
+        let last = last.map(|when| TimeZone::UTC.to_datetime(when).date());
+        let next = last.map(|last| last.saturating_add(period));
+        if next.is_none_or(|next| next <= today) {
+            let (Key { kind, id }, title) = (&record.key, record.title.to_string());
+            due.push(Due { kind: *kind, id: id.to_string(), title, cadence: cadence.into(), last, due: next });
+        }
+    };
+    let mut polled = HashMap::new();
+    for (record, standing) in snapshot.list(Kind::Papers).iter().filter_map(|record| Some((record, record.paper()?))) {
+        if standing.state == PaperState::Pending {
+            continue;
+        }
+        let decisions = snapshot.probe(&record.key).decisions(&record.key);
+        let ruled = decisions.iter().rfind(|decision| decision.what.ruling().is_some()).map(|decision| decision.when);
+        let latest = polled.entry(standing.paper.bill).or_insert(ruled);
+        *latest = ruled.max(*latest);
+        if let Some(tier) = standing.paper.watchlist_tier.as_ref().filter(|_| !standing.state.is_dismissed()) {
+            consider(record, tier, decisions.last().map(|decision| decision.when));
+        }
+    }
+    for record in snapshot.list(Kind::Bills) {
+        let Some(cadence) = BillBody::read(snapshot.corpus().stored(&record.home).source.text()).cadence else {
+            continue;
+        };
+        let decisions = snapshot.probe(&record.key).decisions(&record.key);
+        let rechecked = decisions.iter().rfind(|decision| decision.what == What::Recheck).map(|decision| decision.when);
+        let ruled = record.home.bill().and_then(|bill| *polled.get(&Some(bill.id))?);
+        consider(record, &cadence, rechecked.max(ruled));
+    }
+    due.sort_by_key(|due| (due.due.is_none(), due.due, due.kind != Kind::Bills));
+    due
+}
+
+/// `triggered` waits for an event, so it is never due by the calendar.
+fn period(cadence: &str) -> Option<Span> {
+    match cadence {
+        "daily" => Some(1.day()),
+        "weekly" => Some(1.week()),
+        "monthly" => Some(1.month()),
+        "quarterly" => Some(3.months()),
+        "yearly" => Some(1.year()),
+        _ => None,
+    }
+}

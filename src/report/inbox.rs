@@ -1,0 +1,164 @@
+//! What needs a person now, most urgent first.
+
+use std::{collections::HashSet, sync::Arc};
+
+use jiff::civil::Date;
+use rayon::prelude::*;
+
+use super::{Due, due};
+use crate::{
+    finding::Fault,
+    key::{Key, Kind},
+    named::named_enum,
+    record::{bill::BillId, claim::Status, summary::PaperState},
+    rule::Rule,
+    rules::{
+        PaperStanding, Record, State,
+        gate::{Gate, Offer, Stage},
+    },
+    snapshot::Snapshot,
+    view::{Text, Tone, truncate},
+    words::count,
+};
+
+/// More due papers than this are one item.
+const DUE_PAPERS: usize = 10;
+const COLUMNS: usize = 200;
+
+named_enum! {
+    /// Most urgent first.
+    pub enum Concern {
+        Error = "error",
+        Starred = "starred",
+        Invented = "invented",
+        Disagreement = "disagreement",
+        Stale = "stale",
+        Ready = "ready",
+        Pending = "pending",
+        Due = "due",
+    }
+}
+
+impl Concern {
+    pub fn mark(self) -> Text {
+        match self {
+            Self::Error | Self::Invented => Text::toned("✗", Tone::Bad),
+            Self::Starred => Text::toned("★", Tone::Accent),
+            Self::Disagreement => Text::toned("?", Tone::Warning),
+            Self::Stale => Text::toned("⚠", Tone::Warning),
+            Self::Ready => Text::toned("✓", Tone::Good),
+            Self::Pending => Text::toned("○", Tone::Plain),
+            Self::Due => Text::toned("…", Tone::Note),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Item {
+    /// For an item that stands for many papers, the first of them.
+    pub key: Key,
+    pub concern: Concern,
+    /// One printable line: the record's id, and what is the matter.
+    pub text: Text,
+}
+
+impl Item {
+    fn new(key: &Key, concern: Concern, matter: &str) -> Self {
+        let text = Text::toned(truncate(&key.id, COLUMNS), Tone::Strong)
+            .and(format!("  {}", truncate(matter, COLUMNS)), Tone::Plain);
+        Self { key: key.clone(), concern, text }
+    }
+}
+
+/// Each record stands once, under its most urgent concern.
+pub fn inbox(snapshot: &Snapshot, today: Date) -> Vec<Item> {
+    let starred = snapshot.starred();
+    let records: Vec<_> = snapshot.all().collect();
+    let mut items: Vec<_> = records.par_iter().filter_map(|record| item(snapshot, record, &starred)).collect();
+    items.par_sort_unstable_by(|one, other| (one.concern, &one.key).cmp(&(other.concern, &other.key)));
+
+    let listed: HashSet<_> = items.iter().map(|item| item.key.clone()).collect();
+    items.extend(pending(snapshot, &listed));
+    let due = due(snapshot, today).into_iter().filter(|due| !listed.contains(&due.key()));
+    let (bills, papers): (Vec<_>, Vec<_>) = due.partition(|due| due.kind == Kind::Bills);
+    items.extend(bills.iter().map(due_item));
+    match papers.as_slice() {
+        [first, ..] if papers.len() > DUE_PAPERS => {
+            let text =
+                Text::toned(count(papers.len(), "paper"), Tone::Strong).and("  due on the watch list", Tone::Plain);
+            items.push(Item { key: first.key(), concern: Concern::Due, text });
+        }
+        few => items.extend(few.iter().map(due_item)),
+    }
+    items
+}
+
+fn item(snapshot: &Snapshot, record: &Arc<Record>, starred: &[BillId]) -> Option<Item> {
+    const DISAGREEMENTS: &[Rule] = &[Rule::PaperDisputed, Rule::PaperContradicted, Rule::PaperDisagreement];
+    const STALE: &[Rule] =
+        &[Rule::AuditStale, Rule::ClaimAudit, Rule::ClaimInvalidReceipt, Rule::ReceiptOutdated, Rule::CardReviewAgain];
+
+    let item = |concern, matter: &str| Item::new(&record.key, concern, matter);
+    let flagged = |concern, rules: &[Rule]| {
+        let counts =
+            |fault: &&Fault| fault.severity != crate::finding::Severity::Note || fault.rule == Rule::PaperDisagreement;
+        let mut faults = record.flags.iter().map(|flag| &flag.fault).filter(counts);
+        faults.find(|fault| rules.contains(&fault.rule)).map(|fault| item(concern, &fault.message))
+    };
+    let error = record.errors().next().map(|error| item(Concern::Error, &error.message));
+    error
+        .or_else(|| Some(item(Concern::Starred, &star(snapshot, record, starred)?)))
+        .or_else(|| flagged(Concern::Invented, &[Rule::PaperCitation]))
+        .or_else(|| flagged(Concern::Disagreement, DISAGREEMENTS))
+        .or_else(|| flagged(Concern::Stale, STALE))
+        .or_else(|| Some(item(Concern::Ready, &format!("is ready for {}", ready(snapshot, record)?))))
+}
+
+/// A starred bill that is triggered, or a paper that could trigger one and still waits for a person.
+fn star(snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> Option<String> {
+    if let Some(bill) = record.home.bill().filter(|bill| bill.starred && record.key.kind == Kind::Bills) {
+        let verified = snapshot.tally(bill.id).verified;
+        return (verified > 0)
+            .then(|| format!("was predicted to stay empty, and has {}", count(verified, "verified trigger")));
+    }
+    let PaperStanding { state, paper, citation, .. } = record.paper()?;
+    let bill = paper.bill.filter(|bill| starred.contains(bill))?;
+    match state {
+        _ if citation.is_invented() => None,
+        PaperState::Pending => Some(format!("candidate for {bill}: {}", truncate(&paper.title, COLUMNS))),
+        PaperState::Filed if paper.is_known_bill() && !citation.is_verified() => {
+            Some(format!("triggers {bill}, but its citation is {citation}"))
+        }
+        _ => None,
+    }
+}
+
+/// The next status, if its gate is open. Most claims rest at `formally-proven` with a citation or two in
+/// `sources`, and no citation says that it is the publication, so `published` is never suggested.
+fn ready(snapshot: &Snapshot, record: &Record) -> Option<Stage> {
+    let claim = record.home.claim()?;
+    let has_evidence = match record.state {
+        State::Claim(Status::Conjecture) => claim.on(crate::record::claim::Shelf::Receipts).next().is_some(),
+        State::Claim(Status::VerifiedByAi) => claim.lean().is_some(),
+        _ => false,
+    };
+    let next = Stage::after(record).filter(|_| has_evidence)?;
+    Gate::of(&snapshot.probe(&record.key), record, next, &Offer::default()).is_open().then_some(next)
+}
+
+fn pending(snapshot: &Snapshot, listed: &HashSet<Key>) -> Option<Item> {
+    let is_pending =
+        |record: &&Arc<Record>| record.paper().is_some_and(|standing| standing.state == PaperState::Pending);
+    let papers = snapshot.list(Kind::Papers).iter().filter(is_pending);
+    let others: Vec<_> = papers.clone().filter(|record| !listed.contains(&record.key)).collect();
+    let confidence = |record: &Record| record.paper().and_then(|standing| standing.paper.confidence).unwrap_or(0.0);
+    let first = others.iter().min_by(|one, other| confidence(one).total_cmp(&confidence(other)))?;
+    let noun = if others.len() < papers.count() { "more paper" } else { "paper" };
+    let text = Text::toned(count(others.len(), noun), Tone::Strong).and("  to triage", Tone::Plain);
+    Some(Item { key: first.key.clone(), concern: Concern::Pending, text })
+}
+
+fn due_item(due: &Due) -> Item {
+    let since = due.due.map_or("never rechecked".to_owned(), |day| format!("due since {day}"));
+    Item::new(&due.key(), Concern::Due, &format!("{}, {since}", due.cadence))
+}

@@ -1,0 +1,42 @@
+//! A record as `list` and `show` print it in JSON.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::blind;
+use crate::{finding::Severity, key::Kind, path::RelPath, record::lookup::Citation, rules::Record, snapshot::Snapshot};
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Listed {
+    pub kind: Kind,
+    pub id: String,
+    pub title: String,
+    pub state: String,
+    pub path: RelPath,
+    pub line: usize,
+    pub errors: usize,
+    pub warnings: usize,
+    /// For a paper only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub citation: Option<Citation>,
+    pub fields: Value,
+}
+
+impl Listed {
+    pub fn of(snapshot: &Snapshot, record: &Record, blind: bool) -> Self {
+        let count =
+            |severity| blind::flags(snapshot, record, blind).filter(|flag| flag.fault.severity == severity).count();
+        Self {
+            kind: record.key.kind,
+            id: record.key.id.to_string(),
+            title: record.title.to_string(),
+            state: blind::state(snapshot, record, blind).to_owned(),
+            path: record.home.path.clone(),
+            line: snapshot.line(record),
+            errors: count(Severity::Error),
+            warnings: count(Severity::Warning),
+            citation: record.paper().map(|standing| standing.citation),
+            fields: blind::fields(snapshot, record, blind),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! What the records add up to, as plain data for both faces.
+
+mod blind;
+mod due;
+mod inbox;
+mod listed;
+mod log;
+mod sweeps;
+
+use std::sync::Arc;
+
+pub use self::{
+    blind::{findings, flags, is_hidden, state},
+    due::{Due, due},
+    inbox::{Concern, Item, inbox},
+    listed::Listed,
+    log::{Event, log},
+    sweeps::{SweepRow, sweeps},
+};
+use crate::{key::Kind, record::bill::BillId, rules::Record, snapshot::Snapshot};
+
+/// The papers with this bill that are not rejected or quarantined.
+pub fn candidates(snapshot: &Snapshot, bill: BillId) -> impl Iterator<Item = &Arc<Record>> {
+    snapshot.list(Kind::Papers).iter().filter(move |record| {
+        record.paper().is_some_and(|standing| standing.paper.bill == Some(bill) && !standing.state.is_dismissed())
+    })
+}
