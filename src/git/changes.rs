@@ -59,6 +59,31 @@ impl Git {
         Ok(true)
     }
 
+    /// The file of `revision` as it would stand in the work tree, so that it can be compared with `current`.
+    pub fn read_checked_out(
+        &self,
+        revision: &Revision,
+        path: &RelPath,
+        current: Option<&[u8]>,
+    ) -> Result<Option<Vec<u8>>> {
+        let name = self.content_name(path);
+        let Some(id) = self.blob_id(revision, &name)? else { return Ok(None) };
+        let (stored, converts) = match &self.library {
+            Some(repo) if self.foreign_conversion(repo, &name).is_none() => {
+                (self.blob(&id)?, self.converts_line_ends(repo, &name))
+            }
+            _ if current.is_some() && self.is_as_in(Some(revision), &name)? => return Ok(current.map(Vec::from)),
+            _ => (self.ask(&["cat-file", "--filters", &format!("--path={name}"), &id])?, false),
+        };
+        let has_crlf = |bytes: &[u8]| memchr::memmem::find(bytes, b"\r\n").is_some();
+        // Git leaves the line ends of a file alone once it is stored with any CRLF.
+        Ok(Some(match current.filter(|current| converts && has_crlf(current) && !has_crlf(&stored)) {
+            Some(current) if with_unix_line_ends(current) == stored => current.into(),
+            Some(_) => stored.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]),
+            None => stored,
+        }))
+    }
+
     pub(crate) fn is_as_in(&self, revision: Option<&Revision>, name: &str) -> Result<bool> {
         let stored = revision.map_or(Ok(None), |revision| self.blob_id(revision, name))?;
         let file = self.top.join(name);

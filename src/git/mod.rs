@@ -24,8 +24,8 @@ use std::{
 use git2::{Index, Repository, RepositoryOpenFlags};
 
 pub use history::LogEntry;
-pub(crate) use place::follow_links;
 pub use place::work_tree;
+pub(crate) use place::{follow_links, is_in_git_folder};
 pub use recency::Recency;
 pub use revision::Revision;
 pub(crate) use settings::Role;

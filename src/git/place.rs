@@ -45,6 +45,10 @@ pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::ErrorKind::NotFound.into())
 }
 
+pub fn is_in_git_folder(name: &str) -> bool {
+    name.split('/').any(|part| part.eq_ignore_ascii_case(".git"))
+}
+
 pub(super) fn name_below(top: &Path, path: &Path) -> Option<String> {
     let parts: Option<Vec<_>> = path.strip_prefix(top).ok()?.iter().map(|part| part.to_str()).collect();
     Some(parts?.join("/"))
@@ -70,6 +74,16 @@ impl Git {
             None => {}
         }
         names
+    }
+
+    /// Whether a commit here can hold `path`: it lies neither in git's own folder nor in a repository of its own.
+    pub fn owns(&self, path: &RelPath) -> bool {
+        self.names(path).iter().all(|name| !is_in_git_folder(name) && self.inner_repository(name).is_none())
+    }
+
+    /// The folder of the submodule, or other repository within this one, that holds `name`.
+    pub(crate) fn inner_repository<'n>(&self, name: &'n str) -> Option<&'n str> {
+        name.match_indices('/').map(|(at, _)| &name[..at]).find(|folder| self.top.join(folder).join(".git").exists())
     }
 
     fn real_name(&self, path: &Path) -> Option<String> {

@@ -1,35 +1,25 @@
 //! What referee did: the steps that can be undone, and the edits that are not committed yet.
+//!
+//! Every edit, undo and redo is written down once, as a step that never changes. Undo and redo are the same act,
+//! the reversal of a step. Which steps are uncommitted is never stored but worked out from the files and `HEAD`,
+//! since git may be used behind referee's back at any time.
 
-use std::path::Path;
+mod changes;
+mod commit;
+mod entry;
+mod evidence;
+mod ledger;
+mod logs;
+mod message;
+mod patch;
+mod pending;
+mod reverse;
+mod step;
+mod trace;
 
-use crate::{
-    edit::{Draft, Edit},
-    error::Result,
-    key::Kind,
-    path::RelPath,
-    project::Project,
-    store::Write,
-};
-
-/// The writes that enter `edit` in the history. They go to disk together with the edit's own, under the lock.
-pub fn entry(_project: &Project, _edit: &Edit) -> Result<Vec<Write>> {
-    Ok(Vec::new())
-}
-
-/// The files that the next undo, or the next redo, would change.
-pub fn next_paths(_root: &Path, _redo: bool) -> Result<Vec<RelPath>> {
-    Ok(Vec::new())
-}
-
-pub fn undo(_draft: &mut Draft) -> Result<()> {
-    Ok(())
-}
-
-pub fn redo(_draft: &mut Draft) -> Result<()> {
-    Ok(())
-}
-
-/// A file as it was before referee's first uncommitted edit of it. Stands in for `HEAD` where there is no git.
-pub fn first_text(_root: &Path, _path: &RelPath) -> Option<String> {
-    None
-}
+pub use changes::{Changes, Group, Pending, changes, diff};
+pub use commit::{Commit, commit};
+pub use entry::entry;
+pub use message::message;
+pub use pending::first_text;
+pub use reverse::{next_paths, redo, undo};

@@ -13,7 +13,7 @@ use git2::Signature;
 use super::Lock;
 use crate::{
     error::{Error, Result},
-    git::{Git, Revision, Role},
+    git::{Git, Revision, Role, is_in_git_folder},
     path::RelPath,
 };
 
@@ -91,14 +91,13 @@ impl Job<'_> {
     fn check_names(&self) -> Result<()> {
         let top = self.git.top();
         for name in &self.names {
-            if name.split('/').any(|part| part.eq_ignore_ascii_case(".git")) {
+            if is_in_git_folder(name) {
                 return Err(Error::refused(format!("`{name}` lies in git's own folder")).hint("move it out of `.git`"));
             }
             if top.join(name).symlink_metadata().is_ok_and(|file| !file.is_file() && !file.is_symlink()) {
                 return Err(Error::refused(format!("`{name}` is not an ordinary file")).hint("name files to commit"));
             }
-            let mut folders = name.match_indices('/').map(|(at, _)| &name[..at]);
-            if let Some(folder) = folders.find(|folder| top.join(folder).join(".git").exists()) {
+            if let Some(folder) = self.git.inner_repository(name) {
                 return Err(Error::refused(format!("`{name}` belongs to the repository in `{folder}`"))
                     .hint("commit it there, with git"));
             }

@@ -1,0 +1,128 @@
+//! The uncommitted edits, in the groups in which they can be committed.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use jiff::Timestamp;
+
+use super::{
+    evidence,
+    ledger::Ledger,
+    logs::ATTRIBUTES,
+    patch::Anchor,
+    pending::{Outstanding, Recent, Uncommitted},
+    reverse::Direction,
+};
+use crate::{diff::unified_diff, edit::Verb, error::Result, git::Git, key::Key, path::RelPath, project::Project};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Changes {
+    /// In the order of their first edits.
+    pub groups: Vec<Group>,
+    /// The summaries of the edits that an undo would take back, and that a redo would make again.
+    pub next_undo: Option<String>,
+    pub next_redo: Option<String>,
+}
+
+/// Edits that share files, and so can only be committed together.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Group {
+    /// Oldest first.
+    pub edits: Vec<Pending>,
+    /// The files that they changed. Only the logs' attributes can stand in more than one group.
+    pub paths: Vec<RelPath>,
+    /// The uncommitted files that they cite.
+    pub evidence: Vec<RelPath>,
+    /// The uncommitted inputs of the audits that they cite, which a commit offers to include.
+    pub inputs: Vec<RelPath>,
+    /// Those of `paths` that also hold changes that referee did not make.
+    pub hand_edited: Vec<RelPath>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Pending {
+    pub verb: Verb,
+    pub summary: String,
+    pub when: Timestamp,
+    pub records: Vec<Key>,
+}
+
+/// Creates nothing, and works without git.
+pub fn changes(project: &Project) -> Result<Changes> {
+    let git = project.git()?;
+    Ledger::consult(&project.root, |ledger| {
+        let Outstanding { steps, hand_edited } = Recent::read(ledger, git.as_ref())?.outstanding()?;
+        let group = |steps: Vec<_>| group(project, git.as_ref(), &steps, &hand_edited);
+        let title = |direction: Direction| direction.next(ledger).map(|step| step.map(|step| step.title()));
+        Ok(Changes {
+            groups: sharing_files(&steps).map(group).collect::<Result<_>>()?,
+            next_undo: title(Direction::Undo)?,
+            next_redo: title(Direction::Redo)?,
+        })
+    })
+}
+
+/// A step that cites a file which another changed goes with it too, since its commit would hold that file.
+fn sharing_files(steps: &[Uncommitted]) -> impl Iterator<Item = Vec<&Uncommitted>> {
+    fn first_of(earlier: &mut [usize], mut step: usize) -> usize {
+        while earlier[step] != step {
+            earlier[step] = earlier[earlier[step]];
+            step = earlier[step];
+        }
+        step
+    }
+    let numbered = || steps.iter().enumerate();
+    let changers: HashMap<_, _> =
+        numbered().flat_map(|(number, step)| step.paths.iter().map(move |path| (path, number))).collect();
+    let mut earlier: Vec<_> = (0..steps.len()).collect();
+    for (number, step) in numbered() {
+        for &other in step.paths.iter().chain(&step.step.evidence).filter_map(|path| changers.get(path)) {
+            let (one, other) = (first_of(&mut earlier, number), first_of(&mut earlier, other));
+            earlier[one.max(other)] = one.min(other);
+        }
+    }
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    numbered().for_each(|(number, step)| groups.entry(first_of(&mut earlier, number)).or_default().push(step));
+    groups.into_values()
+}
+
+fn group(project: &Project, git: Option<&Git>, steps: &[&Uncommitted], by_hand: &BTreeSet<RelPath>) -> Result<Group> {
+    let root = &project.root;
+    let mut paths: BTreeSet<_> = steps.iter().flat_map(|step| &step.paths).cloned().collect();
+    let mut patches = steps.iter().flat_map(|step| &step.step.patches);
+    let attributes = RelPath::fixed(ATTRIBUTES);
+    if patches.any(|patch| patch.anchor == Anchor::Log) && attributes.under(root).is_file() {
+        let committed = git.and_then(|git| Some(git.read(&git.head()?, &attributes))).transpose()?.flatten();
+        paths.extend(committed.is_none().then_some(attributes));
+    }
+    let cited = evidence::cited(steps.iter().map(|step| &step.step));
+    let pending = |Uncommitted { step, .. }: &&Uncommitted| {
+        let (verb, summary) = step.effect();
+        Pending { verb, summary, when: step.when, records: step.records.clone() }
+    };
+    Ok(Group {
+        edits: steps.iter().map(pending).collect(),
+        inputs: evidence::uncommitted(root, git, &evidence::audited(root, &cited) - &paths)?,
+        evidence: evidence::uncommitted(root, git, &cited - &paths)?,
+        hand_edited: paths.intersection(by_hand).cloned().collect(),
+        paths: paths.into_iter().collect(),
+    })
+}
+
+/// What a commit of these groups would hold, against `HEAD`: the edits first, and then their evidence.
+pub fn diff(project: &Project, groups: &[Group]) -> Result<String> {
+    let git = project.git()?;
+    let recent = Ledger::consult(&project.root, |ledger| Recent::read(ledger, git.as_ref()))?;
+    let edited: BTreeSet<_> = groups.iter().flat_map(|group| &group.paths).collect();
+    let evidence: BTreeSet<_> = groups.iter().flat_map(|group| &group.evidence).collect();
+    let (logs, records): (Vec<&RelPath>, _) = edited.iter().partition(|path| path.as_str().starts_with(".referee/"));
+    let mut diff = String::new();
+    for path in records.into_iter().chain(logs).chain(&evidence - &edited) {
+        match recent.versions(path) {
+            Ok((committed, current)) if committed == current => {}
+            Ok((committed, current)) => diff += &unified_diff(path, committed.as_deref(), current.as_deref()),
+            Err(_) if evidence.contains(path) => diff += &format!("File {path} differs, and cannot be shown\n"),
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(diff)
+}

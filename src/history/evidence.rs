@@ -1,0 +1,69 @@
+//! The files that edits cite, and the files that cited audits looked at.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
+
+use super::{patch, step::Step};
+use crate::{
+    document::{self, Syntax},
+    error::Result,
+    git::Git,
+    key::Key,
+    path::RelPath,
+    record::audit::{self, Audit},
+};
+
+/// The JSON of an orchestrator's run, which holds the hashes for the Markdown beside it.
+const RUN_JSON: &str = "PROOF_ORCHESTRATOR_AUDIT.json";
+
+pub fn hash(root: &Path, path: &RelPath) -> Option<String> {
+    patch::hash(document::read(&path.under(root)).ok())
+}
+
+/// What these steps cite, unless every record that cited it has let it go since.
+pub fn cited<'s>(steps: impl Iterator<Item = &'s Step>) -> BTreeSet<RelPath> {
+    let mut citers: BTreeMap<&RelPath, Vec<&[Key]>> = BTreeMap::new();
+    for step in steps {
+        for path in &step.released {
+            citers.entry(path).or_default().retain(|records| !records.iter().all(|key| step.records.contains(key)));
+        }
+        step.evidence.iter().for_each(|path| citers.entry(path).or_default().push(&step.records));
+    }
+    citers.into_iter().filter(|(_, citers)| !citers.is_empty()).map(|(path, _)| path.clone()).collect()
+}
+
+/// The files on which the freshness of the audits among `evidence` depends.
+pub fn audited(root: &Path, evidence: &BTreeSet<RelPath>) -> BTreeSet<RelPath> {
+    let mut files = BTreeSet::new();
+    for path in evidence.iter().filter(|path| audit::is_audit_name(path.file_name())) {
+        let Some(audit) = read_audit(root, path) else { continue };
+        let twin = path.beside(RUN_JSON).ok().filter(|_| audit.under_contract && audit.inputs.is_empty());
+        let hashed = twin.as_ref().and_then(|twin| read_audit(root, twin)).unwrap_or(audit);
+        let place = |input: &str| path.beside(input).ok().or_else(|| RelPath::below(root, Path::new(input)));
+        files.extend(hashed.inputs.iter().filter_map(|input| place(&input.path)).chain(twin));
+    }
+    &files - evidence
+}
+
+fn read_audit(root: &Path, path: &RelPath) -> Option<Audit> {
+    let text = document::read(&path.under(root)).and_then(document::decode).ok()?;
+    Some(match path.as_str().ends_with(".json") {
+        true => Audit::from_json(&document::parse(&text, Syntax::Json).ok()?.value),
+        false => Audit::from_markdown(&text),
+    })
+}
+
+/// Those that a commit can add or change. One that is gone, or belongs to another repository, is left to `check`.
+pub fn uncommitted(root: &Path, git: Option<&Git>, paths: BTreeSet<RelPath>) -> Result<Vec<RelPath>> {
+    let Some(git) = git else { return Ok(Vec::new()) };
+    let mut uncommitted = Vec::new();
+    for path in paths {
+        let is_within = path.under(root).canonicalize().is_ok_and(|file| file.is_file() && file.starts_with(root));
+        if is_within && git.owns(&path) && !git.is_committed(&path)? {
+            uncommitted.push(path);
+        }
+    }
+    Ok(uncommitted)
+}

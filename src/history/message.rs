@@ -1,0 +1,143 @@
+//! A commit's message, written from its edits.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::{Group, Pending};
+use crate::{
+    edit::Verb,
+    key::{Key, Kind},
+    view::truncate,
+    words::count,
+};
+
+const TALLY_COLUMNS: usize = 72;
+/// A summary may run longer than a tally, since an id cut short is no use.
+const SUMMARY_COLUMNS: usize = 120;
+const BODY_LINES: usize = 50;
+
+pub fn message(groups: &[Group]) -> String {
+    let mut edits: Vec<_> = groups.iter().flat_map(|group| &group.edits).collect();
+    edits.sort_by_key(|edit| edit.when);
+    let subject =
+        headline(&edits).map_or_else(|| tally(&edits), |edit| truncate(&edit.summary, SUMMARY_COLUMNS).into());
+    if edits.iter().all(|edit| edit.summary == subject) {
+        return subject;
+    }
+    let lines = edits.iter().take(BODY_LINES).map(|edit| format!("- {}", truncate(&edit.summary, 500)));
+    let rest = edits.len().checked_sub(BODY_LINES).filter(|rest| *rest > 0);
+    let lines: Vec<_> = lines.chain(rest.map(|rest| format!("- and {}", count(rest, "more edit")))).collect();
+    format!("{subject}\n\n{}", lines.join("\n"))
+}
+
+/// The edit that speaks for all: the only one or, of several on one record, the one that the others serve.
+fn headline<'e>(edits: &[&'e Pending]) -> Option<&'e Pending> {
+    let edits: Vec<_> = match edits.iter().all(|edit| edit.verb == Verb::Verify) {
+        true => edits.to_vec(),
+        false => edits.iter().copied().filter(|edit| edit.verb != Verb::Verify).collect(),
+    };
+    let (&last, earlier) = edits.split_last()?;
+    if earlier.is_empty() {
+        return Some(last);
+    }
+    let decides = |edit: &&Pending| matches!(edit.verb, Verb::Promote | Verb::Demote) || is_ruling(edit.verb);
+    let adds = |edit: &&Pending| edit.verb == Verb::Add;
+    let is_one_story = edits.iter().all(|edit| edit.records == last.records && edit.verb != Verb::Undo);
+    edits.iter().copied().rfind(decides).or_else(|| edits.iter().copied().find(adds)).filter(|_| is_one_story)
+}
+
+fn is_ruling(verb: Verb) -> bool {
+    matches!(verb, Verb::Accept | Verb::Reject | Verb::Quarantine | Verb::Defer | Verb::Reopen)
+}
+
+/// "Accept 212 papers, reject 14, defer 3". A paper that was decided twice counts as it was left.
+fn tally(edits: &[&Pending]) -> String {
+    let mut records: BTreeMap<(Verb, Kind), BTreeSet<&Key>> = BTreeMap::new();
+    let mut rulings = HashMap::new();
+    for edit in edits.iter().filter(|edit| edit.verb != Verb::Undo) {
+        for key in &edit.records {
+            if is_ruling(edit.verb) {
+                rulings.insert(key, edit.verb);
+            } else {
+                records.entry((edit.verb, key.kind)).or_default().insert(key);
+            }
+        }
+    }
+    for (key, verb) in rulings {
+        records.entry((verb, key.kind)).or_default().insert(key);
+    }
+    let undos = edits.iter().filter(|edit| edit.verb == Verb::Undo).count();
+    let counts = records.iter().map(|(&(verb, kind), keys)| (verb, keys.len(), kind.noun()));
+
+    let (mut subject, mut last_noun) = (String::new(), "");
+    for (verb, number, noun) in counts.chain((undos > 0).then_some((Verb::Undo, undos, "edit"))) {
+        let what = if noun == last_noun { number.to_string() } else { count(number, noun) };
+        let part = format!("{}{} {what}", if subject.is_empty() { "" } else { ", " }, phrase(verb));
+        if subject.len() + part.len() > TALLY_COLUMNS - " and more".len() {
+            subject += " and more";
+            break;
+        }
+        (subject, last_noun) = (subject + &part, noun);
+    }
+    match subject.split_at_checked(1) {
+        Some((first, rest)) => first.to_uppercase() + rest,
+        None => format!("Make {}", count(edits.len(), "edit")),
+    }
+}
+
+fn phrase(verb: Verb) -> String {
+    match verb {
+        Verb::Attach => "attach evidence to".into(),
+        Verb::Detach => "detach evidence from".into(),
+        Verb::Judge => "judge issues of".into(),
+        Verb::Verify => "look up".into(),
+        other => other.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::Timestamp;
+
+    use super::*;
+
+    fn of(edits: impl IntoIterator<Item = (Verb, String)>) -> String {
+        let pending = |(verb, key): (Verb, String)| Pending {
+            verb,
+            summary: format!("{verb} {key}"),
+            when: Timestamp::UNIX_EPOCH,
+            records: Key::parse(&key).into_iter().collect(),
+        };
+        message(&[Group { edits: edits.into_iter().map(pending).collect(), ..Group::default() }])
+    }
+
+    fn papers(verb: Verb, ids: std::ops::Range<usize>) -> impl Iterator<Item = (Verb, String)> {
+        ids.map(move |id| (verb, format!("papers/{id}")))
+    }
+
+    #[test]
+    fn one_edit_is_its_own_message_and_a_promotion_heads_what_led_to_it() {
+        let on_claim = |verb| (verb, "claims/x".to_owned());
+        assert_eq!(of([on_claim(Verb::Attach)]), "attach claims/x");
+        let message = of([Verb::Attach, Verb::Promote, Verb::Edit].map(on_claim));
+        assert_eq!(message, "promote claims/x\n\n- attach claims/x\n- promote claims/x\n- edit claims/x");
+    }
+
+    #[test]
+    fn many_edits_are_tallied_as_they_were_left_under_a_bounded_body() {
+        let message =
+            of(papers(Verb::Defer, 0..4).chain(papers(Verb::Accept, 3..215)).chain(papers(Verb::Reject, 300..314)));
+        let lines: Vec<_> = message.lines().collect();
+        assert_eq!(lines[0], "Accept 212 papers, reject 14, defer 3");
+        assert_eq!((lines.len(), lines[52]), (53, "- and 180 more edits"));
+    }
+
+    #[test]
+    fn a_tally_of_many_sorts_fits_a_subject_line() {
+        let verbs = [Verb::Promote, Verb::Attach, Verb::Detach, Verb::Edit, Verb::Undo];
+        let message = of(verbs.map(|verb| (verb, format!("claims/{verb}"))));
+        assert_eq!(
+            message.lines().next().unwrap(),
+            "Promote 1 claim, attach evidence to 1, detach evidence from 1 and more"
+        );
+    }
+}

@@ -1,0 +1,205 @@
+//! One file's change, as the lines that differ, and the way to take it back.
+
+use std::{ops::Range, time::Duration};
+
+use memchr::memmem;
+use serde::{Deserialize, Serialize};
+use similar::{DiffTag, TextDiff};
+
+use crate::{diff::shared_lines, digest, document, path::RelPath, project::Role};
+
+/// How a patch is found again in a file that someone else has changed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Anchor {
+    /// By lines that stood nowhere else in the file.
+    Lines,
+    /// By the whole claim around each hunk, since one claim's lines look like another's.
+    Claims,
+    /// A log's lines stand alone, in any order.
+    Log,
+    /// It is not looked for.
+    None,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Patch {
+    pub path: RelPath,
+    /// The file's hashes. `None` is no file.
+    pub before: Option<String>,
+    pub after: Option<String>,
+    pub anchor: Anchor,
+    hunks: Vec<Hunk>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Hunk {
+    /// Where `new` starts in the new text.
+    at: usize,
+    pub old: String,
+    pub new: String,
+    above: String,
+    below: String,
+    /// Whether `new` stood nowhere else, so that it is known even among other neighbours.
+    is_distinct: bool,
+}
+
+pub fn hash(bytes: Option<impl AsRef<[u8]>>) -> Option<String> {
+    bytes.map(digest::short)
+}
+
+/// The stretches of lines that differ, without context.
+pub fn hunks(old: &str, new: &str) -> Vec<Hunk> {
+    let (start, tail) = shared_lines(old, new, 0);
+    let lines = |text| str::split_inclusive(text, '\n').collect::<Vec<_>>();
+    let (old, new) = (lines(&old[start..old.len() - tail]), lines(&new[start..new.len() - tail]));
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
+    let (mut hunks, mut at) = (Vec::new(), start);
+    for op in diff.ops() {
+        let added = &new[op.new_range()];
+        if op.tag() != DiffTag::Equal {
+            hunks.push(Hunk { at, old: old[op.old_range()].concat(), new: added.concat(), ..Hunk::default() });
+        }
+        at += added.iter().map(|line| line.len()).sum::<usize>();
+    }
+    hunks
+}
+
+impl Patch {
+    pub fn between(path: &RelPath, role: Option<Role>, before: Option<&str>, after: Option<&str>) -> Self {
+        let text = after.unwrap_or_default();
+        let mut hunks = hunks(before.unwrap_or_default(), text);
+        let anchor = match role {
+            Some(Role::Decisions | Role::Lookups) => Some(Anchor::Log),
+            _ if before.is_none() || after.is_none() => None,
+            Some(Role::Registry) => claims(text)
+                .filter(|claims| hunks.iter_mut().all(|hunk| hunk.widen_to_claim(text, claims).is_some()))
+                .map(|_| Anchor::Claims),
+            _ => hunks.iter_mut().all(|hunk| hunk.widen_until_unique(text)).then_some(Anchor::Lines),
+        };
+        let anchor = anchor.unwrap_or(Anchor::None);
+        Self { path: path.clone(), before: hash(before), after: hash(after), anchor, hunks }
+    }
+
+    pub fn hunks(&self) -> &[Hunk] {
+        &self.hunks
+    }
+
+    /// Takes the patch out of the very text that it left. `None`, with nothing changed, if it does not fit.
+    pub fn revert(&self, file: &mut Option<String>) -> Option<()> {
+        match self.before {
+            Some(_) => self.splice(file.get_or_insert_default(), self.hunks.iter().map(|hunk| hunk.at).collect()),
+            None => file.take().map(drop),
+        }
+    }
+
+    /// Takes the patch out of a text that has changed elsewhere, if every hunk has one certain place in it.
+    pub fn revert_relocated(&self, text: &mut String) -> Option<()> {
+        let by_itself = |hunk: &Hunk| hunk.is_distinct.then(|| only_place(text, &hunk.new))?;
+        let find = self.finder(text)?;
+        let places = self.hunks.iter().map(|hunk| find(hunk, &hunk.new).or_else(|| by_itself(hunk)));
+        let places = places.collect::<Option<_>>()?;
+        drop(find);
+        self.splice(text, places)
+    }
+
+    /// Whether someone has taken the patch out of `text` already.
+    pub fn is_absent_from(&self, text: Option<&str>) -> bool {
+        let is_as_before = |text| {
+            let is_old = |find: &dyn Fn(&Hunk, &str) -> Option<usize>, hunk: &Hunk| {
+                find(hunk, &hunk.old).is_some() && (hunk.new.is_empty() || find(hunk, &hunk.new).is_none())
+            };
+            self.finder(text).is_some_and(|find| self.hunks.iter().all(|hunk| is_old(&find, hunk)))
+        };
+        hash(text) == self.before || text.is_some_and(is_as_before)
+    }
+
+    /// Tells where some lines stand between a hunk's context, if they do so once.
+    fn finder<'t>(&self, text: &'t str) -> Option<impl Fn(&Hunk, &str) -> Option<usize> + use<'t>> {
+        let claims = match self.anchor {
+            Anchor::Lines => Vec::new(),
+            Anchor::Claims => claims(text)?,
+            Anchor::Log | Anchor::None => return None,
+        };
+        Some(move |hunk: &Hunk, lines: &str| {
+            let whole = [&hunk.above, lines, &hunk.below].concat();
+            let start = only_place(text, &whole)?;
+            let end = start + whole.len();
+            let has_grown = holding(&claims, end - 1).is_some_and(|claim| content_end(text, end..claim.end) > end);
+            (!has_grown).then_some(start + hunk.above.len())
+        })
+    }
+
+    fn splice(&self, text: &mut String, places: Vec<usize>) -> Option<()> {
+        let mut reached = 0;
+        for (hunk, &at) in self.hunks.iter().zip(&places) {
+            if at < reached || !text.get(at..)?.starts_with(&hunk.new) {
+                return None;
+            }
+            reached = at + hunk.new.len();
+        }
+        for (hunk, at) in self.hunks.iter().zip(places).rev() {
+            text.replace_range(at..at + hunk.new.len(), &hunk.old);
+        }
+        Some(())
+    }
+}
+
+impl Hunk {
+    fn end(&self) -> usize {
+        self.at + self.new.len()
+    }
+
+    fn widen_to_claim(&mut self, text: &str, claims: &[Range<usize>]) -> Option<()> {
+        // Lines that were only removed belonged to what stands above them.
+        let last_byte = self.end().checked_sub(1)?;
+        let (first, last) = (holding(claims, self.at.min(last_byte))?, holding(claims, last_byte)?);
+        self.above = text[first.start..self.at].into();
+        self.below = text[self.end()..content_end(text, self.end()..last.end)].into();
+        Some(())
+    }
+
+    fn widen_until_unique(&mut self, text: &str) -> bool {
+        const MOST_LINES: usize = 12;
+        let (above, below) = (&text[..self.at], &text[self.end()..]);
+        self.is_distinct = only_place(text, &self.new).is_some();
+        (1..=MOST_LINES).any(|lines| {
+            let start = above.rmatch_indices('\n').nth(lines).map_or(0, |(at, _)| at + 1);
+            self.above = above[start..].into();
+            self.below = below.split_inclusive('\n').take(lines).collect();
+            only_place(text, &text[start..self.end() + self.below.len()]).is_some()
+        })
+    }
+}
+
+fn claims(text: &str) -> Option<Vec<Range<usize>>> {
+    document::split_list(text, "claims")
+}
+
+fn holding(claims: &[Range<usize>], offset: usize) -> Option<&Range<usize>> {
+    claims.get(claims.partition_point(|claim| claim.end <= offset)).filter(|claim| claim.contains(&offset))
+}
+
+/// Where some lines of YAML end, not counting the comments and blank lines that follow them.
+fn content_end(text: &str, lines: Range<usize>) -> usize {
+    let is_trivia = |line: &&str| matches!(line.trim_ascii().as_bytes(), [] | [b'#', ..]);
+    lines.end - text[lines].split_inclusive('\n').rev().take_while(is_trivia).map(str::len).sum::<usize>()
+}
+
+/// Where these whole lines start in `text`, if they stand there exactly once.
+fn only_place(text: &str, lines: &str) -> Option<usize> {
+    if lines.is_empty() {
+        return None;
+    }
+    let (bytes, finder) = (text.as_bytes(), memmem::Finder::new(lines));
+    // Places may overlap, which `find_iter` would miss.
+    let next = |from: usize| finder.find(&bytes[from..]).map(|at| from + at);
+    let is_whole =
+        |&at: &usize| (at == 0 || bytes[at - 1] == b'\n') && (lines.ends_with('\n') || at + lines.len() == bytes.len());
+    let mut places = std::iter::successors(next(0), |at| next(at + 1)).filter(is_whole);
+    places.next().filter(|_| places.next().is_none())
+}
+
+#[cfg(test)]
+mod tests;

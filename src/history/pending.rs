@@ -1,0 +1,150 @@
+//! Which of the recent steps are still uncommitted.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    path::Path,
+};
+
+use rayon::prelude::*;
+
+use super::{
+    ledger::{Ledger, Lists, StepId},
+    logs::ATTRIBUTES,
+    patch::{Anchor, Patch, hash},
+    step::Step,
+    trace::{Fate, trace},
+};
+use crate::{
+    document,
+    error::{Error, Result},
+    git::{Git, Revision},
+    path::RelPath,
+};
+
+pub struct Uncommitted {
+    pub id: StepId,
+    pub step: Step,
+    /// Those of its files in which it is uncommitted.
+    pub paths: Vec<RelPath>,
+}
+
+pub struct Outstanding {
+    /// Oldest first.
+    pub steps: Vec<Uncommitted>,
+    pub hand_edited: BTreeSet<RelPath>,
+}
+
+/// The recent steps, and what their files are compared with: `HEAD` or, without git, the text before the first step.
+pub struct Recent<'a> {
+    root: &'a Path,
+    git: Option<(&'a Git, Option<Revision>)>,
+    steps: Vec<(StepId, Step)>,
+    /// For each file, the places of its patches among the steps, and within them.
+    places: BTreeMap<RelPath, Vec<(usize, usize)>>,
+}
+
+/// A file as last committed and as it is now.
+type Versions = (Option<Vec<u8>>, Option<Vec<u8>>);
+
+impl<'a> Recent<'a> {
+    pub fn read(ledger: &Ledger<'a>, git: Option<&'a Git>) -> Result<Self> {
+        let steps = ledger.lists.recent.par_iter().map(|&id| Ok((id, ledger.step(id)?)));
+        let steps: Vec<_> = steps.collect::<Result<_>>()?;
+        let mut places: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (number, (_, step)) in steps.iter().enumerate() {
+            for (index, patch) in step.patches.iter().enumerate() {
+                places.entry(patch.path.clone()).or_default().push((number, index));
+            }
+        }
+        Ok(Self { root: ledger.root, git: git.map(|git| (git, git.head())), steps, places })
+    }
+
+    fn patches(&self, path: &RelPath) -> Vec<&Patch> {
+        self.places.get(path).into_iter().flatten().map(|&(step, index)| &self.steps[step].1.patches[index]).collect()
+    }
+
+    pub fn versions(&self, path: &RelPath) -> Result<Versions> {
+        let file = path.under(self.root);
+        let current = file.exists().then(|| document::read(&file)).transpose();
+        let current = current.map_err(|why| Error::cannot_run(format!("{path}: {}", why.message)).hint(why.help))?;
+        let committed = match &self.git {
+            Some((git, Some(head))) => git.read_checked_out(head, path, current.as_deref())?,
+            Some((_, None)) => None,
+            None => unpatched(current.clone().map(lossy), &self.patches(path)).map(String::into_bytes),
+        };
+        Ok((committed, current))
+    }
+
+    pub fn outstanding(self) -> Result<Outstanding> {
+        let mut fates: Vec<_> = self.steps.iter().map(|(_, step)| vec![Fate::Settled; step.patches.len()]).collect();
+        let mut hand_edited = BTreeSet::new();
+        for (path, places) in self.places.iter().filter(|(path, _)| path.as_str() != ATTRIBUTES) {
+            let (committed, current) = self.versions(path)?;
+            let trace = trace(&self.patches(path), committed.map(lossy).as_deref(), current.map(lossy).as_deref());
+            places.iter().zip(trace.fates).for_each(|(&(step, index), fate)| fates[step][index] = fate);
+            hand_edited.extend(trace.is_hand_edited.then(|| path.clone()));
+        }
+
+        let mut standing: HashMap<StepId, (usize, Uncommitted)> = HashMap::new();
+        for (number, ((id, step), fates)) in self.steps.into_iter().zip(fates).enumerate() {
+            let paths = uncommitted_paths(&step, &fates);
+            let cancels = |other: &StepId| standing.get(other).is_some_and(|(_, other)| other.paths == paths);
+            match step.reverses.filter(cancels) {
+                Some(other) => drop(standing.remove(&other)),
+                None if paths.is_empty() => {}
+                None => drop(standing.insert(id, (number, Uncommitted { id, step, paths }))),
+            }
+        }
+        let in_order: BTreeMap<_, _> = standing.into_values().collect();
+        Ok(Outstanding { steps: in_order.into_values().collect(), hand_edited })
+    }
+}
+
+/// `git restore` leaves a new log behind, whose line alone must not pass for the edit that it tells of.
+fn uncommitted_paths(step: &Step, fates: &[Fate]) -> Vec<RelPath> {
+    let with = |wanted| step.patches.iter().zip(fates).filter(move |(_, fate)| **fate == wanted).map(|(it, _)| it);
+    let is_record = |patch: &Patch| patch.anchor != Anchor::Log;
+    if with(Fate::Reverted).any(is_record) && !with(Fate::Uncommitted).any(is_record) {
+        return Vec::new();
+    }
+    with(Fate::Uncommitted).map(|patch| patch.path.clone()).collect()
+}
+
+/// The text without those of the patches that can still be found in it.
+fn unpatched(mut file: Option<String>, patches: &[&Patch]) -> Option<String> {
+    let mut known = hash(file.as_ref());
+    for patch in patches.iter().rev() {
+        if known == patch.after && patch.revert(&mut file).is_some() {
+            known.clone_from(&patch.before);
+        } else if patch.before.is_none() {
+            (file, known) = (None, None);
+        } else if file.as_mut().and_then(|text| patch.revert_relocated(text)).is_some() {
+            known = hash(file.as_ref());
+        }
+    }
+    file
+}
+
+fn lossy(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
+/// The ledger's lists, without the recent steps that a move of `HEAD` has put behind them.
+pub fn weeded(ledger: &Ledger, git: Option<&Git>) -> Lists {
+    let mut lists = ledger.lists.clone();
+    let head = git.and_then(Git::head).map(|head| head.to_string());
+    // Weeding only saves time later, so an edit does not fail with it.
+    if head != lists.head
+        && let Ok(outstanding) = Recent::read(ledger, git).and_then(Recent::outstanding)
+    {
+        (lists.recent, lists.head) = (outstanding.steps.iter().map(|step| step.id).collect(), head);
+    }
+    lists
+}
+
+/// A file as it was before referee's first uncommitted edit of it. Stands in for `HEAD` where there is no git.
+pub fn first_text(root: &Path, path: &RelPath) -> Option<String> {
+    let recent = Ledger::consult(root, |ledger| Recent::read(ledger, None)).ok()?;
+    recent.places.get(path)?;
+    recent.versions(path).ok()?.0.map(lossy)
+}
