@@ -4,6 +4,7 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod check;
 mod cli;
 mod config;
 mod corpus;
@@ -34,6 +35,7 @@ mod settings;
 mod snapshot;
 mod store;
 mod tui;
+mod verify;
 mod view;
 mod words;
 mod workbench;

@@ -1,8 +1,113 @@
-//! The command line.
+//! The command line: a thin face over the workbench. Results go to standard output, all else to standard error.
 
-use std::{ffi::OsString, process::ExitCode};
+mod args;
+mod changes;
+mod check;
+mod console;
+mod edit;
+mod explain;
+mod intents;
+mod interrupt;
+mod look;
+mod open;
+mod progress;
+mod reports;
+mod table;
+mod verify;
+
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use args::{Arguments, Command};
+use clap::{CommandFactory, Parser};
+use console::Console;
+
+use crate::{
+    edit::Intent,
+    error::{Cause, Error, Result},
+    workbench::Workbench,
+};
+
+/// The exit status.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done = 0,
+    /// The records have errors, or the edit was refused.
+    Failed = 1,
+    CannotRun = 2,
+    /// What a shell reports of a program that Ctrl-C ended.
+    Interrupted = 130,
+}
 
 /// Runs `referee` with these arguments, the first of which is the program's name.
-pub fn run(_arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    ExitCode::FAILURE
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let mut console = Console::new();
+    let ended = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => dispatch(arguments, &mut console),
+        Err(usage) => Ok(console.usage(&usage)),
+    };
+    let flushed = console.flush();
+    let exit = ended.and_then(|exit| flushed.map(|()| exit)).unwrap_or_else(|error| {
+        console.error(&error);
+        match error.cause {
+            Cause::Refused => Exit::Failed,
+            Cause::CannotRun => Exit::CannotRun,
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn dispatch(Arguments { start, dir, command }: Arguments, console: &mut Console) -> Result<Exit> {
+    let start = start.unwrap_or_else(|| PathBuf::from("."));
+    let command = match (command, dir) {
+        (None, dir) => return open::workbench(&start, dir.as_deref()),
+        (Some(command), None) => command,
+        (Some(_), Some(dir)) => {
+            let error = Error::cannot_run(format!("`{}` stands before the command", dir.display()));
+            return Err(error.hint("name a folder with `-C DIR`"));
+        }
+    };
+    let records = || open_with_records(&start);
+    match command {
+        Command::Demo(args) => open::demo(&start, &args, console),
+        Command::Check(args) => check::run(records()?, &start, &args, console),
+        Command::List(args) => look::list(records()?, &args, console),
+        Command::Show(args) => look::show(records()?, &args, console),
+        Command::Log(args) => look::log(records()?, &args, console),
+        Command::Report(args) => reports::run(records()?, &args, console),
+        Command::Promote(args) => intents::promote(records()?, args, console),
+        Command::Demote(args) => intents::demote(records()?, args, console),
+        Command::Attach(args) => intents::attach(records()?, &args, console),
+        Command::Detach(args) => intents::detach(records()?, args, console),
+        Command::Set(args) => intents::set(records()?, &start, args, console),
+        Command::Triage(args) => intents::triage(records()?, args, console),
+        Command::Judge(args) => intents::judge(records()?, args, console),
+        Command::Verify(args) => verify::run(records()?, args, console),
+        // These work before the first record is added, and after it is undone.
+        Command::New(args) => intents::new(open(&start)?, args, console),
+        Command::Undo(editing) => edit::run(open(&start)?, Intent::Undo, editing, console),
+        Command::Redo(editing) => edit::run(open(&start)?, Intent::Redo, editing, console),
+        Command::Status(printing) => changes::status(open(&start)?, printing.format, console),
+        Command::Diff(printing) => changes::diff(open(&start)?, printing.format, console),
+        Command::Commit(args) => changes::commit(open(&start)?, args, console),
+        Command::Explain(args) => explain::run(&args, console),
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Arguments::command(), "referee", &mut console.out);
+            Ok(Exit::Done)
+        }
+    }
+}
+
+/// Never dropped: the process ends with the command, and freeing 100,000 records one by one only delays that.
+fn open(start: &Path) -> Result<&'static mut Workbench> {
+    Ok(Box::leak(Box::new(Workbench::open(start)?)))
+}
+
+fn open_with_records(start: &Path) -> Result<&'static mut Workbench> {
+    let workbench = open(start)?;
+    workbench.require_records()?;
+    Ok(workbench)
 }

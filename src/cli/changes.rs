@@ -1,0 +1,178 @@
+//! `status`, `diff` and `commit`.
+
+use serde_json::{Value, json};
+
+use super::{
+    Exit,
+    args::{self, Format},
+    console::Console,
+};
+use crate::{
+    error::{Error, Result},
+    history::{self, Changes, Commit, Group, Pending},
+    key::{Key, Kind},
+    path::RelPath,
+    view::{Text, Tone, one_line},
+    words::{count, quoted},
+    workbench::Workbench,
+};
+
+/// `status` names this many files of each sort in a group; its JSON names them all.
+const FILES_SHOWN: usize = 10;
+const SHORT_ID: usize = 7;
+
+pub fn status(workbench: &mut Workbench, format: Format, console: &mut Console) -> Result<Exit> {
+    let changes = history::changes(workbench.snapshot().project())?;
+    match format {
+        Format::Text => print_status(&changes, console),
+        Format::Json => console.out.json(&json!({
+            "groups": changes.groups.iter().map(described).collect::<Value>(),
+            "next_undo": changes.next_undo,
+            "next_redo": changes.next_redo,
+        })),
+    }
+    Ok(Exit::Done)
+}
+
+fn print_status(changes: &Changes, console: &mut Console) {
+    for (at, group) in changes.groups.iter().enumerate() {
+        if at > 0 {
+            console.out.line("");
+        }
+        group.edits.iter().for_each(|edit| console.out.line(Text::toned(one_line(&edit.summary), Tone::Strong)));
+        let sorts = [
+            ("edited", &group.paths, Tone::Muted),
+            ("evidence", &group.evidence, Tone::Muted),
+            ("audit input", &group.inputs, Tone::Note),
+            ("also by hand", &group.hand_edited, Tone::Warning),
+        ];
+        for (label, paths, tone) in sorts {
+            let rest = (paths.len() > FILES_SHOWN).then(|| format!("and {} more", paths.len() - FILES_SHOWN));
+            for path in paths.iter().take(FILES_SHOWN).map(RelPath::to_string).chain(rest) {
+                console.out.line(Text::toned(format!("  {label:14}"), tone).and(one_line(&path), Tone::Plain));
+            }
+        }
+    }
+    if changes.groups.is_empty() {
+        console.tell("No uncommitted edits.");
+    }
+    for (command, next) in [("undo", &changes.next_undo), ("redo", &changes.next_redo)] {
+        next.iter().for_each(|next| console.tell(Text::toned(format!("Next {command}: {next}"), Tone::Muted)));
+    }
+}
+
+fn described(group: &Group) -> Value {
+    let edit = |edit: &Pending| json!({ "verb": edit.verb, "summary": edit.summary, "when": edit.when, "records": edit.records });
+    json!({
+        "edits": group.edits.iter().map(edit).collect::<Value>(),
+        "files": group.paths,
+        "evidence": group.evidence,
+        "inputs": group.inputs,
+        "hand_edited": group.hand_edited,
+    })
+}
+
+pub fn diff(workbench: &mut Workbench, format: Format, console: &mut Console) -> Result<Exit> {
+    let project = workbench.snapshot().project();
+    let diff = history::diff(project, &history::changes(project)?.groups)?;
+    match format {
+        Format::Text => console.out.diff(&diff),
+        Format::Json => console.out.json(&json!({ "diff": diff })),
+    }
+    Ok(Exit::Done)
+}
+
+pub fn commit(workbench: &mut Workbench, args: args::Commit, console: &mut Console) -> Result<Exit> {
+    workbench.snapshot().project().needs_git("a commit")?;
+    let groups = history::changes(workbench.snapshot().project())?.groups;
+    let mut groups = chosen(workbench, groups, &args.only)?;
+    point_out(&groups, args.with_inputs, console);
+    let project = workbench.snapshot().project();
+    let message = args.message.clone().unwrap_or_else(|| history::message(&groups));
+    let inputs = groups.iter().flat_map(|group| &group.inputs).filter(|_| args.with_inputs);
+    let mut files: Vec<_> =
+        groups.iter().flat_map(|group| group.paths.iter().chain(&group.evidence)).chain(inputs).cloned().collect();
+    files.sort();
+    files.dedup();
+
+    if args.editing.dry_run {
+        for group in groups.iter_mut().filter(|_| args.with_inputs) {
+            group.evidence.append(&mut group.inputs);
+        }
+        let diff = history::diff(project, &groups)?;
+        match args.editing.format {
+            Format::Json => {
+                console.out.json(&json!({ "commit": null, "message": message, "files": files, "diff": diff }))
+            }
+            Format::Text => {
+                console.out.line(format!("{}\n", message.trim_end()));
+                console.out.diff(&diff);
+            }
+        }
+        console.tell("Dry run, nothing committed.");
+        return Ok(Exit::Done);
+    }
+
+    let request =
+        Commit { groups: &groups, message: args.message, with_inputs: args.with_inputs, verify: !args.no_verify };
+    let committed = history::commit(project, &request)?;
+    committed.notes.iter().for_each(|note| console.tell(note.trim_end()));
+    match args.editing.format {
+        Format::Json => console.out.json(&json!({ "commit": committed.id, "message": message, "files": files })),
+        Format::Text => {
+            let id = Text::toned(format!("{:.SHORT_ID$} ", committed.id), Tone::Accent);
+            let size = format!(" ({})", count(files.len(), "file"));
+            console.out.line(id.and(committed.subject, Tone::Plain).and(size, Tone::Muted));
+        }
+    }
+    Ok(Exit::Done)
+}
+
+/// The groups that touch any of the named records, files and folders; with no names, all of them.
+fn chosen(workbench: &mut Workbench, groups: Vec<Group>, names: &[String]) -> Result<Vec<Group>> {
+    if groups.is_empty() {
+        return Err(Error::refused("there is nothing to commit").hint("referee commits only its own edits"));
+    }
+    let mut is_chosen = vec![names.is_empty(); groups.len()];
+    for name in names {
+        let path = RelPath::new(&workbench.typed(name)).ok();
+        let mut touching: Vec<_> =
+            groups.iter().map(|group| path.as_ref().is_some_and(|path| has_path(group, path))).collect();
+        if !touching.contains(&true) {
+            match workbench.resolve(name, Kind::LISTED) {
+                Ok(key) => touching = groups.iter().map(|group| has_record(group, &key)).collect(),
+                Err(_) if path.is_some_and(|path| path.under(workbench.root()).exists()) => {}
+                Err(unknown) => return Err(unknown),
+            }
+        }
+        if !touching.contains(&true) {
+            return Err(
+                Error::refused(format!("no uncommitted edit touches `{name}`")).hint("`referee status` lists them")
+            );
+        }
+        is_chosen.iter_mut().zip(touching).for_each(|(is_chosen, touches)| *is_chosen |= touches);
+    }
+    Ok(groups.into_iter().zip(is_chosen).filter_map(|(group, is_chosen)| is_chosen.then_some(group)).collect())
+}
+
+fn has_path(group: &Group, place: &RelPath) -> bool {
+    group.paths.iter().chain(&group.evidence).any(|path| path == place || path.inside(place).is_some())
+}
+
+fn has_record(group: &Group, key: &Key) -> bool {
+    group.edits.iter().any(|edit| edit.records.contains(key))
+}
+
+fn point_out(groups: &[Group], with_inputs: bool, console: &mut Console) {
+    for group in groups {
+        if !group.hand_edited.is_empty() {
+            console.warn(format!("changes made by hand to {} are part of this commit", quoted(&group.hand_edited)));
+        }
+        if !group.inputs.is_empty() && !with_inputs {
+            let inputs = quoted(&group.inputs);
+            console.warn(format!(
+                "an attached audit is stale in other clones without {inputs}; `--with-inputs` includes its inputs"
+            ));
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! `check`.
+
+mod github;
+mod sarif;
+pub mod text;
+
+use std::{path::Path, sync::atomic::AtomicBool};
+
+use serde::Serialize;
+
+use super::{
+    Exit,
+    args::{Check, CheckFormat},
+    console::Console,
+    edit::{self, Outcome},
+    interrupt::Interrupt,
+    progress::Progress,
+};
+use crate::{
+    check::{self, Scope},
+    edit::{Intent, Plan},
+    error::{Error, Result},
+    finding::{Finding, Severity},
+    git,
+    path::RelPath,
+    view::{Text, Tone},
+    words::count,
+    workbench::Workbench,
+};
+
+#[derive(Serialize)]
+struct Report<'r> {
+    records: usize,
+    findings: &'r [Finding],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<Outcome<'r>>,
+}
+
+pub fn run(workbench: &mut Workbench, start: &Path, args: &Check, console: &mut Console) -> Result<Exit> {
+    let scope = scope(workbench, start, &args.paths)?;
+    if let Some(revision) = &args.since {
+        // A mistyped revision should stop it before anything is mended.
+        workbench.snapshot().project().needs_git("`--since`")?.revision(revision)?;
+    }
+    let fix = args.fix.then(|| fix(workbench, &scope, args, console)).transpose()?;
+    let snapshot = Box::leak(Box::new(workbench.snapshot().clone()));
+    scope.load(snapshot);
+
+    let mut findings = snapshot.findings();
+    if let Some(revision) = &args.since {
+        findings.extend(check::since(snapshot, revision)?);
+    }
+    if args.lean {
+        let (interrupt, progress) = (Interrupt::catch(), Progress::new("Building Lean proofs"));
+        let built = check::proofs(snapshot, &scope, &interrupt.cancel, &|done, total| progress.show(done, total));
+        drop(progress);
+        if interrupt.release() {
+            console.tell("Interrupted before the proofs were checked.");
+            return Ok(Exit::Interrupted);
+        }
+        findings.extend(built);
+    }
+    findings.retain(|finding| scope.concerns(snapshot, finding));
+    findings.sort();
+
+    let records = scope.count_records(snapshot);
+    let summary = summary(records, &findings);
+    match args.format {
+        CheckFormat::Text => {
+            text::print(snapshot, &findings, &mut console.out);
+            console.out.line(summary);
+        }
+        CheckFormat::Json => {
+            let fix = fix.map(|plan| Outcome::of(plan, args.dry_run));
+            console.out.json(&Report { records, findings: &findings, fix });
+        }
+        CheckFormat::Sarif => console.out.json(&sarif::log(&findings, &way_to_root(workbench.root()))),
+        CheckFormat::Github => {
+            github::print(&findings, &way_to_root(workbench.root()), &mut console.out);
+            console.tell(summary);
+        }
+    }
+    fix.map_or(Ok(()), Plan::check)?;
+    let worst_allowed = if args.strict { Severity::Note } else { Severity::Warning };
+    Ok(if findings.iter().any(|finding| finding.severity < worst_allowed) { Exit::Failed } else { Exit::Done })
+}
+
+fn fix(workbench: &mut Workbench, scope: &Scope, args: &Check, console: &mut Console) -> Result<&'static Plan> {
+    let plan = workbench.plan(Intent::Fix { within: scope.paths().to_vec() }, &AtomicBool::new(false))?;
+    let plan = edit::carry_out(workbench, plan, args.dry_run)?;
+    match args.format {
+        CheckFormat::Text => edit::print(plan, args.dry_run, console),
+        CheckFormat::Json => {}
+        // Standard output has room for the findings alone.
+        _ if args.dry_run => console.aside(|err| err.diff(&plan.diff())),
+        _ if plan.is_empty() || plan.refusal.is_some() => {}
+        _ => console.tell(plan.edit.summary.as_str()),
+    }
+    Ok(plan)
+}
+
+fn scope(workbench: &Workbench, start: &Path, typed: &[String]) -> Result<Scope> {
+    let root = workbench.root();
+    let mut paths = Vec::new();
+    for typed in typed {
+        let real = start.join(typed).canonicalize().ok();
+        if real.as_ref().is_some_and(|real| root.starts_with(real)) {
+            paths.push(None);
+            continue;
+        }
+        let named =
+            RelPath::new(&workbench.typed(typed)).ok().filter(|path| path.under(root).symlink_metadata().is_ok());
+        // A path that ends in `..` has no name of its own to keep.
+        let path = named.or_else(|| RelPath::below(root, real.as_ref()?)).ok_or_else(|| match real {
+            Some(_) => Error::cannot_run(format!("`{typed}` lies outside {}", root.display()))
+                .hint("to check another repository, use `referee -C DIR check`"),
+            None => Error::cannot_run(format!("there is no file or folder `{typed}`")),
+        })?;
+        paths.push(Some(path));
+    }
+    Ok(Scope::of(paths.into_iter().collect::<Option<_>>().unwrap_or_default()))
+}
+
+/// From the top of the work tree, which is where a forge looks for a path: empty, or ending in a slash.
+fn way_to_root(root: &Path) -> String {
+    let way = git::work_tree(root).and_then(|top| RelPath::below(&top, root));
+    way.map(|way| format!("{way}/")).unwrap_or_default()
+}
+
+fn summary(records: usize, findings: &[Finding]) -> Text {
+    let mut summary = Text::from(format!("Checked {}: ", count(records, "record")));
+    let of = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+    match of(Severity::Error) {
+        0 => summary.push("no errors", Tone::Good),
+        errors => summary.push(count(errors, "error"), Tone::Bad),
+    }
+    for (severity, tone) in [(Severity::Warning, Tone::Warning), (Severity::Note, Tone::Note)] {
+        if of(severity) > 0 {
+            summary = summary.and(", ", Tone::Plain).and(count(of(severity), &severity.to_string()), tone);
+        }
+    }
+    summary
+}

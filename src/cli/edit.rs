@@ -1,0 +1,136 @@
+//! What every edit command does with its intent: plan it, apply it, and say what came of it.
+
+use std::sync::atomic::AtomicBool;
+
+use serde::Serialize;
+
+use super::{
+    Exit,
+    args::{Editing, Format},
+    check,
+    console::Console,
+    interrupt::Interrupt,
+    progress::Progress,
+};
+use crate::{
+    edit::{Intent, Plan},
+    error::{Cause, Error, Result},
+    finding::Finding,
+    key::Key,
+    pages,
+    path::RelPath,
+    rules::gate::Gate,
+    view::{Text, Tone},
+    words::count,
+    workbench::Workbench,
+};
+
+/// Fewer files than this are written before anyone could read a count.
+const MANY_FILES: usize = 100;
+
+pub fn run(workbench: &mut Workbench, intent: Intent, editing: Editing, console: &mut Console) -> Result<Exit> {
+    // Lean runs in a process group of its own, which Ctrl-C would otherwise leave running.
+    let interrupt = Interrupt::catch();
+    let plan = workbench.plan(intent, &interrupt.cancel);
+    if interrupt.release() {
+        console.tell("Interrupted; nothing was written.");
+        return Ok(Exit::Interrupted);
+    }
+    let plan = carry_out(workbench, plan?, editing.dry_run)?;
+    match editing.format {
+        Format::Text => print(plan, editing.dry_run, console),
+        Format::Json => console.out.json(&Outcome::of(plan, editing.dry_run)),
+    }
+    for (key, why) in &plan.skipped {
+        let hint = why.hint.as_ref().map(|hint| format!("; {hint}")).unwrap_or_default();
+        console.tell(
+            Text::toned("skipped ", Tone::Warning).and(format!("{}: {}{hint}", key.id, why.message), Tone::Plain),
+        );
+    }
+    plan.check()?;
+    Ok(if plan.skipped.is_empty() { Exit::Done } else { Exit::Failed })
+}
+
+/// Applies the plan, unless it is refused or only to be shown. What is returned is not worth freeing before the exit.
+pub fn carry_out(workbench: &mut Workbench, mut plan: Plan, dry_run: bool) -> Result<&'static Plan> {
+    if !dry_run && plan.refusal.is_none() {
+        let progress = Progress::new("Writing files");
+        let count = |done, total| (total >= MANY_FILES).then(|| progress.show(done, total)).unwrap_or_default();
+        match workbench.apply(plan.clone(), &AtomicBool::new(false), &count) {
+            Ok(done) => plan = done,
+            Err(error) if error.cause == Cause::Refused => plan.refusal = Some(error),
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(Box::leak(Box::new(plan)))
+}
+
+/// The result of an edit that had nothing to work on.
+pub fn nothing(editing: Editing, console: &mut Console) -> Exit {
+    if editing.format == Format::Json {
+        console.out.json(&Outcome { diff: editing.dry_run.then(String::new), ..Outcome::default() });
+    }
+    Exit::Done
+}
+
+pub fn print(plan: &Plan, dry_run: bool, console: &mut Console) {
+    plan.gates.iter().for_each(|gate| console.out.page(&pages::gate(gate)));
+    if dry_run {
+        console.out.diff(&plan.diff());
+    }
+    console.aside(|err| check::text::print(&plan.after, &plan.findings, err));
+    for note in &plan.notes {
+        console.tell(Text::toned("note: ", Tone::Note).and(note, Tone::Plain));
+    }
+    match (&plan.refusal, plan.is_empty(), dry_run) {
+        (Some(_), ..) => {}
+        (None, true, _) => console.tell("Nothing to change."),
+        (None, false, true) => console.tell(format!("Dry run, nothing written: {}", plan.edit.summary)),
+        (None, false, false) => {
+            let files = format!(" ({} changed)", count(plan.edit.writes.len(), "file"));
+            console.out.line(Text::toned(&plan.edit.summary, Tone::Good).and(files, Tone::Muted));
+        }
+    }
+}
+
+/// An edit's result as JSON.
+#[derive(Default, Serialize)]
+pub struct Outcome<'p> {
+    summary: &'p str,
+    written: bool,
+    records: &'p [Key],
+    files: Vec<&'p RelPath>,
+    gates: &'p [Gate],
+    notes: &'p [String],
+    skipped: Vec<Objection<'p>>,
+    findings: &'p [Finding],
+    refusal: Option<Objection<'p>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diff: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Objection<'p> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    record: Option<&'p Key>,
+    message: &'p str,
+    help: Option<&'p str>,
+}
+
+impl<'p> Outcome<'p> {
+    pub fn of(plan: &'p Plan, dry_run: bool) -> Self {
+        let objection = |record, why: &'p Error| Objection { record, message: &why.message, help: why.hint.as_deref() };
+        Self {
+            summary: &plan.edit.summary,
+            written: !dry_run && plan.refusal.is_none() && !plan.is_empty(),
+            records: &plan.edit.records,
+            files: plan.edit.writes.iter().map(|write| &write.path).collect(),
+            gates: &plan.gates,
+            notes: &plan.notes,
+            skipped: plan.skipped.iter().map(|(key, why)| objection(Some(key), why)).collect(),
+            findings: &plan.findings,
+            refusal: plan.refusal.as_ref().map(|why| objection(None, why)),
+            diff: dry_run.then(|| plan.diff()),
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! From an edit command's arguments to its intent.
+
+use std::{collections::HashSet, fs, io, path::Path};
+
+use super::{
+    Exit,
+    args::{self, Selection},
+    console::Console,
+    edit, look,
+};
+use crate::{
+    document::frontmatter,
+    edit::{Assignment, Intent, Promotion, Triage},
+    error::{Error, Result},
+    key::{Key, Kind},
+    record::decision::Ruling,
+    rules::gate::Stage,
+    snapshot::Query,
+    words::quoted,
+    workbench::Workbench,
+};
+
+/// The kinds that have a status or a tier, and cite evidence.
+const STAGED: &[Kind] = &[Kind::Claims, Kind::Cards];
+
+pub fn promote(workbench: &mut Workbench, args: args::Promote, console: &mut Console) -> Result<Exit> {
+    let key = workbench.resolve(&args.id, STAGED)?;
+    let promotion = Promotion {
+        to: args.to.map(|to| stage_of(&key, to)).transpose()?,
+        key,
+        receipts: typed(workbench, &args.receipts),
+        lean: args.lean.map(|lean| workbench.typed(&lean)),
+        sources: typed(workbench, &args.sources),
+        assignments: args.assignments,
+        ticked: args.ticked,
+    };
+    edit::run(workbench, Intent::Promote(promotion), args.editing, console)
+}
+
+pub fn demote(workbench: &mut Workbench, args: args::Demote, console: &mut Console) -> Result<Exit> {
+    let key = workbench.resolve(&args.id, STAGED)?;
+    let intent = Intent::Demote { to: stage_of(&key, args.to)?, key, reason: args.reason };
+    edit::run(workbench, intent, args.editing, console)
+}
+
+pub fn attach(workbench: &mut Workbench, args: &args::References, console: &mut Console) -> Result<Exit> {
+    let (key, references) = (workbench.resolve(&args.id, STAGED)?, typed(workbench, &args.references));
+    edit::run(workbench, Intent::Attach { key, references }, args.editing, console)
+}
+
+pub fn detach(workbench: &mut Workbench, args: args::Detach, console: &mut Console) -> Result<Exit> {
+    let (key, references) = (workbench.resolve(&args.what.id, STAGED)?, typed(workbench, &args.what.references));
+    let intent = Intent::Detach { key, references, reason: args.reason.unwrap_or_default() };
+    edit::run(workbench, intent, args.what.editing, console)
+}
+
+pub fn set(workbench: &mut Workbench, start: &Path, args: args::Set, console: &mut Console) -> Result<Exit> {
+    let intent = match &args.body {
+        Some(file) => {
+            let key = workbench.resolve(&args.id, &[Kind::Papers])?;
+            Intent::Body { was: body_of(workbench, &key)?, text: read(start, file)?, key }
+        }
+        None => {
+            let unset = args.unset.into_iter().map(|field| Assignment::Unset { field });
+            let assignments = args.assignments.into_iter().chain(unset).collect();
+            Intent::Set { key: workbench.resolve(&args.id, Kind::LISTED)?, assignments, bump: args.bump }
+        }
+    };
+    edit::run(workbench, intent, args.editing, console)
+}
+
+pub fn new(workbench: &mut Workbench, args: args::New, console: &mut Console) -> Result<Exit> {
+    let intent = Intent::New { kind: args.kind, id: args.id, assignments: args.assignments };
+    edit::run(workbench, intent, args.editing, console)
+}
+
+pub fn judge(workbench: &mut Workbench, args: args::Judge, console: &mut Console) -> Result<Exit> {
+    let audit = workbench.resolve(&args.audit, &[Kind::Audits])?;
+    let intent = Intent::Judge { audit, issue: args.issue, judgement: args.judgement, reason: args.reason };
+    edit::run(workbench, intent, args.editing, console)
+}
+
+pub fn triage(workbench: &mut Workbench, args: args::Triage, console: &mut Console) -> Result<Exit> {
+    let kinds: &[Kind] = if args.recheck { &[Kind::Papers, Kind::Bills] } else { &[Kind::Papers] };
+    let editing = args.editing;
+    let keys = select(workbench, &args.selection, kinds, console)?;
+    if keys.is_empty() {
+        return Ok(edit::nothing(editing, console));
+    }
+    let intent = triage_intent(workbench, keys, args)?;
+    edit::run(workbench, intent, editing, console)
+}
+
+fn triage_intent(workbench: &Workbench, keys: Vec<Key>, args: args::Triage) -> Result<Intent> {
+    if args.take_metadata {
+        let [key] = keys.try_into().map_err(|_| {
+            Error::cannot_run("`--take-metadata` takes one paper at a time").hint("compare each with `referee show ID`")
+        })?;
+        return Ok(Intent::TakeMetadata { key });
+    }
+    if let Some(reason) = args.acknowledge {
+        return Ok(Intent::Acknowledge { keys, reason });
+    }
+    if args.recheck {
+        return Ok(Intent::Recheck { keys, note: args.reason.unwrap_or_default() });
+    }
+    let rulings = [
+        (args.accept, Ruling::Accept),
+        (args.defer, Ruling::Defer),
+        (args.reject.is_some(), Ruling::Reject),
+        (args.quarantine.is_some(), Ruling::Quarantine),
+        (args.reopen, Ruling::Reopen),
+    ];
+    let assignment = |(field, value): (&str, Option<String>)| {
+        let clears = |value: &str| ["none", "null"].contains(&value.to_lowercase().as_str());
+        value.map(|value| Assignment::set(field, if clears(&value) { "null".to_owned() } else { value }))
+    };
+    let values = [("verdict", args.verdict), ("bill", args.bill), ("meta_cost", args.meta_cost)];
+    Ok(Intent::Triage(Triage {
+        keys,
+        ruling: rulings.into_iter().find_map(|(is_given, ruling)| is_given.then_some(ruling)),
+        reason: args.reject.or(args.quarantine).or(args.reason).unwrap_or_default(),
+        assignments: values.into_iter().filter_map(assignment).collect(),
+        from: args.from.map(|sweep| workbench.typed(&sweep)),
+    }))
+}
+
+/// The records of these kinds that were named, each once, or the papers that the query matches.
+pub fn select(
+    workbench: &mut Workbench,
+    selection: &Selection,
+    kinds: &[Kind],
+    console: &mut Console,
+) -> Result<Vec<Key>> {
+    let Some(query) = &selection.query else {
+        let mut keys = selection.ids.iter().map(|id| workbench.resolve(id, kinds)).collect::<Result<Vec<_>>>()?;
+        let mut seen = HashSet::new();
+        keys.retain(|key| seen.insert(key.clone()));
+        return Ok(keys);
+    };
+    let snapshot = workbench.load(&[Kind::Papers]);
+    let papers = Query::parse(query, snapshot, Kind::Papers).select(snapshot, Kind::Papers, None);
+    if papers.is_empty() {
+        console.tell(format!("No papers match `{query}`."));
+    }
+    Ok(papers.iter().map(|paper| paper.key.clone()).collect())
+}
+
+fn stage_of(key: &Key, stage: Stage) -> Result<Stage> {
+    let stages = Stage::all(key.kind);
+    let misfit = || Error::cannot_run(format!("`{}` is a {}, and cannot be `{stage}`", key.id, key.kind.noun()));
+    if stages.contains(&stage) { Ok(stage) } else { Err(misfit().hint(format!("choose from {}", quoted(stages)))) }
+}
+
+fn typed(workbench: &Workbench, references: &[String]) -> Vec<String> {
+    references.iter().map(|reference| workbench.typed(reference)).collect()
+}
+
+fn body_of(workbench: &Workbench, key: &Key) -> Result<String> {
+    let snapshot = workbench.snapshot();
+    let stored = snapshot.corpus().stored(&look::record(snapshot, key)?.home);
+    let text = stored.source.text();
+    Ok(frontmatter(text).map_or("", |parts| &text[parts.body]).to_owned())
+}
+
+fn read(start: &Path, file: &Path) -> Result<String> {
+    let text =
+        if file == Path::new("-") { io::read_to_string(io::stdin()) } else { fs::read_to_string(start.join(file)) };
+    text.map_err(|error| Error::cannot_run(format!("`{}` cannot be read: {error}", file.display())))
+}

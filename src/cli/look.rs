@@ -1,0 +1,129 @@
+//! `list`, `show` and `log`.
+
+use std::{collections::HashSet, sync::Arc};
+
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::{
+    Exit,
+    args::{Format, List, ListFormat, Log, Show, ShowFormat},
+    console::{Console, Stream},
+    table,
+};
+use crate::{
+    error::{Error, Result},
+    key::{Key, Kind},
+    pages::{self, Options},
+    report::{self, Listed},
+    rules::Record,
+    snapshot::{Query, Snapshot},
+    view::{Text, Tone, one_line, truncate, width},
+    words::quoted,
+    workbench::Workbench,
+};
+
+const COLUMNS: [&str; 8] = ["kind", "id", "title", "state", "path", "line", "errors", "warnings"];
+const PAPER_COLUMNS: [&str; 6] = ["citation", "verdict", "bill", "meta_cost", "confidence", "date"];
+/// A longer id pushes its own row out of line, and not all the others.
+const WIDEST_COLUMN: usize = 60;
+const NARROWEST_TITLE: usize = 20;
+
+pub fn list(workbench: &mut Workbench, args: &List, console: &mut Console) -> Result<Exit> {
+    let snapshot = workbench.load(&[args.kind]);
+    let query = args.query.iter().chain(&args.words).cloned().collect::<Vec<_>>().join(" ");
+    let mut records = Query::parse(&query, snapshot, args.kind).select(snapshot, args.kind, None);
+    if args.sort.is_some() {
+        let matched: HashSet<_> = records.iter().map(|record| record.key.clone()).collect();
+        records = Query::default().select(snapshot, args.kind, args.sort);
+        records.retain(|record| matched.contains(&record.key));
+    }
+    let listed = || records.par_iter().map(|record| Listed::of(snapshot, record, args.blind)).collect::<Vec<_>>();
+    match args.format {
+        ListFormat::Text => print_rows(snapshot, &records, args.blind, &mut console.out),
+        ListFormat::Json => console.out.json(&listed()),
+        ListFormat::Csv => print_csv(args.kind, listed(), &mut console.out),
+    }
+    if records.is_empty() {
+        let kind = args.kind;
+        console.tell(if query.is_empty() {
+            format!("There are no {kind}.")
+        } else {
+            format!("No {kind} match `{query}`.")
+        });
+    }
+    warn_of_unread_files(snapshot, args.kind, console);
+    Ok(Exit::Done)
+}
+
+/// A list or a report that silently lacked their records would pass for the whole.
+pub fn warn_of_unread_files(snapshot: &Snapshot, kind: Kind, console: &mut Console) {
+    let holds_kind = |file: &Record| snapshot.corpus().role(&file.home.path).and_then(|role| role.kind()) == Some(kind);
+    let files = snapshot.all().filter(|record| record.key.kind == Kind::Files);
+    let mut broken: Vec<_> =
+        files.filter(|file| file.errors().next().is_some() && holds_kind(file)).map(|file| &file.key.id).collect();
+    broken.sort();
+    if !broken.is_empty() {
+        let files = quoted(broken);
+        console.warn(format!("records may be missing, because of errors in {files}; `referee check` shows them"));
+    }
+}
+
+fn print_rows(snapshot: &Snapshot, records: &[Arc<Record>], blind: bool, out: &mut Stream) {
+    let options = Options { blind, ..Options::default() };
+    let cells = |record: &Arc<Record>| {
+        let row = pages::row(snapshot, record, options);
+        [Text::toned(one_line(&record.key.id), Tone::Strong), row.state, row.badge]
+    };
+    let rows: Vec<_> = records.par_iter().map(cells).collect();
+    let widest = |column: usize| rows.iter().map(|row| row[column].width()).filter(|&n| n <= WIDEST_COLUMN).max();
+    let widths = [0, 1, 2].map(|column| widest(column).unwrap_or(0));
+    for (record, row) in records.iter().zip(rows) {
+        let mut line = Text::new();
+        for (cell, to) in row.into_iter().zip(widths).filter(|(cell, to)| cell.width().max(*to) > 0) {
+            let gap = " ".repeat(to.saturating_sub(cell.width()) + 2);
+            line = line.then(cell).and(gap, Tone::Plain);
+        }
+        let room = out.columns.saturating_sub(width(&line.plain())).max(NARROWEST_TITLE);
+        out.line(line.and(truncate(&record.title, room), Tone::Plain));
+    }
+}
+
+fn print_csv(kind: Kind, records: Vec<Listed>, out: &mut Stream) {
+    let extra: &[&str] = if kind == Kind::Papers { &PAPER_COLUMNS } else { &[] };
+    let row = |record: Listed| {
+        let mut row = json!(record);
+        for &name in extra.iter().filter(|name| **name != "citation") {
+            row[name] = row["fields"].get(name).cloned().unwrap_or_default();
+        }
+        row
+    };
+    table::csv(out, &[&COLUMNS[..], extra].concat(), records.into_iter().map(row));
+}
+
+pub fn show(workbench: &mut Workbench, args: &Show, console: &mut Console) -> Result<Exit> {
+    let key = workbench.resolve(&args.id, Kind::LISTED)?;
+    let snapshot = workbench.snapshot();
+    let record = record(snapshot, &key)?;
+    let options = Options { blind: args.blind, ..Options::default() };
+    match args.format {
+        ShowFormat::Text => console.out.page(&pages::record(snapshot, record, options)),
+        ShowFormat::Json => console.out.json(&Listed::of(snapshot, record, args.blind)),
+        ShowFormat::Markdown => console.out.line(pages::markdown(snapshot, record, options).trim_end()),
+    }
+    Ok(Exit::Done)
+}
+
+pub fn log(workbench: &mut Workbench, args: &Log, console: &mut Console) -> Result<Exit> {
+    let key = workbench.resolve(&args.id, Kind::LISTED)?;
+    let events = report::log(workbench.snapshot(), &key)?;
+    match args.printing.format {
+        Format::Text => console.out.page(&pages::events(&events)),
+        Format::Json => console.out.json(&events),
+    }
+    Ok(Exit::Done)
+}
+
+pub fn record<'s>(snapshot: &'s Snapshot, key: &Key) -> Result<&'s Arc<Record>> {
+    snapshot.get(key).ok_or_else(|| Error::cannot_run(format!("no record has the id `{}`", key.id)))
+}

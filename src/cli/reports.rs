@@ -1,0 +1,61 @@
+//! `report`.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::{
+    Exit,
+    args::{Report, ReportFormat, Topic},
+    console::Console,
+    look, table,
+};
+use crate::{
+    error::Result,
+    key::Kind,
+    pages, report,
+    view::{Page, Text},
+    workbench::Workbench,
+};
+
+const BILLS: &[&str] = &["bill", "candidates", "verified", "clean", "rebuttals", "gated", "state"];
+const SWEEPS: &[&str] = &[
+    "sweep",
+    "records",
+    "duplicates",
+    "pending",
+    "deferred",
+    "rejected",
+    "quarantined",
+    "filed",
+    "checked",
+    "invented",
+    "invented_share",
+];
+const DUE: &[&str] = &["kind", "id", "title", "cadence", "last", "due"];
+
+pub fn run(workbench: &mut Workbench, args: &Report, console: &mut Console) -> Result<Exit> {
+    let snapshot = workbench.load(&[Kind::Papers]);
+    let today = jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date();
+    match (args.topic, args.format) {
+        (Topic::Bills, ReportFormat::Text) => console.out.page(&pages::bills(snapshot)),
+        (Topic::Bills, format) => print(snapshot.tallies(), BILLS, "There are no bills.", format, console),
+        (Topic::Sweeps, format) => print(&report::sweeps(snapshot), SWEEPS, "There are no sweeps.", format, console),
+        (Topic::Due, format) => print(&report::due(snapshot, today), DUE, "Nothing is due.", format, console),
+    }
+    look::warn_of_unread_files(snapshot, Kind::Papers, console);
+    Ok(Exit::Done)
+}
+
+fn print(rows: &[impl Serialize], columns: &[&str], if_empty: &str, format: ReportFormat, console: &mut Console) {
+    let values = rows.iter().map(|row| json!(row));
+    match format {
+        ReportFormat::Text if rows.is_empty() => console.tell(if_empty),
+        ReportFormat::Text => {
+            let cells = values.map(|row| columns.iter().map(|&name| Text::from(table::text_of(&row[name]))).collect());
+            console.out.page(Page::default().table(columns, cells.collect()));
+        }
+        ReportFormat::Json => console.out.json(&rows),
+        ReportFormat::Csv => table::csv(&mut console.out, columns, values),
+        ReportFormat::Markdown => table::markdown(&mut console.out, columns, values),
+    }
+}

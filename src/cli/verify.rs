@@ -1,0 +1,152 @@
+//! `verify`.
+
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    sync::atomic::AtomicBool,
+};
+
+use serde_json::json;
+
+use super::{
+    Exit,
+    args::{Format, Verify},
+    console::Console,
+    edit, intents,
+    interrupt::Interrupt,
+    progress::Progress,
+};
+use crate::{
+    edit::Intent,
+    error::Result,
+    external::citation::{Answer, RegistryId},
+    key::{Key, Kind},
+    record::lookup::Citation,
+    snapshot::Snapshot,
+    verify::{self, Checked, Standing},
+    view::{Text, Tone, one_line},
+    words::count,
+    workbench::Workbench,
+};
+
+const CITING: &[Kind] = &[Kind::Papers, Kind::Claims, Kind::Cards];
+
+pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Result<Exit> {
+    let Verify { selection, attest, editing } = args;
+    if let Some(note) = attest {
+        let keys = intents::select(workbench, &selection, &[Kind::Papers], console)?;
+        return match keys.is_empty() {
+            true => Ok(edit::nothing(editing, console)),
+            false => edit::run(workbench, Intent::Attest { keys, note }, editing, console),
+        };
+    }
+    let is_named = !selection.ids.is_empty() || selection.query.is_some();
+    let (keys, ids) = if is_named {
+        let keys = intents::select(workbench, &selection, CITING, console)?;
+        let ids = cited_by(workbench.snapshot(), &keys);
+        (keys, ids)
+    } else {
+        let snapshot = workbench.load(CITING);
+        let records = CITING.iter().flat_map(|kind| snapshot.list(*kind));
+        (records.map(|record| record.key.clone()).collect(), snapshot.unchecked_ids())
+    };
+
+    let interrupt = Interrupt::catch();
+    let answers = look_up(workbench, &ids, editing.dry_run, &interrupt.cancel, console)?;
+    let was_interrupted = interrupt.release();
+    let in_order = ids.iter().filter_map(|id| Some((id.clone(), answers.get(id)?.clone()))).collect();
+    let plan =
+        editing.dry_run.then(|| workbench.plan(Intent::Lookups(in_order), &AtomicBool::new(false))).transpose()?;
+
+    let snapshot = plan.as_ref().map_or(workbench.snapshot(), |plan| &plan.after);
+    let records = || keys.iter().filter_map(|key| snapshot.get(key));
+    let mut results: Vec<_> = records().flat_map(|record| verify::checked(snapshot, record, &answers)).collect();
+    let unregistered = records().filter_map(|record| verify::without_registry(record));
+    if is_named {
+        results.extend(unregistered);
+    } else if let left @ 1.. = unregistered.filter(|paper| paper.failure.is_some()).count() {
+        console.warn(format!("{} with no arXiv id or DOI can only be attested", count(left, "paper")));
+    }
+    let diff = plan.as_ref().map(|plan| plan.diff());
+    match (editing.format, diff) {
+        (Format::Json, None) => console.out.json(&json!({ "results": results })),
+        (Format::Json, Some(diff)) => console.out.json(&json!({ "results": results, "diff": diff })),
+        (Format::Text, diff) => {
+            console.out.diff(&diff.unwrap_or_default());
+            results.iter().for_each(|checked| console.out.line(line(checked)));
+            console.tell(summary(&results));
+        }
+    }
+    if was_interrupted {
+        let kept = if editing.dry_run { "" } else { "; those are saved, and `referee verify` takes up the rest" };
+        console.tell(format!("Interrupted after {} of {}{kept}.", answers.len(), count(ids.len(), "id")));
+        return Ok(Exit::Interrupted);
+    }
+    Ok(exit(&results))
+}
+
+fn cited_by(snapshot: &Snapshot, keys: &[Key]) -> Vec<RegistryId> {
+    let mut seen = HashSet::new();
+    let ids = keys.iter().filter_map(|key| snapshot.get(key)).flat_map(|record| snapshot.cited_by(record));
+    ids.filter(|id| seen.insert(id.clone())).collect()
+}
+
+fn look_up(
+    workbench: &mut Workbench,
+    ids: &[RegistryId],
+    dry_run: bool,
+    cancel: &AtomicBool,
+    console: &mut Console,
+) -> Result<HashMap<RegistryId, Answer>> {
+    let progress = Progress::new("Looking up");
+    progress.show(0, ids.len());
+    let (mut answers, never) = (HashMap::new(), AtomicBool::new(false));
+    verify::look_up(ids, cancel, &mut |done| progress.show(done, ids.len()), &mut |batch| {
+        answers.extend(batch.iter().cloned());
+        if !dry_run {
+            let plan = workbench.plan(Intent::Lookups(batch), &never)?;
+            workbench.apply(plan, &never, &|_, _| ())?;
+        }
+        if !progress.is_shown {
+            console.tell(format!("Looked up {} of {}", answers.len(), ids.len()));
+        }
+        Ok(())
+    })?;
+    Ok(answers)
+}
+
+/// A lookup that failed is neither a pass nor a fault of the record.
+fn exit(results: &[Checked]) -> Exit {
+    if results.iter().any(|checked| checked.result.is_invented()) {
+        Exit::Failed
+    } else if results.iter().any(|checked| checked.failure.is_some()) {
+        Exit::CannotRun
+    } else {
+        Exit::Done
+    }
+}
+
+fn line(Checked { record, id, result, title, failure }: &Checked) -> Text {
+    let tone = match *result {
+        _ if result.is_invented() => Tone::Bad,
+        Standing::Citation(citation) if citation.is_verified() => Tone::Good,
+        Standing::Citation(_) => Tone::Warning,
+        Standing::Found => Tone::Plain,
+    };
+    let cited_by = if *record.id == **id { String::new() } else { format!(", cited by {}", record.id) };
+    let detail = match (failure, title, result) {
+        (Some(why), _, Standing::Citation(Citation::LookupFailed | Citation::Unchecked)) => format!("  {why}"),
+        (Some(why), ..) => format!("  as known before; this lookup failed: {why}"),
+        (None, Some(title), _) => format!("  the registry has \"{title}\""),
+        (None, None, _) => String::new(),
+    };
+    Text::toned(format!("{:17}", result.as_str()), tone)
+        .and(one_line(&format!("{id}{cited_by}")), Tone::Plain)
+        .and(one_line(&detail), Tone::Muted)
+}
+
+fn summary(results: &[Checked]) -> String {
+    let mut counts = BTreeMap::new();
+    results.iter().for_each(|checked| *counts.entry(checked.result).or_insert(0) += 1);
+    let counts: Vec<_> = counts.iter().map(|(result, number)| format!("{number} {}", result.as_str())).collect();
+    if counts.is_empty() { "Nothing was looked up.".to_owned() } else { counts.join(", ") }
+}
