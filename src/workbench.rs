@@ -120,6 +120,11 @@ impl Workbench {
         self.plan_with(intent, Proofs::default(), cancel)
     }
 
+    /// As [`Self::plan`], but Lean waits until the plan is applied. For checking what is still being typed.
+    pub fn preview(&mut self, intent: Intent) -> Result<Plan> {
+        self.plan_with(intent, Proofs::deferred(), &AtomicBool::new(false))
+    }
+
     fn plan_with(&mut self, intent: Intent, proofs: Proofs, cancel: &AtomicBool) -> Result<Plan> {
         let mut kinds = intent.kinds();
         if matches!(intent, Intent::Undo | Intent::Redo) {
@@ -136,6 +141,11 @@ impl Workbench {
         plan.check()?;
         if plan.is_empty() && !matches!(plan.intent, Intent::Undo | Intent::Redo) {
             return Ok(plan);
+        }
+        if std::mem::take(&mut plan.proofs.deferred) && !plan.gates.is_empty() {
+            // Before the lock is taken, so that no one else waits for Lean.
+            plan = self.plan_with(plan.intent, plan.proofs, cancel)?;
+            plan.check()?;
         }
         let lock = Lock::take(self.root())?;
         let mut is_stale = !plan.base.is(&self.snapshot) || matches!(plan.intent, Intent::Undo | Intent::Redo);

@@ -1,14 +1,22 @@
 //! The one edit path: an intent becomes patched text, which is read and checked again before anything is written.
 
+mod card;
+mod choices;
+mod claim;
 mod draft;
+mod form;
 mod gates;
 mod intent;
+mod logged;
+mod paper;
 mod plan;
 mod reviewer;
+mod staged;
 mod verdict;
 
 use std::sync::atomic::AtomicBool;
 
+pub use choices::{Field, attachable, detachable, fields, required};
 pub use draft::Draft;
 pub use gates::Proofs;
 pub use intent::{Assignment, Intent, Promotion, Triage};
@@ -16,9 +24,11 @@ pub use plan::{Edit, Need, Plan, Verb};
 pub use reviewer::Reviewer;
 
 use crate::{
-    error::{Cause, Result},
+    error::{Cause, Error, Result},
     history,
+    key::{Key, Kind},
     snapshot::Snapshot,
+    words::{count, quoted},
 };
 
 /// A refused edit is still a plan, with its gate and its diff. `Err` is for what could not be attempted.
@@ -40,8 +50,56 @@ pub fn plan(base: &Snapshot, intent: Intent, proofs: Proofs, cancel: &AtomicBool
 
 fn carry_out(draft: &mut Draft, intent: &Intent) -> Result<()> {
     match intent {
+        Intent::Promote(promotion) => staged::promote(draft, promotion),
+        Intent::Demote { key, to, reason } => staged::demote(draft, key, *to, reason),
+        Intent::Attach { key, references } => staged::attach(draft, key, references),
+        Intent::Detach { key, references, reason } => staged::detach(draft, key, references, reason),
+        Intent::Set { key, assignments, bump } => match key.kind {
+            Kind::Claims | Kind::Cards | Kind::Bills => staged::set(draft, key, assignments, *bump),
+            Kind::Papers => paper::set(draft, key, assignments),
+            kind => {
+                Err(Error::refused(format!("{kind} are evidence, and are never edited")).hint("have a new one made"))
+            }
+        },
+        Intent::New { kind, id, assignments } => staged::new(draft, *kind, id, assignments),
+        Intent::Triage(triage) => paper::triage(draft, triage),
+        Intent::Attest { keys, note } => paper::attest(draft, keys, note),
+        Intent::TakeMetadata { key } => paper::take_metadata(draft, key),
+        Intent::Acknowledge { keys, reason } => paper::acknowledge(draft, keys, reason),
+        Intent::Recheck { keys, note } => logged::recheck(draft, keys, note),
+        Intent::Body { key, was, text } => paper::set_body(draft, key, was, text),
+        Intent::Judge { audit, issue, judgement, reason } => logged::judge(draft, audit, issue, *judgement, reason),
+        Intent::Lookups(answers) => logged::lookups(draft, answers),
+        Intent::Fix { within } => paper::fix(draft, within),
         Intent::Undo => history::undo(draft),
         Intent::Redo => history::redo(draft),
-        _ => Err(crate::error::Error::cannot_run("not written yet")),
     }
+}
+
+/// "arxiv:2412.01234", or "12 papers".
+fn subject(keys: &[Key]) -> String {
+    match keys {
+        [one] => one.id.to_string(),
+        _ => count(keys.len(), keys.first().map_or("record", |key| key.kind.noun())),
+    }
+}
+
+fn describe_assignments(key: &Key, assignments: &[Assignment]) -> String {
+    const SHORT: usize = 30;
+    match assignments {
+        [] => format!("Set the version of {}", key.id),
+        [Assignment::Set { field, text }] if (1..=SHORT).contains(&text.len()) => {
+            format!("Set {field} of {} to {text}", key.id)
+        }
+        [Assignment::Push { field, .. }] => format!("Add to {field} of {}", key.id),
+        [Assignment::Unset { field }] => format!("Remove {field} from {}", key.id),
+        _ => format!("Edit {} of {}", assignments.iter().map(Assignment::field).collect::<Vec<_>>().join(", "), key.id),
+    }
+}
+
+fn lacking<T>(draft: &mut Draft, what: &str, fields: Vec<String>) -> Result<T> {
+    let example: Vec<_> = fields.iter().map(|field| format!("{field}=VALUE")).collect();
+    let refusal =
+        Error::refused(format!("{what} needs {}", quoted(&fields))).hint(format!("add {}", example.join(" ")));
+    draft.needs(Need::Fields(fields), refusal)
 }

@@ -8,7 +8,7 @@ use crate::{
     document::Step,
     error::Error,
     finding::{Finding, Severity},
-    key::Key,
+    key::{Key, Kind},
     rule::Rule,
     rules::Flag,
     snapshot::Snapshot,
@@ -46,7 +46,10 @@ pub fn new_findings(base: &Snapshot, after: &Snapshot, judged: &HashSet<Key>, re
 }
 
 pub fn refusal(findings: &[Finding]) -> Option<Error> {
-    let mut errors = findings.iter().filter(|finding| finding.severity == Severity::Error && !finding.rule.is_news());
+    // Receipts and audits are never edited: citing one only brings its faults to light.
+    let is_news =
+        |finding: &Finding| finding.rule.is_news() || matches!(finding.record.kind, Kind::Receipts | Kind::Audits);
+    let mut errors = findings.iter().filter(|finding| finding.severity == Severity::Error && !is_news(finding));
     let Finding { path, line, column, message, help, .. } = errors.next()?;
     let more = match errors.count() {
         0 => String::new(),

@@ -1,0 +1,114 @@
+//! Edits of cards.
+
+mod principle;
+mod version;
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+pub use principle::promote as to_principle;
+
+use super::{
+    Draft, Need,
+    form::Form,
+    gates::{self, Terms},
+};
+use crate::{
+    corpus::Entry,
+    document::{self, Change, Pointer, Syntax},
+    error::{Error, Result},
+    key::{Key, Kind},
+    named::Named,
+    path::RelPath,
+    record::{
+        card::{CardKind, Tier, same_name},
+        items, text,
+        version::Bump,
+    },
+    rules::gate::Stage,
+};
+
+/// Writes the form over the card in `entry`, with the version and the credit that follow from it.
+pub fn store(draft: &mut Draft, entry: &Arc<Entry>, form: &mut Form, bump: Option<Bump>, terms: Terms) -> Result<()> {
+    let key = match text(form.fields(), "id") {
+        "" => entry.key.clone(),
+        id => Key::new(Kind::Cards, id),
+    };
+    draft.renamed.extend((key != entry.key).then(|| (entry.key.clone(), key.clone())));
+    version::follow(draft, entry, form, bump)?;
+    if gates::stage_of(Kind::Cards, form.fields()) > gates::stage_of(Kind::Cards, &form.original)
+        || terms.again.is_some()
+    {
+        credit(draft, form)?;
+    }
+    *draft.file(&entry.path)? = Some(form.patch(&draft.base.corpus().stored(entry))?);
+    gates::follow(draft, &key, &form.original, form.fields(), &terms)
+}
+
+pub fn set_tier(form: &mut Form, tier: Tier) -> Result<()> {
+    let field = Pointer::from("metadata").key("tier");
+    form.change(if tier == Tier::None { Change::Remove(field) } else { Change::Set(field, tier.as_str().into()) })
+}
+
+fn credit(draft: &Draft, form: &mut Form) -> Result<()> {
+    let name = &draft.reviewer().name;
+    let is_credit = |person: &Value| text(person, "role") == "reviewer" && same_name(text(person, "name"), name);
+    if items(&form.fields()["metadata"]["authors"]).iter().any(is_credit) {
+        return Ok(());
+    }
+    form.change(Change::Push(Pointer::from("metadata").key("authors"), json!({ "name": name, "role": "reviewer" })))
+}
+
+/// The fields that a new card starts from.
+pub fn blank(id: &str, kind: CardKind) -> Value {
+    json!({ "kind": kind, "id": id, "version": if kind == CardKind::Hypothesis { "0.1.0" } else { "1.0.0" } })
+}
+
+pub fn add(draft: &mut Draft, key: &Key, form: &mut Form) -> Result<()> {
+    if form.about(&"metadata".into()).is_some() && form.fields()["metadata"]["authors"].is_null() {
+        let author = json!([{ "name": draft.reviewer().name, "role": "author" }]);
+        form.set(Pointer::from("metadata").key("authors"), author)?;
+    }
+    if gates::stage_of(Kind::Cards, form.fields()) > Some(Stage::Tier(Tier::None)) {
+        credit(draft, form)?;
+    }
+    let path = place(draft, form)?;
+    *draft.file(&path)? = Some(document::write_new(&form.ordered(), Syntax::Json));
+    gates::follow(draft, key, &Value::Null, form.fields(), &Terms::default())
+}
+
+/// The free path at which the form's card belongs. A domain typed as a folder is spelled with hyphens in the card.
+fn place(draft: &mut Draft, form: &mut Form) -> Result<RelPath> {
+    let cards = &draft.base.project().config.places.cards;
+    let typed = text(form.fields(), "domain").trim_matches('/').to_owned();
+    let domain = typed.replace('/', "-");
+    let folder = match CardKind::named(text(form.fields(), "kind")) {
+        Some(CardKind::Ops) => "ops".to_owned(),
+        Some(CardKind::Hypothesis) => "hypotheses".to_owned(),
+        Some(CardKind::Unidentified) => "unidentified".to_owned(),
+        _ if domain.is_empty() => return super::lacking(draft, "a principle", vec!["domain".into()]),
+        _ => {
+            form.set("domain", domain.as_str())?;
+            let folders =
+                draft.base.list(Kind::Cards).iter().filter_map(|card| card.home.path.inside(cards)?.rsplit_once('/'));
+            let in_use = folders.map(|(folder, _)| folder).find(|folder| folder.replace('/', "-") == domain);
+            in_use.map_or_else(|| if typed == domain { domain.replacen('-', "/", 1) } else { typed }, String::from)
+        }
+    };
+    let id = text(form.fields(), "id");
+    let spelled = format!("{cards}/{folder}/{id}.json");
+    let is_plain =
+        |path: &RelPath| path.as_str() == spelled && path.stem() == id && !spelled.contains(['\\', ':', '\0']);
+    match RelPath::new(&spelled).ok().filter(is_plain) {
+        None => {
+            let refusal = Error::refused(format!("`{spelled}` cannot be a card's file"))
+                .hint("use lower-case letters, digits and hyphens for the id and the domain");
+            draft.needs(Need::Fields(vec!["domain".into()]), refusal)
+        }
+        Some(path) if draft.exists(&path) => {
+            Err(Error::refused(format!("{path} already exists")).hint("choose another id, or move that file"))
+        }
+        Some(path) => Ok(path),
+    }
+}

@@ -1,0 +1,93 @@
+//! A hypothesis that held becomes a principle: the same id and credit, in its domain's folder, at 1.0.0.
+
+use serde_json::Value;
+
+use super::place;
+use crate::{
+    document::{Change, Pointer},
+    edit::{
+        Assignment, Draft, Verb,
+        form::Form,
+        gates::{self, Terms},
+        lacking,
+    },
+    error::{Error, Result},
+    key::{Key, Kind},
+    record::{card::CardKind, items, plain, text},
+    rules::{
+        Record,
+        gate::{Gate, Stage},
+    },
+    view::{one_line, truncate},
+};
+
+const PRINCIPLE: Stage = Stage::Kind(CardKind::Principle);
+
+pub fn promote(draft: &mut Draft, record: &Record, assignments: &[Assignment]) -> Result<()> {
+    let (key, base) = (&record.key, draft.base);
+    let hypothesis = base.fields(record);
+    if hypothesis["kind"] != "hypothesis" {
+        let message = format!(
+            "only a hypothesis can become a principle, and `{}` is of the kind `{}`",
+            key.id,
+            text(&hypothesis, "kind")
+        );
+        return Err(Error::refused(message).hint("a tier is what other cards are promoted to"));
+    }
+    draft.describe(Verb::Promote, format!("Promote {} to principle", key.id));
+    let mut checks = Gate { record: key.clone(), to: PRINCIPLE, checks: Vec::new() };
+    checks.hypothesis(record, &hypothesis);
+    if !checks.is_open() {
+        return gates::pass(draft, checks, "hypothesis", &Terms::default());
+    }
+
+    let mut form = Form::new(base.project(), Kind::Cards, hypothesis.clone());
+    convert(draft, &mut form, &hypothesis)?;
+    for assignment in assignments {
+        form.assign(assignment)?;
+    }
+    if form.fields()["kind"] != "principle"
+        || ["id", "metadata"].iter().any(|field| form.fields()[field] != hypothesis[field])
+    {
+        return Err(Error::refused("a promoted hypothesis keeps its id, its credit and its tier")
+            .hint("change them afterwards"));
+    }
+    let mut missing = form.missing();
+    missing.extend(text(form.fields(), "domain").is_empty().then(|| "domain".to_owned()));
+    if !missing.is_empty() {
+        draft.gates.push(checks);
+        return lacking(draft, "a principle", missing);
+    }
+    let (old, new) = (&record.home.path, place(draft, &mut form)?);
+    *draft.file(&new)? = Some(form.patch(&base.corpus().stored(&record.home))?);
+    *draft.file(old)? = None;
+    draft.notes.insert(0, format!("the card moves to {new}, at version 1.0.0"));
+    checks.checks.extend(gates::gate(draft, key, PRINCIPLE, &Terms::default())?.checks);
+    gates::pass(draft, checks, "hypothesis", &Terms::default())
+}
+
+/// Carries over what a principle has a field for, and previews the rest.
+fn convert(draft: &mut Draft, form: &mut Form, hypothesis: &Value) -> Result<()> {
+    form.set("kind", "principle")?;
+    form.set("version", "1.0.0")?;
+    if let Some(formula) = hypothesis.get("proposedFormulaTeX") {
+        form.set("formulaTeX", formula.clone())?;
+    }
+    let limit = |limit: &Value| format!("{}: {}", text(limit, "regime"), text(limit, "expectedReducesTo"));
+    let limits: Vec<_> = items(&hypothesis["checks"]["limits"]).iter().map(limit).collect();
+    if !limits.is_empty() {
+        form.set("expectedLimits", limits)?;
+    }
+    let parent = draft.base.get(&Key::new(Kind::Cards, text(&hypothesis["derivedFrom"], "cardId")));
+    if let Some(domain) = parent.and_then(|parent| draft.base.fields(parent).get("domain").cloned()) {
+        form.set("domain", domain)?;
+    }
+    let kept = form.keys(&Pointer::default());
+    for (name, value) in hypothesis.as_object().into_iter().flatten().filter(|(name, _)| !kept.contains(name)) {
+        form.change(Change::Remove(name.as_str().into()))?;
+        if name != "proposedFormulaTeX" {
+            draft.notes.push(format!("a principle cannot keep `{name}`: {}", truncate(&one_line(&plain(value)), 200)));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,205 @@
+//! What a face can offer before an edit: the fields of a record, and the evidence that could be attached.
+
+use std::{collections::HashSet, fs};
+
+use serde_json::{Value, json};
+
+use super::{card, form::Form};
+use crate::{
+    document::{Change, Pointer},
+    error::Result,
+    key::{Key, Kind},
+    path::RelPath,
+    project::Role,
+    record::{
+        card::CardKind,
+        claim::{Claim, Reference, Status},
+        plain, texts,
+    },
+    rules::{Probe, Record, claim::is_related},
+    schema::JsonType,
+    snapshot::Snapshot,
+};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Field {
+    /// Dotted.
+    pub name: String,
+    /// The value as one would type it.
+    pub text: String,
+    pub choices: Vec<String>,
+    pub about: String,
+    pub is_long: bool,
+    pub is_list: bool,
+    pub is_set: bool,
+}
+
+/// Every field that the record has or could have. A list is followed by its items.
+pub fn fields(snapshot: &Snapshot, record: &Record) -> Vec<Field> {
+    let form = Form::new(snapshot.project(), record.key.kind, snapshot.fields(record));
+    let mut fields = Vec::new();
+    list_fields(&form, &Pointer::default(), &mut fields);
+    if record.key.kind == Kind::Papers {
+        fields.retain(|field| field.name != "schema_version");
+        for field in &mut fields {
+            let listed = snapshot.project().config.papers.fields.get(&field.name).into_iter().flatten().map(plain);
+            let bills = snapshot.tallies().iter().map(|tally| tally.bill.to_string()).chain(["null".into()]);
+            let open_ended = |choice: &String| choice.ends_with(':');
+            match field.name.as_str() {
+                "bill" => field.choices = bills.collect(),
+                _ if listed.clone().next().is_some() => {
+                    field.choices = listed.filter(|choice| !open_ended(choice)).collect()
+                }
+                _ => {}
+            }
+        }
+    }
+    fields
+}
+
+fn list_fields(form: &Form, at: &Pointer, fields: &mut Vec<Field>) {
+    const MOST: usize = 2000;
+    let members: Vec<_> = match at.get(form.fields()) {
+        Some(Value::Array(items)) => (0..items.len()).map(|index| at.index(index)).collect(),
+        Some(Value::Object(map)) => {
+            let absent = form.keys(at).into_iter().filter(|key| !map.contains_key(key));
+            map.keys().cloned().chain(absent).map(|key| at.key(&key)).collect()
+        }
+        _ => Vec::new(),
+    };
+    for member in members {
+        let value = member.get(form.fields());
+        if fields.len() < MOST {
+            fields.extend(
+                value.and_then(Value::as_object).is_none_or(|map| map.is_empty()).then(|| field(form, &member)),
+            );
+            list_fields(form, &member, fields);
+        }
+    }
+}
+
+fn field(form: &Form, at: &Pointer) -> Field {
+    const LONG: usize = 60;
+    let (value, about) = (at.get(form.fields()), form.about(at));
+    let typed = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let (name, text) = (at.to_string(), value.map(typed).unwrap_or_default());
+    let is_prose = matches!(name.as_str(), "notes" | "summary" | "description" | "proposal" | "rationale");
+    Field {
+        is_long: is_prose || text.len() > LONG || text.contains('\n'),
+        is_list: value.map_or(about.as_ref().is_some_and(|about| about.types == [JsonType::Array]), Value::is_array),
+        is_set: value.is_some(),
+        choices: about.iter().flat_map(|about| &about.choices).map(typed).collect(),
+        about: about.and_then(|about| about.description).unwrap_or_default(),
+        name,
+        text,
+    }
+}
+
+/// What a new claim or card must be given besides its id.
+pub fn required(snapshot: &Snapshot, kind: Kind, card_kind: Option<CardKind>) -> Vec<Field> {
+    let blank = match kind {
+        Kind::Cards => card::blank("new", card_kind.unwrap_or(CardKind::Principle)),
+        _ => json!({ "id": "new", "status": Status::Conjecture }),
+    };
+    let mut form = Form::new(snapshot.project(), kind, blank);
+    let missing = fill_empty_lists(&mut form).unwrap_or_default();
+    missing.iter().map(|name| field(&form, &name.as_str().into())).collect()
+}
+
+/// Gives a new record the required lists that may be empty, and returns what it still lacks.
+pub(super) fn fill_empty_lists(form: &mut Form) -> Result<Vec<String>> {
+    for name in form.missing() {
+        form.set(name.as_str(), json!([]))?;
+        if !form.accepts(&name) {
+            form.change(Change::Remove(name.as_str().into()))?;
+        }
+    }
+    let mut missing = form.missing();
+    // A status's own demands are for its gate to explain.
+    missing.retain(|name| !matches!(name.as_str(), "review_receipts" | "lean"));
+    let needs_folder = form.fields()["kind"] == "principle" && form.fields()["domain"].is_null();
+    missing.extend(needs_folder.then(|| "domain".to_owned()));
+    Ok(missing)
+}
+
+pub fn detachable(snapshot: &Snapshot, record: &Record) -> Vec<String> {
+    match record.home.claim() {
+        Some(claim) => claim.references.iter().map(|reference| reference.text.clone()).collect(),
+        None => texts(&snapshot.fields(record)["references"]).map(|(_, reference)| reference.to_owned()).collect(),
+    }
+}
+
+/// The receipts, proofs and audits that a claim does not cite yet, the likeliest first, each with a description.
+pub fn attachable(snapshot: &Snapshot, record: &Record) -> Vec<(String, String)> {
+    let Some(claim) = record.home.claim() else { return Vec::new() };
+    let probe = snapshot.probe(&record.key);
+    let cited: HashSet<_> = claim.references.iter().filter_map(Reference::path).collect();
+    let words = words(&format!("{} {}", record.key.id, claim.title));
+    let own_words = self::words(&record.key.id);
+    let candidate = |(path, role): (RelPath, Role)| {
+        let (fits, about) = describe(&probe, claim, &path, role)?;
+        let in_name = self::words(path.as_str());
+        let likeness = in_name.intersection(&words).count() + 2 * in_name.intersection(&own_words).count();
+        let is_taken =
+            |kind| snapshot.corpus().entries(&Key::at(kind, &path)).iter().any(|entry| entry.claim().is_some());
+        let is_free = !is_taken(Kind::Receipts) && !is_taken(Kind::Audits);
+        Some((
+            std::cmp::Reverse((fits, role == Role::Receipt && likeness > 0, likeness, is_free, role == Role::Receipt)),
+            path,
+            about,
+        ))
+    };
+    let mut found: Vec<_> =
+        evidence_files(snapshot).filter(|(path, _)| !cited.contains(path)).filter_map(candidate).collect();
+    found.sort();
+    found.dedup();
+    found.into_iter().map(|(_, path, about)| (path.into(), about)).collect()
+}
+
+/// Whether a receipt is about this very claim, and what the file is.
+fn describe(probe: &Probe, claim: &Claim, path: &RelPath, role: Role) -> Option<(bool, String)> {
+    if role == Role::Lean {
+        return Some((false, "Lean file".into()));
+    }
+    let entry = probe.cited(path, role)?;
+    let attached = || crate::rules::claim::reviews(probe, claim);
+    Some(match (entry.receipt(), entry.audit()) {
+        (Some(receipt), _) if receipt.is_primary() => match is_related(probe, claim, receipt) {
+            true => (true, format!("{} reviewed this claim's files", receipt.model)),
+            false => (false, format!("review by {}", receipt.model)),
+        },
+        (Some(receipt), _) => {
+            let continues =
+                attached().iter().filter_map(|review| review.entry.receipt()).any(|own| receipt.continues(own));
+            (continues, format!("continuation by {}", receipt.model))
+        }
+        (_, Some(audit)) => (false, format!("audit, {}", audit.verdict.as_str())),
+        _ => (false, "cannot be read".into()),
+    })
+}
+
+/// Those that discovery found, and the receipts that lie beside known ones in folders that git ignores.
+fn evidence_files(snapshot: &Snapshot) -> impl Iterator<Item = (RelPath, Role)> {
+    let listed = snapshot.corpus().listing().files.iter();
+    let listed = listed.filter(|(_, role)| matches!(role, Role::Receipt | Role::Audit | Role::Lean));
+    let claims = snapshot.list(Kind::Claims).iter().filter_map(|record| record.home.claim());
+    let known = claims
+        .flat_map(|claim| &claim.references)
+        .filter_map(Reference::path)
+        .chain(listed.clone().map(|(path, _)| path));
+    let folders: HashSet<_> =
+        known.filter(|path| path.as_str().ends_with(".receipt.json")).map(RelPath::folder).collect();
+    let root = &snapshot.project().root;
+    let beside = folders.into_iter().flat_map(|folder| fs::read_dir(root.join(folder))).flatten().flatten();
+    let beside = beside
+        .filter_map(|file| RelPath::below(root, &file.path()))
+        .filter(|path| path.as_str().ends_with(".receipt.json"));
+    listed.cloned().chain(beside.map(|path| (path, Role::Receipt)))
+}
+
+fn words(text: &str) -> HashSet<String> {
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| word.len() > 2 || word.contains(char::is_numeric))
+        .map(str::to_lowercase)
+        .collect()
+}

@@ -1,0 +1,190 @@
+//! Edits of claims.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::{
+    Draft, Need,
+    form::{self, Form},
+    gates::{self, Terms},
+};
+use crate::{
+    corpus::{Entry, Layout, Presence},
+    document::{self, Change, Pointer, Syntax},
+    error::{Error, Result},
+    key::{Key, Kind},
+    named::Named,
+    path::RelPath,
+    record::{
+        claim::{Claim, Reference, Shelf, Status, Target},
+        decision::What,
+        text,
+    },
+    rule::Rule,
+    rules::{Probe, audit, gate::Stage, lean::Proof, receipt},
+    snapshot::Snapshot,
+};
+
+/// Writes the form over the claim in `entry`.
+pub fn store(draft: &mut Draft, entry: &Arc<Entry>, form: &Form, mut terms: Terms) -> Result<()> {
+    refuse_if_broken(draft.base, &entry.path)?;
+    *draft.file(&entry.path)? = Some(form.patch(&draft.base.corpus().stored(entry))?);
+    let key = match text(form.fields(), "id") {
+        "" => entry.key.clone(),
+        id => Key::new(Kind::Claims, id),
+    };
+    if key != entry.key {
+        draft.renamed.push((entry.key.clone(), key.clone()));
+        if draft.now().get(&entry.key).is_none() {
+            draft.decide(&entry.key, What::Rename { to: key.clone() }, terms.reason)?;
+        }
+    }
+    let (old, new) = (Claim::of(&form.original), Claim::of(form.fields()));
+    explain_detached_audits(draft, &key, &old, &new, terms.reason)?;
+    if old.status == new.status && !new.is(Status::Conjecture) && old.title != new.title {
+        draft.notes.push("its evidence was confirmed for the old wording; demote it if the statement changed".into());
+    }
+    // The status would otherwise rest on a proof that Lean never saw.
+    if new.is(Status::FormallyProven) && old.lean() != new.lean() {
+        terms.again = Some(Stage::Status(Status::FormallyProven));
+    }
+    let passed = gates::follow(draft, &key, &form.original, form.fields(), &terms);
+    cite(draft, &key, &old, &new);
+    passed
+}
+
+/// Adds the form's claim at the end of the registry.
+pub fn add(draft: &mut Draft, key: &Key, form: &Form) -> Result<()> {
+    let corpus = draft.base.corpus();
+    let places = &corpus.project.config.places.claims;
+    let no_place = || Error::cannot_run("`places.claims` in referee.toml names no registry").hint("name one there");
+    let path = places.iter().find(|path| draft.exists(path)).or(places.first()).ok_or_else(no_place)?;
+    refuse_if_broken(draft.base, path)?;
+    let last = corpus.loaded_source(path).and_then(|source| source.entries().last());
+    let claim = form.ordered();
+    let file = draft.file(path)?;
+    *file = Some(match (file.as_deref(), last.filter(|last| matches!(last.layout, Layout::Item))) {
+        (None, _) => document::write_new(&json!({ "claims": [claim] }), Syntax::Yaml),
+        (Some(text), last) => {
+            let (range, list) = match last {
+                Some(last) => (form::with_neighbours(&corpus.stored(last)).0, Pointer::default()),
+                None => (0..text.len(), "claims".into()),
+            };
+            form::patch(text, range, Syntax::Yaml, &[Change::Push(list, claim)], &|_| Vec::new())?
+        }
+    });
+    let passed = gates::follow(draft, key, &Value::Null, form.fields(), &Terms::default());
+    cite(draft, key, &Claim::of(&Value::Null), &Claim::of(form.fields()));
+    passed
+}
+
+/// Where one part of a YAML file does not parse, there is no telling where the others end.
+fn refuse_if_broken(snapshot: &Snapshot, registry: &RelPath) -> Result<()> {
+    let findings = snapshot.get(&Key::file(registry)).map(|file| snapshot.findings_of(file)).unwrap_or_default();
+    let is_unread = |rule: Rule| rule.as_str().starts_with("file/") && rule != Rule::FileDuplicateKey;
+    match findings.into_iter().find(|finding| is_unread(finding.rule)) {
+        Some(broken) => {
+            Err(Error::refused(format!("{registry}:{} must be mended first: {}", broken.line, broken.message))
+                .hint(broken.help))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Which field a reference belongs in. A bare name is a theorem's if some Lean file declares it.
+pub fn shelf_for(snapshot: &Snapshot, reference: &str) -> Shelf {
+    let corpus = snapshot.corpus();
+    let is_file = RelPath::new(reference).is_ok_and(|path| corpus.presence(&path) != Presence::Missing);
+    let is_name = !is_file && !reference.contains([' ', '/', ':']);
+    match Shelf::for_reference(reference) {
+        Shelf::Sources if is_name && corpus.proofs().iter().any(|(_, scan)| !scan.find(reference).is_empty()) => {
+            Shelf::Lean
+        }
+        shelf => shelf,
+    }
+}
+
+/// Returns whether the claim did not have it yet.
+pub fn attach(draft: &mut Draft, form: &mut Form, shelf: Shelf, typed: &str) -> Result<bool> {
+    let reference = Reference::new(shelf, 0, typed.trim());
+    let claim = Claim::of(form.fields());
+    if claim.on(shelf).any(|own| is_same(own, &reference)) {
+        return Ok(false);
+    }
+    // `./a.md` is written as `a.md`, and a `#section` stays.
+    let text = reference.path().filter(|_| !typed.contains('#')).map_or(reference.text.as_str(), RelPath::as_str);
+    match shelf {
+        Shelf::Lean => {
+            draft.notes.extend(claim.lean().map(|old| format!("a claim has one proof, so this replaces {}", old.text)));
+            form.set("lean", text)?;
+        }
+        _ => form.change(Change::Push(shelf.as_str().into(), text.into()))?,
+    }
+    Ok(true)
+}
+
+fn is_same(one: &Reference, other: &Reference) -> bool {
+    let is_whole = |reference: &Reference| reference.path().is_some() && !reference.text.contains('#');
+    one.text == other.text || (is_whole(one) && is_whole(other) && one.path() == other.path())
+}
+
+/// Takes out the reference that is spelled so, or else the one whose file has that name.
+pub fn detach(form: &mut Form, typed: &str) -> Result<bool> {
+    let claim = Claim::of(form.fields());
+    let spelled = claim.references.iter().find(|own| is_same(own, &Reference::new(own.shelf, 0, typed)));
+    let mut named = claim.references.iter().filter(|own| own.path().is_some_and(|path| path.file_name() == typed));
+    let Some(reference) = spelled.or_else(|| named.next().filter(|_| named.next().is_none())) else { return Ok(false) };
+    let shelf = reference.shelf.as_str();
+    let is_last = form.fields()[shelf].as_array().is_some_and(|items| items.len() == 1);
+    form.change(Change::Remove(if is_last { shelf.into() } else { reference.field() })).map(|()| true)
+}
+
+fn explain_detached_audits(draft: &mut Draft, key: &Key, old: &Claim, new: &Claim, reason: &str) -> Result<()> {
+    let probe = draft.base.probe(key);
+    for attached in audit::attached(&probe, old) {
+        let audit = attached.examined.entry.path.clone();
+        match attached.obstacle() {
+            _ if new.references.iter().any(|source| source.audit() == Some(&audit)) => {}
+            _ if !reason.trim().is_empty() => draft.decide(key, What::Detach { audit }, reason)?,
+            Some(obstacle) => {
+                let refusal = Error::refused(format!("{audit} is {obstacle}, so detaching it needs a reason"))
+                    .hint(format!("give one with `referee detach {} {audit} --reason TEXT`", key.id));
+                return draft.needs(Need::Reason, refusal);
+            }
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+/// Notes the files that the edit begins or ceases to cite, and those on which a promotion rests.
+fn cite(draft: &mut Draft, key: &Key, old: &Claim, new: &Claim) {
+    let probe = draft.base.probe(key);
+    let has = |claim: &Claim, wanted: &Reference| claim.on(wanted.shelf).any(|own| own.text == wanted.text);
+    let bears_the_gate = |reference: &Reference| match reference.shelf {
+        _ if draft.gates.is_empty() => false,
+        Shelf::Receipts => true,
+        Shelf::Lean => new.is(Status::FormallyProven),
+        Shelf::Sources => reference.audit().is_some(),
+    };
+    let cited = new.references.iter().filter(|reference| !has(old, reference) || bears_the_gate(reference));
+    let evidence: Vec<_> = cited.flat_map(|reference| files_of(&probe, new, reference)).collect();
+    let dropped = old.references.iter().filter(|reference| !has(new, reference));
+    let mut released: Vec<_> = dropped.flat_map(|reference| files_of(&probe, old, reference)).collect();
+    released.retain(|path| !new.references.iter().any(|reference| reference.path() == Some(path)));
+    draft.edit.evidence.extend(evidence);
+    draft.edit.released.extend(released);
+}
+
+fn files_of(probe: &Probe, claim: &Claim, reference: &Reference) -> Vec<RelPath> {
+    let own = match &reference.target {
+        Target::Theorem => Proof::of(probe, claim).and_then(Result::ok).map(|proof| proof.file),
+        _ => reference.path().cloned(),
+    };
+    let receipt = own.as_ref().filter(|_| reference.shelf == Shelf::Receipts);
+    let answer = receipt.and_then(|path| receipt::attached(probe, path)?.receipt()?.answer());
+    let root = &probe.corpus().project.root;
+    let is_file = |path: &RelPath| probe.presence(path) == Presence::Present && path.under(root).is_file();
+    own.into_iter().chain(answer).filter(is_file).collect()
+}

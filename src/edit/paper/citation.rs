@@ -1,0 +1,143 @@
+//! The ways to put a citation right: vouch for it, take the registry's word, or correct the id.
+
+use serde_json::{Map, Value};
+
+use super::{
+    note::{Note, require_editable},
+    rows::Tables,
+    ruling::Case,
+    seen, skip_or_refuse, sweeps, take, with_dossier,
+};
+use crate::{
+    edit::{
+        Draft, Verb,
+        logged::{keep_lookup, require_reason},
+        subject,
+    },
+    error::{Error, Result},
+    external::citation::{Answer, Likeness},
+    key::Key,
+    record::{
+        decision::{Ruling, Triaged, What},
+        lookup::Citation,
+        paper::PaperId,
+        summary::PaperState,
+    },
+    rules::dossier::{Base, comparison},
+};
+
+pub fn attest(draft: &mut Draft, keys: &[Key], note: &str) -> Result<()> {
+    draft.describe(Verb::Attest, format!("Attest {}", subject(keys)));
+    require_reason(draft, note, "an attestation")?;
+    for key in keys {
+        let (title, is_stray, sweeps) = with_dossier(draft.base, key, |dossier| {
+            (dossier.paper.title.to_string(), dossier.is_stray(), sweeps(dossier))
+        })?;
+        if is_stray {
+            let no_id = Error::refused(format!("{} has no id to vouch for", key.id))
+                .hint(format!("give it one with `referee set {} paper_id=ID`", key.id));
+            skip_or_refuse(draft, keys, key, no_id)?;
+            continue;
+        }
+        draft.decide(key, What::Attest { title }, note)?;
+        draft.edit.evidence.extend(sweeps);
+        draft.edit.records.push(key.clone());
+    }
+    Ok(())
+}
+
+pub fn take_metadata(draft: &mut Draft, key: &Key) -> Result<()> {
+    let (base, id) = (draft.base, &key.id);
+    draft.describe(Verb::Edit, format!("Take the registry's metadata for {id}"));
+    with_dossier(base, key, |dossier| {
+        let Some(answer @ Answer::Found(work)) = dossier.lookup().map(|lookup| &lookup.answer) else {
+            return Err(Error::refused(format!("no registry has given a record of {id}"))
+                .hint(format!("look it up with `referee verify {id}`, or correct its id")));
+        };
+        let fields = dossier.fields();
+        let is_another_paper = comparison(&fields, work).likeness == Likeness::Different;
+        let mut corrections = Map::new();
+        if is_another_paper {
+            let described = fields
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter(|(name, _)| !matches!(name.as_str(), "paper_id" | "schema_version"));
+            corrections.extend(described.map(|(name, _)| (name.clone(), Value::Null)));
+            corrections.extend(["verdict", "bill", "meta_cost"].map(|name| (name.to_owned(), Value::Null)));
+            draft
+                .notes
+                .push("the summary, verdict, bill and confidence described another paper, and are cleared".into());
+        }
+        let authors = Some(work.authors.clone()).filter(|authors| !authors.is_empty());
+        let known = [
+            ("title", work.title.as_str().into()),
+            ("authors", authors.into()),
+            ("date", work.date.clone().into()),
+            ("venue", work.venue.clone().into()),
+        ];
+        let known: [(&str, Value); 4] = known;
+        corrections.extend(
+            known.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.to_owned(), value)),
+        );
+
+        let reopens = is_another_paper && dossier.state == PaperState::Filed;
+        draft.notes.extend(reopens.then(|| "it is pending again; read its note's body before you file it".to_owned()));
+        let step = Case::new(base, key, dossier, corrections).step(reopens.then_some(Ruling::Reopen), "");
+        let step = step.map_err(|obstacle| obstacle.error)?;
+        if dossier.citation != Citation::Matches || *dossier.paper.title != work.title {
+            keep_lookup(draft, id, vec![work.title.clone()], answer.clone())?;
+        }
+        take(draft, base, vec![step], "the registry's metadata")
+    })?
+}
+
+/// Moves the paper's sightings, note and corrections to another id. What was decided under the old one lapses.
+pub fn correct_id(draft: &mut Draft, key: &Key, typed: &str) -> Result<Key> {
+    let base = draft.base;
+    let id = PaperId::parse(typed).and_then(|id| id.flaw().map_or(Ok(id), Err));
+    let to = Key::from(&id.map_err(|why| Error::refused(why).hint("give an arXiv id, a DOI or a short name"))?);
+    if to == *key {
+        return Ok(to);
+    }
+    let other = base.get(&to).filter(|other| other.paper().is_some());
+    draft.notes.extend(other.map(|_| format!("{} is known already, so the two become one paper", to.id)));
+    draft.renamed.push((key.clone(), to.clone()));
+    draft.edit.records.extend([key.clone(), to.clone()]);
+    with_dossier(base, key, |dossier| {
+        if other.is_some_and(|other| other.home.is_note()) && !matches!(dossier.base, Base::Sighting(_)) {
+            return Err(Error::refused(format!("both {} and {} have a note", key.id, to.id))
+                .hint("move what is worth keeping into the right one, and reject the other as a duplicate"));
+        }
+        let sightings = dossier.sightings.iter().map(|it| (it.entry.key.clone(), it.paper.sighting_id())).collect();
+        draft.decide(key, What::Move { to: to.clone(), sightings }, "")?;
+        draft.edit.evidence.extend(sweeps(dossier));
+        let mut corrections = dossier.corrections.clone();
+        match dossier.base {
+            Base::Sighting(_) if other.is_some() => corrections.clear(),
+            Base::Sighting(_) => {}
+            Base::Kept(kept, _) => {
+                let details = Triaged { kept: Some(Box::new(kept.clone())), ..Triaged::default() };
+                draft.decide(&to, What::Reopen(details), &format!("was {}", key.id))?;
+            }
+            Base::Note(entry) => {
+                require_editable(base, key, dossier)?;
+                let mut fields = dossier.fields();
+                fields["paper_id"] = (*to.id).into();
+                corrections.insert("paper_id".into(), fields["paper_id"].clone());
+                *draft.file(&entry.path)? = None;
+                Note::of(base, dossier.base, &fields)?.write(draft)?;
+                Tables::new(base).follow(draft, &[(key.clone(), to.clone())])?;
+            }
+        }
+        if corrections.is_empty() {
+            return Ok(());
+        }
+        draft.decide(
+            &to,
+            What::Correct { fields: corrections, sighting: None, seen: seen(dossier) },
+            &format!("was {}", key.id),
+        )
+    })??;
+    Ok(to)
+}

@@ -1,0 +1,278 @@
+//! Keeping the bills' tables true to the notes. The rules say which rows are missing or stray; this mends them.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde_json::Value;
+
+use crate::{
+    edit::{Draft, Verb},
+    error::Result,
+    key::{Key, Kind},
+    path::RelPath,
+    project::Role,
+    record::{
+        bill::{self, BillBody, BillId, NewRow, Row, Table},
+        decision::What,
+        items,
+        paper::PaperId,
+        summary::Paper,
+        text,
+    },
+    rule::Rule,
+    rules::{
+        Record,
+        dossier::Base,
+        paper::{WantedRow, missing_rows, stray_rows, wanted_rows},
+    },
+    snapshot::Snapshot,
+    view::truncate,
+};
+
+const LONGEST_CELL: usize = 300;
+
+#[derive(Default)]
+struct TableEdit {
+    add: Vec<NewRow>,
+    remove: Vec<PaperId>,
+    redate: Vec<(PaperId, String)>,
+    /// The old and the new text of cells that referee wrote itself.
+    reword: Vec<(PaperId, String, String)>,
+}
+
+pub struct Tables<'s> {
+    before: &'s Snapshot,
+    /// The rows of each bill file that was asked about, as they were.
+    read: HashMap<RelPath, HashMap<(Table, PaperId), Vec<Row>>>,
+    edits: BTreeMap<(RelPath, Table), TableEdit>,
+}
+
+fn filed<'s>(snapshot: &'s Snapshot, key: &Key) -> Option<&'s Paper> {
+    snapshot.get(key).filter(|record| record.home.is_note())?.home.paper()
+}
+
+fn own_cell(paper: &Paper) -> String {
+    bill::escape(&truncate(&bill::cell_text(&paper.title), LONGEST_CELL))
+}
+
+impl<'s> Tables<'s> {
+    pub fn new(before: &'s Snapshot) -> Self {
+        Self { before, read: HashMap::new(), edits: BTreeMap::new() }
+    }
+
+    fn rows(&mut self, path: &RelPath, table: Table, paper: &PaperId) -> &[Row] {
+        let rows = self.read.entry(path.clone()).or_insert_with(|| {
+            let mut rows: HashMap<_, Vec<_>> = HashMap::new();
+            let body = self.before.corpus().loaded_source(path).map(|source| BillBody::read(source.text()));
+            body.into_iter()
+                .flat_map(|body| body.rows)
+                .for_each(|row| rows.entry((row.table, row.paper.clone())).or_default().push(row));
+            rows
+        });
+        rows.get(&(table, paper.clone())).map_or(&[], Vec::as_slice)
+    }
+
+    /// The file that had the paper's row in that table.
+    fn row_file(&self, key: &Key, place: (BillId, Table)) -> Option<RelPath> {
+        Some(self.before.corpus().entries(key).iter().find(|entry| entry.row() == Some(place))?.path.clone())
+    }
+
+    /// What someone wrote in a filed paper's own row.
+    fn written_cell(&mut self, key: &Key) -> Option<String> {
+        let paper = filed(self.before, key)?;
+        let (place, id) = (paper.table()?, PaperId::parse(&key.id).ok()?);
+        let path = self.row_file(key, place)?;
+        Some(self.rows(&path, place.1, &id).first()?.note.clone())
+            .filter(|cell| !cell.is_empty() && *cell != own_cell(paper))
+    }
+
+    /// Puts what was written in the row with the note that a ruling keeps.
+    pub fn keep_cell(&mut self, key: &Key, what: &mut What) {
+        if let What::Defer(details) | What::Reject(details) | What::Quarantine(details) | What::Reopen(details) = what
+            && let Some(kept) = &mut details.kept
+        {
+            kept.row = self.written_cell(key);
+        }
+    }
+
+    /// Brings the rows of these papers, each by its old and its new key, into line with the draft.
+    pub fn follow(mut self, draft: &mut Draft, papers: &[(Key, Key)]) -> Result<()> {
+        if papers.is_empty() {
+            return Ok(());
+        }
+        let now = draft.now().clone();
+        for (old_key, key) in papers {
+            let (old, new) = (filed(self.before, old_key), filed(&now, key));
+            let is_moving = old_key != key || old.and_then(Paper::table) != new.and_then(Paper::table);
+            let kept = || {
+                self.before
+                    .dossier(old_key, |it| if let Base::Kept(kept, _) = it.base { kept.row.clone() } else { None })
+            };
+            let cell =
+                if old.is_none() { kept().flatten() } else { is_moving.then(|| self.written_cell(old_key)).flatten() };
+            if let Some(cell) = cell.as_ref().filter(|_| new.is_some_and(|new| new.table().is_none())) {
+                draft.notes.push(format!("{} has no row under this verdict; its last one said \"{cell}\"", key.id));
+            }
+            for row in old.into_iter().flat_map(wanted_rows) {
+                self.remove_if_stray(
+                    &now,
+                    &row.rebuttal.as_ref().map_or_else(|| old_key.clone(), Key::from),
+                    (row.bill, row.table),
+                );
+            }
+            let Some(record) = now.get(key).filter(|_| new.is_some()) else { continue };
+            self.add_missing(draft, &now, record, cell)?;
+            if let (Some(old), Some(new), false) = (old, new, is_moving) {
+                self.refresh(key, old, new);
+            }
+        }
+        self.write(draft)
+    }
+
+    fn remove_if_stray(&mut self, now: &Snapshot, key: &Key, place: (BillId, Table)) {
+        let Ok(id) = PaperId::parse(&key.id) else { return };
+        for stray in
+            stray_rows(&now.probe(key)).iter().filter(|stray| !stray.wanted && stray.flag.entry.row() == Some(place))
+        {
+            self.edits.entry((stray.flag.entry.path.clone(), place.1)).or_default().remove.push(id.clone());
+        }
+    }
+
+    fn add_missing(&mut self, draft: &mut Draft, now: &Snapshot, record: &Record, cell: Option<String>) -> Result<()> {
+        let (Some(paper), Ok(id)) = (record.home.paper(), PaperId::parse(&record.key.id)) else { return Ok(()) };
+        for WantedRow { bill, table, rebuttal } in missing_rows(&now.probe(&record.key), paper) {
+            let row = match rebuttal {
+                Some(rebuttal) => rebuttal_row(now, &now.fields(record), rebuttal),
+                None => {
+                    let date = paper.date.as_deref().unwrap_or_default().to_owned();
+                    NewRow { paper: id.clone(), date, note: cell.clone().unwrap_or_else(|| own_cell(paper)) }
+                }
+            };
+            self.edits.entry((file_of(draft, bill)?, table)).or_default().add.push(row);
+        }
+        Ok(())
+    }
+
+    /// A row that stays follows the note's date, and its title unless someone wrote something else there.
+    fn refresh(&mut self, key: &Key, old: &Paper, new: &Paper) {
+        let (Some(place), Ok(id)) = (new.table(), PaperId::parse(&key.id)) else { return };
+        let Some(path) = self.row_file(key, place).filter(|_| (&old.date, &old.title) != (&new.date, &new.title))
+        else {
+            return;
+        };
+        let edit = self.edits.entry((path, place.1)).or_default();
+        edit.redate
+            .extend((old.date != new.date).then(|| (id.clone(), new.date.as_deref().unwrap_or_default().to_owned())));
+        edit.reword.extend((old.title != new.title).then(|| (id, own_cell(old), own_cell(new))));
+    }
+
+    fn write(self, draft: &mut Draft) -> Result<()> {
+        for ((path, table), edit) in self.edits {
+            let text = draft.file(&path)?.get_or_insert_default();
+            *text = bill::edit_table(text, table, &edit.add, &edit.remove);
+            for (paper, date) in edit.redate {
+                *text = bill::redate_row(text, table, &paper, &date);
+            }
+            for (paper, old, new) in edit.reword {
+                let row = BillBody::read(text)
+                    .rows
+                    .into_iter()
+                    .find(|row| (row.table, &row.paper, &row.note) == (table, &paper, &old));
+                let at = row.and_then(|row| Some(row.offset + text[row.offset..].lines().next()?.rfind(&old)?));
+                at.into_iter().filter(|_| !old.is_empty()).for_each(|at| text.replace_range(at..at + old.len(), &new));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The bill's file, which is made if there is none.
+fn file_of(draft: &mut Draft, bill: BillId) -> Result<RelPath> {
+    let corpus = draft.base.corpus();
+    if let Some(entry) = corpus.entries(&bill.into()).iter().find(|entry| entry.bill().is_some()) {
+        return Ok(entry.path.clone());
+    }
+    let (name, text) = bill::new_file(bill);
+    let path = RelPath::fixed(format!("{}/{name}", corpus.project.config.places.bills));
+    if draft.exists(&path) {
+        return Ok(path);
+    }
+    // A file whose frontmatter is broken is still that bill's.
+    if let Some(path) =
+        corpus.listing().with_role(Role::Bill).find(|path| BillId::from_file_name(path.file_name()) == Some(bill))
+    {
+        return Ok(path.clone());
+    }
+    draft.notes.push(format!("{bill} had no file, so {path} is made"));
+    *draft.file(&path)? = Some(text);
+    Ok(path)
+}
+
+fn rebuttal_row(now: &Snapshot, rebutted: &Value, paper: PaperId) -> NewRow {
+    let entry = items(&rebutted["rebuttal_papers"]).iter().find(|entry| entry["paper_id"] == paper.as_str());
+    let note = match entry.map_or("", |entry| text(entry, "summary")) {
+        "" => format!("Rebuts {}", text(rebutted, "paper_id")),
+        summary => truncate(&bill::cell_text(summary), LONGEST_CELL).to_string(),
+    };
+    let stated = now.get(&Key::from(&paper)).and_then(|record| record.paper()?.paper.date.as_deref().map(String::from));
+    NewRow { date: stated.or_else(|| month_in(&paper)).unwrap_or_default(), note: bill::escape(&note), paper }
+}
+
+/// An arXiv id starts with its year and month.
+fn month_in(paper: &PaperId) -> Option<String> {
+    let number = paper.as_str().strip_prefix("arxiv:").filter(|_| paper.flaw().is_none())?.rsplit('/').next()?;
+    let (year, month) = (number.get(..2)?, number.get(2..4)?);
+    Some(format!("{}{year}-{month}", if year >= "91" { 19 } else { 20 }))
+}
+
+/// Mends what has one right answer: a conflict among rows, and a row that is missing, misplaced or doubled.
+pub fn fix(draft: &mut Draft, within: &[RelPath]) -> Result<()> {
+    draft.describe(Verb::Fix, "Mend the bills' tables");
+    let is_within =
+        |path: &RelPath| within.is_empty() || within.iter().any(|place| place == path || path.inside(place).is_some());
+    let corpus = draft.base.corpus();
+    for path in corpus.listing().with_role(Role::Bill).filter(|path| is_within(path)) {
+        if let Some(text) = corpus.loaded_source(path).and_then(|source| bill::resolve_conflicts(source.text())) {
+            *draft.file(path)? = Some(text);
+            draft.notes.push(format!("{path}: kept both sides' rows"));
+        }
+    }
+    let now = draft.now().clone();
+    let is_mendable = |record: &&std::sync::Arc<Record>| {
+        let mut flags =
+            record.flags.iter().filter(|flag| matches!(flag.fault.rule, Rule::BillMissingRow | Rule::BillStrayRow));
+        record.key.kind == Kind::Papers
+            && flags.any(|flag| is_within(&flag.entry.path))
+            && !record.breaks(Rule::PaperDuplicateNote)
+    };
+    let mut records: Vec<_> = now.all().filter(is_mendable).collect();
+    records.sort_by_key(|record| &record.key);
+    let mut tables = Tables::new(&now);
+    for record in records {
+        let Ok(id) = PaperId::parse(&record.key.id) else { continue };
+        let (mut cell, mut is_mended) = (None, record.breaks(Rule::BillMissingRow));
+        for stray in stray_rows(&now.probe(&record.key)) {
+            let (path, Some((_, table))) = (&stray.flag.entry.path, stray.flag.entry.row()) else { continue };
+            let rows = tables.rows(path, table, &id).to_vec();
+            let Some(first) = rows.first() else { continue };
+            let is_doubled = stray.wanted
+                && rows.len() > 1
+                && rows.iter().all(|row| (&row.date, &row.note) == (&first.date, &first.note));
+            if stray.contradicted || is_doubled {
+                let edit = tables.edits.entry((path.clone(), table)).or_default();
+                edit.remove.push(id.clone());
+                edit.add.extend(is_doubled.then(|| NewRow {
+                    paper: id.clone(),
+                    date: first.date.clone(),
+                    note: first.note.clone(),
+                }));
+                cell = cell.or(Some(first.note.clone()).filter(|note| stray.contradicted && !note.is_empty()));
+                is_mended = true;
+            }
+        }
+        if record.breaks(Rule::BillMissingRow) {
+            tables.add_missing(draft, &now, record, cell)?;
+        }
+        draft.edit.records.extend(is_mended.then(|| record.key.clone()));
+    }
+    tables.write(draft)
+}

@@ -1,0 +1,340 @@
+//! What triage would do to one paper. Nothing is changed here, so many papers are worked out at once.
+
+use serde_json::{Map, Value};
+
+use super::{note::Note, seen, sweeps};
+use crate::{
+    corpus::normalised,
+    edit::{Assignment, Need, Triage, form::Form},
+    error::Error,
+    external::citation::{RegistryId, same_title},
+    finding::{Fault, Severity},
+    inspect,
+    key::{Key, Kind},
+    path::RelPath,
+    record::{
+        decision::{Kept, Ruling, Triaged, What},
+        items,
+        lookup::Citation,
+        paper::Doubt,
+        summary::{Paper, PaperState},
+    },
+    rule::Rule,
+    rules::{
+        dossier::{Base, Dossier, Sighting, likeliest},
+        paper::unfiled_flags,
+    },
+    schema::Builtin,
+    settings::nearest,
+    snapshot::Snapshot,
+    words::quoted,
+};
+
+/// The fields that say what is made of a paper. A change to one of them is a decision, even on a filed paper.
+const READING: [&str; 3] = ["verdict", "bill", "meta_cost"];
+
+pub struct Step {
+    pub key: Key,
+    pub reading: String,
+    pub decisions: Vec<What>,
+    pub unfile: Option<RelPath>,
+    pub file: Option<Note>,
+    pub notes: Vec<String>,
+    pub evidence: Vec<RelPath>,
+}
+
+impl Step {
+    pub fn is_empty(&self) -> bool {
+        self.decisions.is_empty() && self.file.is_none()
+    }
+}
+
+pub struct Obstacle {
+    pub error: Error,
+    pub need: Option<Need>,
+}
+
+impl From<Error> for Obstacle {
+    fn from(error: Error) -> Self {
+        Self { error, need: None }
+    }
+}
+
+/// A paper with what the reviewer wants changed in it.
+pub struct Case<'a> {
+    snapshot: &'a Snapshot,
+    key: &'a Key,
+    dossier: &'a Dossier<'a>,
+    base: Base<'a>,
+    chosen: Option<&'a Sighting<'a>>,
+    corrections: Map<String, Value>,
+    /// Fields to take out of a note, and not only empty.
+    unset: Vec<String>,
+}
+
+pub fn prepare(snapshot: &Snapshot, key: &Key, dossier: &Dossier, triage: &Triage) -> Result<Step, Obstacle> {
+    let mut case = Case::new(snapshot, key, dossier, Map::new());
+    if let Some(from) = &triage.from {
+        case.choose(from)?;
+    }
+    case.assign(&triage.assignments)?;
+    case.step(triage.ruling, &triage.reason)
+}
+
+impl<'a> Case<'a> {
+    pub fn new(snapshot: &'a Snapshot, key: &'a Key, dossier: &'a Dossier, corrections: Map<String, Value>) -> Self {
+        Self { snapshot, key, dossier, base: dossier.base, chosen: None, corrections, unset: Vec::new() }
+    }
+
+    fn choose(&mut self, from: &str) -> Result<(), Obstacle> {
+        let address = |it: &Sighting| format!("{}:{}", it.entry.path, self.snapshot.corpus().stored(it.entry).line());
+        let is_named = |it: &&Sighting| {
+            let path = &it.entry.path;
+            from == path.stem()
+                || [path.to_string(), address(it)].iter().any(|name| format!("/{name}").ends_with(&format!("/{from}")))
+        };
+        let mut named = self.dossier.sightings.iter().filter(is_named);
+        let Some(chosen) =
+            named.next().filter(|first| named.all(|other| other.paper.sighting_id() == first.paper.sighting_id()))
+        else {
+            let error = Error::refused(format!("`{from}` does not name one sighting of {}", self.key.id))
+                .hint(format!("it was seen in {}", quoted(self.dossier.sightings.iter().map(address))));
+            return Err(Obstacle { error, need: Some(Need::Sighting) });
+        };
+        let Value::Object(said) = normalised(self.snapshot.corpus().fields(chosen.entry)).0 else { return Ok(()) };
+        match self.base {
+            Base::Sighting(_) => (self.base, self.chosen) = (Base::Sighting(chosen.entry), Some(chosen)),
+            // A note may have been worked on, so it stays, and takes the sweep's word on each field.
+            Base::Note(_) | Base::Kept(..) => {
+                self.corrections.extend(READING.map(|name| (name.to_owned(), Value::Null)));
+                self.corrections
+                    .extend(said.into_iter().filter(|(name, _)| !matches!(name.as_str(), "paper_id" | "notes")));
+            }
+        }
+        Ok(())
+    }
+
+    fn assign(&mut self, assignments: &[Assignment]) -> Result<(), Error> {
+        if assignments.is_empty() {
+            return Ok(());
+        }
+        let mut form = Form::new(self.snapshot.project(), Kind::Papers, self.fields().0);
+        let mut known = form.keys(&Default::default());
+        known.extend(self.snapshot.project().config.papers.fields.keys().cloned());
+        for assignment in assignments {
+            let name = assignment.field().split('.').next().unwrap_or_default();
+            let is_new =
+                form.fields().get(name).is_none() && !known.iter().any(|known| known == name) && name != "notes";
+            let meant = name.strip_prefix("candidate_").or_else(|| nearest(name, known.iter().map(String::as_str)));
+            match assignment {
+                _ if name == "schema_version" => return Err(Error::refused("`schema_version` is referee's to write")),
+                _ if is_new && meant.is_some() => {
+                    return Err(Error::refused(format!("a paper has no field `{name}`")).hint(format!(
+                        "did you mean `{}`? A new field can be listed under `papers.fields` in referee.toml",
+                        meant.unwrap_or(name)
+                    )));
+                }
+                Assignment::Set { field, text }
+                    if matches!(text.as_str(), "none" | "null" | "") && READING.contains(&field.as_str()) =>
+                {
+                    form.set(name, Value::Null)?;
+                }
+                _ => drop(form.assign(assignment)?),
+            }
+            self.unset.extend(form.fields().get(name).is_none().then(|| name.to_owned()));
+            self.corrections.insert(name.to_owned(), form.fields()[name].clone());
+        }
+        let fields = self.fields().0;
+        self.corrections.iter_mut().for_each(|(name, value)| *value = fields[name].clone());
+        Ok(())
+    }
+
+    fn fields(&self) -> (Value, Vec<Doubt>) {
+        self.dossier.fields_with(self.base, &self.corrections)
+    }
+
+    pub fn step(mut self, ruling: Option<Ruling>, reason: &str) -> Result<Step, Obstacle> {
+        let was_filed = self.dossier.state == PaperState::Filed;
+        let is_filed = ruling.map_or(was_filed, |ruling| ruling == Ruling::Accept);
+        let mut notes = Vec::new();
+        if was_filed {
+            super::note::require_editable(self.snapshot, self.key, self.dossier)?;
+        } else if is_filed {
+            self.settle_sightings(&mut notes)?;
+        }
+        let (mut fields, doubts) = self.fields();
+        self.require_sound(&fields, doubts, is_filed)?;
+        let paper = Paper::of(&fields);
+        if is_filed {
+            self.require_citation(&paper, &fields)?;
+        }
+        if let Some(fields) = fields.as_object_mut() {
+            fields.retain(|name, _| !self.unset.contains(name));
+        }
+
+        let old = self.dossier.fields();
+        let changes = |name: &String| old[name] != fields[name] || self.dossier.disagreements.contains(&name.as_str());
+        self.corrections.retain(|name, _| changes(name) || self.unset.contains(name));
+        let note = (was_filed || is_filed).then(|| Note::of(self.snapshot, self.base, &fields)).transpose()?;
+        let home = was_filed.then(|| self.dossier.home().path.clone());
+        let (file, kept) = match (note, &home) {
+            (Some(note), Some(path)) if !is_filed => {
+                (None, Some(Box::new(Kept { path: path.clone(), note: note.text, row: None })))
+            }
+            (note, _) => (note.filter(|_| !was_filed || !self.corrections.is_empty()), None),
+        };
+
+        let mut decisions = Vec::new();
+        let is_logged = match (was_filed, is_filed) {
+            (false, false) => !self.corrections.is_empty() || self.chosen.is_some(),
+            (true, true) => ruling.is_none() && READING.iter().any(|name| self.corrections.contains_key(*name)),
+            // The note holds the values, in the wiki or in the ruling.
+            _ => false,
+        };
+        if is_logged {
+            let sighting = self.chosen.map(|chosen| chosen.paper.sighting_id());
+            decisions.push(What::Correct { fields: self.corrections.clone(), sighting, seen: seen(self.dossier) });
+        }
+        if let Some(ruling) = ruling.filter(|ruling| file.is_some() || self.is_news(*ruling, reason)) {
+            let after = self.dossier.rulings.iter().map(|(decision, ..)| decision.id.clone()).collect();
+            let filed_as = is_filed.then(|| paper.reading());
+            decisions.push(What::ruled(ruling, Triaged { filed_as, after, seen: seen(self.dossier), kept }));
+        }
+        Ok(Step {
+            key: self.key.clone(),
+            reading: paper.reading(),
+            evidence: if decisions.is_empty() { Vec::new() } else { sweeps(self.dossier) },
+            unfile: home.filter(|_| file.is_some() || !is_filed),
+            decisions,
+            file,
+            notes,
+        })
+    }
+
+    /// Whether the ruling says anything that the log does not.
+    fn is_news(&self, ruling: Ruling, reason: &str) -> bool {
+        let is_flagged = |rule| self.snapshot.get(self.key).is_some_and(|record| record.breaks(rule));
+        let last_reason = self.dossier.rulings.last().map_or("", |(decision, ..)| &decision.why);
+        let state = match ruling {
+            Ruling::Accept => PaperState::Filed,
+            Ruling::Defer => PaperState::Deferred,
+            Ruling::Reject => PaperState::Rejected,
+            Ruling::Quarantine => PaperState::Quarantined,
+            Ruling::Reopen => PaperState::Pending,
+        };
+        state != self.dossier.state
+            || (!reason.is_empty() && reason != last_reason)
+            || self.dossier.is_disputed()
+            || is_flagged(Rule::PaperContradicted)
+    }
+
+    /// Picks the sighting to file, and takes along the rebuttals that only the others knew of.
+    fn settle_sightings(&mut self, notes: &mut Vec<String>) -> Result<(), Obstacle> {
+        let Dossier { sightings, corrections: earlier, disagreements, .. } = self.dossier;
+        let corrections: Map<_, _> = earlier.clone().into_iter().chain(self.corrections.clone()).collect();
+        if let Some((base, open)) =
+            likeliest(sightings, &corrections).filter(|_| self.chosen.is_none() && !disagreements.is_empty())
+        {
+            if !open.is_empty() {
+                let sweeps = quoted(sightings.iter().map(|it| format!("--from {}", it.entry.path.file_name())));
+                let error = Error::refused(format!("the sightings of {} disagree on {}", self.key.id, quoted(open)))
+                    .hint(format!("say which to file: {sweeps}"));
+                return Err(Obstacle { error, need: Some(Need::Sighting) });
+            }
+            self.base = base;
+        }
+        if sightings.len() < 2 || corrections.contains_key("rebuttal_papers") || !matches!(self.base, Base::Sighting(_))
+        {
+            return Ok(());
+        }
+        let fields = self.fields().0;
+        let (title, mut rebuttals) = (Paper::of(&fields).title, items(&fields["rebuttal_papers"]).to_vec());
+        for other in
+            sightings.iter().filter(|other| !other.paper.rebuttals.is_empty() && same_title(&other.paper.title, &title))
+        {
+            for rebuttal in items(&normalised(self.snapshot.corpus().fields(other.entry)).0["rebuttal_papers"]) {
+                if rebuttal["paper_id"].is_string()
+                    && !rebuttals.iter().any(|own| own["paper_id"] == rebuttal["paper_id"])
+                {
+                    notes.push(format!(
+                        "{} is filed with the rebuttal {} from {}",
+                        self.key.id, rebuttal["paper_id"], other.entry.path
+                    ));
+                    rebuttals.push(rebuttal.clone());
+                    self.corrections.insert("rebuttal_papers".into(), rebuttals.clone().into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A paper is filed only without errors. Otherwise only the fields that are being changed must be right.
+    fn require_sound(&self, fields: &Value, doubts: Vec<Doubt>, is_filed: bool) -> Result<(), Obstacle> {
+        let project = self.snapshot.project();
+        let is_filing = is_filed && self.dossier.state != PaperState::Filed;
+        let mut fields = fields.clone();
+        fields["schema_version"] = inspect::NOTE_VERSION.into();
+        let mut faults =
+            inspect::paper(project, if is_filed { Builtin::PaperNote } else { Builtin::SweepEntry }, &fields, doubts);
+        let is_changed = |field: &str| self.corrections.contains_key(field);
+        faults.retain(|fault| {
+            is_filing
+                || fault.top_field().is_some_and(is_changed)
+                || (fault.rule == Rule::PaperNoBill && is_changed("verdict"))
+        });
+        if let (Base::Sighting(entry), true) = (self.base, is_filing) {
+            let flags = unfiled_flags(&self.snapshot.probe(self.key), self.dossier).into_iter();
+            let of_its_text =
+                flags.filter(|flag| std::sync::Arc::ptr_eq(&flag.entry, entry) && flag.fault.spot.field().is_none());
+            faults.splice(0..0, of_its_text.map(|flag| flag.fault));
+        }
+        // Without an id or a verdict there is nothing to file it under, whatever the severities say.
+        let is_vital = |fault: &Fault| {
+            is_filing
+                && fault
+                    .top_field()
+                    .is_some_and(|name| matches!(name, "paper_id" | "verdict") && fields[name].is_null())
+        };
+        faults.retain(|fault| project.config.severity(fault) == Some(Severity::Error) || is_vital(fault));
+        let Some(first) = faults.first() else { return Ok(()) };
+        let messages: Vec<_> = faults.iter().map(|fault| fault.message.as_str()).collect();
+        let what = if is_filing { "cannot be filed" } else { "cannot be changed so" };
+        let mut names: Vec<_> = faults.iter().filter_map(Fault::top_field).map(String::from).collect();
+        names.dedup();
+        let hint = match names.first() {
+            Some(name) if is_filing && first.top_field().is_some() => {
+                format!("{}: `referee set {} {name}=VALUE`", first.help, self.key.id)
+            }
+            None if is_filing => {
+                format!("accept that with `referee triage {} --acknowledge REASON`, or reject it", self.key.id)
+            }
+            _ => first.help.clone(),
+        };
+        let error = Error::refused(format!("{} {what}: {}", self.key.id, messages.join("; "))).hint(hint);
+        Err(Obstacle { error, need: (!names.is_empty()).then_some(Need::Fields(names)) })
+    }
+
+    fn require_citation(&self, paper: &Paper, fields: &Value) -> Result<(), Obstacle> {
+        let id = &self.key.id;
+        let citation = self.dossier.citation_of(&paper.title, || fields.clone());
+        let was_filed = self.dossier.state == PaperState::Filed;
+        let attest = format!("vouch for it with `referee verify {id} --attest NOTE`");
+        if citation.is_invented() && !was_filed {
+            return Err(Error::refused(format!("{id} cannot be filed: its citation is `{citation}`"))
+                .hint(format!("correct its id, take the registry's metadata, quarantine it, or {attest}"))
+                .into());
+        }
+        let is_new_trigger = paper.is_known_bill() && !(was_filed && self.dossier.paper.table() == paper.table());
+        let starred =
+            paper.bill.filter(|bill| self.snapshot.probe(self.key).bill(*bill).is_some_and(|bill| bill.starred));
+        let Some(bill) = starred.filter(|_| is_new_trigger && !citation.is_verified()) else { return Ok(()) };
+        let error = Error::refused(format!("{id} would trigger the starred {bill}, and its citation is `{citation}`"));
+        Err(match citation {
+            Citation::Unchecked | Citation::LookupFailed if RegistryId::parse(id).is_some() => Obstacle {
+                error: error.hint(format!("look it up with `referee verify {id}`, or {attest}")),
+                need: Some(Need::Lookup(vec![self.key.clone()])),
+            },
+            _ => error.hint(format!("check it yourself, and {attest}")).into(),
+        })
+    }
+}

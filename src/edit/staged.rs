@@ -1,0 +1,236 @@
+//! The intents that claims and cards share: promote, demote, attach, detach, set and new.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::{
+    Assignment, Draft, Need, Promotion, Verb, card, claim,
+    form::Form,
+    gates::{self, Terms},
+    lacking,
+};
+use crate::{
+    corpus::Entry,
+    document::{Change, Pointer},
+    error::{Error, Result},
+    key::{Key, Kind},
+    named::Named,
+    record::{
+        card::CardKind,
+        claim::{Reference, Shelf, Status},
+        texts,
+        version::Bump,
+    },
+    rules::{Record, gate::Stage},
+    words::{count, quoted},
+};
+
+fn form<'a>(draft: &Draft<'a>, entry: &Arc<Entry>) -> Form<'a> {
+    Form::new(draft.base.project(), entry.key.kind, draft.base.corpus().fields(entry))
+}
+
+fn store(draft: &mut Draft, entry: &Arc<Entry>, mut form: Form, bump: Option<Bump>, terms: Terms) -> Result<()> {
+    draft.edit.records.push(entry.key.clone());
+    match entry.key.kind {
+        _ if !form.is_changed() && bump.is_none() && terms.again.is_none() => Ok(()),
+        Kind::Claims => claim::store(draft, entry, &form, terms),
+        Kind::Cards => card::store(draft, entry, &mut form, bump, terms),
+        _ => {
+            *draft.file(&entry.path)? = Some(form.patch(&draft.base.corpus().stored(entry))?);
+            Ok(())
+        }
+    }
+}
+
+fn claim_or_card<'a>(draft: &Draft<'a>, key: &Key, verb: &str) -> Result<&'a Record> {
+    match key.kind {
+        Kind::Claims | Kind::Cards => draft.record(key).map(Arc::as_ref),
+        kind => {
+            Err(Error::cannot_run(format!("`{verb}` works on claims and cards, and `{}` is one of the {kind}", key.id)))
+        }
+    }
+}
+
+fn set_stage(form: &mut Form, key: &Key, to: Stage) -> Result<()> {
+    match (key.kind, to) {
+        (Kind::Claims, Stage::Status(status)) => form.set("status", status.as_str()),
+        (Kind::Cards, Stage::Tier(tier)) => card::set_tier(form, tier),
+        (kind, _) => Err(Error::cannot_run(format!("a {} cannot be moved to `{to}`", kind.noun()))
+            .hint(format!("choose one of {}", quoted(Stage::all(kind))))),
+    }
+}
+
+pub fn promote(draft: &mut Draft, promotion: &Promotion) -> Result<()> {
+    let Promotion { key, to, receipts, lean, sources, assignments, ticked } = promotion;
+    let record = claim_or_card(draft, key, "promote")?;
+    let (id, now) = (&key.id, record.state.name());
+    let to = to.or_else(|| Stage::after(record)).ok_or_else(|| {
+        Error::refused(format!("{id} is `{now}`, and nothing comes after that"))
+            .hint("`--to STATE` names another state")
+    })?;
+    if key.kind == Kind::Cards && (!receipts.is_empty() || lean.is_some()) {
+        return Err(Error::cannot_run("a card has no receipts and no Lean proof").hint("`--source` adds a reference"));
+    }
+    if key.kind == Kind::Cards && to == Stage::Kind(CardKind::Principle) {
+        let cite = |source: &String| Assignment::Push { field: "references".into(), text: source.clone() };
+        draft.edit.records.push(key.clone());
+        return card::to_principle(
+            draft,
+            record,
+            &sources.iter().map(cite).chain(assignments.clone()).collect::<Vec<_>>(),
+        );
+    }
+    draft.describe(Verb::Promote, format!("Promote {id} to {to}"));
+    let mut form = form(draft, &record.home);
+    let was = gates::stage_of(key.kind, form.fields());
+    let again = Some(to).filter(|to| was == Some(*to) && Stage::after(record) == was);
+    if was == Some(to) && again.is_none() {
+        return Err(Error::refused(format!("{id} is `{to}` already")));
+    }
+    for assignment in assignments {
+        form.assign(assignment)?;
+    }
+    set_stage(&mut form, key, to)?;
+    if Some(to) < was {
+        return Err(Error::refused(format!("{id} is `{now}`, and `{to}` is a step back"))
+            .hint(format!("use `referee demote {id} --to {to} --reason TEXT`")));
+    }
+    for (shelf, references) in
+        [(Shelf::Receipts, &receipts[..]), (Shelf::Lean, lean.as_slice()), (Shelf::Sources, sources)]
+    {
+        for reference in references {
+            add_reference(draft, &mut form, key, shelf, reference)?;
+        }
+    }
+    let citations = sources.iter().filter(|source| Reference::new(Shelf::Sources, 0, source).path().is_none());
+    let publication = match citations.collect::<Vec<_>>()[..] {
+        [only] => Some(only.trim()),
+        _ => None,
+    };
+    store(draft, &record.home, form, None, Terms { ticked: *ticked, publication, again, reason: "" })
+}
+
+pub fn demote(draft: &mut Draft, key: &Key, to: Stage, reason: &str) -> Result<()> {
+    let record = claim_or_card(draft, key, "demote")?;
+    let mut form = form(draft, &record.home);
+    if Stage::all(key.kind).contains(&to) && gates::stage_of(key.kind, form.fields()) <= Some(to) {
+        return Err(Error::refused(format!("{} is `{}`, so `{to}` is no step back", key.id, record.state.name()))
+            .hint("`referee promote` goes forward"));
+    }
+    set_stage(&mut form, key, to)?;
+    store(draft, &record.home, form, None, Terms { reason, ..Terms::default() })
+}
+
+/// Returns whether the record did not have it yet.
+fn add_reference(draft: &mut Draft, form: &mut Form, key: &Key, shelf: Shelf, reference: &str) -> Result<bool> {
+    match key.kind {
+        _ if reference.trim().is_empty() => Err(Error::refused("an empty reference cannot be attached")),
+        Kind::Claims => claim::attach(draft, form, shelf, reference),
+        _ if shelf != Shelf::Sources => {
+            Err(Error::refused("a card takes citations only").hint("attach this to a claim"))
+        }
+        _ if texts(&form.fields()["references"]).any(|(_, own)| own == reference) => Ok(false),
+        _ => form.change(Change::Push("references".into(), reference.into())).map(|()| true),
+    }
+}
+
+/// "floor.receipt.json", or "3 references".
+fn named(references: &[&String]) -> String {
+    match references {
+        [one] => Reference::new(Shelf::Sources, 0, one).path().map_or(one.as_str(), |path| path.file_name()).to_owned(),
+        several => count(several.len(), "reference"),
+    }
+}
+
+pub fn attach(draft: &mut Draft, key: &Key, references: &[String]) -> Result<()> {
+    let record = claim_or_card(draft, key, "attach")?;
+    let mut form = form(draft, &record.home);
+    let mut added = Vec::new();
+    for reference in references {
+        match add_reference(draft, &mut form, key, claim::shelf_for(draft.base, reference), reference)? {
+            true => added.push(reference),
+            false => draft.notes.push(format!("{reference} is attached already")),
+        }
+    }
+    draft.describe(Verb::Attach, format!("Attach {} to {}", named(&added), key.id));
+    store(draft, &record.home, form, None, Terms::default())
+}
+
+pub fn detach(draft: &mut Draft, key: &Key, references: &[String], reason: &str) -> Result<()> {
+    let record = claim_or_card(draft, key, "detach")?;
+    let why = if reason.trim().is_empty() { String::new() } else { format!(": {reason}") };
+    draft.describe(Verb::Detach, format!("Detach {} from {}{why}", named(&Vec::from_iter(references)), key.id));
+    let mut form = form(draft, &record.home);
+    for reference in references {
+        let listed = texts(&form.fields()["references"]).find(|(_, own)| own == reference).map(|(index, _)| index);
+        match (key.kind, listed) {
+            (Kind::Cards, Some(index)) => form.change(Change::Remove(Pointer::from("references").index(index)))?,
+            (Kind::Claims, _) if claim::detach(&mut form, reference)? => {}
+            _ => {
+                let cited = super::detachable(draft.base, record);
+                let hint =
+                    if cited.is_empty() { "it cites nothing".into() } else { format!("it cites {}", quoted(cited)) };
+                return Err(Error::refused(format!("{} does not cite `{reference}`", key.id)).hint(hint));
+            }
+        }
+    }
+    store(draft, &record.home, form, None, Terms { reason, ..Terms::default() })
+}
+
+/// For claims, cards and bills.
+pub fn set(draft: &mut Draft, key: &Key, assignments: &[Assignment], bump: Option<Bump>) -> Result<()> {
+    let record = draft.record(key)?;
+    if bump.is_some() && key.kind != Kind::Cards {
+        return Err(Error::cannot_run("only cards have a version to bump"));
+    }
+    if key.kind == Kind::Cards
+        && record.home.card().is_some_and(|card| card.kind == Some(CardKind::Hypothesis))
+        && assignments.contains(&Assignment::set("kind", "principle"))
+    {
+        draft.edit.records.push(key.clone());
+        return card::to_principle(draft, record, assignments);
+    }
+    draft.describe(Verb::Edit, super::describe_assignments(key, assignments));
+    // Of two records with one id, a new id is for the later.
+    let renames = assignments.iter().any(|assignment| matches!(assignment.field(), "id" | "bill_number"));
+    let mut twins =
+        draft.base.corpus().entries(key).iter().filter(|entry| entry.key == *key && entry.decision().is_none());
+    let entry = twins.next_back().filter(|_| renames).unwrap_or(&record.home);
+    let mut form = form(draft, entry);
+    for assignment in assignments {
+        form.assign(assignment)?;
+    }
+    store(draft, entry, form, bump, Terms::default())
+}
+
+pub fn new(draft: &mut Draft, kind: Kind, id: &str, assignments: &[Assignment]) -> Result<()> {
+    let key = Key::new(kind, id);
+    draft.describe(Verb::Add, format!("Add {} {id}", kind.noun()));
+    draft.edit.records.push(key.clone());
+    let card_kind = assignments.iter().rev().find_map(|assignment| match assignment {
+        Assignment::Set { field, text } if field == "kind" => CardKind::named(text),
+        _ => None,
+    });
+    let blank = match kind {
+        _ if draft.base.get(&key).is_some() => {
+            return Err(Error::refused(format!("there is a {} `{id}` already", kind.noun())).hint("choose another id"));
+        }
+        Kind::Claims => json!({ "id": id, "status": Status::Conjecture }),
+        Kind::Cards => card::blank(id, card_kind.unwrap_or(CardKind::Principle)),
+        _ => return Err(Error::cannot_run("only claims and cards can be added").hint("papers come from sweeps")),
+    };
+    let mut form = Form::new(draft.base.project(), kind, blank);
+    for assignment in assignments {
+        form.assign(assignment)?;
+    }
+    if form.fields()["id"] != id || id.is_empty() {
+        return draft.needs(Need::Fields(vec!["id".into()]), Error::refused("give the id once, as the first argument"));
+    }
+    let missing = super::choices::fill_empty_lists(&mut form)?;
+    match kind {
+        _ if !missing.is_empty() => lacking(draft, &format!("a new {}", kind.noun()), missing),
+        Kind::Claims => claim::add(draft, &key, &form),
+        _ => card::add(draft, &key, &mut form),
+    }
+}
