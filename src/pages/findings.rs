@@ -2,7 +2,9 @@
 
 use crate::{
     finding::{Finding, Severity},
+    named::Named,
     view::{Page, Text, Tone},
+    words::count,
 };
 
 const SHOWN: usize = 30;
@@ -15,7 +17,20 @@ pub fn look(severity: Severity) -> (&'static str, Tone) {
     }
 }
 
-pub fn list(page: &mut Page, findings: &[Finding]) {
+/// "✗ 2 errors", for each severity that calls for attention.
+pub fn counts(findings: &[Finding]) -> impl Iterator<Item = Text> {
+    [Severity::Error, Severity::Warning].into_iter().filter_map(|severity| {
+        let number = findings.iter().filter(|finding| finding.severity == severity).count();
+        let (mark, tone) = look(severity);
+        (number > 0).then(|| Text::toned(format!("{mark} {}", count(number, severity.as_str())), tone))
+    })
+}
+
+pub fn section(page: &mut Page, heading: &str, findings: &[Finding]) {
+    if findings.is_empty() {
+        return;
+    }
+    page.heading(heading);
     page.at_most(SHOWN, findings, |page, Finding { path, line, severity, rule, message, help, .. }| {
         let (mark, tone) = look(*severity);
         let text = Text::toned(format!("{severity}: "), tone).and(message, Tone::Plain);

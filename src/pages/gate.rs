@@ -1,7 +1,17 @@
-//! A gate as a checklist.
+//! A gate as a checklist, and the ladder that it guards.
+
+use std::cmp::Ordering;
 
 use crate::{
-    rules::gate::{Check, Gate, Outcome},
+    config::Criterion,
+    edit::Reviewer,
+    named::Named,
+    record::claim::Status,
+    rules::{
+        Record,
+        gate::{Check, Gate, Offer, Outcome, Stage},
+    },
+    snapshot::Snapshot,
     view::{Page, Text, Tone},
 };
 
@@ -29,4 +39,37 @@ pub fn gate(gate: &Gate) -> Page {
         page.item(Text::toned(mark, tone), text);
     }
     page
+}
+
+/// For a page that goes on to show the theorems, whose statements would bury the rest of the checklist.
+pub(super) fn above_evidence(whole: &Gate) -> Page {
+    let mut shorter = whole.clone();
+    if whole.to == Stage::Status(Status::FormallyProven) {
+        shorter
+            .checks
+            .iter_mut()
+            .filter(|check| check.outcome == Outcome::Confirm)
+            .for_each(|check| check.detail.clear());
+    }
+    gate(&shorter)
+}
+
+/// The gate to the step above the record's own, if there is one.
+pub(super) fn next(snapshot: &Snapshot, record: &Record) -> Page {
+    let Some(to) = Stage::after(record) else { return Page::default() };
+    // Only a tier asks who the reviewer is, and that takes reading git's settings.
+    let asks = |tier| snapshot.project().config.cards.criteria(tier).contains(&Criterion::IndependentReviewer);
+    let reviewer = matches!(to, Stage::Tier(tier) if asks(tier)).then(|| Reviewer::of(snapshot.project()).name);
+    let offer = Offer { reviewer: reviewer.as_deref().unwrap_or_default(), ..Offer::default() };
+    above_evidence(&Gate::of(&snapshot.probe(&record.key), record, to, &offer))
+}
+
+/// The steps of a ladder, with those that are passed and the present one told apart by their marks.
+pub(super) fn ladder<T: Named + Ord>(steps: &[T], present: Option<T>) -> Vec<Text> {
+    let rung = |step: &T| match Some(*step).cmp(&present) {
+        Ordering::Less => Text::toned(format!("● {}", step.as_str()), Tone::Muted),
+        Ordering::Equal => Text::toned("◉ ", Tone::Accent).and(step.as_str(), Tone::Strong),
+        Ordering::Greater => Text::toned(format!("○ {}", step.as_str()), Tone::Muted),
+    };
+    steps.iter().map(rung).collect()
 }

@@ -11,6 +11,8 @@ use crate::{
     snapshot::Snapshot,
 };
 
+pub(super) const REBUTS: &str = "rebuts";
+
 /// Each with how it is linked, in words that go before its name. Only loaded cards, papers and bills are found.
 pub fn links(snapshot: &Snapshot, record: &Record) -> Vec<(Key, String)> {
     let probe = snapshot.probe(&record.key);
@@ -57,7 +59,7 @@ fn between_papers(snapshot: &Snapshot, record: &Record) -> Vec<(Key, String)> {
     let rebutted = snapshot.probe(&record.key).mentions().map(|entry| &entry.key).filter(rebuts);
     (paper.bill.map(|bill| (bill.into(), "its bill".into())).into_iter())
         .chain(paper.rebuttals.iter().map(|id| (id.into(), "rebutted by".into())))
-        .chain(rebutted.map(|key| (key.clone(), "rebuts".into())))
+        .chain(rebutted.map(|key| (key.clone(), REBUTS.into())))
         .collect()
 }
 

@@ -1,29 +1,45 @@
 //! What each record looks like. `show` prints these pages, and the workbench draws them.
+//!
+//! A pane may be 44 columns wide, so a page opens with what a decision needs and ends with what is long.
 
+mod audit;
+mod bill;
+mod card;
+mod citation;
+mod claim;
+mod classifier;
+mod events;
 mod explain;
 mod fields;
 mod findings;
 mod gate;
 mod links;
+mod markdown;
 mod overview;
+mod paper;
 mod plan;
+mod receipt;
 mod row;
+mod sheet;
+mod sightings;
 
+use self::sheet::Sheet;
 pub use self::{
+    bill::bills,
+    events::events,
     explain::explain,
     gate::gate,
     links::links,
+    markdown::markdown,
     overview::overview,
     plan::{plan, plan_without_diff},
     row::{Row, row},
+    sightings::sightings,
 };
-use crate::{
-    key::Key,
-    report::{self, Event},
-    rules::Record,
-    snapshot::Snapshot,
-    view::{Page, Text},
-};
+use crate::{key::Kind, rules::Record, snapshot::Snapshot, view::Page};
+
+/// No one text on a page is longer. `--format json` has all of it.
+const LONGEST_TEXT: usize = 8_000;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Options {
@@ -31,38 +47,22 @@ pub struct Options {
     pub blind: bool,
     /// Show the record's own text.
     pub source: bool,
-    /// Leave out what is slow.
+    /// Leave out what is slow: similar titles, and the classifier until a full page has compiled it.
     pub brief: bool,
 }
 
 pub fn record(snapshot: &Snapshot, record: &Record, options: Options) -> Page {
-    let mut page = Page::default();
-    page.heading(&*record.title);
-    findings::list(&mut page, &report::findings(snapshot, record, options.blind));
-    fields::Fields::new(report::Listed::of(snapshot, record, options.blind).fields).show(&mut page);
-    page
-}
-
-pub fn markdown(snapshot: &Snapshot, of: &Record, options: Options) -> String {
-    let lines = || record(snapshot, of, options).lay_out(100).iter().map(|line| line.plain() + "\n").collect();
-    of.home.audit().map_or_else(lines, |audit| audit.to_markdown())
-}
-
-pub fn sightings(snapshot: &Snapshot, key: &Key) -> Vec<(String, Text)> {
-    let said = |seen: &crate::rules::dossier::Sighting| {
-        (format!("{}:{}", seen.entry.path, snapshot.corpus().stored(seen.entry).line()), seen.paper.reading().into())
-    };
-    snapshot.dossier(key, |dossier| dossier.sightings.iter().map(said).collect()).unwrap_or_default()
-}
-
-pub fn bills(snapshot: &Snapshot) -> Page {
-    let mut page = Page::default();
-    snapshot.tallies().iter().for_each(|tally| drop(page.field(tally.bill.to_string(), tally.state.to_string())));
-    page
-}
-
-pub fn events(events: &[Event]) -> Page {
-    let mut page = Page::default();
-    events.iter().for_each(|event| drop(page.field(&event.who, &*event.what)));
-    page
+    let mut sheet = Sheet::new(snapshot, record, options);
+    match record.key.kind {
+        _ if options.source => sheet.source(),
+        Kind::Claims => claim::write(&mut sheet),
+        Kind::Papers => paper::write(&mut sheet),
+        Kind::Bills => bill::write(&mut sheet),
+        Kind::Cards => card::write(&mut sheet),
+        Kind::Audits => audit::write(&mut sheet),
+        Kind::Receipts => receipt::write(&mut sheet),
+        Kind::Files | Kind::Citations | Kind::Pages => sheet.faults_only(),
+    }
+    sheet.page.abridge(LONGEST_TEXT);
+    sheet.page
 }

@@ -10,11 +10,11 @@ mod sweeps;
 use std::sync::Arc;
 
 pub use self::{
-    blind::{findings, flags, is_hidden, state},
+    blind::{fields, findings, flags, is_hidden, state},
     due::{Due, due},
     inbox::{Concern, Item, inbox},
     listed::Listed,
-    log::{Event, log},
+    log::{Change, Event, log},
     sweeps::{SweepRow, sweeps},
 };
 use crate::{key::Kind, record::bill::BillId, rules::Record, snapshot::Snapshot};

@@ -16,6 +16,7 @@ impl Page {
                 Block::Heading(text) => sheet.heading(text),
                 Block::Paragraph(text) => sheet.paragraph(text),
                 Block::Fields(fields) => sheet.fields(fields.iter().map(|(label, value)| (label.as_str(), value))),
+                Block::Series(parts, separator) => sheet.series(parts, separator),
                 Block::Item { mark, text } => sheet.item(mark, text),
                 Block::Table { header, rows } => sheet.table(header, rows),
                 Block::Code(lines) => lines.iter().for_each(|line| sheet.code(line)),
@@ -48,6 +49,18 @@ impl Sheet {
 
     fn paragraph(&mut self, text: &Text) {
         self.lines.extend(wrap(text, self.width, self.width));
+    }
+
+    fn series(&mut self, parts: &[Text], separator: &str) {
+        let mut lines: Vec<Text> = Vec::new();
+        for part in parts {
+            let next = Text::toned(format!(" {separator} "), Tone::Muted).then(part.clone());
+            match lines.pop_if(|line| line.width() + next.width() <= self.width) {
+                Some(line) => lines.push(line.then(next)),
+                None => lines.push(part.clone()),
+            }
+        }
+        lines.iter().for_each(|line| self.paragraph(line));
     }
 
     fn code(&mut self, line: &Text) {

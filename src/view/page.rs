@@ -10,6 +10,8 @@ pub enum Block {
     Paragraph(Text),
     /// Labels, with their values lined up beside them.
     Fields(Vec<(String, Text)>),
+    /// Parts side by side with a separator between them. Lines break between parts where they can.
+    Series(Vec<Text>, &'static str),
     /// Text that hangs beside a mark.
     Item {
         mark: Text,
@@ -49,6 +51,10 @@ impl Page {
             _ => self.blocks.push(Block::Fields(vec![field])),
         }
         self
+    }
+
+    pub fn series(&mut self, parts: impl IntoIterator<Item = Text>, separator: &'static str) -> &mut Self {
+        self.push(Block::Series(parts.into_iter().collect(), separator))
     }
 
     /// `text` beside `mark`, with one space between them.
@@ -109,6 +115,24 @@ impl Page {
 
     pub fn append(&mut self, other: Self) -> &mut Self {
         self.blocks.extend(other.blocks);
+        self
+    }
+
+    /// Cuts each text that is longer than `bytes`, so that one huge value cannot bury the rest.
+    pub fn abridge(&mut self, bytes: usize) -> &mut Self {
+        let cut = |text: &mut Text| text.abridge(bytes);
+        for block in &mut self.blocks {
+            match block {
+                Block::Heading(text) | Block::Paragraph(text) | Block::Item { text, .. } => cut(text),
+                Block::Series(texts, _) | Block::Code(texts) => texts.iter_mut().for_each(cut),
+                Block::Fields(fields) => fields.iter_mut().for_each(|(label, value)| {
+                    label.truncate(label.floor_char_boundary(bytes));
+                    cut(value);
+                }),
+                Block::Table { rows, .. } => rows.iter_mut().flatten().for_each(cut),
+                Block::Blank => {}
+            }
+        }
         self
     }
 

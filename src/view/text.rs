@@ -64,6 +64,21 @@ impl Text {
         other.0.into_iter().fold(self, |text, span| text.and(span.text, span.tone))
     }
 
+    /// Keeps the first `bytes`, and says how much was cut.
+    pub fn abridge(&mut self, bytes: usize) {
+        if self.0.iter().map(|span| span.text.len()).sum::<usize>() <= bytes {
+            return;
+        }
+        let (mut room, mut cut) = (bytes, 0);
+        for Span { text, .. } in &mut self.0 {
+            let kept = text.floor_char_boundary(room);
+            room = if kept < text.len() { 0 } else { room - kept };
+            cut += text.split_off(kept).chars().count();
+        }
+        self.0.retain(|span| !span.text.is_empty());
+        self.push(format!("… ({cut} more characters)"), Tone::Muted);
+    }
+
     /// The words without their tones.
     pub fn plain(&self) -> String {
         self.0.iter().map(|span| span.text.as_str()).collect()

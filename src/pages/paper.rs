@@ -1,0 +1,141 @@
+//! A paper: what it says, what is proposed for it, and every reason to doubt that.
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+use super::{
+    Sheet, bill, citation, classifier,
+    fields::{Fields, shown},
+    row,
+    sheet::{self, MOST_ITEMS, title_text},
+    sightings,
+};
+use crate::{
+    corpus::Layout,
+    document,
+    external::citation::{similar_titles, title_words},
+    key::Kind,
+    record::summary::{Paper, PaperState},
+    rules::{
+        Probe,
+        dossier::{Base, Dossier},
+    },
+    view::{Page, Text, Tone, bar},
+};
+
+const SIMILAR: usize = 5;
+/// Titles are compared by no more than this.
+const COMPARED_BYTES: usize = 400;
+
+pub fn write(sheet: &mut Sheet) {
+    let snapshot = sheet.snapshot;
+    let probe = snapshot.probe(&sheet.record.key);
+    let is_readable = |dossier: &Dossier| dossier.is_amended() || !matches!(dossier.home().layout, Layout::NoFields);
+    let Some(dossier) = Dossier::of(&probe).filter(is_readable) else { return sheet.faults_only() };
+    let fields = dossier.fields();
+    let opinion = classifier::Opinion::on(snapshot, &fields, sheet.options);
+
+    sheet.fields.text("title");
+    sheet.fields.take_if("paper_id", |id| *id == *probe.key.id);
+    sheet.status([sheet.state(), Text::from(&*probe.key.id), row::citation(dossier.citation)]);
+    proposal(sheet, &dossier.paper);
+    if !dossier.disagreements.is_empty() {
+        let words = format!("⚠ disagree on {}", dossier.disagreements.join(", "));
+        sheet.page.field("sweeps", Text::toned(words, Tone::Warning));
+    }
+    if let Some(opinion) = &opinion {
+        sheet.page.field("classifier", opinion.against(dossier.paper.bill));
+    }
+    sheet.prose("", "summary");
+    rebuttals(sheet, &probe);
+    sheet.show_findings();
+    if dossier.citation.needs_lookup() || dossier.citation.is_verified() {
+        sightings::section(&mut sheet.page, snapshot, &dossier);
+        citation::section(&mut sheet.page, &probe, &dossier, &fields);
+    } else {
+        citation::section(&mut sheet.page, &probe, &dossier, &fields);
+        sightings::section(&mut sheet.page, snapshot, &dossier);
+    }
+    opinion.iter().for_each(|opinion| opinion.section(&mut sheet.page, snapshot));
+    if !sheet.options.brief {
+        similar(sheet);
+    }
+    sheet.decisions();
+    sheet.details();
+    body(sheet, &dossier);
+}
+
+fn proposal(sheet: &mut Sheet, paper: &Paper) {
+    let mut take = |name| sheet.fields.take(name).unwrap_or_default();
+    let [verdict, bill, meta_cost, confidence] = ["verdict", "bill", "meta_cost", "confidence"].map(&mut take);
+    let page = &mut sheet.page;
+    page.field("verdict", verdict.as_str().map_or_else(|| shown(&verdict), |name| Text::toned(name, Tone::Strong)));
+    let mut named = paper.bill.map_or_else(|| shown(&bill), |id| bill::label(sheet.snapshot, id));
+    if paper.bill.and_then(|id| row::bill(sheet.snapshot, id)).is_some_and(|bill| bill.starred) {
+        named.push(" (predicted to stay empty)", Tone::Accent);
+    }
+    page.field("bill", named);
+    if !meta_cost.is_null() {
+        page.field("meta cost", shown(&meta_cost));
+    }
+    let share = paper.confidence.filter(|share| (0.0..=1.0).contains(share));
+    let gauge = share.map(|share| format!(" {}", bar((share * 100.0).round() as usize, 100, 10)));
+    page.field("confidence", shown(&confidence).and(gauge.unwrap_or_default(), Tone::Muted));
+}
+
+fn rebuttals(sheet: &mut Sheet, probe: &Probe) {
+    let rebuttals = sheet.fields.list("rebuttal_papers");
+    if !rebuttals.is_empty() {
+        sheet.page.heading("Rebutted by").at_most(MOST_ITEMS, rebuttals, |page, item| rebuttal(page, probe, item));
+    }
+    let links = super::links(sheet.snapshot, sheet.record);
+    let rebutted = links.iter().filter(|(_, how)| how == super::links::REBUTS);
+    let rebutted: Vec<_> = rebutted.filter_map(|(key, _)| sheet.snapshot.get(key)).collect();
+    if !rebutted.is_empty() {
+        sheet.page.heading("Rebuts").at_most(MOST_ITEMS, rebutted, |page, other| other_paper(page, other));
+    }
+}
+
+fn rebuttal(page: &mut Page, probe: &Probe, item: Value) {
+    let mut item = Fields::new(item);
+    let id = item.text("paper_id").unwrap_or_default();
+    let words = [item.text("summary"), item.inline()].into_iter().flatten();
+    page.item(
+        "•",
+        words.fold(Text::toned(&id, Tone::Accent), |text, words| text.and(format!(" {words}"), Tone::Plain)),
+    );
+    citation::mentioned(page, probe, &id);
+}
+
+fn other_paper(page: &mut Page, other: &crate::rules::Record) {
+    let id = Text::toned(&*other.key.id, Tone::Accent).and(format!(" ({}) ", other.state.name()), Tone::Muted);
+    page.item("•", id.then(title_text(&other.title)));
+}
+
+/// They are only pointed out: one word can be all that tells two papers apart.
+fn similar(sheet: &mut Sheet) {
+    let words = |title: &str| title_words(&title[..title.floor_char_boundary(COMPARED_BYTES)]);
+    let (key, own) = (&sheet.record.key, words(&sheet.record.title));
+    let papers = sheet.snapshot.list(Kind::Papers).par_iter();
+    let alike: Vec<_> =
+        papers.filter(|other| other.key != *key && similar_titles(&own, &words(&other.title))).collect();
+    if !alike.is_empty() {
+        sheet
+            .page
+            .heading("Similar titles under other ids")
+            .at_most(SIMILAR, alike, |page, other| other_paper(page, other));
+    }
+}
+
+fn body(sheet: &mut Sheet, dossier: &Dossier) {
+    let stored = sheet.snapshot.corpus().stored(dossier.home());
+    let (heading, note) = match dossier.base {
+        Base::Note(_) => ("Note", stored.text()),
+        Base::Kept(kept, _) => ("Note, kept until the paper is filed again", kept.note.as_str()),
+        Base::Sighting(_) => return,
+    };
+    let body = document::frontmatter(note).map_or("", |parts| &note[parts.body]);
+    if !body.trim().is_empty() {
+        sheet::document(sheet.page.heading(heading), body);
+    }
+}

@@ -1,0 +1,163 @@
+//! The commits that changed a record, and not merely its file.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, HashMap, HashSet},
+    sync::Arc,
+};
+
+use serde_json::Value;
+
+use super::{Change, Event};
+use crate::{
+    corpus::{Corpus, Data, Stored},
+    digest,
+    error::Result,
+    git::{Git, LogEntry, Revision},
+    key::{Key, Kind},
+    path::RelPath,
+    project::Role,
+    record::decision::Decision,
+    snapshot::Snapshot,
+};
+
+/// `keys` are the record's present key, then its earlier ones.
+pub fn events(snapshot: &Snapshot, git: &Git, keys: &[Key], decisions: &[Decision]) -> Result<Vec<Event>> {
+    let corpus = snapshot.corpus();
+    let own = keys.iter().flat_map(|key| snapshot.probe(key).own()).filter(|entry| is_description(&entry.data));
+    let mut paths: BTreeSet<_> = own.map(|entry| entry.path.clone()).collect();
+    paths.extend(decisions.iter().filter_map(|decision| Some(decision.what.ruling()?.1.kept.as_ref()?.path.clone())));
+    if keys[0].kind == Kind::Cards || (keys[0].kind == Kind::Papers && keys.len() > 1) {
+        // A card moves with its domain or kind, and a note with its id.
+        let names: HashSet<_> = paths
+            .iter()
+            .map(|path| path.stem().to_owned())
+            .chain(keys.iter().map(|key| key.id.replace('/', "_")))
+            .collect();
+        let was_its =
+            |path: &RelPath| matches!(corpus.role(path), Some(Role::Card | Role::Note)) && names.contains(path.stem());
+        paths.extend(
+            git.deleted(&|path| RelPath::new(path).is_ok_and(|path| was_its(&path)))?.into_iter().map(|(path, _)| path),
+        );
+    }
+    let (sweeps, homes): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| corpus.role(path) == Some(Role::Sweep));
+    let mut reader = Reader { corpus, git, keys, read: HashMap::new() };
+    let mut events = reader.follow(&homes)?;
+    for sweep in sweeps {
+        events.extend(reader.follow(&[sweep])?);
+    }
+    Ok(events)
+}
+
+fn is_description(data: &Data) -> bool {
+    !matches!(data, Data::Decision(_) | Data::Row(..) | Data::Links(_) | Data::Lookup(_))
+}
+
+/// A record as one commit has it.
+#[derive(Clone, PartialEq)]
+struct Version {
+    path: RelPath,
+    fields: Value,
+    /// The digest of a file that holds nothing else, so that a change to its prose counts too.
+    text: Option<String>,
+}
+
+struct Reader<'a> {
+    corpus: &'a Corpus,
+    git: &'a Git,
+    keys: &'a [Key],
+    /// By path and digest, since each text is met twice: after one commit and before the next.
+    read: HashMap<(RelPath, String), Option<Version>>,
+}
+
+impl Reader<'_> {
+    /// The history of a record that lay in one of these files at a time.
+    fn follow(&mut self, paths: &[RelPath]) -> Result<Vec<Event>> {
+        let mut commits = Vec::new();
+        for path in paths {
+            commits.extend(self.git.history(path, usize::MAX)?);
+        }
+        let mut seen = HashSet::new();
+        commits.retain(|commit| seen.insert(commit.revision.clone()));
+        commits.sort_by_key(|commit| Reverse(commit.time));
+        let mut events = Vec::new();
+        for commit in commits {
+            let after = self.version(Some(&commit.revision), paths)?;
+            let before = self.version(self.git.parent(&commit.revision).as_ref(), paths)?;
+            // A merge only brings in what a commit on the other side did.
+            let merged = self.git.revision(&format!("{}^2", commit.revision)).ok();
+            if before != after && (merged.is_none() || self.version(merged.as_ref(), paths)? != after) {
+                events.extend(event(commit, before, after));
+            }
+        }
+        Ok(events)
+    }
+
+    fn version(&mut self, revision: Option<&Revision>, paths: &[RelPath]) -> Result<Option<Version>> {
+        let Some(revision) = revision else { return Ok(None) };
+        for path in paths {
+            let Some(bytes) = self.git.read(revision, path)? else { continue };
+            let digest = digest::sha256(&bytes);
+            let parse = || parse(self.corpus, self.keys, path, bytes, &digest);
+            if let Some(version) = self.read.entry((path.clone(), digest.clone())).or_insert_with(parse) {
+                return Ok(Some(version.clone()));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn parse(corpus: &Corpus, keys: &[Key], path: &RelPath, bytes: Vec<u8>, digest: &str) -> Option<Version> {
+    let source = corpus.read_version(path, bytes)?;
+    let under = |key: &Key| source.slots.iter().find(|slot| slot.entry.key == *key && is_description(&slot.entry.data));
+    let slot = keys.iter().find_map(under)?;
+    let stored = Stored { source: Arc::clone(&source), entry: Arc::clone(&slot.entry), range: slot.range.clone() };
+    let fields = match (stored.fields(), slot.entry.audit()) {
+        (Value::Null, Some(audit)) => audit.fields(),
+        (fields, _) => fields,
+    };
+    let is_shared = matches!(source.role, Role::Registry | Role::Sweep);
+    Some(Version { path: path.clone(), fields, text: (!is_shared).then(|| digest.to_owned()) })
+}
+
+fn event(commit: LogEntry, before: Option<Version>, after: Option<Version>) -> Option<Event> {
+    let mut changes = Vec::new();
+    let (what, summary) = match (before, after) {
+        (None, None) => return None,
+        (None, Some(new)) => ("add", format!("added to {}", new.path)),
+        (Some(old), None) => ("remove", format!("removed from {}", old.path)),
+        (Some(old), Some(new)) => {
+            compare("", &old.fields, &new.fields, &mut changes);
+            let summary = match () {
+                () if old.path != new.path => format!("moved to {}", new.path),
+                () if changes.is_empty() => "changed its text".into(),
+                () => "changed".into(),
+            };
+            ("change", summary)
+        }
+    };
+    let LogEntry { revision, author, time, subject } = commit;
+    Some(Event {
+        when: time,
+        who: author,
+        what: what.into(),
+        summary,
+        why: subject,
+        commit: Some(revision.to_string()),
+        changes,
+    })
+}
+
+/// Maps are compared field by field, and anything else as a whole.
+fn compare(field: &str, old: &Value, new: &Value, changes: &mut Vec<Change>) {
+    match (old, new) {
+        _ if old == new => {}
+        (Value::Object(before), Value::Object(after)) => {
+            for name in after.keys().chain(before.keys().filter(|name| !after.contains_key(*name))) {
+                let inner = if field.is_empty() { name.clone() } else { format!("{field}.{name}") };
+                compare(&inner, &old[name], &new[name], changes);
+            }
+        }
+        _ => changes.push(Change { field: field.into(), from: Some(old.clone()), to: new.clone() }),
+    }
+}

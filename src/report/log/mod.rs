@@ -1,0 +1,50 @@
+//! Who changed a record, when and why: its decisions and its commits.
+
+mod commits;
+mod decisions;
+
+use std::cmp::Reverse;
+
+use jiff::Timestamp;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::{error::Result, key::Key, snapshot::Snapshot};
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Event {
+    pub when: Timestamp,
+    pub who: String,
+    /// A decision's `what`. For a commit: `add`, `change` or `remove`.
+    pub what: String,
+    /// The same for a person to read.
+    pub summary: String,
+    /// A decision's reason, or a commit's subject.
+    pub why: String,
+    /// `None` for a decision.
+    pub commit: Option<String>,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Change {
+    /// Dotted, as `set` takes it.
+    pub field: String,
+    /// `None` if the old value was not recorded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<Value>,
+    pub to: Value,
+}
+
+/// Newest first, under the record's earlier ids too. Outside git there are only decisions.
+pub fn log(snapshot: &Snapshot, key: &Key) -> Result<Vec<Event>> {
+    let (keys, decisions) = decisions::lineage(snapshot, key);
+    let mut events = match snapshot.project().git()? {
+        Some(git) => commits::events(snapshot, &git, &keys, &decisions)?,
+        None => Vec::new(),
+    };
+    events.extend(decisions.iter().rev().map(Event::decided));
+    // Git keeps whole seconds. Within one, a commit is taken to follow the decisions, as it does when it holds them.
+    events.sort_by_key(|event| Reverse(event.when.as_second()));
+    Ok(events)
+}
