@@ -1,0 +1,86 @@
+use serde_json::json;
+
+use super::{BILL_1, BILL_2, assert_refused, changed_lines, entry, id, note, wiki};
+
+#[test]
+fn rows_stand_in_date_order_and_text_stays_text() {
+    let repo = wiki(&[entry(1, json!({ "title": "A | B\n[[c]]" })), entry(2, json!({ "date": "2023-01" }))]);
+    repo.run(&["triage", &id(1), "--accept"]).ok();
+    repo.run(&["triage", &id(2), "--accept"]).ok();
+    let rows = [
+        "+| [[arxiv:2412.90002]] | 2023-01 | Invented paper 2 |",
+        r"+| [[arxiv:2412.90001]] | 2024-12 | A \| B \[\[c]] |",
+    ];
+    assert_eq!(changed_lines(&repo, BILL_1), rows);
+    repo.run(&["check", "--strict"]).ok();
+}
+
+#[test]
+fn a_row_follows_its_note_and_keeps_what_was_written_in_it() {
+    let repo = wiki(&[entry(1, json!({}))]);
+    repo.run(&["triage", &id(1), "--accept"]).ok();
+    repo.run(&["set", &id(1), "title=Renamed", "date=2025-01"]).ok();
+    assert_eq!(changed_lines(&repo, BILL_1), ["+| [[arxiv:2412.90001]] | 2025-01 | Renamed |"]);
+    assert!(repo.exists("wiki/papers/arxiv:2025-01/arxiv:2412.90001.md") && !repo.exists(&note(1)));
+
+    repo.replace(BILL_1, "Renamed", "*Mine*");
+    repo.run(&["triage", &id(1), "--bill", "Bill_2", "--verdict", "rebuttal_paper"]).ok();
+    assert!(changed_lines(&repo, BILL_1).is_empty());
+    assert!(repo.read(BILL_2).ends_with("| --- |\n| [[arxiv:2412.90001]] | 2025-01 | *Mine* |\n"));
+    repo.run(&["triage", &id(1), "--verdict", "out_of_scope"]).ok().says("*Mine*");
+    assert!(changed_lines(&repo, BILL_2).is_empty());
+}
+
+#[test]
+fn a_rebuttal_stays_while_any_filed_paper_names_it() {
+    let rebutted = json!({ "rebuttal_papers": [{ "paper_id": "2503.90009", "summary": "Too small to see." }] });
+    let repo = wiki(&[entry(1, rebutted.clone()), entry(2, rebutted)]);
+    let rows = || repo.read(BILL_1).matches("| [[arxiv:2503.90009]] | 2025-03 | Too small to see. |").count();
+    repo.run(&["triage", &id(1), &id(2), "--accept"]).ok();
+    assert_eq!(rows(), 1);
+    repo.run(&["triage", &id(1), "--reopen"]).ok();
+    assert_eq!(rows(), 1);
+    repo.run(&["triage", &id(2), "--reopen"]).ok();
+    assert!(changed_lines(&repo, BILL_1).is_empty());
+}
+
+#[test]
+fn a_missing_bill_file_is_made() {
+    let repo = wiki(&[entry(1, json!({ "candidate_bill": "Bill_19" }))]);
+    repo.run(&["triage", &id(1), "--accept"]).ok().says("bill_19_unnamed.md");
+    repo.run(&["set", "Bill_19", "bill_name=Named at last"]).ok();
+    assert_eq!(repo.json(&["show", "Bill_19"])["title"], "Named at last");
+    repo.run(&["check", "--strict"]).ok();
+}
+
+#[test]
+fn a_starred_trigger_needs_a_verified_citation_by_any_route() {
+    let repo = wiki(&[entry(1, json!({}))]);
+    assert_refused(&repo, &["triage", &id(1), "--accept", "--bill", "3"], "referee verify");
+    repo.run(&["triage", &id(1), "--accept"]).ok();
+    assert_refused(&repo, &["triage", &id(1), "--bill", "3"], "starred");
+    assert_refused(&repo, &["set", &id(1), "bill=Bill_3"], "starred");
+    repo.run(&["verify", &id(1), "--attest", "Read it."]).ok();
+    assert_refused(&repo, &["set", &id(1), "bill=Bill_3", "title=Another"], "unchecked");
+    repo.run(&["triage", &id(1), "--bill", "3"]).ok();
+    assert_eq!(repo.state("Bill_3"), "triggered");
+}
+
+#[test]
+fn fix_mends_only_what_has_one_right_answer_and_can_be_undone() {
+    let repo = wiki(&[1, 2, 3, 4].map(|number| entry(number, json!({}))));
+    repo.run(&["triage", "--where", "state:pending", "--accept"]).ok();
+    let row = |number| format!("| [[{}]] | 2024-12 | Invented paper {number} |\n", id(number));
+    repo.replace(BILL_1, &row(1), "");
+    repo.replace(&note(2), "Bill_1", "Bill_2");
+    repo.replace(BILL_1, "Invented paper 2", "By hand");
+    repo.replace(BILL_1, &row(3), &row(3).repeat(2));
+    repo.remove(&note(4));
+    let broken = repo.files();
+
+    repo.run(&["check", "--fix"]).exits(1);
+    assert_eq!(repo.findings(&[]), [format!("error bill/stray-row {}", id(4))]);
+    assert!(repo.read(BILL_1).contains(&[row(1), row(3), row(4)].concat()) && repo.read(BILL_2).contains("By hand"));
+    repo.run(&["undo"]).ok();
+    assert!(repo.files() == broken);
+}

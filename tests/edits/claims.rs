@@ -1,0 +1,171 @@
+use serde_json::json;
+
+use super::{assert_refused, changed_lines, decisions};
+use crate::support::{Repo, Run};
+
+const RECEIPT: &str = "receipts/entropy-floor.receipt.json";
+const FAILING: &str = "prompts/uniform-floor/PROOF_ORCHESTRATOR_AUDIT.json";
+const PASSING: &str = "prompts/balanced-windows/PROOF_ORCHESTRATOR_AUDIT.json";
+
+#[test]
+fn a_promotion_changes_its_lines_and_logs_who_confirmed_it() {
+    let repo = Repo::demo();
+    repo.run(&["promote", "entropy-floor", "--receipt", RECEIPT]).ok();
+    let receipt = format!("+      - {RECEIPT}");
+    let lines = ["-    status: conjecture", "+    status: verified-by-ai", "+    review_receipts:", &receipt];
+    assert_eq!(changed_lines(&repo, "claims.yaml"), lines);
+    let [decision] = &decisions(&repo, "ada-example.claims")[..] else { panic!() };
+    assert_eq!((&decision["version"], &decision["who"]), (&json!(1), &json!("Ada Example")));
+    assert_eq!(decision["confirmed"], json!(["the review supports the claim"]));
+}
+
+#[test]
+fn no_route_goes_round_the_gate() {
+    let repo = Repo::demo();
+    let needs = "needs at least one receipt";
+    assert_refused(&repo, &["promote", "entropy-floor"], needs);
+    assert_refused(&repo, &["set", "entropy-floor", "status=verified-by-ai"], needs);
+    assert_refused(&repo, &["new", "claim", "fresh", "title=Fresh", "status=verified-by-ai"], needs);
+    assert_refused(&repo, &["set", "entropy-floor", "id=other", "status=published"], "external citation");
+    assert_refused(&repo, &["set", "gap-bound", "status=formally-proven"], "sorry");
+    assert_refused(&repo, &["attach", "shift-period", "proofs/GapBound.lean"], "sorry");
+    assert_refused(&repo, &["promote", "entropy-floor", "--receipt", "receipts/window-count.receipt.json"], "hash");
+    assert_refused(
+        &repo,
+        &["promote", "entropy-floor", "--receipt", "receipts/odd-sum-2.receipt.json"],
+        "continuation",
+    );
+}
+
+#[test]
+fn a_pass_is_not_enough_and_policy_can_demand_one() {
+    let repo = Repo::demo();
+    assert_refused(&repo, &["promote", "entropy-floor", "--source", PASSING], "needs at least one receipt");
+    repo.write("referee.toml", "[claims]\ncross_family_audit = [\"verified-by-ai\"]\n");
+    assert_refused(&repo, &["promote", "entropy-floor", "--receipt", RECEIPT], "cross_family_audit");
+    repo.run(&["promote", "entropy-floor", "--receipt", RECEIPT, "--source", PASSING]).ok();
+}
+
+#[test]
+fn going_back_needs_a_reason_which_is_recorded() {
+    let repo = Repo::demo();
+    assert_refused(&repo, &["set", "odd-sum", "status=conjecture"], "needs a reason");
+    assert_refused(&repo, &["promote", "odd-sum", "--to", "conjecture"], "referee demote");
+    assert_refused(&repo, &["demote", "odd-sum", "--to", "published", "--reason", "Up."], "no step back");
+    repo.run(&["demote", "odd-sum", "--to", "conjecture", "--reason", "A gap."]).ok();
+    assert!(repo.read("claims.yaml").contains("status: conjecture  # the Lean proof"));
+    assert_eq!(decisions(&repo, "ada-example.claims")[0]["why"], "A gap.");
+    repo.run(&["set", "gap-bound", "id=triangle-bound"]).ok();
+    assert_eq!(repo.findings(&["--since", "HEAD"]), repo.findings(&[]));
+}
+
+#[test]
+fn publishing_asks_which_citation_it_is() {
+    let repo = Repo::demo();
+    assert_refused(&repo, &["promote", "odd-sum", "--to", "published", "--source", "TODO"], "no external citation");
+    repo.run(&["attach", "odd-sum", "doi:10.5555/a", "doi:10.5555/b"]).ok();
+    assert_refused(&repo, &["promote", "odd-sum", "--to", "published"], "say which");
+    repo.run(&["promote", "odd-sum", "--to", "published", "--source", "doi:10.5555/b"]).ok();
+    assert_eq!(decisions(&repo, "ada-example.claims")[0]["confirmed"][0], "this publishes the claim: doi:10.5555/b");
+}
+
+#[test]
+fn detaching_what_was_attached_restores_the_file() {
+    let repo = Repo::demo();
+    let references = [RECEIPT, "docs/window-count.md", "Words.shift_period", "doi:10.5555/a"];
+    repo.run(&[&["attach", "entropy-floor"], &references[..]].concat()).ok();
+    let fields = &repo.json(&["show", "entropy-floor"])["fields"];
+    assert_eq!((&fields["lean"], &fields["review_receipts"]), (&json!("Words.shift_period"), &json!([RECEIPT])));
+    assert_eq!(fields["sources"], json!(["docs/entropy-floor.md", "docs/window-count.md", "doi:10.5555/a"]));
+    repo.run(&[&["detach", "entropy-floor"], &references[..]].concat()).ok();
+    assert_eq!(repo.git(&["status", "--short"]), "");
+    assert_refused(&repo, &["detach", "entropy-floor", "docs/none.md"], "it cites `docs/entropy-floor.md`");
+    assert_refused(&repo, &["detach", "odd-sum", "odd-sum.receipt.json"], "continuation alone");
+}
+
+#[test]
+fn evidence_must_lie_in_the_repository() {
+    let repo = Repo::demo();
+    std::fs::write(repo.home.join("proof.md"), "Elsewhere.").unwrap();
+    std::os::unix::fs::symlink(repo.home.join("proof.md"), repo.root.join("docs/link.md")).unwrap();
+    assert_refused(&repo, &["attach", "entropy-floor", "docs/link.md"], "symbolic link");
+    assert_refused(&repo, &["attach", "entropy-floor", "../home/proof.md"], "outside");
+    assert_refused(&repo, &["attach", "entropy-floor", "docs/none.md"], "does not exist");
+    Run::of(repo.referee().current_dir(repo.root.join("docs")).args(["attach", "odd-sum", "window-count.md"])).ok();
+    assert_eq!(repo.json(&["show", "odd-sum"])["fields"]["sources"], json!(["docs/window-count.md"]));
+}
+
+#[test]
+fn a_failing_audit_blocks_until_it_is_dismissed_or_detached_with_a_reason() {
+    let repo = Repo::demo();
+    repo.run(&["attach", "entropy-floor", RECEIPT, FAILING]).ok();
+    assert_refused(&repo, &["promote", "entropy-floor"], "is FAIL");
+    assert_refused(&repo, &["detach", "entropy-floor", FAILING], "needs a reason");
+    assert_refused(&repo, &["set", "entropy-floor", "sources=[]"], "needs a reason");
+
+    repo.run(&["judge", FAILING, "I1", "dismissed", "--reason", "About another lemma."]).ok();
+    repo.run(&["promote", "entropy-floor", "--dry-run"]).ok();
+    repo.replace(FAILING, "\"MINOR\"", "\"MAJOR\"");
+    assert_refused(&repo, &["promote", "entropy-floor"], "is FAIL");
+
+    repo.run(&["detach", "entropy-floor", FAILING, "--reason", "Another claim's."]).ok();
+    assert_eq!(decisions(&repo, "ada-example.claims")[1]["audit"], FAILING);
+    repo.run(&["promote", "entropy-floor"]).ok();
+    assert_refused(&repo, &["set", FAILING, "verdict=PASS"], "never edited");
+}
+
+#[test]
+fn old_errors_do_not_stop_an_edit_and_new_ones_do() {
+    let repo = Repo::demo();
+    repo.run(&["set", "window-count", "notes=To be reviewed again."]).ok();
+    assert_refused(&repo, &["set", "window-count", "stauts=published"], "stauts");
+    assert_refused(&repo, &["set", "window-count", "id=odd-sum"], "already");
+    assert_refused(&repo, &["set", "window-count", "--unset", "title"], "title");
+}
+
+#[test]
+fn a_new_id_goes_to_the_later_of_two_claims() {
+    let claim = |title| format!("  - id: twin\n    title: {title}\n    status: conjecture\n");
+    let repo = Repo::with(&[("claims.yaml", &format!("claims:\n{}{}", claim("First"), claim("Second")))]);
+    repo.run(&["set", "twin", "id=second"]).ok();
+    assert_eq!(repo.json(&["show", "second"])["title"], "Second");
+    repo.run(&["check", "--strict"]).ok();
+}
+
+#[test]
+fn a_registry_that_does_not_parse_is_not_edited() {
+    let repo = Repo::demo();
+    repo.replace("claims.yaml", "title: The n-th", "title: \"The n-th");
+    assert_refused(&repo, &["set", "entropy-floor", "notes=x"], "must be mended first");
+    assert_refused(&repo, &["new", "claim", "fresh", "title=Fresh"], "must be mended first");
+}
+
+#[test]
+fn a_first_claim_makes_the_registry() {
+    let repo = Repo::new();
+    assert_refused(&repo, &["new", "claim", "first"], "needs `title`");
+    repo.run(&["new", "claim", "first", "title=no"]).ok();
+    assert_eq!(repo.read("claims.yaml"), "claims:\n  - id: first\n    title: \"no\"\n    status: conjecture\n");
+    assert_refused(&repo, &["new", "claim", "first", "title=Again"], "already");
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn lean_decides_a_promotion_to_formally_proven() {
+    let repo = Repo::demo();
+    repo.write("proofs/Hidden.lean", "theorem gap : 1 = 2 := sorry\ntheorem hidden : 2 = 1 := gap.symm\n");
+    repo.write("proofs/Broken.lean", "theorem broken : 1 = 2 := rfl\n");
+    let promote = |lean| ["promote", "odd-sum", "--lean", lean];
+    assert_refused(&repo, &promote("hidden"), "sorryAx");
+    assert_refused(&repo, &promote("proofs/Broken.lean"), "does not build");
+    repo.run(&["promote", "odd-sum"]).ok();
+    let confirmed = decisions(&repo, "ada-example.claims")[0]["confirmed"][0].to_string();
+    assert!(confirmed.contains("the theorem states the claim: theorem"), "{confirmed}");
+}
+
+#[test]
+fn without_lean_the_promotion_says_how_to_install_it() {
+    let mut repo = Repo::demo();
+    repo.set_env("PATH", "");
+    assert_refused(&repo, &["promote", "odd-sum"], "install Lean");
+}

@@ -1,0 +1,184 @@
+use serde_json::json;
+
+use super::{BILL_1, assert_refused, changed_lines, decisions, entry, id, note, sweep, wiki};
+use crate::support::Repo;
+
+#[test]
+fn accepting_writes_the_note_and_one_line_and_leaves_the_sweep() {
+    let repo = wiki(&[entry(1, json!({ "notes": "Read it twice.", "own_field": [1], "paper_id": "2412.90001v2" }))]);
+    repo.run(&["triage", &id(1), "--accept", "--meta-cost", "M2"]).ok();
+    let text = "---\npaper_id: arxiv:2412.90001\ntitle: Invented paper 1\nauthors:\n  - Ann Alder\ndate: 2024-12\n\
+                summary: Made up.\nbill: Bill_1\nmeta_cost: M2\nverdict: known_bill\nconfidence: 0.9\n\
+                own_field:\n  - 1\nschema_version: \"1.0\"\n---\n\nRead it twice.\n";
+    assert_eq!(repo.read(&note(1)), text);
+    assert_eq!(repo.git(&["diff", "--name-only"]), BILL_1);
+    let [decision] = &decisions(&repo, "ada-example")[..] else { panic!() };
+    assert_eq!((&decision["what"], &decision["filed_as"]), (&json!("accept"), &json!("known_bill Bill_1 M2")));
+    repo.run(&["check", "--strict"]).ok();
+
+    let filed = repo.files();
+    repo.run(&["triage", &id(1), "--accept"]).ok();
+    assert!(repo.files() == filed);
+}
+
+#[test]
+fn any_decision_can_follow_any_other() {
+    let repo = wiki(&[entry(1, json!({}))]);
+    let rulings: [(&[&str], &str); 5] = [
+        (&["--accept"], "filed"),
+        (&["--defer"], "deferred"),
+        (&["--reject", "Off topic."], "rejected"),
+        (&["--quarantine", "Odd."], "quarantined"),
+        (&["--reopen"], "pending"),
+    ];
+    for (first, second) in rulings.iter().flat_map(|first| rulings.iter().map(move |second| (first, second))) {
+        for (flags, state) in [first, second] {
+            repo.run(&[&["triage", &id(1)], *flags].concat()).ok();
+            assert_eq!(repo.state(&id(1)), *state);
+            assert_eq!(repo.read(BILL_1).contains(&id(1)), *state == "filed");
+        }
+    }
+    repo.run(&["check", "--strict"]).ok();
+}
+
+#[test]
+fn a_fault_must_be_corrected_before_filing() {
+    let repo = wiki(&[entry(1, json!({ "confidence": 92 })), entry(2, json!({ "candidate_bill": null }))]);
+    assert_refused(&repo, &["triage", &id(1), "--accept"], "confidence");
+    assert_refused(&repo, &["set", &id(1), "confidence=91"], "confidence");
+    assert_refused(&repo, &["set", &id(1), "confidenc=0.9"], "did you mean `confidence`");
+    assert_refused(&repo, &["triage", &id(2), "--accept"], "names no bill");
+    assert_refused(&repo, &["triage", &id(2), "--verdict", "splendid"], "known_bill");
+
+    repo.run(&["triage", &id(1), "--acknowledge", "Seen."]).ok();
+    repo.run(&["check"]).ok();
+    assert_refused(&repo, &["triage", &id(1), "--accept"], "confidence");
+    repo.run(&["set", &id(1), "confidence=0.92"]).ok();
+    repo.run(&["triage", &id(2), "--bill", "bill 2"]).ok();
+    repo.run(&["triage", &id(1), &id(2), "--accept"]).ok();
+    assert!(repo.read(&note(1)).contains("confidence: 0.92\n") && repo.read(&note(2)).contains("bill: Bill_2\n"));
+    repo.run(&["check", "--strict"]).ok();
+}
+
+#[test]
+fn sightings_that_disagree_need_a_choice() {
+    let rebuttal = json!([{ "paper_id": id(9), "summary": "No." }]);
+    let repo = wiki(&[entry(1, json!({ "rebuttal_papers": rebuttal }))]);
+    repo.write("sweeps/two.json", sweep(&[entry(1, json!({ "verdict": "needs_gate", "summary": "Second." }))]));
+    assert_refused(&repo, &["triage", &id(1), "--accept"], "--from two.json");
+    assert_refused(&repo, &["triage", &id(1), "--accept", "--from", "three.json"], "sweeps/one.json:2");
+    for choice in [["--from", "two.json"], ["--verdict", "needs_gate"]] {
+        repo.run(&[&["triage", &id(1), "--accept"], &choice[..]].concat()).ok();
+        let fields = &repo.json(&["show", &id(1)])["fields"];
+        assert_eq!((&fields["summary"], &fields["rebuttal_papers"]), (&json!("Second."), &rebuttal));
+        repo.run(&["check", "--strict"]).ok();
+        repo.run(&["undo"]).ok();
+    }
+}
+
+#[test]
+fn a_new_sweep_keeps_the_decision_and_flags_it_until_someone_looks() {
+    let repo = wiki(&[entry(1, json!({}))]);
+    repo.run(&["triage", &id(1), "--accept"]).ok();
+    repo.write("sweeps/two.json", sweep(&[entry(1, json!({ "verdict": "out_of_scope" }))]));
+    assert_eq!(repo.findings(&[]), [format!("warning paper/contradicted {}", id(1))]);
+    for settle in [&["--acknowledge", "Wrong."][..], &["--accept"], &["--accept", "--from", "two"]] {
+        repo.run(&[&["triage", &id(1)], settle].concat()).ok();
+        assert_eq!((repo.findings(&[]), repo.state(&id(1))), (vec![], "filed".into()));
+        assert_eq!(repo.read(BILL_1).contains(&id(1)), settle.len() < 3);
+        repo.run(&["undo"]).ok();
+    }
+}
+
+#[test]
+fn a_bulk_accept_skips_with_reasons_and_is_one_undo_step() {
+    let mut entries: Vec<_> =
+        (1..=400).map(|n| entry(n, json!({ "candidate_bill": format!("Bill_{}", 4 + n % 9) }))).collect();
+    entries.extend([entry(401, json!({ "confidence": 7 })), entry(402, json!({ "candidate_bill": "Bill_3" }))]);
+    let repo = wiki(&entries);
+    let before = repo.files();
+    repo.run(&["triage", "--where", "state:pending", "--accept"]).says("Accept 400 papers").says("starred Bill_3");
+    assert_eq!(repo.json(&["list", "papers", "state:filed"]).as_array().unwrap().len(), 400);
+    assert_eq!(repo.findings(&[]), [format!("error paper/schema {}", id(401))]);
+    repo.run(&["undo"]).ok();
+    assert!(repo.files() == before);
+}
+
+#[test]
+fn a_note_and_its_row_come_back_as_someone_wrote_them() {
+    let repo = wiki(&[entry(1, json!({}))]);
+    repo.run(&["triage", &id(1), "--accept"]).ok();
+    repo.write("body.txt", "My *own* reading.\n");
+    repo.run(&["set", &id(1), "--body", "body.txt"]).ok();
+    repo.replace(&note(1), "confidence: 0.9", "confidence: 0.9  # generous");
+    repo.replace(BILL_1, "Invented paper 1", "See **section 2**");
+    let (text, bill) = (repo.read(&note(1)), repo.read(BILL_1));
+    assert!(text.ends_with("---\n\nMy *own* reading.\n"));
+
+    repo.run(&["triage", &id(1), "--reopen"]).ok();
+    assert!(!repo.exists(&note(1)) && !repo.read(BILL_1).contains("section 2"));
+    repo.run(&["triage", &id(1), "--accept"]).ok();
+    assert_eq!((repo.read(&note(1)), repo.read(BILL_1)), (text, bill));
+}
+
+#[test]
+fn a_filed_note_changes_only_where_it_must() {
+    let repo = wiki(&[entry(1, json!({}))]);
+    repo.run(&["triage", &id(1), "--accept"]).ok();
+    repo.replace(&note(1), "bill: Bill_1", "bill: 'Bill 1'");
+    repo.save("File it");
+    repo.run(&["set", &id(1), "authors+=Bo Birch", "--unset", "summary"]).ok();
+    assert_eq!(changed_lines(&repo, &note(1)), ["+  - Bo Birch", "-summary: Made up."]);
+    assert_refused(&repo, &["triage", &id(1), "--bill", "none"], "names no bill");
+    repo.replace(&note(1), "\"1.0\"", "\"2.0\"");
+    assert_refused(&repo, &["triage", &id(1), "--reopen"], "upgrade referee");
+}
+
+#[test]
+fn a_corrected_id_takes_the_corrections_the_note_and_the_row_along() {
+    let repo = wiki(&[entry(1, json!({ "paper_id": null })), entry(2, json!({}))]);
+    assert_refused(&repo, &["triage", "sweeps/one.json:2", "--accept"], "paper_id");
+    repo.run(&["triage", "sweeps/one.json:2", "--meta-cost", "M1"]).ok();
+    assert_refused(&repo, &["set", "sweeps/one.json:2", "paper_id=2413.90001"], "month");
+    repo.run(&["set", "sweeps/one.json:2", "paper_id=https://arxiv.org/abs/2412.90007"]).ok();
+    repo.run(&["triage", &id(7), &id(2), "--accept"]).ok();
+    assert_refused(&repo, &["set", &id(7), &format!("paper_id={}", id(2))], "have a note");
+
+    repo.run(&["set", &id(7), &format!("paper_id={}", id(8)), "confidence=0.5"]).ok();
+    assert!(
+        !repo.exists(&note(7)) && repo.read(&note(8)).contains("meta_cost: M1\nverdict: known_bill\nconfidence: 0.5")
+    );
+    assert!(repo.read(BILL_1).contains(&id(8)) && !repo.read(BILL_1).contains(&id(7)));
+    assert_eq!(repo.json(&["list", "papers"]).as_array().unwrap().len(), 2);
+    repo.run(&["check", "--strict"]).ok();
+}
+
+#[test]
+fn an_id_cannot_leave_the_wiki_or_take_another_papers_file() {
+    let ids = ["doi:10.5555/a/b", "doi:10.5555/a_b", "doi:10.5555/../../../../x", "index"];
+    let repo = wiki(&ids.map(|id| entry(1, json!({ "paper_id": id }))));
+    for config in ["", "[papers]\nfile_names = \"portable\"\n"] {
+        repo.write("referee.toml", config);
+        repo.run(&["triage", "--where", "state:pending", "--accept"]).ok();
+        let notes: Vec<_> = repo.files().into_keys().filter(|path| path.starts_with("wiki/papers/")).collect();
+        assert_eq!(notes.len(), ids.len());
+        assert!(notes.iter().all(|path| path.matches('/').count() == 3 && path.contains(':') == config.is_empty()));
+        assert_eq!(repo.json(&["list", "papers", "state:filed"]).as_array().unwrap().len(), ids.len());
+        repo.run(&["check", "--strict"]).ok();
+        repo.run(&["undo"]).ok();
+    }
+}
+
+#[test]
+fn taking_another_papers_metadata_launders_nothing() {
+    let repo = Repo::demo();
+    let id = "arxiv:2412.90010";
+    assert_refused(&repo, &["triage", id, "--accept"], "different-paper");
+    repo.run(&["triage", id, "--take-metadata"]).ok();
+    let paper = repo.json(&["show", id]);
+    assert_eq!(paper["citation"], "matches");
+    assert!(["summary", "verdict", "bill", "confidence"].iter().all(|name| paper["fields"][name].is_null()));
+    assert_refused(&repo, &["triage", id, "--accept"], "verdict");
+    repo.run(&["triage", id, "--accept", "--verdict", "out_of_scope"]).ok();
+    assert_eq!(repo.json(&["show", id])["errors"], 0);
+}
