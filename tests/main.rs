@@ -6,6 +6,8 @@ mod cli;
 
 mod edits;
 
+mod manual;
+
 mod pages;
 
 mod rules;

@@ -15,6 +15,7 @@ use crate::{
     error::{Error, Result},
     key::Key,
     path::RelPath,
+    project::Role,
     record::decision::{self, Decision, DecisionId, What},
     rules::{Record, gate::Gate},
     snapshot::Snapshot,
@@ -166,7 +167,12 @@ impl<'a> Draft<'a> {
         let ending = if text.ends_with("\r\n") { "\r\n" } else { "\n" };
         text.extend([if is_new || text.ends_with('\n') { "" } else { ending }, &line, ending]);
         let attributes = RelPath::fixed(ATTRIBUTES);
-        if is_new && !self.exists(&attributes) {
+        let mut files = self.base.corpus().listing().files.iter();
+        // Where there are logs and no attributes, someone wants it so.
+        if is_new
+            && !self.exists(&attributes)
+            && !files.any(|(_, role)| matches!(role, Role::Decisions | Role::Lookups))
+        {
             *self.file(&attributes)? = Some(MERGE_LOGS.into());
         }
         Ok(())
