@@ -5,7 +5,14 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
-use super::{evidence, ledger::Ledger, patch::Patch, pending::weeded, reverse::Direction, step::Step};
+use super::{
+    evidence,
+    ledger::{Ledger, Lists},
+    patch::{Anchor, Patch},
+    pending::{head_of, weeded},
+    reverse::Direction,
+    step::Step,
+};
 use crate::{
     edit::{Edit, Verb},
     error::{Error, Result},
@@ -19,13 +26,13 @@ pub fn entry(project: &Project, edit: &Edit) -> Result<Vec<Write>> {
     if edit.writes.is_empty() && direction.is_none() {
         return Ok(Vec::new());
     }
-    let ledger = Ledger::open(&project.root)?;
-    let mut lists = weeded(&ledger, project.git()?.as_ref());
-    let id = lists.next_id();
+    let (ledger, git) = (Ledger::open(&project.root)?, project.git()?);
+    let mut lists = weeded(&ledger, git.as_ref());
     let mut step = Step {
         verb: edit.verb,
         summary: edit.summary.clone(),
         when: Timestamp::now(),
+        head: head_of(git.as_ref()),
         is_undo: direction == Some(Direction::Undo),
         reverses: None,
         records: edit.records.clone(),
@@ -35,32 +42,46 @@ pub fn entry(project: &Project, edit: &Edit) -> Result<Vec<Write>> {
         patches: edit.writes.par_iter().map(|write| patch(project, write)).collect::<Result<_>>()?,
     };
     match direction {
-        Some(direction) => {
-            let (from, to) = match direction {
-                Direction::Undo => (&mut lists.done, &mut lists.undone),
-                Direction::Redo => (&mut lists.undone, &mut lists.done),
-            };
-            let reversed = from.pop().ok_or_else(|| direction.nothing_left())?;
-            if step.patches.is_empty() {
-                return ledger.save(lists, None);
-            }
-            to.push(id);
-            let Step { verb, summary, rests_on, .. } = ledger.step(reversed)?;
-            step = Step { verb, summary, rests_on, reverses: Some(reversed), ..step };
-        }
-        // What a registry answered is a fact, and no reviewer's choice.
-        None if edit.verb == Verb::Verify => {}
-        None => {
-            lists.done.push(id);
-            lists.undone.clear();
-            if edit.verb == Verb::Promote {
-                let hashed = edit.evidence.iter().map(|path| (path.clone(), evidence::hash(&project.root, path)));
-                step.rests_on = hashed.collect();
-            }
-        }
+        Some(direction) => enter_reversal(&ledger, &mut lists, &mut step, direction)?,
+        None => enter_edit(project, &mut lists, &mut step),
     }
-    lists.recent.push(id);
-    ledger.save(lists, Some(&step))
+    ledger.save(lists, Some(&step).filter(|step| !step.patches.is_empty()))
+}
+
+fn enter_edit(project: &Project, lists: &mut Lists, step: &mut Step) {
+    lists.recent.push(lists.next_id());
+    // What a registry answered is a fact, and no reviewer's choice.
+    if step.verb != Verb::Verify {
+        lists.done.push(lists.next_id());
+        lists.undone.clear();
+    }
+    // A new record logs a decision only if it was held to a gate.
+    let is_logged = step.patches.iter().any(|patch| patch.anchor == Anchor::Log);
+    if step.verb == Verb::Promote || (step.verb == Verb::Add && is_logged) {
+        step.rests_on = step.evidence.iter().map(|path| (path.clone(), evidence::hash(&project.root, path))).collect();
+    }
+}
+
+fn enter_reversal(ledger: &Ledger, lists: &mut Lists, step: &mut Step, direction: Direction) -> Result<()> {
+    let id = lists.next_id();
+    let (from, to) = match direction {
+        Direction::Undo => (&mut lists.done, &mut lists.undone),
+        Direction::Redo => (&mut lists.undone, &mut lists.done),
+    };
+    let reversed = from.pop().ok_or_else(|| direction.nothing_left())?;
+    if step.patches.is_empty() {
+        // Someone else had reversed it already, so there is nothing to go back to.
+        return Ok(());
+    }
+    to.push(id);
+    let Step { verb, summary, rests_on, head, .. } = ledger.step(reversed)?;
+    (step.verb, step.summary, step.rests_on, step.reverses) = (verb, summary, rests_on, Some(reversed));
+    // With no commit between them, the two cancel out. Otherwise only the files can tell.
+    match lists.recent.iter().rposition(|recent| *recent == reversed).filter(|_| head == step.head) {
+        Some(place) => _ = lists.recent.remove(place),
+        None => lists.recent.push(id),
+    }
+    Ok(())
 }
 
 fn patch(project: &Project, Write { path, before, after }: &Write) -> Result<Patch> {

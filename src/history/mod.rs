@@ -1,7 +1,7 @@
 //! What referee did: the steps that can be undone, and the edits that are not committed yet.
 //!
 //! Every edit, undo and redo is written down once, as a step that never changes. Undo and redo are the same act,
-//! the reversal of a step. Which steps are uncommitted is never stored but worked out from the files and `HEAD`,
+//! the reversal of a step. Which of the recent steps are uncommitted is worked out from the files and `HEAD`,
 //! since git may be used behind referee's back at any time.
 
 mod changes;

@@ -129,10 +129,14 @@ fn lossy(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
+pub fn head_of(git: Option<&Git>) -> Option<String> {
+    Some(git?.head()?.to_string())
+}
+
 /// The ledger's lists, without the recent steps that a move of `HEAD` has put behind them.
 pub fn weeded(ledger: &Ledger, git: Option<&Git>) -> Lists {
     let mut lists = ledger.lists.clone();
-    let head = git.and_then(Git::head).map(|head| head.to_string());
+    let head = head_of(git);
     // Weeding only saves time later, so an edit does not fail with it.
     if head != lists.head
         && let Ok(outstanding) = Recent::read(ledger, git).and_then(Recent::outstanding)

@@ -95,10 +95,11 @@ fn reverse(draft: &mut Draft, direction: Direction) -> Result<()> {
 fn reverse_file(draft: &mut Draft, step: &Step, patch: &Patch) -> Result<Result<(), String>> {
     let path = &patch.path;
     let file = draft.file(path)?;
-    if hash(file.as_ref()) == patch.after && patch.revert(file).is_some() {
+    let now = hash(file.as_ref());
+    if now == patch.after && patch.revert(file).is_some() {
         return Ok(Ok(()));
     }
-    if patch.is_absent_from(file.as_deref()) {
+    if now == patch.before || patch.is_absent_from(file.as_deref()) {
         draft.notes.push(format!("{path} needs no change: someone has made it already"));
         return Ok(Ok(()));
     }

@@ -12,6 +12,8 @@ pub struct Step {
     pub verb: Verb,
     pub summary: String,
     pub when: Timestamp,
+    /// The commit on which it was made.
+    pub head: Option<String>,
     pub is_undo: bool,
     pub reverses: Option<StepId>,
     pub records: Vec<Key>,

@@ -47,6 +47,9 @@ pub fn trace(patches: &[&Patch], committed: Option<&str>, current: Option<&str>)
         in_old[index] != Some(true)
             && in_new[index] != Some(false)
             && Lines::of(patches[index].hunks()).share_some_with(&difference)
+            // The shared lines may be those of a claim that looks alike.
+            && !patches[index].is_present_in(committed)
+            && !patches[index].is_absent_from(current)
     };
     let fates: Vec<_> = all.map(|index| fate(index, is_uncommitted(index))).collect();
     let ours = patches.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Uncommitted);

@@ -73,7 +73,7 @@ impl Patch {
         let anchor = match role {
             Some(Role::Decisions | Role::Lookups) => Some(Anchor::Log),
             _ if before.is_none() || after.is_none() => None,
-            Some(Role::Registry) => claims(text)
+            Some(Role::Registry) => document::split_list(text, "claims")
                 .filter(|claims| hunks.iter_mut().all(|hunk| hunk.widen_to_claim(text, claims).is_some()))
                 .map(|_| Anchor::Claims),
             _ => hunks.iter_mut().all(|hunk| hunk.widen_until_unique(text)).then_some(Anchor::Lines),
@@ -96,39 +96,45 @@ impl Patch {
 
     /// Takes the patch out of a text that has changed elsewhere, if every hunk has one certain place in it.
     pub fn revert_relocated(&self, text: &mut String) -> Option<()> {
+        self.can_be_found().then_some(())?;
         let by_itself = |hunk: &Hunk| hunk.is_distinct.then(|| only_place(text, &hunk.new))?;
-        let find = self.finder(text)?;
-        let places = self.hunks.iter().map(|hunk| find(hunk, &hunk.new).or_else(|| by_itself(hunk)));
+        let places = self.hunks.iter().map(|hunk| self.find(text, hunk, &hunk.new).or_else(|| by_itself(hunk)));
         let places = places.collect::<Option<_>>()?;
-        drop(find);
         self.splice(text, places)
     }
 
-    /// Whether someone has taken the patch out of `text` already.
-    pub fn is_absent_from(&self, text: Option<&str>) -> bool {
-        let is_as_before = |text| {
-            let is_old = |find: &dyn Fn(&Hunk, &str) -> Option<usize>, hunk: &Hunk| {
-                find(hunk, &hunk.old).is_some() && (hunk.new.is_empty() || find(hunk, &hunk.new).is_none())
-            };
-            self.finder(text).is_some_and(|find| self.hunks.iter().all(|hunk| is_old(&find, hunk)))
-        };
-        hash(text) == self.before || text.is_some_and(is_as_before)
+    /// Whether `text` is known to hold the patch, whatever else has changed.
+    pub fn is_present_in(&self, text: Option<&str>) -> bool {
+        self.reads(text, |hunk| (&hunk.new, &hunk.old))
     }
 
-    /// Tells where some lines stand between a hunk's context, if they do so once.
-    fn finder<'t>(&self, text: &'t str) -> Option<impl Fn(&Hunk, &str) -> Option<usize> + use<'t>> {
-        let claims = match self.anchor {
-            Anchor::Lines => Vec::new(),
-            Anchor::Claims => claims(text)?,
-            Anchor::Log | Anchor::None => return None,
-        };
-        Some(move |hunk: &Hunk, lines: &str| {
-            let whole = [&hunk.above, lines, &hunk.below].concat();
-            let start = only_place(text, &whole)?;
-            let end = start + whole.len();
-            let has_grown = holding(&claims, end - 1).is_some_and(|claim| content_end(text, end..claim.end) > end);
-            (!has_grown).then_some(start + hunk.above.len())
+    /// Whether `text` is known to have what the patch replaced.
+    pub fn is_absent_from(&self, text: Option<&str>) -> bool {
+        self.reads(text, |hunk| (&hunk.old, &hunk.new))
+    }
+
+    fn can_be_found(&self) -> bool {
+        matches!(self.anchor, Anchor::Lines | Anchor::Claims)
+    }
+
+    /// Whether `text` has one side of every hunk, and not the other.
+    fn reads(&self, text: Option<&str>, sides: fn(&Hunk) -> (&String, &String)) -> bool {
+        let Some(text) = text.filter(|_| self.can_be_found()) else { return false };
+        self.hunks.iter().all(|hunk| {
+            let (these, those) = sides(hunk);
+            self.find(text, hunk, these).is_some() && (those.is_empty() || self.find(text, hunk, those).is_none())
         })
+    }
+
+    /// Where these lines stand within a hunk's context, if they do so once.
+    fn find(&self, text: &str, hunk: &Hunk, lines: &str) -> Option<usize> {
+        let whole = [&hunk.above, lines, &hunk.below].concat();
+        let start = only_place(text, &whole)?;
+        let indent = |lines: &str| {
+            lines.lines().find(|line| !is_trivia(line)).map(|line| line.len() - line.trim_ascii_start().len())
+        };
+        let has_grown = self.anchor == Anchor::Claims && indent(&text[start + whole.len()..]) > indent(&whole);
+        (!has_grown).then_some(start + hunk.above.len())
     }
 
     fn splice(&self, text: &mut String, places: Vec<usize>) -> Option<()> {
@@ -173,18 +179,17 @@ impl Hunk {
     }
 }
 
-fn claims(text: &str) -> Option<Vec<Range<usize>>> {
-    document::split_list(text, "claims")
-}
-
 fn holding(claims: &[Range<usize>], offset: usize) -> Option<&Range<usize>> {
     claims.get(claims.partition_point(|claim| claim.end <= offset)).filter(|claim| claim.contains(&offset))
 }
 
 /// Where some lines of YAML end, not counting the comments and blank lines that follow them.
 fn content_end(text: &str, lines: Range<usize>) -> usize {
-    let is_trivia = |line: &&str| matches!(line.trim_ascii().as_bytes(), [] | [b'#', ..]);
-    lines.end - text[lines].split_inclusive('\n').rev().take_while(is_trivia).map(str::len).sum::<usize>()
+    lines.end - text[lines].split_inclusive('\n').rev().take_while(|line| is_trivia(line)).map(str::len).sum::<usize>()
+}
+
+fn is_trivia(line: &str) -> bool {
+    matches!(line.trim_ascii().as_bytes(), [] | [b'#', ..])
 }
 
 /// Where these whole lines start in `text`, if they stand there exactly once.
