@@ -2,8 +2,9 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
+use toml::Spanned;
 
 use crate::{
     document,
@@ -11,7 +12,13 @@ use crate::{
     finding::{Fault, Severity},
     named::named_enum,
     path::RelPath,
-    record::{card::Tier, claim::Status, paper::NameStyle},
+    problem::{Problem, ProblemKind},
+    record::{
+        bill::{BillId, classifier::RuleText},
+        card::Tier,
+        claim::Status,
+        paper::NameStyle,
+    },
     rule::Rule,
     settings::parse_toml,
 };
@@ -30,6 +37,9 @@ pub struct Config {
     pub cards: CardPolicy,
     pub classifier: Vec<ClassifierRule>,
     rules: BTreeMap<Rule, Level>,
+    /// The file as it was read.
+    #[serde(skip)]
+    pub text: String,
 }
 
 impl Config {
@@ -51,8 +61,31 @@ impl Config {
                 Err(Error::cannot_run(format!("{FILE} has version {version}, and this referee reads up to {VERSION}"))
                     .hint("upgrade referee"))
             }
-            _ => parse_toml(&text, FILE),
+            _ => parse_toml(&text, FILE).map(|config| Self { text, ..config }),
         }
+    }
+
+    /// The classifier's rules, and a problem for each that cannot be one.
+    pub fn classifier_rules(&self) -> (Vec<RuleText>, Vec<Problem>) {
+        #[derive(Deserialize)]
+        struct Placed {
+            classifier: Vec<Spanned<IgnoredAny>>,
+        }
+
+        let (mut rules, mut problems) = (Vec::new(), Vec::new());
+        let places = toml::from_str::<Placed>(&self.text).map(|placed| placed.classifier).unwrap_or_default();
+        for (ClassifierRule { patterns, bill, weight }, place) in self.classifier.iter().zip(places) {
+            let offset = place.span().start;
+            let left_out = |why: &str, help| {
+                Problem::new(ProblemKind::Syntax, offset, format!("this rule is left out: {why}"), help)
+            };
+            match BillId::parse(bill) {
+                None => problems.push(left_out(&format!("`{bill}` names no bill"), "write it as `Bill_8`")),
+                Some(_) if patterns.is_empty() => problems.push(left_out("it has no pattern", "give it one")),
+                Some(bill) => rules.push(RuleText { patterns: patterns.clone(), bill, weight: *weight, offset }),
+            }
+        }
+        (rules, problems)
     }
 
     /// How the repository wants a fault reported; `None` if not at all.
@@ -239,5 +272,58 @@ impl CardPolicy {
             Tier::Silver => &self.silver,
             Tier::Gold => &self.gold,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    const MANUAL: &str = include_str!("../docs/configuration.md");
+
+    /// Each row of the manual's tables of keys, as its key and its default.
+    fn documented() -> impl Iterator<Item = (&'static str, &'static str)> {
+        let rows = MANUAL.lines().map(|line| line.split(" | ").collect::<Vec<_>>()).filter(|cells| cells.len() == 3);
+        rows.filter_map(|cells| Some((cells[0].strip_prefix("| `")?.strip_suffix('`')?, cells[1])))
+    }
+
+    fn examples() -> impl Iterator<Item = &'static str> {
+        MANUAL.split("```").filter_map(|block| block.strip_prefix("toml"))
+    }
+
+    /// The keys that may follow `header`, as the complaint about an unknown one lists them.
+    fn keys_after(header: &str) -> Vec<String> {
+        let hint = parse_toml::<Config>(&format!("{header}\nzzzzzzzz = 1"), FILE).unwrap_err().hint.unwrap();
+        hint.strip_prefix("use one of ")
+            .map_or(Vec::new(), |keys| keys.split(", ").map(|key| key.replace('`', "")).collect())
+    }
+
+    #[test]
+    fn the_manual_has_every_key_and_no_other() {
+        let dotted = |table: String| match table.as_str() {
+            "version" | "rules" => vec![table],
+            name => {
+                let header = if name == "classifier" { "[[classifier]]".into() } else { format!("[{name}]") };
+                keys_after(&header).iter().map(|key| format!("{name}.{key}")).collect()
+            }
+        };
+        let keys: BTreeSet<_> = keys_after("").into_iter().flat_map(dotted).collect();
+        assert_eq!(documented().map(|(key, _)| key.to_owned()).collect::<BTreeSet<_>>(), keys);
+    }
+
+    #[test]
+    fn the_manual_has_the_true_defaults() {
+        let stated = documented().filter(|(_, default)| default.starts_with('`'));
+        let mut text: String =
+            stated.map(|(key, default)| format!("{key} = {}\n", default.trim_matches('`'))).collect();
+        text.extend(examples().filter(|example| example.contains("[papers.fields]")));
+        assert_eq!(format!("{:#?}", parse_toml::<Config>(&text, FILE).unwrap()), format!("{:#?}", Config::default()));
+    }
+
+    #[test]
+    fn the_manuals_examples_are_valid() {
+        assert_eq!(examples().map(|example| parse_toml::<Config>(example, FILE).unwrap()).count(), 3);
     }
 }

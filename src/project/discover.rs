@@ -3,6 +3,7 @@
 //! The walk asks the ignore rules only about folders and candidates, and reads git's index only if they said no.
 
 use std::{
+    collections::HashSet,
     fs,
     path::{Path, PathBuf},
     sync::Arc,
@@ -20,7 +21,7 @@ use crate::{
     problem::{Problem, ProblemKind},
 };
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Listing {
     /// In no particular order.
     pub files: Vec<(RelPath, Role)>,
@@ -36,12 +37,16 @@ impl Listing {
         let ignores = git::work_tree(root).map(|top| Ignores::above(root, &top));
         let mut listing = Walk { root, places }.folder(root, "", ignores.as_ref());
         if let Some(git) = if listing.skipped_some { Git::open(root)? } else { None } {
-            let found: std::collections::HashSet<_> = listing.files.iter().map(|(path, _)| path.as_str()).collect();
+            let found: HashSet<_> = listing.paths().map(RelPath::as_str).collect();
             let tracked = git.tracked(&|path| !found.contains(path) && Role::of(path, places).is_some())?;
             let present = tracked.into_iter().filter(|path| path.under(root).symlink_metadata().is_ok());
             listing.files.extend(present.filter_map(|path| Role::of(path.as_str(), places).map(|role| (path, role))));
         }
         Ok(listing)
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &RelPath> {
+        self.files.iter().map(|(path, _)| path)
     }
 
     pub fn with_role(&self, wanted: Role) -> impl Iterator<Item = &RelPath> {

@@ -38,7 +38,7 @@ impl Role {
             "json" if name.ends_with(".receipt.json") => Self::Receipt,
             "md" if within(&places.notes) && !is_index() => Self::Note,
             "md" if folder == places.bills.as_str() && name.starts_with("bill_") => Self::Bill,
-            "json" | "md" if audit::is_audit_name(name) => Self::Audit,
+            _ if audit::is_audit_name(name) => Self::Audit,
             "md" if within(&places.wiki) => Self::Page,
             "jsonl" if folder == decision::FOLDER => Self::Decisions,
             "jsonl" if folder == lookup::FOLDER => Self::Lookups,

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
+
 use super::{Judged, Probe, State};
 use crate::{
     corpus::{Data, Entry, Presence},
@@ -61,6 +63,8 @@ pub struct Examined<'c> {
     /// Those made on this very text of the audit, oldest first.
     decisions: Vec<&'c Decision>,
     disagreements: Vec<String>,
+    /// A run's Markdown has no date of its own, and takes its JSON's.
+    generated_at: Option<Timestamp>,
 }
 
 impl<'c> Examined<'c> {
@@ -71,7 +75,13 @@ impl<'c> Examined<'c> {
 
     fn of(probe: &Probe<'c>, entry: Arc<Entry>) -> Self {
         let Data::Audit(audit, sha256) = &entry.data else {
-            return Self { entry, inputs: Vec::new(), decisions: Vec::new(), disagreements: Vec::new() };
+            return Self {
+                entry,
+                inputs: Vec::new(),
+                decisions: Vec::new(),
+                disagreements: Vec::new(),
+                generated_at: None,
+            };
         };
         let is_run_markdown = audit.under_contract && !entry.path.as_str().ends_with(".json");
         let twin = entry
@@ -88,6 +98,7 @@ impl<'c> Examined<'c> {
         Self {
             inputs: hashed.inputs.iter().map(|input| rehash(probe, &entry.path, input)).collect(),
             disagreements: twin.map(|twin| audit::disagreements(twin, audit)).unwrap_or_default(),
+            generated_at: audit.generated_at.or(twin.and_then(|twin| twin.generated_at)),
             decisions,
             entry,
         }
@@ -143,7 +154,6 @@ impl<'c> Examined<'c> {
 
     /// Whether this is a later verdict on all that `old` looked at.
     fn supersedes(&self, old: &Self) -> bool {
-        let (Some(audit), Some(old_audit)) = (self.entry.audit(), old.entry.audit()) else { return false };
         let covers = |old: &Rehashed| {
             self.inputs.iter().any(|new| {
                 let same_file =
@@ -151,8 +161,8 @@ impl<'c> Examined<'c> {
                 same_file || new.input.sha256 == old.input.sha256
             })
         };
-        matches!(audit.verdict, Verdict::Pass | Verdict::Warn | Verdict::Fail)
-            && audit.generated_at.zip(old_audit.generated_at).is_some_and(|(new, old)| new > old)
+        matches!(self.verdict(), Verdict::Pass | Verdict::Warn | Verdict::Fail)
+            && self.generated_at.zip(old.generated_at).is_some_and(|(new, old)| new > old)
             && !old.inputs.is_empty()
             && old.inputs.iter().all(covers)
     }
@@ -164,6 +174,7 @@ fn rehash(probe: &Probe, audit: &RelPath, input: &Input) -> Rehashed {
     let path = audit.beside(&input.path).ok().or_else(|| RelPath::below(root, &on_disk));
     let bytes = match &path {
         Some(path) if probe.presence(path) == Presence::Missing => Err(InputState::Missing),
+        _ if !input.is_well_formed() => Err(InputState::Uncheckable),
         Some(path) => probe.bytes(path).map_err(|_| InputState::Uncheckable),
         None => document::read(&on_disk).map_err(|_| InputState::Uncheckable),
     };

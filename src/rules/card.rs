@@ -6,7 +6,7 @@ use super::{Judged, Probe, State, unknown_citation};
 use crate::{
     config::Criterion,
     document::Pointer,
-    finding::Fault,
+    finding::{Fault, Severity},
     key::{Key, Kind},
     record::{
         card::{Card, CardKind, Envelope, Tier},
@@ -36,7 +36,7 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
         let cited = card.cited.iter().map(|(index, id)| (Pointer::from("references").index(*index), id.to_string()));
         judged.flag(entry, cited.filter_map(|(field, id)| unknown_citation(probe, Rule::CardCitation, field, &id)));
     }
-    let has_errors = judged.flags.iter().any(|flag| flag.fault.is_error());
+    let has_errors = judged.flags.iter().any(|flag| probe.config().severity(&flag.fault) == Some(Severity::Error));
     judged.flag(home, tier_faults(probe, card, has_errors));
     Some(judged)
 }
@@ -44,6 +44,7 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
 fn exists(probe: &Probe, id: &str) -> bool {
     let key = Key::new(Kind::Cards, id);
     probe.entries(key.clone()).iter().any(|entry| entry.key == key && entry.card().is_some())
+        || probe.is_unreadable(key)
 }
 
 /// Whether a card, as it stands, meets a criterion. Ticks are the reviewer's act, which a file cannot show.
@@ -70,10 +71,9 @@ fn tier_faults(probe: &Probe, card: &Card, has_errors: bool) -> Vec<Fault> {
             format!("the card is {tier}, but does not meet {}", quoted(unmet)),
         ));
     }
-    let decisions = probe.decisions(probe.key);
-    let latest = decisions.iter().rev().map(|decision| &decision.what);
-    if let Some(What::Revise { to }) =
-        latest.into_iter().find(|what| matches!(what, What::Revise { .. } | What::Promote { .. } | What::Demote { .. }))
+    let bears_on_tier = |what: &&What| matches!(what, What::Revise { .. } | What::Promote { .. } | What::Demote { .. });
+    let latest = probe.decisions(probe.key).into_iter().map(|decision| &decision.what).rfind(bears_on_tier);
+    if let Some(What::Revise { to }) = latest
         && tier != Tier::None
     {
         faults.push(Fault::new(

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::Probe;
 use crate::{
+    corpus::Presence,
     document::Lines,
     external::lean::{self, Gap, GapKind, Job, Outcome, Theorem},
     finding::{Fault, Spot},
@@ -24,11 +25,14 @@ pub struct Proof {
 }
 
 impl Proof {
-    /// `None` if the claim has no `lean`, or its file cannot be read. `Err` says why a name leads nowhere.
+    /// `None` if the claim has no `lean`, or its file is not there. `Err` says why it leads to no proof.
     pub fn of(probe: &Probe, claim: &Claim) -> Option<Result<Self, String>> {
         let reference = claim.lean()?;
         if let Target::File(file) = &reference.target {
-            let text = probe.text(file)?;
+            let Some(text) = probe.text(file) else {
+                let is_there = probe.presence(file) == Presence::Present;
+                return is_there.then(|| Err(format!("{file} cannot be read as UTF-8 text")));
+            };
             let scan = lean::scan(&text);
             return Some(Ok(Self { file: file.clone(), named: false, theorems: scan.theorems, gaps: scan.gaps, text }));
         }

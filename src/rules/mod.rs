@@ -11,6 +11,7 @@ pub mod paper;
 mod probe;
 pub mod receipt;
 pub mod since;
+mod wiki;
 
 use std::sync::{Arc, OnceLock};
 
@@ -18,6 +19,7 @@ pub use probe::Probe;
 
 use crate::{
     corpus::{Corpus, Data, Entry},
+    external::citation::Answer,
     finding::{Fault, Severity, Spot},
     key::{Key, Kind},
     named::Named,
@@ -25,7 +27,7 @@ use crate::{
         audit::Verdict,
         card::Tier,
         claim::Status,
-        lookup::Citation,
+        lookup::{self, Citation},
         summary::{Paper, PaperState},
     },
     rule::Rule,
@@ -179,7 +181,7 @@ fn file(probe: &Probe) -> Option<Judged> {
     for entry in probe.own() {
         judged.flag(entry, entry.faults.iter().cloned());
         if let Data::Links(links) = &entry.data {
-            judged.flag(entry, paper::dead_links(probe, Rule::BillDeadLink, links));
+            judged.flag(entry, wiki::dead_links(probe, Rule::BillDeadLink, links));
         }
     }
     Some(judged)
@@ -187,7 +189,6 @@ fn file(probe: &Probe) -> Option<Judged> {
 
 /// A fault for an id that is cited in passing, if its registry does not know it or could not be asked.
 fn unknown_citation(probe: &Probe, rule: Rule, spot: impl Into<Spot>, id: &str) -> Option<Fault> {
-    use crate::{external::citation::Answer, record::lookup};
     let message = match &lookup::best(probe.lookups(id.into()))?.answer {
         Answer::Found(_) => return None,
         Answer::NotFound => format!("the registry has no `{id}`"),

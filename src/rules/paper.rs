@@ -1,24 +1,23 @@
-//! A paper against its decisions, its citation and the bills' tables.
+//! A paper against its decisions, its citation and its bill.
 
 use std::{collections::HashSet, sync::Arc};
 
+pub use super::wiki::{StrayRow, WantedRow, missing_rows, stray_rows, wanted_rows};
 use super::{
     Flag, Judged, PaperStanding, Probe, State,
     dossier::{Base, Dossier, Sighting},
     unknown_citation,
+    wiki::dead_links,
 };
 use crate::{
-    corpus::{Data, Entry, any_bill, page_key},
+    corpus::{Data, Entry, any_bill},
     document::Pointer,
     external::citation::{Answer, same_title},
     finding::{Fault, Spot},
     inspect,
-    key::Key,
     record::{
-        bill::{BillId, Link, Table},
         decision::What,
         lookup::Citation,
-        paper::PaperId,
         summary::{Paper, PaperState},
     },
     rule::Rule,
@@ -152,6 +151,7 @@ fn bill_fault(probe: &Probe, dossier: &Dossier) -> Option<Fault> {
     match probe.bill(id) {
         // A new project has no bill files at all, and needs no telling for each paper.
         None if !filed && probe.entries(any_bill()).is_empty() => None,
+        None if probe.is_unreadable(id.into()) => None,
         None => Some(Fault::new(Rule::BillNoFile, "bill", format!("`{id}` has no file"))),
         Some(bill) => {
             (filed && bill.starred && dossier.paper.is_known_bill() && !dossier.citation.is_verified()).then(|| {
@@ -188,95 +188,4 @@ fn contradictions(dossier: &Dossier) -> Vec<Flag> {
         Some(Flag { entry: Arc::clone(entry), fault: Fault::new(Rule::PaperContradicted, field, message) })
     };
     new.into_iter().filter_map(contradiction).collect()
-}
-
-/// A row that a filed paper calls for.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct WantedRow {
-    pub bill: BillId,
-    pub table: Table,
-    /// The rebuttal whose row it is; `None` for the paper's own.
-    pub rebuttal: Option<PaperId>,
-}
-
-impl WantedRow {
-    fn fault(&self, probe: &Probe) -> Option<Fault> {
-        probe.bill(self.bill)?;
-        let (field, paper) =
-            self.rebuttal.as_ref().map_or(("bill", &*probe.key.id), |id| ("rebuttal_papers", id.as_str()));
-        let message = format!("`{paper}` has no row under {} in `{}`", self.table.heading(), self.bill);
-        Some(Fault::new(Rule::BillMissingRow, field, message).warning_unless(self.table == Table::Triggers))
-    }
-}
-
-pub fn wanted_rows(paper: &Paper) -> impl Iterator<Item = WantedRow> {
-    let own = paper.table().map(|(bill, table)| WantedRow { bill, table, rebuttal: None });
-    let rebuttal =
-        |id: &PaperId| Some(WantedRow { bill: paper.bill?, table: Table::Rebuttals, rebuttal: Some(id.clone()) });
-    own.into_iter().chain(paper.rebuttals.iter().filter_map(rebuttal))
-}
-
-pub fn missing_rows(probe: &Probe, paper: &Paper) -> Vec<WantedRow> {
-    let is_there = |row: &WantedRow| {
-        let key = row.rebuttal.as_ref().map_or_else(|| probe.key.clone(), Key::from);
-        probe.entries(key).iter().any(|entry| entry.row() == Some((row.bill, row.table)))
-    };
-    wanted_rows(paper).filter(|row| !is_there(row)).collect()
-}
-
-pub struct StrayRow {
-    pub flag: Flag,
-    /// The paper's own note says where it belongs, so there is one right answer.
-    pub contradicted: bool,
-    /// It repeats a row that a note calls for.
-    pub wanted: bool,
-}
-
-/// The rows about this paper that no note calls for.
-pub fn stray_rows(probe: &Probe) -> Vec<StrayRow> {
-    fn note(entry: &Arc<Entry>) -> Option<&Paper> {
-        entry.paper().filter(|_| entry.is_note())
-    }
-    let id = &probe.key.id;
-    let mut seen = Vec::new();
-    let stray = |entry: &Arc<Entry>| {
-        let (bill, table) = entry.row()?;
-        let is_wanted = probe.own().filter_map(note).any(|paper| paper.table() == Some((bill, table)))
-            || (table == Table::Rebuttals
-                && probe.mentions().filter_map(note).any(|rebutted| rebutted.bill == Some(bill)));
-        let is_repeat = seen.contains(&(bill, table));
-        seen.push((bill, table));
-        let own_note = probe.own().find_map(note);
-        let message = match own_note {
-            _ if is_repeat => format!("`{id}` has a second row in this table"),
-            _ if is_wanted => return None,
-            Some(paper) => {
-                format!("`{id}` stands under {} of `{bill}`, but its note says `{}`", table.heading(), paper.reading())
-            }
-            None => format!("`{id}` has a row, but no note"),
-        };
-        let fault = Fault::new(Rule::BillStrayRow, Spot::START, message).warning_unless(table == Table::Triggers);
-        Some(StrayRow {
-            flag: Flag { entry: Arc::clone(entry), fault },
-            contradicted: own_note.is_some() && !is_wanted,
-            wanted: is_wanted,
-        })
-    };
-    probe.own().filter_map(stray).collect()
-}
-
-pub(super) fn dead_links(probe: &Probe, rule: Rule, links: &[Link]) -> Vec<Fault> {
-    let exists = |target: &str| {
-        let name = target.strip_suffix(".md").unwrap_or(target);
-        let page = name.rsplit('/').next().unwrap_or(name);
-        let is_filed = |id: PaperId| {
-            probe.entries(Key::from(&id)).iter().any(|entry| entry.is_note() && *entry.key.id == *id.as_str())
-        };
-        PaperId::parse(name).is_ok_and(is_filed)
-            || PaperId::parse(page).is_ok_and(is_filed)
-            || !probe.entries(page_key(page)).is_empty()
-            || BillId::parse(page).is_some_and(|bill| probe.bill(bill).is_some())
-    };
-    let dead = links.iter().filter(|link| !exists(&link.target));
-    dead.map(|link| Fault::new(rule, Spot::Offset(link.offset), format!("[[{}]] leads nowhere", link.target))).collect()
 }

@@ -4,7 +4,7 @@ use std::{cell::RefCell, sync::Arc};
 
 use crate::{
     config::Config,
-    corpus::{Corpus, Entry, Presence},
+    corpus::{Corpus, Entry, Presence, page_key},
     external::lean,
     key::{Key, Kind},
     path::RelPath,
@@ -86,6 +86,15 @@ impl<'c> Probe<'c> {
 
     pub fn bill(&self, id: BillId) -> Option<&'c Bill> {
         self.entries(id.into()).iter().find_map(|entry| entry.bill())
+    }
+
+    /// Whether a file that is named for the record cannot be read as one, so that nothing is known of it.
+    pub fn is_unreadable(&self, key: Key) -> bool {
+        self.entries(key).iter().any(|entry| entry.key.kind == Kind::Files && !entry.faults.is_empty())
+    }
+
+    pub fn has_page(&self, name: &str) -> bool {
+        !self.entries(page_key(name)).is_empty() || self.corpus.has_audit_page(name)
     }
 
     pub fn presence(&self, path: &RelPath) -> Presence {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Flag, Probe};
 use crate::{
-    corpus::{Corpus, Entry, Source},
+    corpus::{Corpus, Entry, Layout, Source},
     document::{self, Syntax},
     error::Result,
     finding::{Fault, Spot},
@@ -36,17 +36,26 @@ pub fn regressions(corpus: &Corpus, git: &Git, name: &str) -> Result<Vec<Regress
     let role = |path: &str| Role::of(path, &corpus.project.config.places);
     let changed = git.changed_since(&revision, &|path| matches!(role(path), Some(Role::Registry | Role::Card)))?;
     let mut found = Vec::new();
+    let mut former_cards = Vec::new();
     for path in &changed {
         let Some(bytes) = git.read(&revision, path)? else { continue };
         if corpus.role(path) == Some(Role::Card) {
-            found.extend(json(&bytes).and_then(|old| unbumped(corpus, &old, name)));
+            let Some(old) = json(&bytes) else { continue };
+            found.extend(unbumped(corpus, &old, name));
+            // Its id went to another file, while this one was deleted or took another id.
+            if successor(corpus, &old).is_some_and(|(entry, _)| entry.path != *path) {
+                former_cards.push((path.clone(), old));
+            }
         } else if let Some(old) = corpus.read_version(path, bytes) {
             found.extend(claims(corpus, &old, &logged_by(corpus, git, &revision)?, name));
         }
     }
     for (path, last) in git.deleted(&|path| role(path) == Some(Role::Card))? {
-        found.extend(git.read(&last, &path)?.and_then(|bytes| reused_id(corpus, &json(&bytes)?, &path)));
+        if !former_cards.iter().any(|(former, _)| *former == path) {
+            former_cards.extend(git.read(&last, &path)?.and_then(|bytes| Some((path, json(&bytes)?))));
+        }
     }
+    found.extend(former_cards.iter().filter_map(|(path, old)| reused_id(corpus, old, path)));
     Ok(found)
 }
 
@@ -65,6 +74,9 @@ fn logged_by(corpus: &Corpus, git: &Git, revision: &Revision) -> Result<HashSet<
 }
 
 fn claims(corpus: &Corpus, old: &Source, known: &HashSet<DecisionId>, name: &str) -> Vec<Regression> {
+    // A claim that cannot be read is not known to be gone.
+    let is_unparsed =
+        corpus.entries(&Key::file(&old.path)).iter().any(|entry| matches!(entry.layout, Layout::NoFields));
     let regression = |entry: &Arc<Entry>| {
         let was = entry.claim()?.status;
         let mut key = entry.key.clone();
@@ -85,6 +97,9 @@ fn claims(corpus: &Corpus, old: &Source, known: &HashSet<DecisionId>, name: &str
             }
         };
         let Some(now) = now else {
+            if is_unparsed {
+                return None;
+            }
             let fault = Fault::new(
                 Rule::ClaimVanished,
                 Spot::START,

@@ -5,8 +5,13 @@ mod cited;
 mod query;
 mod resolve;
 mod tally;
+#[cfg(test)]
+mod tests;
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    collections::HashSet,
+    sync::{Arc, OnceLock},
+};
 
 pub use query::{Order, Query};
 use rayon::prelude::*;
@@ -14,7 +19,7 @@ use serde_json::Value;
 pub use tally::Tally;
 
 use crate::{
-    corpus::{Corpus, Planned, Touched},
+    corpus::{Corpus, Planned, Touched, folders_of},
     error::Result,
     finding::Finding,
     key::{Key, Kind},
@@ -65,7 +70,7 @@ impl Snapshot {
     pub fn with(&self, files: impl IntoIterator<Item = (RelPath, Planned)>) -> (Self, Vec<Key>) {
         let mut next = self.clone();
         let touched = next.corpus.plan(files);
-        let judged = next.follow(touched, &[]);
+        let judged = next.follow(touched, &HashSet::new());
         (next, judged)
     }
 
@@ -77,34 +82,28 @@ impl Snapshot {
     /// Reads these files again, even if git ignores them.
     pub fn reread(&mut self, paths: &[RelPath]) {
         let touched = self.corpus.reread(paths);
-        self.follow(touched, &[]);
+        self.follow(touched, &HashSet::new());
     }
 
     /// Takes in what someone else did to these files or folders. Returns whether that changed anything.
     pub fn refresh(&mut self, changed: &[RelPath]) -> Result<bool> {
-        let mut paths = self.corpus.relist(changed)?;
-        let is_as_loaded = |path: &RelPath| {
-            let loaded = self.corpus.loaded_source(path).and_then(|source| source.text.as_ref());
-            loaded.is_some_and(|text| self.corpus.bytes(path).is_ok_and(|bytes| bytes == text.as_bytes()))
-        };
-        paths.retain(|path| !is_as_loaded(path));
-        let folders: Vec<_> = changed.iter().filter(|path| !path.under(&self.project().root).is_file()).collect();
-        let touched = self.corpus.reread(&paths);
+        let touched = self.corpus.refresh(changed)?;
+        let folders = changed.iter().filter(|path| !path.under(&self.project().root).is_file());
+        let folders = folders.map(RelPath::as_str).collect();
         Ok(!self.follow(touched, &folders).is_empty())
     }
 
     pub fn head_moved(&mut self) {
         let touched = self.corpus.head_moved();
-        self.follow(touched, &[]);
+        self.follow(touched, &HashSet::new());
     }
 
     /// Judges again the touched records and those that read them, or read anything in one of `folders`.
-    fn follow(&mut self, mut touched: Touched, folders: &[&RelPath]) -> Vec<Key> {
+    fn follow(&mut self, mut touched: Touched, folders: &HashSet<&str>) -> Vec<Key> {
         let in_folder = |read: &Key| {
-            read.kind == Kind::Files
-                && folders
-                    .iter()
-                    .any(|folder| read.id.strip_prefix(folder.as_str()).is_some_and(|rest| rest.starts_with('/')))
+            !folders.is_empty()
+                && read.kind == Kind::Files
+                && folders_of(&read.id).any(|folder| folders.contains(folder))
         };
         // One bit for each kind spares most records a hash.
         let kinds = touched.iter().fold(0u16, |kinds, key| kinds | 1 << key.kind as u16);

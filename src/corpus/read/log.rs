@@ -53,8 +53,12 @@ impl Reader<'_> {
                 Fault::new(Rule::FileConflict, Spot::START, "a merge left a conflict marker here")
                     .help("delete the markers and keep both sides' lines")
             }
-            (Err(error), _) => Fault::new(Rule::FileSyntax, Spot::START, format!("this line cannot be read: {error}"))
-                .help("restore the line from git, or delete it"),
+            (Err(error), _) => {
+                // The parser saw this line alone, and would call it line 1.
+                let why = error.to_string().replace(" at line 1 column ", " at column ");
+                Fault::new(Rule::FileSyntax, Spot::START, format!("this line cannot be read: {why}"))
+                    .help("restore the line from git, or delete it")
+            }
         };
         Entry { faults: vec![fault], ..self.entry(Key::file(self.path), Data::Nothing) }
     }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::{Data, Entry, Layout, Source, source::Slot};
 use crate::{
     digest,
-    document::{self, Syntax},
+    document::{self, Lines, Syntax},
     finding::{Fault, Spot},
     inspect,
     key::{Key, Kind},
@@ -21,13 +21,14 @@ use crate::{
     record::{
         self,
         audit::{self, Audit},
+        bill::BillId,
         card::Card,
         receipt::Receipt,
     },
     rule::Rule,
     schema::Builtin,
 };
-pub use wiki::{any_bill, normalised, page_key};
+pub use wiki::{any_bill, normalised, page_key, unreadable_notes};
 
 pub struct Reader<'a> {
     pub project: &'a Project,
@@ -39,7 +40,7 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     /// `bytes` is called only for the roles whose contents matter.
-    pub fn read(&self, bytes: impl FnOnce() -> Result<Vec<u8>, Problem>) -> Source {
+    pub fn read(&self, bytes: impl Fn() -> Result<Vec<u8>, Problem>) -> Source {
         let (text, slots) = match self.role {
             Role::Page | Role::Lean => (None, vec![slot(0..0, self.entry(page_key(self.path.stem()), Data::Nothing))]),
             Role::Schema(_) => (None, self.broken_schema()),
@@ -52,7 +53,7 @@ impl Reader<'_> {
                     let slots = self.slots(&text).unwrap_or_else(|problem| self.unreadable(text.len(), problem));
                     (Some(text), slots)
                 }
-                Err(problem) => (None, self.unreadable(0, problem)),
+                Err(problem) => (None, self.not_text(&bytes().unwrap_or_default(), problem)),
             },
         };
         Source::new(self.path.clone(), self.role, text, slots)
@@ -94,16 +95,44 @@ impl Reader<'_> {
             .then(|| slot(0..length, Entry { faults, ..self.entry(Key::file(self.path), Data::Nothing) }))
     }
 
-    fn unreadable(&self, length: usize, problem: Problem) -> Vec<Slot> {
+    /// A file that does not parse. It mentions the record that its name suggests, so that the records which
+    /// refer to that one do not each report it missing.
+    fn unreadable(&self, length: usize, fault: impl Into<Fault>) -> Vec<Slot> {
         let kind = match self.role {
             Role::Receipt => Kind::Receipts,
-            // Only its first heading could have shown it to be an audit.
-            Role::Audit if self.is_markdown() => return Vec::new(),
             Role::Audit => Kind::Audits,
             _ => Kind::Files,
         };
         let entry = self.entry(Key::at(kind, self.path), Data::Nothing);
-        vec![slot(0..length, Entry { faults: vec![problem.into()], ..entry })]
+        vec![slot(0..length, Entry { faults: vec![fault.into()], mentions: self.suggested_by_name(), ..entry })]
+    }
+
+    fn suggested_by_name(&self) -> Vec<Key> {
+        let page = page_key(self.path.stem());
+        match self.role {
+            Role::Card => vec![Key::new(Kind::Cards, self.path.stem())],
+            Role::Note => vec![page, unreadable_notes()],
+            Role::Bill => {
+                BillId::from_file_name(self.path.file_name()).map(Key::from).into_iter().chain([page]).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// A file that cannot be read or decoded. `bytes` is what could be read of it.
+    fn not_text(&self, bytes: &[u8], problem: Problem) -> Vec<Slot> {
+        let text = String::from_utf8_lossy(bytes);
+        // Only its first heading shows Markdown to be an audit; without one, its name must leave no doubt.
+        let is_audit = || match bytes {
+            [] => self.path.stem().to_lowercase().starts_with("proof"),
+            _ => audit::opens_as_audit(&text.replace(['\0', char::REPLACEMENT_CHARACTER], "")),
+        };
+        if self.role == Role::Audit && self.is_markdown() && !is_audit() {
+            return Vec::new();
+        }
+        let before = &text[..text.floor_char_boundary(problem.offset)];
+        let (line, column) = Lines::of(before).position(before, before.len());
+        self.unreadable(0, Fault { spot: Spot::Cited { path: self.path.clone(), line, column }, ..problem.into() })
     }
 
     fn broken_schema(&self) -> Vec<Slot> {

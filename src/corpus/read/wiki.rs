@@ -1,13 +1,16 @@
 //! Sweeps, notes and bills.
 
-use std::{ops::Range, sync::Arc};
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{Reader, Slot, others, slot};
 use crate::{
-    corpus::{Data, Entry, Layout},
+    corpus::{Data, Entry, Layout, Source},
     document::{self, Lines, Syntax},
     finding::{Fault, Spot},
     inspect,
@@ -15,7 +18,10 @@ use crate::{
     problem::{Problem, ProblemKind},
     record::{
         self,
-        bill::{self, BillBody, BillId, classifier},
+        bill::{
+            self, BillBody, BillId,
+            classifier::{self, RuleText},
+        },
         paper::{Doubt, PaperId, Sweep, normalise},
         summary::{Bill, Paper},
     },
@@ -33,6 +39,11 @@ pub fn any_bill() -> Key {
     Key::new(Kind::Pages, "/bills")
 }
 
+/// Every note that cannot be read is found under this key.
+pub fn unreadable_notes() -> Key {
+    Key::new(Kind::Pages, "/unreadable")
+}
+
 /// A paper's fields under the note's names, and what in them is ambiguous.
 pub fn normalised(stored: Value) -> (Value, Vec<Doubt>) {
     let normalised = normalise(if let Value::Object(stored) = stored { stored } else { Default::default() });
@@ -42,7 +53,7 @@ pub fn normalised(stored: Value) -> (Value, Vec<Doubt>) {
 impl Reader<'_> {
     pub(super) fn sweep(&self, bytes: Vec<u8>) -> (Option<String>, Vec<Slot>) {
         let Sweep { text, entries, problems } = Sweep::read(bytes);
-        let lines = std::sync::OnceLock::new();
+        let lines = OnceLock::new();
         let address = |offset| {
             let line = lines.get_or_init(|| Lines::of(&text)).line(offset);
             Key::new(Kind::Papers, format!("{}:{line}", self.path))
@@ -132,7 +143,9 @@ impl Reader<'_> {
                 Slot { range, entry: reused.unwrap_or_else(fresh) }
             }));
         }
-        slots.push(slot(0..text.len(), Entry { faults, ..self.entry(Key::file(self.path), Data::Links(body.links)) }));
+        let mentions = if id.is_none() { self.suggested_by_name() } else { Vec::new() };
+        let rest = Entry { faults, mentions, ..self.entry(Key::file(self.path), Data::Links(body.links)) };
+        slots.push(slot(0..text.len(), rest));
         slots
     }
 
@@ -168,6 +181,18 @@ impl Reader<'_> {
 
     pub(super) fn classifier(&self, text: &str) -> Vec<Slot> {
         let (rules, unread) = classifier::rules_from_python(text);
+        self.classifier_faults(text, rules, unread)
+    }
+
+    /// The configuration, if it has classifier rules.
+    pub fn configured_classifier(&self) -> Option<Source> {
+        let config = &self.project.config;
+        let (rules, unread) = (!config.classifier.is_empty()).then(|| config.classifier_rules())?;
+        let slots = self.classifier_faults(&config.text, rules, unread);
+        Some(Source::new(self.path.clone(), self.role, Some(config.text.clone()), slots))
+    }
+
+    fn classifier_faults(&self, text: &str, rules: Vec<RuleText>, unread: Vec<Problem>) -> Vec<Slot> {
         let (_, uncompiled) = classifier::Classifier::compile(rules);
         let fault = |problem: Problem| {
             Fault::new(Rule::PaperClassifier, Spot::Offset(problem.offset), problem.message).help(problem.help)

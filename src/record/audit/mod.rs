@@ -64,7 +64,7 @@ pub struct Audit {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Input {
     pub path: String,
-    /// In lower case, without a prefix. A malformed hash is kept, so that it matches no file.
+    /// In lower case, without a prefix. A malformed hash is kept as it is.
     pub sha256: String,
 }
 
@@ -74,7 +74,7 @@ impl Input {
         Self { path: path.to_owned(), sha256: hash.strip_prefix("sha256:").unwrap_or(&hash).to_owned() }
     }
 
-    fn is_well_formed(&self) -> bool {
+    pub fn is_well_formed(&self) -> bool {
         self.sha256.len() == 64 && self.sha256.bytes().all(|byte| byte.is_ascii_hexdigit())
     }
 }

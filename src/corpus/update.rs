@@ -1,0 +1,237 @@
+//! Loading files into a corpus and taking in their changes. Each step says which keys it touched.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+use rayon::prelude::*;
+
+use super::{Corpus, Entry, Planned, Presence, Reader, Source, Touched, page_key, source::Slot};
+use crate::{
+    config,
+    error::Result,
+    finding::{Fault, Spot},
+    key::{Key, Kind},
+    path::RelPath,
+    project::{Listing, Role},
+    rule::Rule,
+};
+
+/// A file's new source; `None` if it is gone.
+type Replacement = (RelPath, Option<Arc<Source>>);
+
+impl Corpus {
+    /// Reads the files of these kinds, and of those that they cannot be judged without.
+    pub fn load(&mut self, kinds: &[Kind]) -> Touched {
+        let mut new = Vec::new();
+        for kind in kinds {
+            let needed: &[Kind] = match kind {
+                Kind::Papers | Kind::Bills => &[Kind::Files, Kind::Papers, Kind::Bills],
+                Kind::Audits | Kind::Receipts => &[Kind::Files, Kind::Claims, *kind],
+                _ => &[Kind::Files, *kind],
+            };
+            new.extend(needed.iter().filter(|kind| !self.has(**kind)));
+        }
+        if new.is_empty() {
+            return Touched::new();
+        }
+        self.loaded.extend(&new);
+        let is_new = |role: Role| role.kind().is_some_and(|kind| new.contains(&kind));
+        let files = self.listing.files.par_iter().filter(|(_, role)| is_new(*role));
+        let mut sources: Vec<_> = files.map(|(path, role)| (path.clone(), self.read(path, *role))).collect();
+        if new.contains(&Kind::Files) {
+            sources.extend(self.unlistable(&self.listing));
+        }
+        if new.contains(&Kind::Papers) {
+            let path = RelPath::fixed(config::FILE);
+            let source = self.fault_reader(&path).configured_classifier();
+            sources.extend(source.map(|source| (path, Some(source.into()))));
+        }
+        let mut touched = self.replace(sources);
+        // Decisions and claims name records of kinds that were not loaded when they were read.
+        touched.extend(self.entries.keys().filter(|key| new.contains(&key.kind)).cloned());
+        touched
+    }
+
+    /// The faults of what discovery could not name or list.
+    fn unlistable(&self, listing: &Listing) -> Vec<Replacement> {
+        let misnamed = || Fault::new(Rule::FileName, Spot::START, "the file's name is not Unicode");
+        let misnamed = listing.misnamed.iter().map(|path| (path, misnamed()));
+        let unreadable = listing.unreadable.iter().map(|(path, problem)| (path, problem.clone().into()));
+        let source = |(path, fault): (&RelPath, _)| (path.clone(), Some(self.fault_reader(path).faulty(fault).into()));
+        misnamed.chain(unreadable).map(source).collect()
+    }
+
+    /// For a file that holds no records, and is in the corpus only for its faults.
+    fn fault_reader<'a>(&'a self, path: &'a RelPath) -> Reader<'a> {
+        Reader { project: &self.project, path, role: Role::Page, earlier: None }
+    }
+
+    /// Makes these the files' contents, whatever is on disk.
+    pub fn plan(&mut self, files: impl IntoIterator<Item = (RelPath, Planned)>) -> Touched {
+        let mut paths = Vec::new();
+        for (path, bytes) in files {
+            self.planned.insert(path.clone(), bytes);
+            paths.push(path);
+        }
+        self.reread(&paths)
+    }
+
+    /// The planned contents are now on disk.
+    pub fn settle(&mut self) {
+        self.planned.clear();
+    }
+
+    /// Reads these files again, whether or not discovery would find them.
+    pub fn reread(&mut self, paths: &[RelPath]) -> Touched {
+        self.list_unloaded(paths);
+        let mut touched = self.replace(paths.par_iter().filter_map(|path| self.replacement(path)).collect());
+        self.touch_files(paths, &mut touched);
+        touched
+    }
+
+    /// Files that are not loaded now are later found through the listing, so it must learn of those that came or went.
+    fn list_unloaded(&mut self, paths: &[RelPath]) {
+        for path in paths {
+            // Audits are also looked for there as pages.
+            let is_sought = |role: &Role| !self.is_loaded(*role) || *role == Role::Audit;
+            let Some(role) = self.role(path).filter(is_sought) else { continue };
+            let place = self.listing.files.iter().position(|(listed, _)| listed == path);
+            match (place, self.exists(path)) {
+                (None, true) => Arc::make_mut(&mut self.listing).files.push((path.clone(), role)),
+                (Some(place), false) => drop(Arc::make_mut(&mut self.listing).files.swap_remove(place)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Lists the files again, and takes in those that came or went and those in or at `changed`.
+    pub fn refresh(&mut self, changed: &[RelPath]) -> Result<Touched> {
+        let listing = Arc::new(Listing::of(&self.project.root, &self.project.config.places)?);
+        let earlier = std::mem::replace(&mut self.listing, Arc::clone(&listing));
+        let [was_listed, is_listed] = [&earlier, &listing].map(|listing| listing.paths().collect::<HashSet<_>>());
+        let named: HashSet<_> = changed.iter().map(RelPath::as_str).collect();
+        let is_named = |path: &RelPath| folders_of(path.as_str()).any(|folder| named.contains(folder));
+        let is_read = |path: &RelPath| self.sources.get(path).is_some_and(|old| Some(old.role) == self.role(path));
+        let is_unread = |path: &RelPath| self.role(path).is_some_and(|role| self.is_loaded(role)) && !is_read(path);
+
+        let mut paths: HashSet<_> =
+            changed.iter().chain(was_listed.symmetric_difference(&is_listed).copied()).collect();
+        paths.extend(is_listed.iter().filter(|path| is_named(path) || is_unread(path)));
+        let unlisted = self.sources.keys().filter(|path| !is_listed.contains(path) && is_read(path));
+        paths.extend(unlisted.filter(|path| is_named(path) || self.presence(path) == Presence::Missing));
+        let is_delisted = |path: &RelPath| was_listed.contains(path) && !is_listed.contains(path);
+        let paths: Vec<_> =
+            paths.into_iter().filter(|path| is_delisted(path) || !self.is_as_loaded(path)).cloned().collect();
+
+        // An ignored file is no record unless it was asked for, but a claim may cite it.
+        let replacement = |path: &RelPath| match is_delisted(path) {
+            true => Some((path.clone(), None)),
+            false => (is_listed.contains(path) || is_read(path)).then(|| self.replacement(path))?,
+        };
+        let mut touched = self.replace(paths.par_iter().filter_map(replacement).collect());
+        self.touch_files(&paths, &mut touched);
+        if self.has(Kind::Files) && (&earlier.misnamed, &earlier.unreadable) != (&listing.misnamed, &listing.unreadable)
+        {
+            touched.extend(self.replace(self.unlistable(&earlier).into_iter().map(|(path, _)| (path, None)).collect()));
+            touched.extend(self.replace(self.unlistable(&listing)));
+        }
+        Ok(touched)
+    }
+
+    fn is_loaded(&self, role: Role) -> bool {
+        role.kind().is_some_and(|kind| self.has(kind))
+    }
+
+    fn is_as_loaded(&self, path: &RelPath) -> bool {
+        let loaded = self.sources.get(path).and_then(|source| source.text.as_ref());
+        loaded.is_some_and(|text| self.bytes(path).is_ok_and(|bytes| bytes == text.as_bytes()))
+    }
+
+    /// The file as it is now, if files of its role are loaded.
+    fn replacement(&self, path: &RelPath) -> Option<Replacement> {
+        let role = self.role(path).filter(|role| self.is_loaded(*role))?;
+        Some((path.clone(), self.read(path, role)))
+    }
+
+    /// Adds the keys by which rules read these files, or the folders that hold them.
+    fn touch_files(&mut self, paths: &[RelPath], touched: &mut Touched) {
+        for path in paths {
+            touched.insert(Key::file(path));
+            touched.extend(folders_of(path.as_str()).map(|folder| Key::new(Kind::Files, folder)));
+            match self.role(path) {
+                Some(Role::Lean) => {
+                    self.proofs = Arc::default();
+                    touched.insert(Self::proofs_key());
+                }
+                Some(Role::Audit) => drop(touched.insert(page_key(path.stem()))),
+                _ => {}
+            }
+        }
+    }
+
+    fn replace(&mut self, sources: Vec<Replacement>) -> Touched {
+        let mut replaced = HashSet::new();
+        let mut arrivals: HashMap<Key, Vec<Arc<Entry>>> = HashMap::with_capacity(sources.len());
+        for (path, new) in sources {
+            let old = match &new {
+                Some(source) => self.sources.insert(path.clone(), Arc::clone(source)),
+                None => self.sources.remove(&path),
+            };
+            let changed = old.as_ref().map(|old| changed_keys(old, new.as_deref()));
+            for key in changed.iter().flatten() {
+                arrivals.entry((*key).clone()).or_default();
+                replaced.insert(((*key).clone(), path.clone()));
+            }
+            for entry in new.iter().flat_map(|source| source.entries()) {
+                for key in entry.keys().filter(|key| changed.as_ref().is_none_or(|changed| changed.contains(key))) {
+                    arrivals.entry(key.clone()).or_default().push(Arc::clone(entry));
+                }
+            }
+        }
+        let mut touched = Touched::with_capacity(arrivals.len());
+        for (key, mut entries) in arrivals {
+            let stays = |entry: &&Arc<Entry>| !replaced.contains(&(key.clone(), entry.path.clone()));
+            entries.extend(self.entries(&key).iter().filter(stays).cloned());
+            entries.sort_by(|one, other| one.path.cmp(&other.path));
+            if entries.is_empty() {
+                self.entries.remove(&key);
+            } else {
+                self.entries.insert(key.clone(), entries.into());
+            }
+            touched.insert(key);
+        }
+        touched
+    }
+}
+
+/// The folders that hold a path, outermost first.
+pub fn folders_of(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
+}
+
+/// The keys of the entries that only one of two versions of a file has, or has in another order.
+fn changed_keys<'s>(old: &'s Source, new: Option<&'s Source>) -> HashSet<&'s Key> {
+    let (old, new) = (old.slots.as_slice(), new.map_or(&[][..], |new| &new.slots));
+    let same = |(one, other): &(&Slot, &Slot)| Arc::ptr_eq(&one.entry, &other.entry);
+    let front = old.iter().zip(new).take_while(same).count();
+    let (old, new) = (&old[front..], &new[front..]);
+
+    // An entry is unchanged if it follows the last unchanged one in both versions.
+    let mut places: HashMap<_, _> =
+        old.iter().enumerate().map(|(place, slot)| (Arc::as_ptr(&slot.entry), place)).collect();
+    let mut changed = HashSet::new();
+    let mut reached = 0;
+    for slot in new {
+        match places.get(&Arc::as_ptr(&slot.entry)) {
+            Some(&place) if place >= reached => {
+                reached = place;
+                places.remove(&Arc::as_ptr(&slot.entry));
+            }
+            _ => changed.extend(slot.entry.keys()),
+        }
+    }
+    changed.extend(places.into_values().flat_map(|place| old[place].entry.keys()));
+    changed
+}

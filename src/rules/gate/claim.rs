@@ -1,0 +1,124 @@
+//! What each status demands of a claim.
+
+use super::{Gate, LeanOutcome, Offer, Outcome, unless_any};
+use crate::{
+    external::citation::{Answer, mentions},
+    finding::Fault,
+    record::{
+        claim::{Claim, Shelf, Status},
+        lookup,
+    },
+    rule::Rule,
+    rules::{Probe, Record, audit, claim, lean},
+    words::quoted,
+};
+
+impl Gate {
+    pub(super) fn claim(&mut self, probe: &Probe, record: &Record, claim: &Claim, status: Status, offer: &Offer) {
+        match status {
+            Status::Conjecture => return,
+            Status::VerifiedByAi => self.receipts(probe, record, claim),
+            Status::FormallyProven => self.proof(probe, claim, offer.proof),
+            Status::Published => self.publication(probe, claim, offer.publication),
+        }
+        let audits = audit::attached(probe, claim);
+        let obstacle = |audit: &audit::Attached| Some(format!("{} is {}", audit.reference.text, audit.obstacle()?));
+        let obstacles: Vec<_> = audits.iter().filter_map(obstacle).collect();
+        let ways_on = "attach a newer audit, or dismiss its issues or detach it with a reason";
+        self.require("no failing audit", unless_any(&obstacles).map_err(|why| format!("{why}; {ways_on}")));
+        if probe.config().claims.cross_family_audit.contains(&status) {
+            let pass =
+                audits.iter().find(|audit| audit.superseded_by.is_none() && audit.examined.is_cross_family_pass());
+            let missing = || "`claims.cross_family_audit` demands one; attach it with `a`".to_owned();
+            self.require("fresh cross-family PASS", pass.map(|audit| audit.reference.text.clone()).ok_or_else(missing));
+        }
+        let has_own_line = |fault: &Fault| match fault.rule {
+            Rule::ClaimSchema => fault.top_field() == Some("status") && !self.is_open(),
+            Rule::ClaimInvalidReceipt | Rule::ClaimContinuationOnly => status == Status::VerifiedByAi,
+            Rule::LeanSorry | Rule::LeanAxiom | Rule::LeanNoTheorem => status == Status::FormallyProven,
+            rule => matches!(rule, Rule::ClaimAudit | Rule::ClaimPublication),
+        };
+        let others: Vec<_> = record.errors().filter(|fault| !has_own_line(fault)).collect();
+        self.no_errors(others.into_iter());
+    }
+
+    fn receipts(&mut self, probe: &Probe, record: &Record, claim: &Claim) {
+        let reviews = claim::reviews(probe, claim);
+        let primary = reviews
+            .iter()
+            .find_map(|review| Some((review, review.entry.receipt().filter(|receipt| receipt.is_primary())?)));
+        let has_receipt = match (primary, claim.on(Shelf::Receipts).next()) {
+            (Some((review, receipt)), _) => Ok(format!("{}, {}", review.entry.path.file_name(), receipt.model)),
+            (None, None) => {
+                Err("`verified-by-ai` needs at least one receipt; attach one with `a` or `--receipt PATH`".into())
+            }
+            (None, Some(cited)) if reviews.iter().all(|review| review.entry.receipt().is_none()) => {
+                Err(format!("{} cannot be read", cited.text))
+            }
+            (None, Some(_)) => Err("a continuation alone does not verify a claim; attach its primary receipt".into()),
+        };
+        self.require("has a receipt", has_receipt);
+        if reviews.is_empty() {
+            return;
+        }
+        let errors: Vec<_> =
+            reviews.iter().filter_map(|review| Some(review.error.as_ref()?.message.as_str())).collect();
+        self.require("answer matches hash", unless_any(&errors));
+        let doubts = [Rule::ReceiptUnrelated, Rule::ReceiptPrimaryMissing, Rule::ReceiptOutdated];
+        for flag in record.flags.iter().filter(|flag| doubts.contains(&flag.fault.rule)) {
+            self.add(Outcome::Caution, "review may not apply", &flag.fault.message);
+        }
+        self.add(Outcome::Confirm, "the review supports the claim", "");
+    }
+
+    fn proof(&mut self, probe: &Probe, claim: &Claim, outcome: Option<&LeanOutcome>) {
+        let proof = lean::Proof::of(probe, claim).unwrap_or_else(|| match claim.lean() {
+            Some(lean) => Err(format!("{} cannot be read", lean.text)),
+            None => Err("`formally-proven` needs a Lean proof; attach one with `a` or `--lean REF`".into()),
+        });
+        self.require("has a Lean proof", proof.as_ref().map(|proof| proof.file.to_string()).map_err(String::clone));
+        let Ok(proof) = proof else { return };
+        let gaps: Vec<_> =
+            proof.faults(probe, true).into_iter().filter(Fault::is_error).map(|fault| fault.message).collect();
+        self.require("no sorry or axiom in its text", unless_any(&gaps));
+        let label = "builds on the allowed axioms";
+        match outcome.map(lean::objection) {
+            None => self.add(Outcome::Later, label, "Lean runs when you promote"),
+            Some(None) => self.add(Outcome::Passed, label, ""),
+            Some(Some(fault)) if fault.rule == Rule::LeanNativeDecide => {
+                self.add(Outcome::Caution, label, fault.message)
+            }
+            Some(Some(fault)) if fault.rule == Rule::LeanUnchecked => {
+                self.add(Outcome::Unchecked, label, format!("{}; {}", fault.message, fault.help))
+            }
+            Some(Some(fault)) => self.add(Outcome::Failed, label, fault.message),
+        }
+        let statements: Vec<_> = proof.theorems.iter().map(|theorem| theorem.statement.as_str()).collect();
+        self.add(Outcome::Confirm, "the theorem states the claim", statements.join("\n"));
+    }
+
+    fn publication(&mut self, probe: &Probe, claim: &Claim, named: Option<&str>) {
+        let mut citations: Vec<_> =
+            claim.references.iter().filter(|source| source.is_citation()).map(|source| source.text.as_str()).collect();
+        citations.retain(|citation| named.is_none_or(|named| named == *citation));
+        let is_unknown = |citation: &str| {
+            let answer = |id: String| lookup::best(probe.lookups(id.into())).map(|lookup| &lookup.answer);
+            mentions(citation).iter().any(|id| answer(id.to_string()) == Some(&Answer::NotFound))
+        };
+        let publication = match (citations.as_slice(), named) {
+            ([], Some(named)) => {
+                Err(format!("`{named}` is no external citation; give one such as `doi:10.5555/12345`"))
+            }
+            ([], None) => {
+                Err("`published` needs an external citation in `sources`; give it with `--source REF`".into())
+            }
+            ([one], _) if is_unknown(one) => Err(format!("the registry does not know `{one}`")),
+            ([one], _) => Ok((*one).to_owned()),
+            (several, _) => Err(format!("say which of {} it is, with `--source REF`", quoted(several))),
+        };
+        self.require("cites its publication", publication.clone());
+        if let Ok(publication) = publication {
+            self.add(Outcome::Confirm, "this publishes the claim", publication);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The gate to a status, a tier or a kind: its rules, drawn as a checklist.
+
+mod card;
+mod claim;
+
+use std::{borrow::Borrow, fmt};
+
+use serde::Serialize;
+
+use super::{Probe, Record, State};
+use crate::{
+    external::lean::Outcome as LeanOutcome,
+    finding::Fault,
+    key::{Key, Kind},
+    named::{Named, named_enum},
+    record::{
+        card::{CardKind, Tier},
+        claim::Status,
+    },
+    rule::Rule,
+};
+
+/// Somewhere that a record can be promoted to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(untagged)]
+pub enum Stage {
+    Status(Status),
+    Tier(Tier),
+    Kind(CardKind),
+}
+
+impl Stage {
+    pub fn all(kind: Kind) -> Vec<Self> {
+        match kind {
+            Kind::Claims => Status::ALL.iter().copied().map(Self::Status).collect(),
+            Kind::Cards => Tier::ALL.iter().copied().map(Self::Tier).chain([Self::Kind(CardKind::Principle)]).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The step up from where a record is.
+    pub fn after(record: &Record) -> Option<Self> {
+        match record.state {
+            State::Claim(status) => status.next().map(Self::Status),
+            State::Card(tier) if record.breaks(Rule::CardReviewAgain) => Some(Self::Tier(tier)),
+            State::Card(tier) => tier.next().map(Self::Tier),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Status(status) => status.fmt(f),
+            Self::Tier(tier) => tier.fmt(f),
+            Self::Kind(kind) => kind.fmt(f),
+        }
+    }
+}
+
+named_enum! {
+    pub enum Outcome {
+        Passed = "passed",
+        Failed = "failed",
+        /// It does not block, but the reviewer should know.
+        Caution = "caution",
+        /// It blocks, though nothing is known against the record.
+        Unchecked = "could-not-check",
+        /// No machine can tell. By promoting, the reviewer says that it is so, and that is logged.
+        Confirm = "to-confirm",
+        /// It is done when the promotion is asked for.
+        Later = "not-run-yet",
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Check {
+    pub label: String,
+    pub outcome: Outcome,
+    pub detail: String,
+}
+
+impl Check {
+    pub fn blocks(&self) -> bool {
+        matches!(self.outcome, Outcome::Failed | Outcome::Unchecked)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Gate {
+    pub record: Key,
+    pub to: Stage,
+    pub checks: Vec<Check>,
+}
+
+/// What the reviewer brings to a gate.
+#[derive(Default)]
+pub struct Offer<'a> {
+    pub reviewer: &'a str,
+    /// `None` while the gate is only being shown.
+    pub ticked: Option<bool>,
+    pub publication: Option<&'a str>,
+    pub proof: Option<&'a LeanOutcome>,
+}
+
+impl Gate {
+    pub fn of(probe: &Probe, record: &Record, to: Stage, offer: &Offer) -> Self {
+        let mut gate = Self { record: record.key.clone(), to, checks: Vec::new() };
+        match (to, record.home.claim(), record.home.card()) {
+            (Stage::Status(status), Some(claim), _) => gate.claim(probe, record, claim, status, offer),
+            (Stage::Tier(tier), _, Some(card)) => gate.tier(probe, record, card, tier, offer),
+            _ => gate.no_errors(record.errors()),
+        }
+        gate
+    }
+
+    pub fn is_open(&self) -> bool {
+        !self.checks.iter().any(Check::blocks)
+    }
+
+    pub fn add(&mut self, outcome: Outcome, label: impl Into<String>, detail: impl Into<String>) {
+        self.checks.push(Check { label: label.into(), outcome, detail: detail.into() });
+    }
+
+    fn require(&mut self, label: &str, result: Result<String, String>) {
+        match result {
+            Ok(detail) => self.add(Outcome::Passed, label, detail),
+            Err(why) => self.add(Outcome::Failed, label, why),
+        }
+    }
+
+    fn no_errors<'f>(&mut self, errors: impl Iterator<Item = &'f Fault>) {
+        let errors: Vec<_> = errors.map(|fault| fault.message.as_str()).collect();
+        self.require("has no errors", unless_any(&errors));
+    }
+}
+
+/// Passes unless there is something to object to.
+fn unless_any<T: Borrow<str>>(objections: &[T]) -> Result<String, String> {
+    if objections.is_empty() { Ok(String::new()) } else { Err(objections.join("; ")) }
+}

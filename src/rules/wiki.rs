@@ -1,0 +1,116 @@
+//! Notes against the bills' tables, and the links between pages.
+
+use std::sync::Arc;
+
+use super::{Flag, Probe};
+use crate::{
+    corpus::{Entry, page_key, unreadable_notes},
+    finding::{Fault, Spot},
+    key::Key,
+    record::{
+        bill::{BillId, Link, Table},
+        paper::{NameStyle, PaperId, note_place},
+        summary::Paper,
+    },
+    rule::Rule,
+};
+
+/// A row that a filed paper calls for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct WantedRow {
+    pub bill: BillId,
+    pub table: Table,
+    /// The rebuttal whose row it is; `None` for the paper's own.
+    pub rebuttal: Option<PaperId>,
+}
+
+impl WantedRow {
+    pub(super) fn fault(&self, probe: &Probe) -> Option<Fault> {
+        probe.bill(self.bill)?;
+        let (field, paper) =
+            self.rebuttal.as_ref().map_or(("bill", &*probe.key.id), |id| ("rebuttal_papers", id.as_str()));
+        let message = format!("`{paper}` has no row under {} in `{}`", self.table.heading(), self.bill);
+        Some(Fault::new(Rule::BillMissingRow, field, message).warning_unless(self.table == Table::Triggers))
+    }
+}
+
+pub fn wanted_rows(paper: &Paper) -> impl Iterator<Item = WantedRow> {
+    let own = paper.table().map(|(bill, table)| WantedRow { bill, table, rebuttal: None });
+    let rebuttal =
+        |id: &PaperId| Some(WantedRow { bill: paper.bill?, table: Table::Rebuttals, rebuttal: Some(id.clone()) });
+    own.into_iter().chain(paper.rebuttals.iter().filter_map(rebuttal))
+}
+
+pub fn missing_rows(probe: &Probe, paper: &Paper) -> Vec<WantedRow> {
+    let is_there = |row: &WantedRow| {
+        let key = row.rebuttal.as_ref().map_or_else(|| probe.key.clone(), Key::from);
+        probe.entries(key).iter().any(|entry| entry.row() == Some((row.bill, row.table)))
+    };
+    wanted_rows(paper).filter(|row| !is_there(row)).collect()
+}
+
+pub struct StrayRow {
+    pub flag: Flag,
+    /// The paper's own note says where it belongs, so there is one right answer.
+    pub contradicted: bool,
+    /// It repeats a row that a note calls for.
+    pub wanted: bool,
+}
+
+/// The rows about this paper that no note calls for.
+pub fn stray_rows(probe: &Probe) -> Vec<StrayRow> {
+    fn note(entry: &Arc<Entry>) -> Option<&Paper> {
+        entry.paper().filter(|_| entry.is_note())
+    }
+    let id = &probe.key.id;
+    let mut seen = Vec::new();
+    let stray = |entry: &Arc<Entry>| {
+        let (bill, table) = entry.row()?;
+        let is_wanted = probe.own().filter_map(note).any(|paper| paper.table() == Some((bill, table)))
+            || (table == Table::Rebuttals
+                && probe.mentions().filter_map(note).any(|rebutted| rebutted.bill == Some(bill)));
+        let is_repeat = seen.contains(&(bill, table));
+        seen.push((bill, table));
+        let own_note = probe.own().find_map(note);
+        let message = match own_note {
+            _ if is_repeat => format!("`{id}` has a second row in this table"),
+            _ if is_wanted => return None,
+            // The note that called for it may be the one that cannot be read.
+            _ if table == Table::Rebuttals && probe.is_unreadable(unreadable_notes()) => return None,
+            Some(paper) => {
+                format!("`{id}` stands under {} of `{bill}`, but its note says `{}`", table.heading(), paper.reading())
+            }
+            None if has_unreadable_note(probe, id) => return None,
+            None => format!("`{id}` has a row, but no note"),
+        };
+        let fault = Fault::new(Rule::BillStrayRow, Spot::START, message).warning_unless(table == Table::Triggers);
+        Some(StrayRow {
+            flag: Flag { entry: Arc::clone(entry), fault },
+            contradicted: own_note.is_some() && !is_wanted,
+            wanted: is_wanted,
+        })
+    };
+    probe.own().filter_map(stray).collect()
+}
+
+fn has_unreadable_note(probe: &Probe, id: &str) -> bool {
+    let is_unreadable = |id: &PaperId, style| probe.is_unreadable(page_key(&note_place(id, None, style).1));
+    PaperId::parse(id).is_ok_and(|id| is_unreadable(&id, NameStyle::Colons) || is_unreadable(&id, NameStyle::Portable))
+}
+
+pub(super) fn dead_links(probe: &Probe, rule: Rule, links: &[Link]) -> Vec<Fault> {
+    let exists = |target: &str| {
+        let name = target.strip_suffix(".md").unwrap_or(target);
+        let page = name.rsplit('/').next().unwrap_or(name);
+        let is_filed = |id: PaperId| {
+            probe.entries(Key::from(&id)).iter().any(|entry| entry.is_note() && *entry.key.id == *id.as_str())
+        };
+        PaperId::parse(name).is_ok_and(is_filed)
+            || PaperId::parse(page).is_ok_and(is_filed)
+            || probe.has_page(page)
+            || BillId::parse(page).is_some_and(|bill| probe.bill(bill).is_some() || probe.is_unreadable(bill.into()))
+            || has_unreadable_note(probe, name)
+    };
+    let dead = links.iter().filter(|link| !exists(&link.target));
+    dead.map(|link| Fault::new(rule, Spot::Offset(link.offset), format!("[[{}]] leads nowhere", link.target))).collect()
+}

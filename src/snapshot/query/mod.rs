@@ -1,0 +1,159 @@
+//! Queries: fuzzy words plus exact terms, the same on the command line and in the workbench.
+
+mod order;
+mod term;
+
+use std::sync::Arc;
+
+use fuzzy_matcher::{FuzzyMatcher, skim::SkimMatcherV2};
+pub use order::Order;
+use order::rank;
+use rayon::prelude::*;
+use term::{Term, stored};
+
+use super::Snapshot;
+use crate::{
+    key::Kind,
+    record::paper::{NOTE_ORDER, PaperId},
+    rules::Record,
+};
+
+/// Only this much of a title is searched, and of a field compared, so a huge one costs no more than a long one.
+const SEARCHED_BYTES: usize = 400;
+
+#[derive(Debug, Default)]
+pub struct Query {
+    words: Vec<Word>,
+    terms: Vec<Term>,
+}
+
+#[derive(Debug)]
+struct Word {
+    text: String,
+    negated: bool,
+    /// The paper that it names, if it is a spelling of an id.
+    paper: Option<PaperId>,
+}
+
+impl Query {
+    /// The names that are fields for this kind without looking at any record.
+    pub fn field_names(snapshot: &Snapshot, kind: Kind) -> Vec<String> {
+        let own: &[&str] = match kind {
+            Kind::Claims => &["status", "lean", "review_receipts", "sources", "notes"],
+            Kind::Papers => &["citation", "sweep", "starred", "notes"],
+            Kind::Bills => &["bill_number", "bill_name", "empty_space_candidate", "starred"],
+            Kind::Cards => &["kind", "domain", "tier", "version", "name", "origin", "principles"],
+            Kind::Audits => &["verdict", "reason_code", "reviewer_model", "review_independence"],
+            _ => &["model", "schema"],
+        };
+        let mut names: Vec<_> =
+            ["state", "has", "rule", "id", "title", "path"].iter().chain(own).map(|name| name.to_string()).collect();
+        if kind == Kind::Papers {
+            names.extend(
+                NOTE_ORDER
+                    .iter()
+                    .map(|name| name.to_string())
+                    .chain(snapshot.project().config.papers.fields.keys().cloned()),
+            );
+        }
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    pub fn parse(text: &str, snapshot: &Snapshot, kind: Kind) -> Self {
+        let known = Self::field_names(snapshot, kind);
+        let is_field = |name: &str| match name.to_lowercase().as_str() {
+            _ if known.iter().any(|known| known == name) => true,
+            "" | "arxiv" | "doi" | "http" | "https" => false,
+            _ => snapshot.list(kind).par_iter().any(|record| stored(snapshot, record, name).next().is_some()),
+        };
+        let mut query = Self::default();
+        for token in tokens(text) {
+            let (negated, token) =
+                token.strip_prefix('-').filter(|rest| !rest.is_empty()).map_or((false, &*token), |rest| (true, rest));
+            match token.split_once(':').filter(|(name, _)| is_field(name)) {
+                Some((_, "")) => {}
+                Some((field, value)) => query.terms.push(Term::new(field, value, negated)),
+                None => {
+                    let paper = PaperId::parse(token).ok().filter(|id| kind == Kind::Papers && id.as_str() != token);
+                    query.words.push(Word { text: token.to_lowercase(), negated, paper });
+                }
+            }
+        }
+        query
+    }
+
+    /// The words to highlight.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().filter(|word| !word.negated).map(|word| word.text.as_str())
+    }
+
+    /// The matches in the given order, or the best first if there are words to match.
+    pub fn select(&self, snapshot: &Snapshot, kind: Kind, order: Option<Order>) -> Vec<Arc<Record>> {
+        let starred = snapshot.starred();
+        let matcher = || (SkimMatcherV2::default().ignore_case(), String::new());
+        let scored = snapshot.list(kind).par_iter().map_init(matcher, |(matcher, buffer), record| {
+            let holds = |term: &Term| term.holds(snapshot, record, &starred) != term.negated;
+            self.terms.iter().all(holds).then(|| Some((self.score(record, matcher, buffer)?, record)))?
+        });
+        let mut scored: Vec<_> = scored.flatten_iter().collect();
+        if let Some(order) = order {
+            scored.par_sort_by_cached_key(|(_, record)| rank(snapshot, record, order, &starred));
+        }
+        scored.par_sort_by_key(|(score, _)| -score);
+        scored.into_iter().map(|(_, record)| Arc::clone(record)).collect()
+    }
+
+    fn score(&self, record: &Record, matcher: &SkimMatcherV2, text: &mut String) -> Option<i64> {
+        /// Above any fuzzy score: what holds the word itself comes first, and needs no costly alignment.
+        const EXACT: i64 = 1 << 20;
+        if self.words.is_empty() {
+            return Some(0);
+        }
+        text.clear();
+        text.extend([&*record.key.id, " ", clipped(&record.title)]);
+        if text.is_ascii() {
+            text.make_ascii_lowercase();
+        } else {
+            *text = text.to_lowercase();
+        }
+        self.words.iter().try_fold(0, |total, word| {
+            let is_named =
+                word.text == *record.key.id || word.paper.as_ref().is_some_and(|id| *id.as_str() == *record.key.id);
+            let score = match (word.negated, is_named || text.contains(&word.text)) {
+                (true, found) => (!found).then_some(0)?,
+                (false, true) => EXACT << u8::from(is_named),
+                (false, false) => matcher.fuzzy_match(close_run(text, &word.text)?, &word.text)?,
+            };
+            Some(total + score)
+        })
+    }
+}
+
+/// The first stretch of `text` that holds the word's letters in order and is not much longer than the word.
+/// Letters strewn over a whole title match nearly anything, and `--where` acts on whatever matches.
+fn close_run<'t>(text: &'t str, word: &str) -> Option<&'t str> {
+    let longest = word.len() * 3 + 4;
+    text.match_indices(word.chars().next()?).find_map(|(start, _)| {
+        let mut rest = text[start..].char_indices().take(longest);
+        let end = word
+            .chars()
+            .try_fold(0, |_, wanted| rest.find(|(_, found)| *found == wanted).map(|(at, _)| at + wanted.len_utf8()))?;
+        Some(&text[start..start + end])
+    })
+}
+
+fn clipped(text: &str) -> &str {
+    &text[..text.floor_char_boundary(SEARCHED_BYTES)]
+}
+
+/// Splits at spaces outside double quotes, and drops the quotes.
+fn tokens(text: &str) -> impl Iterator<Item = String> {
+    let mut quoted = false;
+    let splits = move |c: char| {
+        quoted ^= c == '"';
+        c.is_whitespace() && !quoted
+    };
+    text.split(splits).map(|token| token.replace('"', "")).filter(|token| !token.is_empty())
+}

@@ -1,0 +1,54 @@
+//! The orders in which records can be listed.
+
+use super::clipped;
+use crate::{
+    named::named_enum,
+    record::{bill::BillId, summary::PaperState},
+    rules::Record,
+    snapshot::Snapshot,
+};
+
+named_enum! {
+    pub enum Order {
+        /// Candidates for starred bills, then disagreements, then low confidence.
+        Urgency = "urgency",
+        Id = "id",
+        Title = "title",
+        State = "state",
+        Confidence = "confidence",
+        Date = "date",
+        Domain = "domain",
+    }
+}
+
+/// What to sort by, least first.
+pub fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillId]) -> (i64, String) {
+    let paper = record.paper();
+    let confidence = paper
+        .and_then(|standing| standing.paper.confidence)
+        .map_or(0, |confidence| (confidence.clamp(0.0, 1.0) * 1e4) as i64);
+    match (order, paper) {
+        (Order::Urgency, Some(standing)) => {
+            let is_starred = standing.paper.bill.is_some_and(|bill| starred.contains(&bill));
+            let queue = match standing.state {
+                PaperState::Pending => 0,
+                PaperState::Deferred => 1,
+                PaperState::Filed => 2,
+                PaperState::Rejected | PaperState::Quarantined => 3,
+            };
+            let ranks = [queue, i64::from(!is_starred), i64::from(!standing.disagreement), confidence];
+            (ranks.into_iter().fold(0, |total, rank| total << 14 | rank), String::new())
+        }
+        (Order::Urgency, None) => {
+            (record.flags.iter().map(|flag| flag.fault.severity as i64).min().unwrap_or(i64::MAX), String::new())
+        }
+        (Order::Id, _) => (0, record.key.id.to_string()),
+        (Order::Title, _) => (0, clipped(&record.title).to_lowercase()),
+        (Order::State, _) => (0, snapshot.state(record).to_owned()),
+        (Order::Confidence, _) => (-confidence, String::new()),
+        (Order::Date, _) => {
+            (0, paper.and_then(|standing| standing.paper.date.as_deref()).unwrap_or_default().to_owned())
+        }
+        (Order::Domain, _) => (0, record.home.path.folder().to_owned()),
+    }
+}

@@ -1,0 +1,140 @@
+//! An exact term of a query, such as `confidence:>=0.9`.
+
+use std::{cmp::Ordering, fmt::Write};
+
+use serde_json::Value;
+
+use super::clipped;
+use crate::{
+    finding::Severity,
+    key::Kind,
+    named::Named,
+    record::{bill::BillId, paper::PaperId, plain},
+    rules::Record,
+    snapshot::Snapshot,
+};
+
+const NEXT_FIELD: char = '\u{1f}';
+const ITS_VALUE: char = '\u{1e}';
+/// Prose is never asked for whole, so its start is enough to show that it is there.
+const PROSE_BYTES: usize = 80;
+
+#[derive(Debug)]
+pub struct Term {
+    field: String,
+    /// The orders of a field's value against `value` that match. Empty for plain equality.
+    accepts: &'static [Ordering],
+    value: String,
+    pub negated: bool,
+}
+
+impl Term {
+    pub fn new(field: &str, value: &str, negated: bool) -> Self {
+        use Ordering::{Equal, Greater, Less};
+        let signs: [(&str, &[Ordering]); 5] =
+            [(">=", &[Greater, Equal]), ("<=", &[Less, Equal]), (">", &[Greater]), ("<", &[Less]), ("=", &[])];
+        let (accepts, value) = signs
+            .iter()
+            .find_map(|(sign, accepts)| Some((*accepts, value.strip_prefix(sign)?)))
+            .unwrap_or((&[], value));
+        let normal = match field {
+            "bill" => BillId::parse(value).map(|bill| bill.to_string()),
+            "paper_id" => PaperId::parse(value).ok().map(|id| id.to_string()),
+            _ => None,
+        };
+        Self { field: field.to_owned(), accepts, value: normal.unwrap_or_else(|| value.to_owned()), negated }
+    }
+
+    pub fn holds(&self, snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> bool {
+        let paper = record.paper();
+        let optional = |value: Option<&str>| self.matches(value.unwrap_or("null"));
+        let contains = |text: &str| text.to_lowercase().contains(&self.value.to_lowercase());
+        match (self.field.as_str(), paper.map(|standing| &standing.paper)) {
+            ("state", _) => self.matches(snapshot.state(record)),
+            ("tier", _) if record.key.kind == Kind::Cards => self.matches(snapshot.state(record)),
+            ("id", _) => {
+                self.matches(&record.key.id)
+                    || PaperId::parse(&self.value).is_ok_and(|id| *id.as_str() == *record.key.id)
+            }
+            ("title", _) => contains(&record.title),
+            ("path", _) => contains(record.home.path.as_str()),
+            ("rule", _) => record.flags.iter().any(|flag| flag.fault.rule.as_str().starts_with(&self.value)),
+            ("has", _) => has(snapshot, record, &self.value),
+            ("starred", _) => {
+                let bill = paper.map_or(record.home.bill().map(|bill| bill.id), |standing| standing.paper.bill);
+                self.matches(if bill.is_some_and(|bill| starred.contains(&bill)) { "true" } else { "false" })
+            }
+            ("citation", Some(_)) => paper.is_some_and(|standing| self.matches(standing.citation.as_str())),
+            ("sweep", Some(_)) => {
+                snapshot.dossier(&record.key, |dossier| {
+                    dossier.sightings.iter().any(|seen| contains(seen.entry.path.as_str()))
+                }) == Some(true)
+            }
+            ("verdict", Some(paper)) => optional(paper.verdict.as_ref().map(|verdict| verdict.as_str())),
+            ("bill", Some(paper)) => optional(paper.bill.map(|bill| bill.to_string()).as_deref()),
+            ("meta_cost", Some(paper)) => optional(paper.meta_cost.as_deref()),
+            ("date", Some(paper)) => optional(paper.date.as_deref()),
+            ("confidence", Some(paper)) => {
+                optional(paper.confidence.map(|confidence| confidence.to_string()).as_deref())
+            }
+            (field, _) => stored(snapshot, record, field).any(|value| self.matches(value)),
+        }
+    }
+
+    fn matches(&self, value: &str) -> bool {
+        let by_number = || value.parse::<f64>().ok()?.partial_cmp(&self.value.parse().ok()?);
+        if self.accepts.is_empty() {
+            let is_none = value == "null" && self.value == "none";
+            return is_none || value.eq_ignore_ascii_case(&self.value) || by_number() == Some(Ordering::Equal);
+        }
+        // Dates and versions are ordered part by part.
+        let parts = |text: &str| text.split(['-', '.']).map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>();
+        let order = by_number().or_else(|| {
+            Some(
+                parts(value)?
+                    .into_iter()
+                    .zip(parts(&self.value)?)
+                    .map(|(a, b)| a.cmp(&b))
+                    .fold(Ordering::Equal, Ordering::then),
+            )
+        });
+        order.is_some_and(|order| self.accepts.contains(&order))
+    }
+}
+
+fn has(snapshot: &Snapshot, record: &Record, what: &str) -> bool {
+    match what {
+        "errors" | "error" => record.count(Severity::Error) > 0,
+        "warnings" | "warning" => record.count(Severity::Warning) > 0,
+        "findings" => !record.flags.is_empty(),
+        "disagreement" | "disagreements" => record.paper().is_some_and(|paper| paper.disagreement),
+        "rebuttals" => record.paper().is_some_and(|standing| !standing.paper.rebuttals.is_empty()),
+        "receipts" | "receipt" => has(snapshot, record, "review_receipts"),
+        field => stored(snapshot, record, field).any(|value| !matches!(value, "" | "null")),
+    }
+}
+
+/// The values of a dotted field, each item of a list by itself.
+pub fn stored<'r>(snapshot: &Snapshot, record: &'r Record, field: &str) -> impl Iterator<Item = &'r str> {
+    let facets = record.facets.get_or_init(|| {
+        let mut facets = String::new();
+        flatten("", &snapshot.fields(record), &mut facets);
+        facets.into()
+    });
+    facets.split(NEXT_FIELD).filter_map(move |facet| facet.strip_prefix(field)?.strip_prefix(ITS_VALUE))
+}
+
+fn flatten(name: &str, value: &Value, facets: &mut String) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| flatten(name, item, facets)),
+        Value::Object(fields) if name.is_empty() => fields.iter().for_each(|(key, value)| flatten(key, value, facets)),
+        Value::Object(fields) => {
+            fields.iter().for_each(|(key, value)| flatten(&format!("{name}.{key}"), value, facets))
+        }
+        scalar => {
+            let text = plain(scalar);
+            let kept = if text.contains(' ') { &text[..text.floor_char_boundary(PROSE_BYTES)] } else { clipped(&text) };
+            let _ = write!(facets, "{NEXT_FIELD}{name}{ITS_VALUE}{kept}");
+        }
+    }
+}
