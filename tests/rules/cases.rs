@@ -1,0 +1,272 @@
+//! For every rule, a change that makes it fire and a like change that does not.
+
+use std::{
+    ffi::OsStr,
+    fs,
+    os::unix::{ffi::OsStrExt, fs::symlink},
+};
+
+use super::{
+    BILL, CARD, CLAIMS, CONFIG, FAILED, FAILED_MARKDOWN, NOTE, PASSED, PROOF, RECEIPT, SWEEP,
+    table::{Case, Step, Step::*},
+};
+
+pub const ALL: &[&[Case]] =
+    &[FILES, FILE_NAMES, CLAIMS_AND_EVIDENCE, PAPERS_AND_BILLS, CARDS, AUDITS, SINCE, WITH_LEAN];
+
+macro_rules! cases {
+    ($($finding:literal: $fires:expr, at $at:expr, unless $quiet:expr;)+) => {
+        &[$(Case { finding: $finding, fires: &$fires, at: $at, quiet: &$quiet }),+]
+    };
+}
+
+const NEW_CARD: &str = "cards/physics/mechanics/new.json";
+const HYPOTHESIS: &str = "cards/hypotheses/oseen-drag.json";
+const SILVER: &str = "cards/physics/fluids/stokes-drag.json";
+const NEW_SWEEP: &str = "sweeps/late.json";
+const NEW_NOTE: &str = "wiki/papers/copy.md";
+const REBUTTED: &str = "wiki/papers/arxiv:2024-12/arxiv:2412.90001.md";
+const CLASSIFIER: &str = "scripts/bill_classifier.py";
+const NAMED_PROOF: &str = "proofs/Words.lean";
+const SCHEMA: &str = "schema/card.v1.json";
+const LOG: &str = ".referee/decisions/demo-curator.jsonl";
+const TEX: &str = "prompts/balanced-windows/main.tex";
+const ROW: &str = "| [[arxiv:2412.90002]] | 2024-12 | Measured in simulation |\n";
+const PORRIDGE: &str = "Spectral Dimension of Triangulated Porridge";
+const CAKE: &str = "Dimensional Flow in a Layer Cake";
+const NOT_FOUND: &str = r#"{"result":"not-found"}"#;
+const FOUND: &str =
+    r#"{"result":"found","title":"Dimensional flow in a layer cake","authors":["A. Alder","D. Damson"]}"#;
+
+const PROVEN: Step = Sub(CLAIMS, "verified-by-ai  #", "formally-proven  #");
+const CITE_FAILED: Step = Sub(CLAIMS, "docs/window-count.md", FAILED);
+const STAR: Step = Sub("wiki/bills/bill_03_causal_non_locality.md", "candidate: false", "candidate: true");
+const DEMOTE: Step = Sub(CLAIMS, "status: published", "status: conjecture");
+const CAKE_AGAIN: Step = Put(
+    NEW_SWEEP,
+    r#"{"paper_id": "2412.90007", "title": "Dimensional flow in a layer cake", "verdict": "known_bill", "bill": 2}"#,
+);
+const PORRIDGE_AGAIN: Step = Put(
+    NEW_SWEEP,
+    r#"{"paper_id": "2412.90002", "title": "Spectral Dimension of Triangulated Porridge", "verdict": "known_bill", "bill": 2}"#,
+);
+const OTHER_VERDICT: Step = Sub(NEW_SWEEP, "known_bill", "needs_gate");
+const AUDIT_AGAIN: Step = Do(|repo| {
+    repo.write("prompts/again/main.tex", repo.read("prompts/uniform-floor/main.tex"));
+    let hash = |path| repo.read(path).split_once("sha256:").unwrap().1[..64].to_owned();
+    let passed = repo.read(PASSED).replace(&hash(PASSED), &hash(FAILED)).replace("2025-04", "2025-05");
+    repo.write("prompts/again/PROOF_ORCHESTRATOR_AUDIT.json", passed);
+    repo.replace(CLAIMS, FAILED, &format!("{FAILED}\n      - prompts/again/PROOF_ORCHESTRATOR_AUDIT.json"));
+});
+
+pub const FILES: &[Case] = cases! {
+    "error file/unreadable": [Do(|repo| symlink("nowhere", repo.root.join(NEW_CARD)).unwrap())], at (NEW_CARD, ""),
+        unless [Do(|repo| symlink("simple-pendulum.json", repo.root.join(NEW_CARD)).unwrap())];
+    "error file/encoding": [Do(|repo| repo.write(NEW_CARD, b"{\n  \"name\": \"caf\xe9\"}"))], at (NEW_CARD, "caf^"),
+        unless [Put(NEW_CARD, "\u{feff}{\n  \"name\": \"café\"}")];
+    "error file/limit": [Do(|repo| repo.write(NEW_CARD, "[\n".repeat(100) + "[1" + &"]".repeat(101)))],
+        at (NEW_CARD, "[1"), unless [Do(|repo| repo.write(NEW_CARD, "[".repeat(100) + &"]".repeat(100)))];
+    "error file/conflict": [Sub(CLAIMS, "  - id: gap", "<<<<<<< HEAD\n=======\n>>>>>>> other\n  - id: gap")],
+        at (CLAIMS, "<<<<<<<"), unless [Append(NOTE, "\nA heading\n=======\n")];
+    "error file/conflict": [Sub(BILL, ROW, "<<<<<<< HEAD\n| [[arxiv:2412.90002]] | | |\n=======\n>>>>>>> other\n")],
+        at (BILL, "<<<<<<<"), unless [Append(BILL, "\nA heading\n=======\n")];
+    "error file/syntax": [Sub(CARD, "\"1.0.0\"", "@")], at (CARD, "@"), unless [Sub(CARD, "\"1.0.0\"", "\"@\"")];
+    "error file/syntax": [Append(LOG, "{\"cut")], at (LOG, "{\"cut"), unless [Append(LOG, "\r\n\n")];
+    "error file/duplicate-key": [Sub(CLAIMS, "    lean: Words", "    title: Again\n    lean: Words")],
+        at (CLAIMS, "title: Again"), unless [Sub(CLAIMS, "    lean: Words", "    # title: Again\n    lean: Words")];
+    "error file/schema": [Put(SCHEMA, r#"{"type": "card"}"#)], at (SCHEMA, ""),
+        unless [Put(SCHEMA, r#"{"type": "object"}"#)];
+    "warning file/later-version": [Sub(NOTE, "\"1.0\"", "\"2.0\"")], at (NOTE, "\"2.0\""),
+        unless [Sub(NOTE, "\"1.0\"", "1.0")];
+    "warning file/later-version": [Append(LOG, "{\"version\":2}\n")], at (LOG, "{\"version\":2"),
+        unless [Sub(LOG, "\"why\"", "\"mood\":1,\"why\"")];
+};
+
+pub const FILE_NAMES: &[Case] = cases! {
+    "error file/name": [Do(|repo| fs::write(repo.root.join(OsStr::from_bytes(b"cards/\xe9.json")), "{}").unwrap())],
+        at ("cards/\u{fffd}.json", ""),
+        unless [Do(|repo| fs::write(repo.root.join(OsStr::from_bytes(b"cards/\xe9.txt")), "{}").unwrap())];
+};
+
+pub const CLAIMS_AND_EVIDENCE: &[Case] = cases! {
+    "error claim/schema": [Sub(CLAIMS, "conjecture", "verified-by-ai")], at (CLAIMS, "verified-by-ai"),
+        unless [Sub(CLAIMS, "conjecture", "'conjecture'")];
+    "error claim/schema": [Sub(CLAIMS, "notes:", "note:")], at (CLAIMS, "note:"), unless [Sub(CLAIMS, ">-", "|")];
+    "error claim/schema": [Append(CLAIMS, "owner: Ada\n")], at (CLAIMS, "owner"), unless [Append(CLAIMS, "# Ada\n")];
+    "error claim/duplicate-id": [Sub(CLAIMS, "gap-bound", "'entropy-floor'")], at (CLAIMS, "'entropy-floor'"),
+        unless [Sub(CLAIMS, "gap-bound", "simple-pendulum")];
+    "error claim/missing-path": [Delete("docs/entropy-floor.md")], at (CLAIMS, "docs/entropy"),
+        unless [Sub(CLAIMS, "docs/entropy-floor.md", "Alder, Invented Letters 3/4 (2024)")];
+    "error claim/outside": [Sub(CLAIMS, "docs/entropy-floor.md", "../home/.gitconfig")], at (CLAIMS, "../home"),
+        unless [Sub(CLAIMS, "docs/entropy", "proofs/../docs/entropy")];
+    "error claim/outside": [Delete(PROOF), Do(|repo| symlink(repo.home.join(".gitconfig"), repo.root.join(PROOF)).unwrap())],
+        at (CLAIMS, PROOF), unless [Delete(PROOF), Do(|repo| symlink("Words.lean", repo.root.join(PROOF)).unwrap())];
+    "error claim/invalid-receipt": [Append("receipts/odd-sum.md", "!")], at (CLAIMS, RECEIPT),
+        unless [Append("receipts/entropy-floor.md", "!")];
+    "warning claim/invalid-receipt": [PROVEN, Put(RECEIPT, "{")], at (CLAIMS, RECEIPT), unless [PROVEN];
+    "error claim/continuation-only": [Sub(CLAIMS, "      - receipts/odd-sum.receipt.json\n", "")],
+        at (CLAIMS, "- receipts/odd"),
+        unless [Sub(CLAIMS, "      - receipts/odd-sum-2.receipt.json\n", "")];
+    "error claim/publication": [Sub(CLAIMS, "doi:10.5555/demo.2025.100", "TODO")], at (CLAIMS, "published"),
+        unless [Sub(CLAIMS, "doi:10.5555/demo.2025.100", "arXiv:2412.90100")];
+    "error claim/audit": [CITE_FAILED], at (CLAIMS, FAILED), unless [CITE_FAILED, AUDIT_AGAIN];
+    "warning claim/audit": [Append("prompts/mixing-time/main.tex", "%")], at (CLAIMS, "prompts/mixing-time/PROOF"),
+        unless [Append("prompts/uniform-floor/main.tex", "%")];
+    "note claim/audit-superseded": [CITE_FAILED, AUDIT_AGAIN], at (CLAIMS, FAILED),
+        unless [CITE_FAILED, AUDIT_AGAIN, Sub(FAILED, "2025-04", "2025-06")];
+    "note claim/policy": [Put(CONFIG, "claims.cross_family_audit = ['formally-proven']")],
+        at (CLAIMS, "formally-proven"), unless [Put(CONFIG, "claims.cross_family_audit = ['published']")];
+    "warning claim/citation": [Answer("doi:10.5555/demo.2025.100", "", NOT_FOUND)], at (CLAIMS, "doi:"),
+        unless [Answer("doi:10.5555/demo.2025.100", "", FOUND)];
+
+    "error receipt/schema": [Sub(RECEIPT, "\"deepseek-v3.2\"", "3.2")], at (RECEIPT, "3.2"),
+        unless [Put("receipts/build_receipt.json", "{}")];
+    "error receipt/missing-answer": [Delete("receipts/odd-sum.md")], at (RECEIPT, "\"receipts/odd-sum.md"),
+        unless [Sub(RECEIPT, "receipts/odd", "./receipts/odd")];
+    "error receipt/answer-hash": [Append("receipts/odd-sum.md", "\n")], at (RECEIPT, "\"answer_sha256\": ^"),
+        unless [Append(RECEIPT, "\n")];
+    "warning receipt/unrelated": [Sub(RECEIPT, PROOF, NAMED_PROOF)], at (CLAIMS, RECEIPT),
+        unless [Sub(CLAIMS, PROOF, "oddSum_eq_square")];
+    "warning receipt/primary-missing": [Sub(CLAIMS, RECEIPT, "receipts/window-count.receipt.json")],
+        at (CLAIMS, "receipts/odd-sum-2"), unless [Sub(CLAIMS, "      - receipts/odd-sum-2.receipt.json\n", "")];
+    "warning receipt/outdated": [Append(PROOF, "\n"), Commit], at (CLAIMS, RECEIPT),
+        unless [Append(PROOF, "\n"), Append(RECEIPT, "\n"), Commit];
+
+    "error lean/sorry": [Sub(NAMED_PROOF, "simp", "sorry")], at (NAMED_PROOF, "sorry"),
+        unless [Sub(NAMED_PROOF, "simp", "simp /- no sorry -/")];
+    "warning lean/sorry": [Sub(PROOF, "omega", "admit")], at (PROOF, "admit"),
+        unless [Append(PROOF, "def word := \"admit\"\n")];
+    "error lean/axiom": [PROVEN, Append(PROOF, "axiom luck : False\n")], at (PROOF, "axiom"),
+        unless [PROVEN, Append(PROOF, "axiom luck : False\n"), Put(CONFIG, "claims.allowed_axioms = ['luck']")];
+    "error lean/no-theorem": [Sub(CLAIMS, "Words.shift_period", "Words.shift")], at (CLAIMS, "Words.shift"),
+        unless [Sub(CLAIMS, "Words.shift_period", "shift_period")];
+    "error lean/no-theorem": [PROVEN, Do(|repo| repo.write(PROOF, b"theorem caf\xe9 : False := sorry"))],
+        at (CLAIMS, PROOF), unless [PROVEN];
+    "warning lean/native-decide": [PROVEN, Sub(PROOF, "rfl", "native_decide")], at (PROOF, "native_decide"),
+        unless [PROVEN, Sub(PROOF, "rfl", "decide")];
+};
+
+pub const PAPERS_AND_BILLS: &[Case] = cases! {
+    "error paper/schema": [Sub(SWEEP, "0.74", "74")], at (SWEEP, "\"confidence\": ^74"),
+        unless [Sub(SWEEP, "0.74", "\"0.74\"")];
+    "error paper/schema": [Sub(NOTE, "meta_cost: null", "meta_cost: M7")], at (NOTE, "M7"),
+        unless [Sub(NOTE, "meta_cost: null", "meta_cost: M6\nour_own: field")];
+    "error paper/id": [Sub(SWEEP, "2412.90007", "2413.90007")], at (SWEEP, "\"arxiv:2413"),
+        unless [Sub(SWEEP, "2412.90007", "2413.90007"), Decide("papers/arxiv:2413.90007", r#""what":"reject""#)];
+    "warning paper/no-verdict": [CAKE_AGAIN, Sub(NEW_SWEEP, "\"known_bill\"", "null")], at (NEW_SWEEP, "null"),
+        unless [CAKE_AGAIN];
+    "warning paper/unknown-value": [Sub(NOTE, "bill:", "program: Twistors\nbill:")], at (NOTE, "Twistors"),
+        unless [Sub(NOTE, "bill:", "program: other:Twistors\nbill:")];
+    "error paper/no-bill": [Sub(NOTE, "bill: Bill_2", "bill: null")], at (NOTE, "null"),
+        unless [Sub(NOTE, "bill: Bill_2", "bill: null"), Sub(NOTE, "known_bill", "needs_gate")];
+    "error paper/duplicate-note": [Copy(NOTE, NEW_NOTE)], at (NEW_NOTE, "arxiv:"),
+        unless [Copy(NOTE, NEW_NOTE), Delete(NOTE)];
+    "note paper/disagreement": [CAKE_AGAIN, OTHER_VERDICT], at (SWEEP, "^\"known_bill\",\n    \"confidence\": 0.74"),
+        unless [CAKE_AGAIN];
+    "warning paper/contradicted": [PORRIDGE_AGAIN, OTHER_VERDICT], at (NEW_SWEEP, "\"needs_gate"),
+        unless [PORRIDGE_AGAIN];
+    "warning paper/disputed": [Decide("papers/arxiv:2412.90002", r#""what":"reject""#)], at (NOTE, ""),
+        unless [Decide("papers/arxiv:2412.90002", r#""what":"reject","after":["demo-2"]"#)];
+    "error paper/citation": [Answer("arxiv:2412.90002", PORRIDGE, FOUND)], at (NOTE, "arxiv:"),
+        unless [Answer("arxiv:2412.90002", PORRIDGE, r#"{"result":"failed","reason":"timed out"}"#)];
+    "warning paper/citation": [Answer("arxiv:2412.90007", CAKE, NOT_FOUND)], at (SWEEP, "\"arxiv:2412.90007"),
+        unless [Answer("arxiv:2412.90007", "A title that was since corrected", NOT_FOUND)];
+    "warning paper/citation-unsure": [Answer("arxiv:2412.90007", CAKE, r#"{"result":"failed","reason":"timed out"}"#)],
+        at (SWEEP, "\"arxiv:2412.90007"), unless [Answer("arxiv:2412.90007", CAKE, FOUND)];
+    "warning paper/rebuttal-citation": [Answer("arxiv:2412.90004", "", NOT_FOUND)], at (REBUTTED, "- paper_id"),
+        unless [Answer("arxiv:2412.90004", "", FOUND)];
+    "warning paper/unverified-trigger": [STAR], at ("wiki/papers/arxiv:2024-12/arxiv:2412.90003.md", "Bill_3"),
+        unless [Sub(BILL, "candidate: false", "candidate: true")];
+    "warning paper/dead-link": [Append(NOTE, "See [[arxiv:2412.90007]].\n")], at (NOTE, "[[arxiv"),
+        unless [Append(NOTE, "See [[Audit-Trail|this]].\n"), Put("wiki/concepts/audit-trail.md", "# Trail\n")];
+    "warning paper/classifier": [Sub(CLASSIFIER, "(area|", "((area|")], at (CLASSIFIER, "(r\""),
+        unless [Sub(CLASSIFIER, "(area|", "(?P<what>area|")];
+    "warning paper/classifier": [Put(CONFIG, "\n[[classifier]]\npatterns = ['(']\nbill = 'Bill_1'\nweight = 1")],
+        at (CONFIG, "[["), unless [Put(CONFIG, "[[classifier]]\npatterns = ['a']\nbill = 'Bill_1'\nweight = 1")];
+
+    "error bill/schema": [Sub(BILL, "number: 2", "number: two")], at (BILL, "two"),
+        unless [Sub(BILL, "number: 2", "number: 2\nowner: Ada")];
+    "error bill/duplicate": [Put("wiki/bills/bill_09.md", "---\nbill_number: 2\nbill_name: Again\n---\n")],
+        at ("wiki/bills/bill_09.md", "2"), unless [Put("wiki/bills/bill_09.md", "---\nbill_number: 9\nbill_name: Again\n---\n")];
+    "warning bill/no-file": [Sub(NOTE, "Bill_2", "Bill_14")], at (NOTE, "Bill_14"), unless [Sub(NOTE, "Bill_2", "Bill 02")];
+    "error bill/missing-row": [Sub(BILL, ROW, "")], at (NOTE, "Bill_2"),
+        unless [Sub(BILL, "[[arxiv:2412.90002]]", "[[arXiv:2412.90002v3]]")];
+    "error bill/stray-row": [Delete(NOTE)], at (BILL, "[[arxiv"), unless [Delete(NOTE), Sub(BILL, ROW, "")];
+    "warning bill/dead-link": [Sub(BILL, "None recorded.", "[[Bill_41]]")], at (BILL, "[[Bill_41"),
+        unless [Sub(BILL, "None recorded.", "[[Bill_4]] and `[[Bill_41]]`")];
+};
+
+pub const CARDS: &[Case] = cases! {
+    "error card/schema": [Sub(CARD, "1.0.0", "1.0")], at (CARD, "\"1.0\""), unless [Sub(CARD, "1.0.0", "10.0.0")];
+    "error card/duplicate-id": [Copy(SILVER, NEW_CARD)], at (NEW_CARD, "\"stokes-drag"),
+        unless [Copy(SILVER, NEW_CARD), Sub(NEW_CARD, "stokes-drag", "new")];
+    "error card/domain": [Sub(CARD, "physics-mechanics", "physics")], at (CARD, "\"physics\""),
+        unless [Copy(CARD, "cards/physics-mechanics/simple-pendulum.json"), Delete(CARD)];
+    "note card/file-name": [Sub(CARD, "simple-pendulum", "new")], at (CARD, "\"new\""),
+        unless [Sub(CARD, "simple-pendulum", "new"), Copy(CARD, NEW_CARD), Delete(CARD)];
+    "error card/dead-reference": [Sub(HYPOTHESIS, "stokes-drag", "stoke-drag")], at (HYPOTHESIS, "\"stoke-drag"),
+        unless [Sub(HYPOTHESIS, "stokes-drag", "ideal-gas")];
+    "error card/envelope": [Sub(CARD, "2.02", "1.98")], at (CARD, "[2.0,"), unless [Sub(CARD, "2.02", "2.0")];
+    "warning card/silent-envelope": [Sub(SILVER, "no validation envelope: ", "")], at (SILVER, "\"expectedLimits\": ^"),
+        unless [Sub(SILVER, "no validation envelope", "No validation envelope")];
+    "error card/tex": [Sub(CARD, "{g}}", "{g}")], at (CARD, "\"T = 2"), unless [Sub(CARD, "{g}}", "{g_0}}")];
+    "error card/orcid": [Sub(CARD, "\"role\"", "\"orcid\": \"0000-0000-0000-0002\", \"role\"")], at (CARD, "\"0000"),
+        unless [Sub(CARD, "\"role\"", "\"orcid\": \"0000-0000-0000-0001\", \"role\"")];
+    "warning card/blog-reference": [Sub(CARD, "Taylor,", "https://blog.example.invalid/")], at (CARD, "\"https"),
+        unless [Sub(CARD, "Taylor,", "Bloggs,")];
+    "error card/dimensions": [Sub(HYPOTHESIS, "v**2/4", "v**3/4")], at (HYPOTHESIS, "\"6*pi"),
+        unless [Sub(HYPOTHESIS, "v**2/4", "exp(v)/4")];
+    "warning card/dimensions-unchecked": [Sub(HYPOTHESIS, "v**2/4", "exp(v)/4")], at (HYPOTHESIS, "\"6*pi"),
+        unless [Sub(HYPOTHESIS, "v**2/4", "v*v/4")];
+    "note card/tier": [Sub(CARD, "bronze", "gold")], at (CARD, "\"gold"), unless [Sub(CARD, "bronze", "silver")];
+    "warning card/review-again": [Decide("cards/stokes-drag", r#""what":"revise","to":"2.0.0""#)], at (SILVER, "\"silver"),
+        unless [Decide("cards/oseen-drag", r#""what":"revise","to":"2.0.0""#)];
+    "warning card/citation": [Sub(CARD, "Taylor,", "doi:10.5555/1"), Answer("doi:10.5555/1", "", NOT_FOUND)],
+        at (CARD, "\"doi:"), unless [Sub(CARD, "Taylor,", "doi:10.5555/1")];
+};
+
+pub const AUDITS: &[Case] = cases! {
+    "error audit/shape": [Sub(PASSED, "\"PASS\"", "\"OK\"")], at (PASSED, "\"OK\""),
+        unless [Put("PROOF_AUDIT.json", r#"{"verdict": "OK"}"#)];
+    "error audit/shape": [Sub(FAILED_MARKDOWN, "llm-chat-deepseek", "a friend")], at (FAILED_MARKDOWN, "Reviewer backend"),
+        unless [Put("audit.md", "# Proof Audit\n\n**Verdict:** CONDITIONAL PASS\n")];
+    "error audit/verdict": [Sub(FAILED, "CRITICAL", "MINOR")], at (FAILED, "\"FAIL\""), unless [Sub(FAILED, "CRITICAL", "MAJOR")];
+    "error audit/independence": [Sub(PASSED, "\"gpt\"", "\"deepseek\"")], at (PASSED, "\"cross-family"),
+        unless [Sub(PASSED, "\"gpt\"", "\"deepseek\""), Sub(PASSED, "cross-family", "same-family")];
+    "error audit/acceptance": [Sub(PASSED, "provisional-evidence-only", "accepted")], at (PASSED, "\"accepted"),
+        unless [Put("PROOF_AUDIT.json", r#"{"verdict": "PASS", "acceptance_status": "accepted"}"#)];
+    "error audit/misnamed": [Copy(PASSED, "PROOF_AUDIT.json")], at ("PROOF_AUDIT.json", "\"proof-orchestrator"),
+        unless [Copy(PASSED, "PROOF_AUDIT.json"), Sub("PROOF_AUDIT.json", "proof-orchestrator", "proof-checker")];
+    "error audit/disagreement": [Sub(FAILED, "CRITICAL", "FATAL")], at (FAILED_MARKDOWN, ""),
+        unless [Sub(FAILED, "H is never defined", "What is H?")];
+    "warning audit/stale": [Append(TEX, "%")], at (PASSED, "\"sha256:"), unless [Put("prompts/balanced-windows/b.tex", "%")];
+    "warning audit/stale": [Delete(TEX)], at (PASSED, "\"sha256:"), unless [Sub(PASSED, "\"sha256:", "\"")];
+    "warning audit/uncheckable": [Sub(PASSED, "main.tex", "/nowhere/main.tex")], at (PASSED, "\"sha256:"),
+        unless [Do(|repo| repo.replace(PASSED, "main.tex", repo.root.join(TEX).to_str().unwrap()))];
+    "warning audit/uncheckable": [Put("PROOF_AUDIT.json", r#"{"audited_input_hashes": {"README.md": "3f2a..."}}"#)],
+        at ("PROOF_AUDIT.json", "\"3f2a"), unless [Put("PROOF_AUDIT.json", r#"{"audited_input_hashes": {}}"#)];
+};
+
+pub const SINCE: &[Case] = cases! {
+    "error claim/demoted": [DEMOTE], at (CLAIMS, "letters.\n    status: ^"),
+        unless [DEMOTE, Decide("claims/balanced-windows", r#""what":"demote","from":"published","to":"conjecture""#)];
+    "error claim/vanished": [Sub(CLAIMS, "gap-bound", "other")], at (CLAIMS, ""),
+        unless [Sub(CLAIMS, "gap-bound", "other"), Decide("claims/gap-bound", r#""what":"rename","to":"claims/other""#)];
+    "error claim/vanished": [Sub(CLAIMS, "gap-bound", "other"), Commit], at (CLAIMS, ""),
+        unless [Sub(CLAIMS, "gap-bound", "[gap-bound")];
+    "warning card/version-bump": [Sub(CARD, "{g}", "{a}"), Sub(CARD, "1.0.0", "1.1.0")], at (CARD, "\"1.1.0"),
+        unless [Sub(CARD, "{g}", "{a}"), Sub(CARD, "1.0.0", "2.0.0")];
+    "warning card/version-bump": [Sub(CARD, "Taylor", "Tailor")], at (CARD, "\"1.0.0"), unless [Sub(CARD, "bronze", "silver")];
+    "warning card/id-reused": [Delete(CARD), Commit, Copy(SILVER, CARD), Sub(CARD, "stokes-drag", "simple-pendulum")],
+        at (CARD, "\"simple-pendulum"), unless [Copy(CARD, NEW_CARD), Delete(CARD), Commit];
+    "warning card/id-reused": [Sub(CARD, "simple-pendulum", "new"), Sub(SILVER, "stokes-drag", "simple-pendulum")],
+        at (SILVER, "\"simple-pendulum"), unless [Sub(CARD, "simple-pendulum", "new")];
+};
+
+pub const WITH_LEAN: &[Case] = cases! {
+    "error lean/build": [Sub(NAMED_PROOF, "Nat.succ_mul", "Nat.no_such_lemma")], at (CLAIMS, "Words.shift"), unless [];
+    "error lean/sorry": [Sub(NAMED_PROOF, "theorem", "theorem all : False := sorry\ntheorem"), Sub(NAMED_PROOF, "simp", "exact all.elim")],
+        at (CLAIMS, "Words.shift"), unless [Sub(NAMED_PROOF, "theorem", "theorem all : False := sorry\ntheorem")];
+    "warning lean/unchecked": [Sub(CLAIMS, "    lean: proofs/OddSum.lean\n", ""), Put(CONFIG, "claims.lean_seconds = 1"), Append(NAMED_PROOF, "#eval IO.sleep 600000\n")],
+        at (CLAIMS, "Words.shift"), unless [];
+};
