@@ -8,9 +8,11 @@ const EVERYWHERE: &[Tab] = &Tab::ALL;
 const RECORDS: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Audits, Tab::Bills];
 const EDITABLE: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards];
 const PROMOTABLE: &[Tab] = &[Tab::Claims, Tab::Cards];
-const MARKABLE: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Changes];
+const MARKABLE: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Bills, Tab::Changes];
+const WATCHED: &[Tab] = &[Tab::Papers, Tab::Bills];
 const CLAIMS: &[Tab] = &[Tab::Claims];
 const PAPERS: &[Tab] = &[Tab::Papers];
+const CARDS: &[Tab] = &[Tab::Cards];
 const AUDITS: &[Tab] = &[Tab::Audits];
 const CHANGES: &[Tab] = &[Tab::Changes];
 
@@ -86,13 +88,15 @@ actions! {
         Mark           ["Space"]            MARKABLE   "mark"            "Mark or unmark this row"
         MarkAll        ["*"]                MARKABLE   "mark all"        "Mark every row that the filter matches"
         Zoom           ["w"]                EVERYWHERE "zoom"            "Give the detail the whole screen"
-        ToggleSource   ["t"]                RECORDS    "source"          "Show the record as it is written in its file"
+        ToggleSource   ["t"]                RECORDS    "source"          "Show the record, and its TeX, as written"
+        ToggleBlind    ["z"]                CARDS      "blind"           "Hide or show cards' authors and tiers"
         History        ["h"]                RECORDS    "history"         "Show how this record has changed"
         CopyId         ["Y"]                EVERYWHERE "copy id"         "Copy the record's id"
         CopyPath       ["Ctrl-y"]           EVERYWHERE "copy path"       "Copy the path of the record's file"
     }
     "Edit" {
         Promote        ["p"]                PROMOTABLE "promote"         "Show the gate to the next state, and pass it"
+        PromoteTo      [">"]                PROMOTABLE "promote to"      "Choose the state to promote to"
         Demote         ["P"]                PROMOTABLE "demote"          "Move to an earlier state, with a reason"
         Attach         ["a"]                PROMOTABLE "attach"          "Attach evidence or a citation"
         Detach         ["A"]                PROMOTABLE "detach"          "Take evidence or a citation away"
@@ -106,26 +110,27 @@ actions! {
     }
     "Triage" {
         Accept         ["y"]                PAPERS     "accept"          "File the paper, and go to the next"
-        Reject         ["x"]                PAPERS     "reject"          "Reject the paper, and go to the next"
+        Reject         ["x"]                PAPERS     "reject"          "Reject it for the last reason, and go on"
+        RejectBecause  ["X"]                PAPERS     "reject because"  "Choose a reason, reject it, and go on"
         Defer          ["d"]                PAPERS     "defer"           "Leave the paper for later, and go to the next"
-        Quarantine     ["X"]                PAPERS     "quarantine"      "Set the paper aside as suspect"
+        Quarantine     ["Q"]                PAPERS     "quarantine"      "Set the paper aside as suspect, with a reason"
         Reopen         ["r"]                PAPERS     "reopen"          "Make the paper pending again"
         Verdict        ["v"]                PAPERS     "verdict"         "Choose the paper's verdict"
         Bill           ["b"]                PAPERS     "bill"            "Choose the paper's bill"
         MetaCost       ["m"]                PAPERS     "meta cost"       "Choose the paper's meta cost"
-        ToggleBlind    ["z"]                PAPERS     "blind"           "Hide or show what the sweeps concluded"
     }
     "Citations" {
-        Verify         ["V"]                PAPERS     "verify"          "Look the citation up at arXiv or by its DOI"
+        Verify         ["V"]                EDITABLE   "verify"          "Look its citations up at arXiv or by DOI"
+        VerifyAll      []                   EVERYWHERE "verify all"      "Look up every citation that is unchecked"
         Attest         ["T"]                PAPERS     "attest"          "Vouch for the citation yourself, with a note"
         TakeMetadata   ["M"]                PAPERS     "take metadata"   "Adopt the details that the lookup found"
         CorrectId      ["i"]                PAPERS     "correct id"      "Give the paper its right id"
         Browse         ["o"]                PAPERS     "browse"          "Open the paper in the browser"
     }
     "Check" {
-        Recheck        ["R"]                EVERYWHERE "recheck"         "Read and check everything again"
+        Recheck        ["R"]                WATCHED    "recheck"         "Record that it was looked at again"
         Fix            ["F"]                EVERYWHERE "fix"             "Mend the findings that have a safe remedy"
-        Acknowledge    ["!"]                EVERYWHERE "acknowledge"     "Record that a finding has been looked at"
+        Acknowledge    ["!"]                PAPERS     "acknowledge"     "Let a sweep's faults be, with a reason"
         CheckLean      ["L"]                CLAIMS     "check Lean"      "Run Lean on the claim's proof"
     }
     "Commit" {
@@ -135,6 +140,8 @@ actions! {
     "Workbench" {
         Palette        [":"]                EVERYWHERE "palette"         "Find any action or record by name"
         Help           ["?"]                EVERYWHERE "help"            "Show the keys"
+        Cancel         ["Ctrl-x"]           EVERYWHERE "cancel"          "Stop the lookups and Lean runs"
+        Reload         ["F5"]               EVERYWHERE "reload"          "Read and check everything again"
         Redraw         ["Ctrl-l"]           EVERYWHERE "redraw"          "Draw the whole screen again"
         Suspend        ["Ctrl-z"]           EVERYWHERE "suspend"         "Go to the shell; `fg` comes back"
         Quit           ["q", "Ctrl-c"]      EVERYWHERE "quit"            "Leave the workbench"

@@ -126,6 +126,12 @@ impl Keymap {
         self.0.iter().filter(move |&&(_, bound)| bound == action).map(|&(key, _)| key)
     }
 
+    /// How to ask for `action`, for a sentence or a hint: its key, or else the way through the palette.
+    pub fn name_for(&self, action: Action) -> String {
+        let first = |action| self.keys_for(action).next().map(|key| key.to_string());
+        first(action).unwrap_or_else(|| first(Action::Palette).unwrap_or_default() + action.label())
+    }
+
     /// Gives `action` exactly these keys, taking them from any action that had them.
     pub fn bind(&mut self, action: Action, keys: &[Key]) {
         self.0.retain(|(key, bound)| *bound != action && !keys.contains(key));

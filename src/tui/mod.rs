@@ -1,24 +1,114 @@
 //! The workbench's screen.
+//!
+//! The [`App`] is plain state. It takes in [`Message`]s and gives out [`Effect`]s, which this loop carries out.
+//! Whatever may be slow happens elsewhere: edits at the [`desk`], and lists and pages in [`read`].
 
-pub mod action;
-pub mod ascii;
-pub mod background;
-pub mod config;
-pub mod input;
-pub mod keymap;
-pub mod outside;
-pub mod tab;
-pub mod terminal;
-pub mod theme;
-pub mod watch;
-pub mod widget;
+mod action;
+mod app;
+mod ascii;
+mod background;
+mod config;
+mod desk;
+mod dialog;
+mod draw;
+mod flow;
+mod help;
+mod input;
+mod job;
+mod keymap;
+mod message;
+mod outside;
+mod palette;
+mod read;
+mod tab;
+mod terminal;
+mod theme;
+mod watch;
+mod widget;
 
-use crate::{
-    error::{Error, Result},
-    workbench::Workbench,
+use std::{
+    iter,
+    ops::ControlFlow,
+    sync::mpsc::{self, Receiver, Sender},
+    thread,
+    time::Duration,
 };
+
+use self::{
+    app::{App, Saved},
+    config::Config,
+    desk::Clerk,
+    message::{Effect, Message},
+    terminal::Terminal,
+};
+use crate::{error::Result, workbench::Workbench};
+
+/// How often progress is drawn. With no work under way, nothing is.
+const TICK: Duration = Duration::from_millis(120);
 
 /// Shows the workbench until the reviewer quits.
 pub fn run(workbench: Workbench) -> Result<()> {
-    Err(Error::cannot_run(format!("the screen for {} is not written yet", workbench.root().display())))
+    let config = Config::load()?;
+    let (sender, messages) = mpsc::channel();
+    let terminal = Terminal::open(&config, sender.clone())?;
+    let root = workbench.root().to_owned();
+    let saved = Saved::read(&root);
+    let mut app = App::new(config, workbench.snapshot().clone(), &saved);
+    let clerk = Clerk::start(workbench, app.tab.kind(), sender.clone());
+
+    let mut screen = Screen { terminal, clerk, sender, messages };
+    let leaving = screen.show(&mut app);
+    drop(screen.terminal);
+    app.cancel_jobs();
+    if leaving != Ok(Leaving::AtOnce) {
+        screen.clerk.finish();
+    }
+    Saved::of(&app).write_if_not(&saved, &root);
+    leaving.map(drop)
+}
+
+#[derive(PartialEq, Eq)]
+enum Leaving {
+    InGoodOrder,
+    AtOnce,
+}
+
+struct Screen {
+    terminal: Terminal,
+    clerk: Clerk,
+    sender: Sender<Message>,
+    messages: Receiver<Message>,
+}
+
+impl Screen {
+    fn show(&mut self, app: &mut App) -> Result<Leaving> {
+        loop {
+            let theme = app.theme.clone();
+            self.terminal.draw(&theme, |frame| draw::screen(frame, app, &theme))?;
+            for reading in app.readings() {
+                let sender = self.sender.clone();
+                thread::spawn(move || sender.send(Message::Read(reading())).is_ok());
+            }
+            let first = if app.is_busy() { self.messages.recv_timeout(TICK).ok() } else { self.messages.recv().ok() };
+            let messages: Vec<_> = first.into_iter().chain(iter::from_fn(|| self.messages.try_recv().ok())).collect();
+            for effect in messages.into_iter().flat_map(|message| app.update(message)) {
+                if let ControlFlow::Break(leaving) = self.carry_out(effect)? {
+                    return Ok(leaving);
+                }
+            }
+        }
+    }
+
+    fn carry_out(&mut self, effect: Effect) -> Result<ControlFlow<Leaving>> {
+        match effect {
+            Effect::Order(order) => self.clerk.send(order),
+            Effect::Lend(borrower) => self.terminal.release(borrower)?,
+            Effect::Copy(text) => outside::copy(&text)?,
+            Effect::Redraw => self.terminal.clear()?,
+            Effect::Suspend => self.terminal.suspend()?,
+            Effect::Quit => return Ok(ControlFlow::Break(Leaving::InGoodOrder)),
+            Effect::Abandon => return Ok(ControlFlow::Break(Leaving::AtOnce)),
+        }
+        Ok(ControlFlow::Continue(()))
+    }
 }

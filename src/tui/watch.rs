@@ -9,10 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use notify::{
-    EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher,
-    event::{ModifyKind, RemoveKind},
-};
+use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher, event::ModifyKind};
 
 use crate::{error::Error, path::RelPath};
 
@@ -26,9 +23,10 @@ const LONGEST: Duration = Duration::from_millis(500);
 pub enum Change {
     /// Watching has begun. What changed before now was not seen.
     Watching,
-    /// These were written, created or removed. One that is gone may have been a folder.
+    /// These files were written, created or removed, or these folders came or went with all that is in them.
     Paths(Vec<RelPath>),
-    /// Anything may have changed: `HEAD` moved, a folder came or went, or the system lost count.
+    HeadMoved,
+    /// Anything may have changed: the system lost count.
     Rescan,
     /// Some changes, or all, will go unnoticed.
     Failed(Error),
@@ -71,7 +69,7 @@ impl Drop for Watch {
 
 fn failure(error: &notify::Error) -> Change {
     let error = Error::cannot_run(format!("cannot watch for outside changes: {error}"));
-    Change::Failed(error.hint("use `recheck` after editing files elsewhere"))
+    Change::Failed(error.hint("use `reload` after editing files elsewhere"))
 }
 
 struct Places {
@@ -115,6 +113,7 @@ impl Places {
 #[derive(Default)]
 struct Burst {
     paths: BTreeSet<RelPath>,
+    head_moved: bool,
     rescan: bool,
     failure: Option<Change>,
 }
@@ -139,20 +138,17 @@ impl Burst {
     fn add(&mut self, event: &notify::Event, places: &Places) {
         self.rescan |= event.need_rescan();
         for path in event.paths.iter().filter(|_| !event.kind.is_access()) {
-            self.rescan |= places.is_head(path);
-            let Some(relative) = places.of_interest(path) else { continue };
-            if path.is_dir() || event.kind == EventKind::Remove(RemoveKind::Folder) {
-                // The files of a folder that comes or goes as a whole have no events of their own.
-                self.rescan |= !event.kind.is_modify() || matches!(event.kind, EventKind::Modify(ModifyKind::Name(_)));
-            } else {
-                self.paths.insert(relative);
-            }
+            self.head_moved |= places.is_head(path);
+            // A folder is also "modified" whenever a file in it is, and that file has its own event.
+            let came_or_went = !event.kind.is_modify() || matches!(event.kind, EventKind::Modify(ModifyKind::Name(_)));
+            self.paths.extend(places.of_interest(path).filter(|_| came_or_went || !path.is_dir()));
         }
     }
 
     fn changes(self) -> impl Iterator<Item = Change> {
         let paths = (!self.paths.is_empty()).then(|| Change::Paths(self.paths.into_iter().collect()));
-        if self.rescan { Some(Change::Rescan) } else { paths }.into_iter().chain(self.failure)
+        let paths = if self.rescan { Some(Change::Rescan) } else { paths };
+        paths.into_iter().chain(self.head_moved.then_some(Change::HeadMoved)).chain(self.failure)
     }
 }
 
@@ -188,11 +184,14 @@ mod tests {
     }
 
     #[test]
-    fn a_commit_or_a_new_folder_asks_for_a_rescan() {
+    fn a_commit_and_a_new_folder_are_noticed() {
         for root in ["", "wiki"] {
-            assert_eq!(first_change(root, |top| fs::write(top.join(".git/logs/HEAD"), "").unwrap()), Change::Rescan);
+            assert_eq!(first_change(root, |top| fs::write(top.join(".git/logs/HEAD"), "").unwrap()), Change::HeadMoved);
         }
-        assert_eq!(first_change("", |top| fs::create_dir(top.join("sweeps")).unwrap()), Change::Rescan);
+        assert_eq!(
+            first_change("", |top| fs::create_dir(top.join("sweeps")).unwrap()),
+            Change::Paths(vec![RelPath::fixed("sweeps")])
+        );
     }
 
     #[test]

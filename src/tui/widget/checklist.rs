@@ -42,6 +42,15 @@ impl Checklist {
         Outcome::Handled
     }
 
+    pub fn height(&self) -> u16 {
+        self.rows.len().try_into().unwrap_or(u16::MAX)
+    }
+
+    /// The label under the cursor, which may be too long for its row.
+    pub fn label(&self) -> &str {
+        self.rows.get(self.cursor.row).map_or("", |(label, _)| label)
+    }
+
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: &Theme) {
         self.cursor.draw(frame, area, theme, self.rows.len(), |row, columns| {
             let (label, ticked) = &self.rows[row];

@@ -45,6 +45,18 @@ impl Input {
         self.editor.lines().join("\n")
     }
 
+    /// The rows that it would like in an area `columns` wide.
+    pub fn height(&self, columns: u16) -> u16 {
+        let rows = |text: Text| Page::default().paragraph(text).lay_out(columns.into()).len();
+        // One row is spare for the next line, and one for a message, so that the box seldom changes its size.
+        let text = if self.is_multi_line { rows(self.text().into()).clamp(2, 20) + 1 } else { 1 };
+        (text + self.message.clone().map_or(0, rows).clamp(1, 6)) as u16
+    }
+
+    pub fn is_multi_line(&self) -> bool {
+        self.is_multi_line
+    }
+
     /// What to show under the text, such as why it is not valid. It stays until it is set again.
     pub fn set_message(&mut self, message: Option<Text>) {
         self.message = message;

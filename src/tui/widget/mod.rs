@@ -30,6 +30,17 @@ pub enum Outcome<T> {
     Cancelled,
 }
 
+impl<T> Outcome<T> {
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Outcome<U> {
+        match self {
+            Self::Ignored => Outcome::Ignored,
+            Self::Handled => Outcome::Handled,
+            Self::Done(value) => Outcome::Done(convert(value)),
+            Self::Cancelled => Outcome::Cancelled,
+        }
+    }
+}
+
 fn cancels(key: KeyEvent) -> bool {
     key.code == KeyCode::Esc || (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL)
 }

@@ -32,6 +32,12 @@ impl<T> Item<T> {
         Self { value, label: label.into(), detail: String::new(), key: String::new(), disabled: None }
     }
 
+    /// The same item standing for `value`, and what it stood for before.
+    pub fn exchange<U>(self, value: U) -> (Item<U>, T) {
+        let Self { value: old, label, detail, key, disabled } = self;
+        (Item { value, label, detail, key, disabled }, old)
+    }
+
     /// Shown beside the label. Its words find the item too.
     #[must_use]
     pub fn detail(self, detail: impl Into<String>) -> Self {
@@ -131,6 +137,11 @@ impl<T: Clone> Picker<T> {
 
     pub fn paste(&mut self, text: &str) {
         self.input.paste(text);
+    }
+
+    /// The rows that it takes to show every item.
+    pub fn height(&self) -> u16 {
+        (self.items.len() + usize::from(self.takes_free_text)).clamp(1, 100) as u16 + 2
     }
 
     /// Takes two rows above the items.

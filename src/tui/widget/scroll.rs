@@ -33,8 +33,8 @@ impl Scroll {
     }
 
     /// Shows a newer version of the page, and keeps the reader's place.
-    pub fn update(&mut self, page: Page) {
-        (self.page, self.laid_out_for) = (page, None);
+    pub fn update(&mut self, newer: Self) {
+        *self = Self { top: self.top, area: self.area, ..newer };
     }
 
     /// The rows that the whole page takes in an area `columns` wide: what a dialog should ask for.

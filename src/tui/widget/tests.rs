@@ -59,11 +59,11 @@ fn a_page_scrolls_to_its_end_and_keeps_its_place_when_updated() {
     let view = |scroll: &mut Scroll| screen(10, 2, |frame, area, theme| scroll.draw(frame, area, theme));
     assert_eq!(view(&mut scroll), ["1        ┃", "2        │"]);
     scroll.on_mouse(mouse(MouseEventKind::ScrollDown, 0));
-    scroll.update(numbers(69_000));
+    scroll.update(Scroll::new(numbers(69_000)));
     assert_eq!(view(&mut scroll), ["4        ┃", "5        │"]);
     press("G j j k j", |key| scroll.on_key(key));
     assert_eq!(view(&mut scroll), ["68999    │", "69000    ┃"]);
-    scroll.update(numbers(1));
+    scroll.update(Scroll::new(numbers(1)));
     assert_eq!(view(&mut scroll), ["1", ""]);
 }
 

@@ -1,0 +1,210 @@
+//! From an action to its effect.
+
+use super::{App, Running};
+use crate::{
+    edit::Intent,
+    key::Key,
+    record::decision::Ruling,
+    tui::{
+        action::Action,
+        desk::{Desk, Flow, Order, Task, success},
+        dialog::{Choice, Dialog},
+        flow::{self, Ask, Chosen, Reason},
+        help,
+        message::Effect,
+        palette,
+        read::Standing,
+        tab::Tab,
+        widget::Item,
+    },
+    view::{Text, Tone},
+    words::count,
+};
+
+/// For a paper that is rejected before any reason has been given.
+const PLAIN_REASON: &str = "not for this wiki";
+
+impl App {
+    pub(super) fn act(&mut self, action: Action) -> Option<Effect> {
+        if let Some(why) = self.obstacle(action) {
+            self.status = Some(Text::toned(format!("⚠ {}: {why}", action.label()), Tone::Warning));
+            return None;
+        }
+        let rows = self.areas.list.height.max(1) as isize;
+        let half = (self.areas.detail.height / 2).max(1) as isize;
+        match action {
+            Action::Down => self.step(1),
+            Action::Up => self.step(-1),
+            Action::PageDown => self.step(if self.is_zoomed { half * 2 } else { rows }),
+            Action::PageUp => self.step(if self.is_zoomed { -half * 2 } else { -rows }),
+            Action::Top => self.step(isize::MIN),
+            Action::Bottom => self.step(isize::MAX),
+            Action::DetailDown => self.scroll(1),
+            Action::DetailUp => self.scroll(-1),
+            Action::DetailPageDown => self.scroll(half),
+            Action::DetailPageUp => self.scroll(-half),
+            Action::Open => self.open(),
+            Action::Back => self.back(),
+            Action::Links => {
+                let key = self.key()?;
+                self.prepare(move |snapshot| palette::links(snapshot, &key));
+            }
+
+            Action::Inbox => self.switch_to(Tab::Inbox),
+            Action::Claims => self.switch_to(Tab::Claims),
+            Action::Papers => self.switch_to(Tab::Papers),
+            Action::Cards => self.switch_to(Tab::Cards),
+            Action::Audits => self.switch_to(Tab::Audits),
+            Action::Bills => self.switch_to(Tab::Bills),
+            Action::Changes => self.switch_to(Tab::Changes),
+            Action::NextTab => self.switch_to(self.tab.step(1)),
+            Action::PreviousTab => self.switch_to(self.tab.step(-1)),
+
+            Action::Filter => self.start_filter(),
+            Action::Sort => self.dialog = Some(palette::orders(self.tab.kind()?, self.list().shape.order)),
+            Action::Mark => self.list_mut().toggle_mark(),
+            Action::MarkAll => {
+                self.list_mut().toggle_all_marks();
+                self.status = Some(format!("{} marked", count(self.list().marks.len(), "row")).into());
+            }
+            Action::Zoom => self.is_zoomed ^= true,
+            Action::ToggleSource => (self.options.source, self.shows_history) = (!self.options.source, false),
+            Action::ToggleBlind => self.options.blind ^= true,
+            Action::History => self.shows_history ^= true,
+            Action::CopyId => return self.copy(self.key()?.id.to_string()),
+            Action::CopyPath => return self.copy(self.path()?),
+
+            Action::Promote => {
+                return match self.proved.remove(&self.key()?) {
+                    Some(task) => self.start(Running::default(), task),
+                    None => self.on_record(flow::promote),
+                };
+            }
+            Action::PromoteTo => return self.on_record(flow::promote_to),
+            Action::Demote => return self.on_record(flow::demote),
+            Action::Attach => return self.on_record(flow::attach),
+            Action::Detach => return self.on_record(flow::detach),
+            Action::New => {
+                let kind = self.tab.kind()?;
+                return self.task(move |desk| flow::new_record(desk, kind));
+            }
+            Action::Edit => return self.on_record(flow::edit_field),
+            Action::EditBody => return self.on_record(flow::edit_body),
+            Action::OpenEditor => return self.on_record(flow::open_editor),
+            Action::JudgeIssue => return self.on_record(flow::judge_issue),
+            Action::Undo => return self.task(|desk| flow::carry_out(desk, Intent::Undo, Ask::IfInDoubt)),
+            Action::Redo => return self.task(|desk| flow::carry_out(desk, Intent::Redo, Ask::IfInDoubt)),
+
+            Action::Accept => return self.decide(Ruling::Accept, Reason::None),
+            Action::Reject => {
+                let reason = self.reason.clone().unwrap_or_else(|| PLAIN_REASON.to_owned());
+                return self.decide(Ruling::Reject, Reason::Given(reason));
+            }
+            Action::RejectBecause => return self.decide(Ruling::Reject, Reason::ToAsk),
+            Action::Defer => return self.decide(Ruling::Defer, Reason::None),
+            Action::Quarantine => return self.decide(Ruling::Quarantine, Reason::ToAsk),
+            Action::Reopen => {
+                return self.on_chosen(|desk, papers| flow::rule(desk, papers, Ruling::Reopen, Reason::None));
+            }
+            Action::Verdict => return self.on_chosen(flow::verdict),
+            Action::Bill => return self.on_chosen(flow::bill),
+            Action::MetaCost => return self.on_chosen(flow::meta_cost),
+
+            Action::Verify => return self.on_chosen(flow::verify),
+            Action::VerifyAll => return self.task(flow::verify_all),
+            Action::Attest => return self.on_chosen(flow::attest),
+            Action::TakeMetadata => return self.on_record(flow::take_metadata),
+            Action::CorrectId => return self.on_record(flow::correct_id),
+            Action::Browse => return self.on_record(flow::browse),
+
+            Action::Recheck => return self.on_chosen(flow::recheck),
+            Action::Fix => return self.task(flow::fix),
+            Action::Acknowledge => return self.on_chosen(flow::acknowledge),
+            Action::CheckLean => return self.on_record(flow::check_lean),
+
+            Action::Commit => return self.task(|desk| flow::commit(desk, None)),
+            Action::CommitSelected => return self.on_chosen(|desk, groups| flow::commit(desk, Some(groups.keys))),
+
+            Action::Palette => {
+                let actions = self.offered_actions();
+                self.prepare(move |snapshot| palette::everything(actions, snapshot));
+            }
+            Action::Help => self.dialog = Some(Dialog::reading("Keys", help::page(&self.config.keymap, self.tab))),
+            Action::Cancel => self.cancel_jobs(),
+            Action::Reload => {
+                self.lists.iter_mut().for_each(|list| list.renew());
+                return self.task(flow::reload);
+            }
+            Action::Redraw => return Some(Effect::Redraw),
+            Action::Suspend => return Some(Effect::Suspend),
+            Action::Quit => {
+                self.waiting.clear();
+                self.sequels.clear();
+                return Some(Effect::Quit);
+            }
+        }
+        None
+    }
+
+    fn key(&self) -> Option<Key> {
+        self.row().map(|row| row.key.clone())
+    }
+
+    fn path(&self) -> Option<String> {
+        match &self.row()?.standing {
+            Standing::Group(_) => Some(self.key()?.id.to_string()),
+            _ => Some(self.record()?.home.path.to_string()),
+        }
+    }
+
+    fn copy(&mut self, text: String) -> Option<Effect> {
+        self.status = Some(success(format!("Copied {text}")));
+        Some(Effect::Copy(text))
+    }
+
+    /// Those that can be done here first.
+    fn offered_actions(&self) -> Vec<Item<Choice>> {
+        let mut actions: Vec<_> = Action::ALL.iter().map(|&action| (action, self.obstacle(action))).collect();
+        let is_movement = |action: &Action| *action <= Action::PreviousTab;
+        actions.sort_by_key(|(action, why)| (why.is_some(), is_movement(action), action.tabs() == Tab::ALL));
+        let item = |(action, why): (Action, Option<String>)| {
+            let key = self.config.keymap.keys_for(action).next().map(|key| key.to_string());
+            let item =
+                Item::new(Choice::Act(action), action.label()).detail(action.help()).key(key.unwrap_or_default());
+            why.into_iter().fold(item, Item::disabled)
+        };
+        actions.into_iter().map(item).collect()
+    }
+
+    pub(super) fn start(&mut self, running: Running, task: Task) -> Option<Effect> {
+        self.running = Some(running);
+        Some(Effect::Order(Order::Task(task)))
+    }
+
+    fn task(&mut self, task: impl FnOnce(&mut Desk) -> Flow + Send + 'static) -> Option<Effect> {
+        self.start(Running::default(), Box::new(task))
+    }
+
+    fn on_record(&mut self, flow: impl FnOnce(&mut Desk, Key) -> Flow + Send + 'static) -> Option<Effect> {
+        let key = self.key()?;
+        self.task(move |desk| flow(desk, key))
+    }
+
+    /// On the marked rows or, with none, the one under the cursor.
+    fn on_chosen(&mut self, flow: impl FnOnce(&mut Desk, Chosen) -> Flow + Send + 'static) -> Option<Effect> {
+        let marks = &self.list().marks;
+        let are_marked = !marks.is_empty();
+        let keys = if are_marked { marks.iter().cloned().collect() } else { vec![self.key()?] };
+        let running = Running { marks: are_marked.then_some(self.tab), ..Running::default() };
+        self.start(running, Box::new(move |desk| flow(desk, Chosen { keys, are_marked })))
+    }
+
+    fn decide(&mut self, ruling: Ruling, reason: Reason) -> Option<Effect> {
+        let decides = self.key().filter(|_| self.list().marks.is_empty());
+        let expects_dialog = reason == Reason::ToAsk;
+        let effect = self.on_chosen(move |desk, papers| flow::rule(desk, papers, ruling, reason));
+        let running = self.running.as_mut()?;
+        (running.decides, running.expects_dialog) = (decides, expects_dialog);
+        effect
+    }
+}

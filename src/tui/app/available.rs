@@ -1,0 +1,86 @@
+//! When an action has to wait, and when it cannot be done at all.
+
+use super::App;
+use crate::{
+    external::citation::RegistryId,
+    key::Kind,
+    record::{lookup::Citation, summary::PaperState},
+    rules::Record,
+    tui::{action::Action, tab::Tab},
+};
+
+impl App {
+    pub(super) fn is_ready_for(&self, action: Action) -> bool {
+        use Action::*;
+        let list = self.list();
+        let is_fresh = list.is_settled() && list.moment == self.moment;
+        // Records keep their rows through an edit, so keys need not wait for the list to be made again.
+        let has_rows = match self.tab.kind() {
+            Some(_) => is_fresh || (list.is_settled() && self.record().is_some()),
+            None if self.is_loading() => list.is_settled() && !list.rows.is_empty(),
+            None => is_fresh,
+        };
+        let is_idle = self.running.is_none();
+        match action {
+            Inbox | Claims | Papers | Cards | Audits | Bills | Changes | NextTab | PreviousTab | Back | Filter
+            | Sort | Zoom | ToggleSource | ToggleBlind | History | Help | Cancel | Redraw | Suspend => true,
+            Down | Up | PageDown | PageUp | Top | Bottom | Open | Links | CopyId | CopyPath => has_rows,
+            DetailDown | DetailUp | DetailPageDown | DetailPageUp => {
+                has_rows && self.subject().as_ref() == self.detail.as_ref().map(|detail| &detail.subject)
+            }
+            Palette => has_rows && !self.is_loading(),
+            Undo | Redo | Commit | Fix | VerifyAll | Reload | Quit => is_idle,
+            MarkAll => is_idle && is_fresh,
+            _ => is_idle && has_rows,
+        }
+    }
+
+    /// Why `action` cannot be done here and now.
+    pub fn obstacle(&self, action: Action) -> Option<String> {
+        use Action::*;
+        // A row of the inbox takes the keys of its record's own tab.
+        let is_about_record = !matches!(action, Sort | Mark | MarkAll | New);
+        let home =
+            self.row().filter(|_| self.tab == Tab::Inbox && is_about_record).and_then(|row| Tab::of(row.key.kind));
+        if !action.applies_to(home.unwrap_or(self.tab)) {
+            let tabs: Vec<_> = action.tabs().iter().map(|tab| tab.label()).collect();
+            return Some(format!("works in {}", tabs.join(", ")));
+        }
+        let takes_marks = matches!(
+            action,
+            Accept | Reject | RejectBecause | Defer | Quarantine | Reopen | Verdict | Bill | MetaCost | Attest
+        ) || matches!(action, Acknowledge | Recheck | Verify | CommitSelected);
+        let why = match action {
+            Cancel => self.jobs.is_empty().then_some("nothing is running in the background"),
+            _ if takes_marks && !self.list().marks.is_empty() => None,
+            Open | Mark | MarkAll | CopyId | CopyPath | OpenEditor | CommitSelected => {
+                self.row().is_none().then_some("the list is empty")
+            }
+            Sort | New | ToggleBlind => None,
+            _ if action.tabs() == Tab::ALL => None,
+            _ => self.record().map_or(Some("no record is selected"), |record| self.objection(action, record)),
+        };
+        why.map(str::to_owned)
+    }
+
+    fn objection(&self, action: Action, record: &Record) -> Option<&'static str> {
+        let paper = record.paper();
+        let (is_blocked, why) = match action {
+            Action::Promote | Action::PromoteTo | Action::Demote | Action::Edit | Action::History => (
+                self.options.blind && record.key.kind == Kind::Cards,
+                "it would show the tier and the authors, so leave blind review first",
+            ),
+            Action::Reopen => (paper?.state == PaperState::Pending, "the paper is pending already"),
+            Action::EditBody => (paper?.state != PaperState::Filed, "the paper has no note until it is accepted"),
+            Action::Browse => (RegistryId::parse(&record.key.id).is_none(), "it has neither an arXiv id nor a DOI"),
+            Action::TakeMetadata => (
+                matches!(paper?.citation, Citation::Unchecked | Citation::NotFound | Citation::LookupFailed),
+                "no lookup has found the paper",
+            ),
+            Action::CheckLean => (record.home.claim()?.lean().is_none(), "the claim names no Lean proof"),
+            Action::JudgeIssue => (record.home.audit()?.issues.is_empty(), "the audit has no issues"),
+            _ => return None,
+        };
+        is_blocked.then_some(why)
+    }
+}

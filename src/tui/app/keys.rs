@@ -1,0 +1,188 @@
+//! Input is acted on strictly in order. A key waits until what it is meant for is there: the dialog that the key
+//! before it opens, or the rows of the filter that was just typed.
+
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseEvent};
+use ratatui::layout::Position;
+
+use super::App;
+use crate::{
+    tui::{
+        action::Action,
+        desk::Order,
+        dialog::{Answer, Choice, Dialog},
+        input::Event,
+        message::Effect,
+        read::Lane,
+        tab::Tab,
+        widget::Outcome,
+    },
+    view::{Text, Tone},
+};
+
+pub enum Request {
+    Key(KeyEvent),
+    Mouse(MouseEvent),
+    Paste(String),
+    /// Chosen in the palette.
+    Act(Action),
+}
+
+impl App {
+    pub(super) fn on_input(&mut self, event: Event) -> Option<Effect> {
+        let request = match event {
+            Event::Key(key) if self.gives_up(key) => return Some(Effect::Abandon),
+            Event::Key(key) => Request::Key(key),
+            Event::Mouse(mouse) => Request::Mouse(mouse),
+            Event::Paste(text) => Request::Paste(text),
+            Event::Resize => return None,
+            Event::Background(background) => {
+                self.theme = self.config.theme_on(background).clone();
+                return None;
+            }
+            Event::Closed => return Some(Effect::Quit),
+        };
+        // A message stays until a key that was pressed with it in view.
+        if self.waiting.is_empty() && self.running.is_none() {
+            self.status = None;
+            self.passed_over.clear();
+        }
+        if self.is_held_up() && self.action_of(&request) == Some(Action::Quit) {
+            self.status = Some(Text::toned("Leaving once this is done; Ctrl-c leaves at once", Tone::Note));
+        }
+        self.waiting.push_back(request);
+        None
+    }
+
+    fn is_held_up(&self) -> bool {
+        self.running.as_ref().is_some_and(|running| running.job.is_some())
+    }
+
+    /// The way out of a hook that never ends.
+    fn gives_up(&self, key: KeyEvent) -> bool {
+        (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL)
+            && self.is_held_up()
+            && self.waiting.iter().any(|request| self.action_of(request) == Some(Action::Quit))
+    }
+
+    pub(super) fn action_of(&self, request: &Request) -> Option<Action> {
+        match request {
+            Request::Key(key) => self.config.keymap.action(*key),
+            Request::Act(action) => Some(*action),
+            Request::Mouse(_) | Request::Paste(_) => None,
+        }
+    }
+
+    pub(super) fn next_request(&mut self) -> Option<Request> {
+        let request = self.waiting.front()?;
+        let may_ask = self.running.as_ref().is_some_and(|running| !running.asks_no_more);
+        let is_ready = match request {
+            _ if self.dialog.is_some() => true,
+            _ if may_ask || self.under_way.contains(&Lane::Dialog) => false,
+            Request::Key(key) if self.filter.is_some() => {
+                !matches!(key.code, KeyCode::Up | KeyCode::Down) || self.is_ready_for(Action::Down)
+            }
+            request => self.action_of(request).is_none_or(|action| self.is_ready_for(action)),
+        };
+        is_ready.then(|| self.waiting.pop_front())?
+    }
+
+    pub(super) fn on_request(&mut self, request: Request) -> Option<Effect> {
+        match request {
+            Request::Key(key) if self.is_escape_and_more(key) => {
+                self.waiting.push_front(Request::Key(KeyEvent::from(key.code)));
+                self.waiting.push_front(Request::Key(KeyCode::Esc.into()));
+                None
+            }
+            request if self.dialog.is_some() => self.in_dialog(request),
+            Request::Key(key) if self.filter.is_some() => match self.in_filter(key) {
+                Outcome::Ignored => self.act_anywhere(key),
+                _ => None,
+            },
+            Request::Paste(text) => {
+                self.paste_in_filter(&text);
+                None
+            }
+            Request::Mouse(mouse) => self.on_mouse(mouse),
+            request => self.act(self.action_of(&request)?),
+        }
+    }
+
+    /// A terminal sends Esc and a key that closely follows it as that key with Alt.
+    fn is_escape_and_more(&self, key: KeyEvent) -> bool {
+        let is_typing = self.dialog.as_ref().is_some_and(|dialog| dialog.text().is_some());
+        let is_word_key = self.filter.is_some() && matches!(key.code, KeyCode::Char('b' | 'f') | KeyCode::Backspace);
+        key.modifiers.contains(KeyModifiers::ALT)
+            && !key.modifiers.contains(KeyModifiers::CONTROL)
+            && matches!(key.code, KeyCode::Char(_) | KeyCode::Enter)
+            && !(is_typing || is_word_key || self.config.keymap.action(key).is_some())
+    }
+
+    /// The few actions that also work while typing.
+    fn act_anywhere(&mut self, key: KeyEvent) -> Option<Effect> {
+        let action = self.config.keymap.action(key);
+        self.act(action.filter(|action| matches!(action, Action::Redraw | Action::Suspend))?)
+    }
+
+    fn in_dialog(&mut self, request: Request) -> Option<Effect> {
+        let dialog = self.dialog.as_mut()?;
+        let before = dialog.text();
+        let outcome = match &request {
+            Request::Key(key) => dialog.on_key(*key),
+            Request::Mouse(mouse) => dialog.on_mouse(*mouse),
+            Request::Paste(text) => {
+                dialog.paste(text);
+                Outcome::Handled
+            }
+            Request::Act(_) => Outcome::Ignored,
+        };
+        match (outcome, request) {
+            (Outcome::Done(answer), _) => self.answer(answer),
+            (Outcome::Cancelled, _) => self.answer(Answer::Cancelled),
+            (Outcome::Ignored, Request::Key(key)) if self.config.keymap.action(key) == Some(Action::Help) => {
+                self.answer(Answer::Cancelled)
+            }
+            (Outcome::Ignored, Request::Key(key)) => self.act_anywhere(key),
+            _ => {
+                let text = self.dialog.as_ref().and_then(Dialog::text).filter(|text| Some(text) != before.as_ref());
+                text.map(|text| Effect::Order(Order::Typed(text)))
+            }
+        }
+    }
+
+    fn answer(&mut self, answer: Answer) -> Option<Effect> {
+        self.dialog = None;
+        if let Some(running) = self.running.as_mut().filter(|running| running.is_asking) {
+            running.is_asking = false;
+            return Some(Effect::Order(Order::Answer(answer)));
+        }
+        match answer {
+            Answer::Chosen(Choice::Act(action)) => self.waiting.push_front(Request::Act(action)),
+            Answer::Chosen(Choice::GoTo(key)) => self.go_to(key),
+            Answer::Chosen(Choice::Sort(order)) => {
+                let list = self.list_mut();
+                list.renew();
+                (list.shape.order, list.shape.seek) = (order, None);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn on_mouse(&mut self, mouse: MouseEvent) -> Option<Effect> {
+        let at = Position::new(mouse.column, mouse.row);
+        if let Some(&(tab, _)) = self.areas.tabs.iter().find(|(_, area)| mouse.kind.is_down() && area.contains(at)) {
+            self.switch_to(tab);
+        } else if self.areas.detail.contains(at) {
+            self.detail.as_mut()?.scroll.on_mouse(mouse);
+        } else if self.areas.list.contains(at) {
+            let list = self.list_mut();
+            let before = list.cursor.row;
+            let is_second_click = list.cursor.on_mouse(mouse, list.rows.len()) == Outcome::Done(before);
+            if is_second_click && matches!(self.tab, Tab::Inbox | Tab::Bills) {
+                self.waiting.push_front(Request::Act(Action::Open));
+            }
+            self.filter.take_if(|_| mouse.kind.is_down());
+        }
+        None
+    }
+}

@@ -1,0 +1,87 @@
+//! One tab's rows, with the cursor and the marks on them.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use crate::{
+    key::Key,
+    tui::{
+        read::{Listing, Moment, Row, Shape},
+        widget::Cursor,
+    },
+};
+
+#[derive(Clone, Default)]
+pub struct List {
+    pub shape: Shape,
+    pub rows: Arc<Vec<Row>>,
+    pub matches: Arc<Vec<Key>>,
+    pub words: String,
+    pub cursor: Cursor,
+    pub marks: BTreeSet<Key>,
+    /// What the rows were made for, and from.
+    shown: Option<Shape>,
+    pub moment: Moment,
+}
+
+impl List {
+    pub fn new(shape: Shape) -> Self {
+        Self { shape, ..Self::default() }
+    }
+
+    pub fn row(&self) -> Option<&Row> {
+        self.rows.get(self.cursor.row)
+    }
+
+    /// Whether the rows and the cursor are as the reviewer asked, though perhaps of an earlier moment.
+    pub fn is_settled(&self) -> bool {
+        self.shown.as_ref() == Some(&self.shape)
+    }
+
+    /// The rows, unless the filter or the order has changed since they were made.
+    pub fn rows_to_keep(&self) -> Option<Arc<Vec<Row>>> {
+        let is_alike = |shown: &Shape| (&shown.filter, shown.order) == (&self.shape.filter, self.shape.order);
+        self.shown.as_ref().is_some_and(is_alike).then(|| Arc::clone(&self.rows))
+    }
+
+    /// Has the rows made afresh, with the cursor on the same record.
+    pub fn renew(&mut self) {
+        if self.is_settled() {
+            self.shape.seek = self.row().map(|row| row.key.clone());
+        }
+        self.shown = None;
+    }
+
+    pub fn step(&mut self, by: isize) {
+        self.cursor.step(by, self.rows.len());
+    }
+
+    /// Takes new rows, if they are still wanted. The cursor stays with its record, if `follows`.
+    pub fn take(&mut self, listing: Listing, follows: bool) {
+        if listing.shape != self.shape {
+            return;
+        }
+        let is_update = self.rows_to_keep().is_some();
+        let held = self.row().filter(|_| is_update && follows).map(|row| row.key.clone());
+        let place = if is_update { self.cursor.row } else { 0 };
+        let wanted = self.shape.seek.take().or(held);
+        let found = wanted.and_then(|key| listing.rows.iter().position(|row| row.key == key));
+        (self.rows, self.matches, self.words) = (listing.rows, listing.matches, listing.words);
+        (self.shown, self.moment) = (Some(self.shape.clone()), listing.moment);
+        self.cursor.row = found.unwrap_or(place);
+        self.step(0);
+    }
+
+    pub fn toggle_mark(&mut self) {
+        if let Some(key) = self.row().map(|row| row.key.clone())
+            && !self.marks.remove(&key)
+        {
+            self.marks.insert(key);
+        }
+    }
+
+    /// Marks exactly what the filter matches. If that is what is marked already, unmarks it.
+    pub fn toggle_all_marks(&mut self) {
+        let all: BTreeSet<_> = self.matches.iter().cloned().collect();
+        self.marks = if all == self.marks { BTreeSet::new() } else { all };
+    }
+}

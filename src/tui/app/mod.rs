@@ -1,0 +1,189 @@
+//! What the screen knows. It touches no file, thread or terminal.
+
+mod act;
+mod available;
+mod filter;
+mod keys;
+mod list;
+mod navigate;
+mod readings;
+mod reports;
+mod saved;
+
+use std::{
+    collections::{HashMap, HashSet, VecDeque},
+    sync::Arc,
+};
+
+pub use filter::Filter;
+pub use list::List;
+use ratatui::layout::Rect;
+pub use saved::Saved;
+
+use super::{
+    config::Config,
+    desk::Task,
+    dialog::Dialog,
+    job::Job,
+    message::{Effect, Message},
+    read::{Detail, Lane, Moment, Reading, Row, Survey, Uncommitted},
+    tab::Tab,
+    theme::Theme,
+};
+use crate::{
+    key::{Key, Kind},
+    pages::Options,
+    rules::Record,
+    snapshot::Snapshot,
+    view::Text,
+};
+
+pub struct App {
+    pub config: Config,
+    pub theme: Theme,
+    pub snapshot: Snapshot,
+    moment: Moment,
+    /// The first moment at which every kind was loaded.
+    loaded_at: Option<Moment>,
+    pub survey: Survey,
+    pub uncommitted: Uncommitted,
+    pub detail: Option<Detail>,
+    under_way: HashSet<Lane>,
+    /// A dialog that is slow to make, until its reading begins.
+    to_prepare: Option<Reading>,
+
+    pub tab: Tab,
+    lists: [List; Tab::ALL.len()],
+    trail: Vec<navigate::Step>,
+    pub options: Options,
+    shows_history: bool,
+    pub is_zoomed: bool,
+    /// While the filter is being typed.
+    pub filter: Option<Filter>,
+    pub dialog: Option<Dialog>,
+    pub status: Option<Text>,
+    /// Where things were last drawn, for the mouse.
+    pub areas: Areas,
+
+    /// Input that came before the screen was ready for it, oldest first.
+    waiting: VecDeque<keys::Request>,
+    running: Option<Running>,
+    pub jobs: Vec<Arc<Job>>,
+    /// What follows from background work that has ended, once the reviewer is not in the middle of something.
+    sequels: VecDeque<Task>,
+    /// Promotions that Lean has finished with while the reviewer was elsewhere.
+    proved: HashMap<Key, Task>,
+    /// The papers that keys typed ahead could not decide.
+    passed_over: Vec<Key>,
+    /// Why the last paper was rejected.
+    reason: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Areas {
+    pub tabs: Vec<(Tab, Rect)>,
+    pub list: Rect,
+    pub detail: Rect,
+}
+
+/// The task at the desk.
+#[derive(Default)]
+struct Running {
+    /// The paper that it decides, from which the cursor is to move on.
+    decides: Option<Key>,
+    /// The tab whose marks it uses up.
+    marks: Option<Tab>,
+    /// Whether the reviewer knows that it will ask, so that keys typed ahead are the answer.
+    expects_dialog: bool,
+    is_asking: bool,
+    asks_no_more: bool,
+    job: Option<Arc<Job>>,
+}
+
+impl App {
+    pub fn new(config: Config, snapshot: Snapshot, saved: &Saved) -> Self {
+        Self {
+            theme: config.theme.clone(),
+            config,
+            snapshot,
+            moment: Moment::default().next(),
+            loaded_at: None,
+            survey: Survey::default(),
+            uncommitted: Uncommitted::default(),
+            detail: None,
+            under_way: HashSet::new(),
+            to_prepare: None,
+            tab: saved.tab,
+            lists: Tab::ALL.map(|tab| List::new(saved.shape(tab))),
+            trail: Vec::new(),
+            options: Options { blind: saved.blind, ..Options::default() },
+            shows_history: false,
+            is_zoomed: false,
+            filter: None,
+            dialog: None,
+            status: None,
+            areas: Areas::default(),
+            waiting: VecDeque::new(),
+            running: None,
+            jobs: Vec::new(),
+            sequels: VecDeque::new(),
+            proved: HashMap::new(),
+            passed_over: Vec::new(),
+            reason: None,
+        }
+    }
+
+    pub fn update(&mut self, message: Message) -> Vec<Effect> {
+        let mut effects = Vec::from_iter(match message {
+            Message::Input(event) => self.on_input(event),
+            Message::Desk(report) => self.on_report(report),
+            Message::Read(read) => {
+                self.on_read(read);
+                None
+            }
+        });
+        while let Some(request) = self.next_request() {
+            effects.extend(self.on_request(request));
+        }
+        effects.extend(self.next_sequel());
+        effects
+    }
+
+    pub fn list(&self) -> &List {
+        &self.lists[self.tab as usize]
+    }
+
+    pub fn list_mut(&mut self) -> &mut List {
+        &mut self.lists[self.tab as usize]
+    }
+
+    pub fn row(&self) -> Option<&Row> {
+        self.list().row()
+    }
+
+    /// The record under the cursor.
+    pub fn record(&self) -> Option<&Arc<Record>> {
+        self.snapshot.get(&self.row().filter(|_| self.tab != Tab::Changes)?.key)
+    }
+
+    pub fn is_loaded(&self, kind: Kind) -> bool {
+        self.snapshot.corpus().has(kind)
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.loaded_at.is_none()
+    }
+
+    /// The slow work that the reviewer waits for, or else that which goes on in the background.
+    pub fn job(&self) -> Option<&Arc<Job>> {
+        self.running.as_ref().and_then(|running| running.job.as_ref()).or(self.jobs.first())
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.is_loading() || self.job().is_some()
+    }
+
+    pub fn cancel_jobs(&self) {
+        self.jobs.iter().for_each(|job| job.stop());
+    }
+}

@@ -1,0 +1,96 @@
+//! Going somewhere, and coming back.
+
+use super::{App, List};
+use crate::{
+    key::Key,
+    pages,
+    tui::{dialog::Dialog, tab::Tab},
+};
+
+/// A jump that can be retraced.
+pub struct Step {
+    from: Tab,
+    /// The list that was jumped to, as it was before.
+    earlier: List,
+    /// The filter that the jump gave it.
+    filter: String,
+}
+
+impl App {
+    /// Moves the cursor or, when the list is out of sight, the page.
+    pub(super) fn step(&mut self, by: isize) {
+        if self.is_zoomed { self.scroll(by) } else { self.list_mut().step(by) }
+    }
+
+    pub(super) fn scroll(&mut self, by: isize) {
+        if let Some(detail) = &mut self.detail {
+            detail.scroll.scroll_by(by);
+        }
+    }
+
+    pub(super) fn switch_to(&mut self, tab: Tab) {
+        self.trail.clear();
+        self.show(tab);
+    }
+
+    fn show(&mut self, tab: Tab) {
+        self.detail.take_if(|_| tab != self.tab);
+        (self.tab, self.is_zoomed, self.shows_history, self.filter) = (tab, false, false, None);
+    }
+
+    fn jump(&mut self, tab: Tab, filter: String, seek: Option<Key>) {
+        self.trail.push(Step { from: self.tab, earlier: self.lists[tab as usize].clone(), filter: filter.clone() });
+        self.show(tab);
+        let list = self.list_mut();
+        // Marks that were made before would turn the next key into a bulk action that nobody meant.
+        list.marks.clear();
+        (list.shape.filter, list.shape.seek) = (filter, seek);
+    }
+
+    pub(super) fn go_to(&mut self, key: Key) {
+        let Some(tab) = Tab::of(key.kind) else {
+            let options = self.options;
+            return self.prepare(move |snapshot| {
+                let page = snapshot.get(&key).map(|record| pages::record(snapshot, record, options));
+                Dialog::reading(&*key.id, page.unwrap_or_default())
+            });
+        };
+        match self.list().rows.iter().position(|row| row.key == key) {
+            Some(row) if tab == self.tab && row == self.list().cursor.row => {}
+            _ => self.jump(tab, String::new(), Some(key)),
+        }
+    }
+
+    pub(super) fn open(&mut self) {
+        let Some(key) = self.row().map(|row| row.key.clone()) else { return };
+        match self.tab {
+            Tab::Inbox if Tab::of(key.kind).is_some() => self.go_to(key),
+            Tab::Bills => self.jump(Tab::Papers, format!("bill:{}", key.id), None),
+            _ => self.is_zoomed ^= true,
+        }
+    }
+
+    /// Undoes the latest of the things that narrow the view.
+    pub(super) fn back(&mut self) {
+        let filter = &self.list().shape.filter;
+        let is_own_filter = !filter.is_empty() && self.trail.last().is_none_or(|step| step.filter != *filter);
+        if self.is_zoomed {
+            self.is_zoomed = false;
+        } else if self.shows_history || self.options.source {
+            (self.shows_history, self.options.source) = (false, false);
+        } else if is_own_filter {
+            self.clear_filter();
+        } else if !self.list().marks.is_empty() {
+            self.list_mut().marks.clear();
+        } else if let Some(Step { from, earlier, .. }) = self.trail.pop() {
+            *self.list_mut() = earlier;
+            self.show(from);
+        } else {
+            self.cancel_jobs();
+        }
+    }
+
+    pub fn has_way_back(&self) -> bool {
+        self.is_zoomed || self.shows_history || self.options.source || !self.trail.is_empty()
+    }
+}

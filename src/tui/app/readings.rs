@@ -1,0 +1,121 @@
+//! Asking for what is out of date, and keeping what comes back if it is still wanted.
+
+use std::sync::Arc;
+
+use super::App;
+use crate::{
+    snapshot::Snapshot,
+    tui::{
+        dialog::Dialog,
+        read::{Detail, Lane, Listing, Read, Reading, Source, Standing, Subject, Survey, Topic, Uncommitted},
+        tab::Tab,
+    },
+};
+
+impl App {
+    /// The readings to begin now.
+    pub fn readings(&mut self) -> Vec<Reading> {
+        let lanes = [Lane::List, Lane::QuickPage, Lane::SlowPage, Lane::Survey, Lane::Uncommitted];
+        let free = lanes.into_iter().filter(|lane| !self.under_way.contains(lane));
+        let (lanes, readings): (Vec<_>, Vec<_>) = free.filter_map(|lane| Some((lane, self.reading(lane)?))).unzip();
+        self.under_way.extend(lanes);
+        readings.into_iter().chain(self.to_prepare.take()).collect()
+    }
+
+    /// Opens a dialog that takes a while to make. Keys wait for it.
+    pub(super) fn prepare(&mut self, dialog: impl FnOnce(&Snapshot) -> Dialog + Send + 'static) {
+        self.under_way.insert(Lane::Dialog);
+        self.to_prepare = Some(self.on_snapshot(|snapshot| Read::Dialog(Box::new(dialog(snapshot)))));
+    }
+
+    fn on_snapshot(&self, read: impl FnOnce(&Snapshot) -> Read + Send + 'static) -> Reading {
+        let snapshot = self.snapshot.clone();
+        Box::new(move || read(&snapshot))
+    }
+
+    fn reading(&self, lane: Lane) -> Option<Reading> {
+        let now = self.moment;
+        match lane {
+            Lane::List => self.list_reading(),
+            Lane::QuickPage | Lane::SlowPage => self.page_reading(lane),
+            Lane::Survey => (self.survey.moment != now)
+                .then(|| self.on_snapshot(move |snapshot| Read::Survey(Survey::of(snapshot, now)))),
+            Lane::Uncommitted => (self.uncommitted.moment != now)
+                .then(|| self.on_snapshot(move |snapshot| Read::Uncommitted(Uncommitted::of(snapshot, now)))),
+            Lane::Dialog => None,
+        }
+    }
+
+    fn list_reading(&self) -> Option<Reading> {
+        let (tab, list) = (self.tab, self.list());
+        let (source, moment) = match tab.kind() {
+            Some(kind) if !self.is_loaded(kind) => return None,
+            Some(kind) => (Source::Records(kind, list.rows_to_keep()), self.moment),
+            None if tab == Tab::Inbox => (Source::Inbox(Arc::clone(&self.survey.inbox)), self.survey.moment),
+            None => (Source::Changes(self.uncommitted.groups.clone()), self.uncommitted.moment),
+        };
+        let shape = list.shape.clone();
+        (!list.is_settled() || list.moment != moment)
+            .then(|| self.on_snapshot(move |snapshot| Read::List(Listing::of(snapshot, moment, tab, shape, source))))
+    }
+
+    /// What the detail pane should show.
+    pub(super) fn subject(&self) -> Option<Subject> {
+        let key = self.row()?.key.clone();
+        let is_blind = self.options.blind && Tab::of(key.kind) == Some(Tab::Cards);
+        let (topic, moment) = match self.tab {
+            Tab::Changes => (Topic::Changes, self.list().moment),
+            _ if self.shows_history && !is_blind => (Topic::History, self.moment),
+            _ => (Topic::Record(self.options), self.moment),
+        };
+        Some(Subject { key, topic, moment })
+    }
+
+    fn page_reading(&self, lane: Lane) -> Option<Reading> {
+        let subject = self.subject()?;
+        // A newer version of a whole page is not shown in part first, which would make it flicker.
+        let shown = self.detail.as_ref().filter(|detail| detail.subject.is_like(&subject));
+        let is_wanted = match (lane, shown) {
+            (Lane::SlowPage, Some(shown)) => subject.has_slow_part() && (!shown.is_whole || shown.subject != subject),
+            (Lane::SlowPage, None) => false,
+            (_, Some(shown)) => shown.subject != subject && !(subject.has_slow_part() && shown.is_whole),
+            (_, None) => true,
+        };
+        let is_whole = lane == Lane::SlowPage || !subject.has_slow_part();
+        let group = if let Standing::Group(group) = &self.row()?.standing { Some(Arc::clone(group)) } else { None };
+        let columns = self.areas.detail.width;
+        is_wanted.then(|| {
+            self.on_snapshot(move |snapshot| {
+                Read::Detail(lane, Box::new(Detail::of(snapshot, subject, group, is_whole, columns)))
+            })
+        })
+    }
+
+    pub(super) fn on_read(&mut self, read: Read) {
+        self.under_way.remove(&read.lane());
+        match read {
+            Read::List(listing) => {
+                let list = &mut self.lists[listing.tab as usize];
+                // While the records load, more urgent rows arrive above the first, and the cursor stays at the top.
+                let was_whole = self.loaded_at.is_some_and(|loaded| list.moment >= loaded);
+                let follows = listing.tab != Tab::Inbox || list.cursor.row > 0 || was_whole;
+                list.take(listing, follows);
+            }
+            Read::Detail(_, detail) if self.subject().is_some_and(|subject| subject.is_like(&detail.subject)) => {
+                let mut detail = *detail;
+                if let Some(mut shown) = self.detail.take().filter(|shown| shown.subject.is_like(&detail.subject)) {
+                    shown.scroll.update(detail.scroll);
+                    detail.scroll = shown.scroll;
+                }
+                self.detail = Some(detail);
+            }
+            Read::Detail(..) => {}
+            Read::Survey(survey) => self.survey = survey,
+            Read::Uncommitted(uncommitted) => self.uncommitted = uncommitted,
+            Read::Dialog(dialog) => drop(self.dialog.get_or_insert(*dialog)),
+        }
+        if self.row().is_none() {
+            self.detail = None;
+        }
+    }
+}

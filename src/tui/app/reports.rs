@@ -1,0 +1,95 @@
+//! What the desk's news does to the screen.
+
+use super::{App, Running};
+use crate::{
+    key::Kind,
+    tui::{
+        action::Action,
+        desk::{Flow, Order, Stop, complaint},
+        dialog::Answer,
+        message::{Effect, Report},
+    },
+    view::{Text, Tone},
+    words::{count, quoted},
+};
+
+impl App {
+    pub(super) fn on_report(&mut self, report: Report) -> Option<Effect> {
+        match report {
+            Report::Snapshot(snapshot) => {
+                (self.snapshot, self.moment) = (*snapshot, self.moment.next());
+                let is_whole = Kind::LISTED.iter().all(|&kind| self.is_loaded(kind));
+                self.loaded_at = self.loaded_at.or(is_whole.then_some(self.moment));
+            }
+            Report::Say(text) => self.status = Some(text),
+            Report::Ask(_) if self.is_hurried() => return Some(Effect::Order(Order::Answer(Answer::Cancelled))),
+            Report::Ask(dialog) => {
+                let running = self.running.as_mut()?;
+                (running.is_asking, running.expects_dialog, running.asks_no_more) = (true, true, false);
+                (running.job, self.dialog) = (None, Some(*dialog));
+            }
+            Report::Remark(remark) => self.dialog.as_mut()?.remark(remark),
+            Report::Lend(borrower) => return Some(Effect::Lend(borrower)),
+            Report::GoTo(key) => self.go_to(key),
+            Report::Reason(reason) => self.reason = Some(reason),
+            Report::Working { job, asks_no_more } => {
+                let running = self.running.as_mut()?;
+                (running.job, running.asks_no_more) = (Some(job), asks_no_more);
+            }
+            Report::Done(ending) => self.on_done(ending),
+            Report::Started(job) => self.jobs.push(job),
+            Report::Ended(job, sequel) => {
+                self.jobs.retain(|other| !std::sync::Arc::ptr_eq(other, &job));
+                match job.promotes.clone().filter(|_| !job.is_stopped()) {
+                    Some(key) if self.row().is_none_or(|row| row.key != key) || !self.is_at_rest() => {
+                        let promote = self.config.keymap.name_for(Action::Promote);
+                        let news = format!("Lean has finished with {}; {promote} there shows the gate", key.id);
+                        self.status = Some(Text::toned(news, Tone::Note));
+                        self.proved.insert(key, sequel);
+                    }
+                    _ => self.sequels.push_back(sequel),
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether the reviewer, not expecting a question, has already typed the decision for the next paper.
+    /// That key must reach the paper that it was meant for, not a dialog, nor this paper again.
+    fn is_hurried(&self) -> bool {
+        let next = self.waiting.front().and_then(|request| self.action_of(request));
+        self.running.as_ref().is_some_and(|running| running.decides.is_some() && !running.expects_dialog)
+            && matches!(next, Some(Action::Accept | Action::Reject | Action::Defer))
+    }
+
+    fn on_done(&mut self, ending: Flow) {
+        let is_hurried = self.is_hurried();
+        let Running { decides, marks, .. } = self.running.take().unwrap_or_default();
+        if (ending.is_ok() || is_hurried) && decides.is_some() && decides.as_ref() == self.row().map(|row| &row.key) {
+            self.list_mut().step(1);
+        }
+        match ending {
+            Ok(()) => marks.into_iter().for_each(|tab| self.lists[tab as usize].marks.clear()),
+            Err(_) if is_hurried => self.passed_over.extend(decides),
+            Err(Stop::Failed(error)) => self.status = Some(complaint(&error)),
+            Err(Stop::Cancelled) => {}
+        }
+        if !self.passed_over.is_empty() && self.waiting.is_empty() {
+            let ids = quoted(self.passed_over.iter().map(|key| &key.id));
+            let warning = format!(
+                "⚠ {} needed more than one key, and stayed undecided: {ids}. ",
+                count(self.passed_over.len(), "paper")
+            );
+            self.status = Some(Text::toned(warning, Tone::Warning).then(self.status.take().unwrap_or_default()));
+        }
+    }
+
+    fn is_at_rest(&self) -> bool {
+        self.running.is_none() && self.dialog.is_none() && self.filter.is_none() && self.waiting.is_empty()
+    }
+
+    pub(super) fn next_sequel(&mut self) -> Option<Effect> {
+        let sequel = self.is_at_rest().then(|| self.sequels.pop_front())??;
+        self.start(Running::default(), sequel)
+    }
+}

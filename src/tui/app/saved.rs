@@ -1,0 +1,73 @@
+//! Where the reviewer was, kept from one run to the next.
+
+use std::{collections::BTreeMap, path::Path};
+
+use serde::{Deserialize, Serialize};
+
+use super::App;
+use crate::{
+    document,
+    key::Key,
+    snapshot::Order,
+    store,
+    tui::{read::Shape, tab::Tab},
+};
+
+const VERSION: u32 = 1;
+const NAME: &str = "screen.json";
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Saved {
+    version: u32,
+    pub tab: Tab,
+    pub blind: bool,
+    /// Only those that are not as they start.
+    lists: BTreeMap<Tab, Place>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Place {
+    filter: String,
+    order: Option<Order>,
+    record: Option<Key>,
+}
+
+impl Saved {
+    /// A file that is missing, damaged or of another version only means starting from the top.
+    pub fn read(root: &Path) -> Self {
+        let bytes = document::read(&root.join(".referee/local").join(NAME)).unwrap_or_default();
+        let saved = serde_json::from_slice(&bytes).ok().filter(|saved: &Self| saved.version == VERSION);
+        saved.unwrap_or(Self { version: VERSION, tab: Tab::Inbox, blind: false, lists: BTreeMap::new() })
+    }
+
+    pub fn of(app: &App) -> Self {
+        let place = |tab: Tab| {
+            let list = &app.lists[tab as usize];
+            let held = list.row().filter(|_| list.cursor.row > 0).map(|row| row.key.clone());
+            let shape = Shape { seek: list.shape.seek.clone().or(held), ..list.shape.clone() };
+            (shape != fresh(tab))
+                .then_some((tab, Place { filter: shape.filter, order: shape.order, record: shape.seek }))
+        };
+        let lists = Tab::ALL.into_iter().filter(|tab| tab.kind().is_some()).filter_map(place).collect();
+        Self { version: VERSION, tab: app.tab, blind: app.options.blind, lists }
+    }
+
+    pub fn shape(&self, tab: Tab) -> Shape {
+        let shape =
+            |place: &Place| Shape { filter: place.filter.clone(), order: place.order, seek: place.record.clone() };
+        self.lists.get(&tab).map_or_else(|| fresh(tab), shape)
+    }
+
+    /// Writes nothing if nothing has moved. A folder that cannot be written is no reason to trouble anyone.
+    pub fn write_if_not(&self, earlier: &Self, root: &Path) {
+        if self != earlier
+            && let Ok(bytes) = serde_json::to_vec(self)
+        {
+            let _ = store::write_local(root, NAME, &bytes);
+        }
+    }
+}
+
+fn fresh(tab: Tab) -> Shape {
+    Shape { order: (tab == Tab::Papers).then_some(Order::Urgency), ..Shape::default() }
+}

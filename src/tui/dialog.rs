@@ -1,0 +1,199 @@
+//! The one kind of dialog: something to read, above something to answer with.
+
+use crossterm::event::{KeyCode, KeyEvent, MouseEvent};
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Rect},
+};
+
+use super::{
+    action::Action,
+    theme::{Role, Theme},
+    widget::{self, Checklist, Input, Outcome, Picked, Picker, Scroll},
+};
+use crate::{
+    key::Key,
+    snapshot::Order,
+    view::{Page, Text},
+};
+
+/// Longer lines are hard to read.
+const WIDEST: u16 = 110;
+
+/// What a picker's item stands for.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Choice {
+    /// A place in a list that whoever asked has kept.
+    Index(usize),
+    Act(Action),
+    GoTo(Key),
+    Sort(Option<Order>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Answer {
+    Confirmed,
+    Chosen(Choice),
+    Typed(String),
+    Ticked(Vec<bool>),
+    /// The dialog's other way on, with whatever had been typed.
+    Other(String),
+    Cancelled,
+}
+
+enum Control {
+    None,
+    Picker(Picker<Choice>),
+    Input(Input),
+    Checklist(Checklist),
+}
+
+pub struct Dialog {
+    title: String,
+    page: Option<Scroll>,
+    control: Control,
+    /// What Enter does. With none, it only closes the dialog.
+    enter: Option<&'static str>,
+    /// What Tab does.
+    other: Option<&'static str>,
+}
+
+impl Dialog {
+    fn new(title: impl Into<String>, control: Control, enter: Option<&'static str>) -> Self {
+        Self { title: title.into(), page: None, control, enter, other: None }
+    }
+
+    pub fn reading(title: impl Into<String>, page: Page) -> Self {
+        Self::new(title, Control::None, None).below(page)
+    }
+
+    pub fn picker(title: impl Into<String>, picker: Picker<Choice>) -> Self {
+        Self::new(title, Control::Picker(picker), Some("choose"))
+    }
+
+    pub fn input(title: impl Into<String>, input: Input) -> Self {
+        Self::new(title, Control::Input(input), Some("save"))
+    }
+
+    pub fn checklist(title: impl Into<String>, checklist: Checklist) -> Self {
+        Self::new(title, Control::Checklist(checklist), Some("go on"))
+    }
+
+    #[must_use]
+    pub fn below(self, page: Page) -> Self {
+        Self { page: Some(page).filter(|page| !page.blocks.is_empty()).map(Scroll::new), ..self }
+    }
+
+    #[must_use]
+    pub fn enter(self, meaning: &'static str) -> Self {
+        Self { enter: Some(meaning), ..self }
+    }
+
+    #[must_use]
+    pub fn other(self, meaning: Option<&'static str>) -> Self {
+        Self { other: meaning, ..self }
+    }
+
+    /// The text so far, if the dialog asks for text.
+    pub fn text(&self) -> Option<String> {
+        if let Control::Input(input) = &self.control { Some(input.text()) } else { None }
+    }
+
+    pub fn remark(&mut self, remark: Option<Text>) {
+        if let Control::Input(input) = &mut self.control {
+            input.set_message(remark);
+        }
+    }
+
+    pub fn on_key(&mut self, key: KeyEvent) -> Outcome<Answer> {
+        match (&mut self.control, &mut self.page, key.code) {
+            (_, _, KeyCode::Tab) if self.other.is_some() => {
+                Outcome::Done(Answer::Other(self.text().unwrap_or_default()))
+            }
+            (Control::None, _, KeyCode::Char('q')) => Outcome::Cancelled,
+            (Control::None, None, KeyCode::Enter) => Outcome::Done(Answer::Confirmed),
+            (Control::None, page, _) | (_, page @ Some(_), KeyCode::PageDown | KeyCode::PageUp) => {
+                page.get_or_insert_default().on_key(key).map(|()| Answer::Confirmed)
+            }
+            (Control::Picker(picker), ..) => picker.on_key(key).map(Answer::from),
+            (Control::Input(input), ..) => input.on_key(key).map(Answer::Typed),
+            (Control::Checklist(checklist), ..) => checklist.on_key(key).map(Answer::Ticked),
+        }
+    }
+
+    pub fn on_mouse(&mut self, mouse: MouseEvent) -> Outcome<Answer> {
+        if let Some(page) = &mut self.page {
+            page.on_mouse(mouse);
+        }
+        match &mut self.control {
+            Control::Picker(picker) => picker.on_mouse(mouse).map(Answer::from),
+            Control::Checklist(checklist) => checklist.on_mouse(mouse).map(Answer::Ticked),
+            Control::None | Control::Input(_) => Outcome::Handled,
+        }
+    }
+
+    pub fn paste(&mut self, text: &str) {
+        match &mut self.control {
+            Control::Picker(picker) => picker.paste(text),
+            Control::Input(input) => input.paste(text),
+            Control::None | Control::Checklist(_) => {}
+        }
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: &Theme) {
+        let columns = area.width.saturating_sub(4).min(WIDEST);
+        let room = area.height.saturating_sub(2);
+        if let Control::Checklist(checklist) = &self.control {
+            // Whoever ticks an item must be able to read all of it.
+            self.page = Some(Scroll::new(Page::default().paragraph(checklist.label()).clone()));
+        }
+        let wanted = match (&mut self.page, &self.control) {
+            (_, Control::Checklist(_)) => 4,
+            (page, _) => page.as_mut().map_or(0, |page| page.height(columns)),
+        };
+        let control = match &self.control {
+            Control::None => 0,
+            Control::Picker(picker) => picker.height().min(20),
+            Control::Input(input) => input.height(columns),
+            Control::Checklist(checklist) => checklist.height(),
+        };
+        let rule = u16::from(wanted > 0 && control > 0);
+        let control = control.min(room.saturating_sub(wanted.min(room / 2) + rule));
+        let page = wanted.min(room.saturating_sub(control + rule));
+
+        let keys = self.keys(page < wanted);
+        let inner = widget::dialog(frame, area, theme, &self.title, &keys, (columns, page + rule + control));
+        let [above, between, below] = inner.layout(&Layout::vertical([page, rule, control].map(Constraint::Length)));
+        if let Some(page) = &mut self.page {
+            page.draw(frame, above, theme);
+        }
+        frame.render_widget(theme.span(&"─".repeat(between.width.into()), Role::Border), between);
+        match &mut self.control {
+            Control::None => {}
+            Control::Picker(picker) => picker.draw(frame, below, theme),
+            Control::Input(input) => input.draw(frame, below, theme),
+            Control::Checklist(checklist) => checklist.draw(frame, below, theme),
+        }
+    }
+
+    fn keys(&self, scrolls: bool) -> Vec<(&'static str, &'static str)> {
+        let keys = [
+            matches!(self.control, Control::Checklist(_)).then_some(("Space", "tick")),
+            self.enter.map(|meaning| ("Enter", meaning)),
+            Some(("Esc", if self.enter.is_some() { "cancel" } else { "close" })),
+            self.other.map(|meaning| ("Tab", meaning)),
+            scrolls.then_some((if matches!(self.control, Control::None) { "j k" } else { "PageDown" }, "scroll")),
+            matches!(&self.control, Control::Input(input) if input.is_multi_line()).then_some(("Ctrl-j", "new line")),
+        ];
+        keys.into_iter().flatten().collect()
+    }
+}
+
+impl From<Picked<Choice>> for Answer {
+    fn from(picked: Picked<Choice>) -> Self {
+        match picked {
+            Picked::Item(choice) => Self::Chosen(choice),
+            Picked::Typed(text) => Self::Typed(text),
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The bottom of the screen: what just happened, what is under way, and the keys that matter here.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use ratatui::{
+    Frame,
+    layout::{Constraint, Layout, Margin, Rect},
+};
+
+use crate::{
+    key::Kind,
+    record::summary::PaperState,
+    tui::{
+        TICK,
+        action::Action,
+        app::{App, Filter},
+        tab::Tab,
+        theme::Theme,
+        widget::hints,
+    },
+    view::{Page, Text, Tone, bar, width},
+};
+
+const NOTICE_LINES: usize = 4;
+
+/// The progress and the message, or the completions while a filter is typed.
+pub fn notice(app: &App, columns: u16) -> Vec<Text> {
+    if let Some(filter) = app.filter.as_ref().filter(|filter| !filter.completions.is_empty()) {
+        return vec![completions(filter, columns.into())];
+    }
+    let parts = progress(app).into_iter().chain(app.status.clone());
+    let Some(text) = parts.reduce(|text, part| text.and("   ", Tone::Plain).then(part)) else { return Vec::new() };
+    let mut lines = Page::default().paragraph(text).lay_out(columns.into());
+    lines.truncate(NOTICE_LINES);
+    lines
+}
+
+pub fn draw_notice(frame: &mut Frame, area: Rect, lines: &[Text], theme: &Theme) {
+    for (text, place) in lines.iter().zip(area.inner(Margin::new(1, 0)).rows()) {
+        let text = Text::from(" ").then(text.clone()).and(" ", Tone::Plain);
+        frame.render_widget(ratatui::widgets::Clear, Rect { width: place.width.min(text.width() as u16), ..place });
+        frame.render_widget(theme.line(&text), place);
+    }
+}
+
+fn progress(app: &App) -> Option<Text> {
+    let ticks = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() / TICK.as_millis();
+    let spinner = Text::toned(["●·· ", "·●· ", "··● ", "·●· "][(ticks % 4) as usize], Tone::Accent);
+    let Some(job) = app.job() else {
+        let loaded = Kind::LISTED.iter().filter(|&&kind| app.is_loaded(kind)).count();
+        let reading = format!("Reading the records {}", bar(loaded, Kind::LISTED.len(), Kind::LISTED.len()));
+        return app.is_loading().then(|| spinner.and(reading, Tone::Plain));
+    };
+    let mut text = spinner.and(job.to_string(), Tone::Plain);
+    if app.jobs.len() > 1 {
+        text.push(format!(" and {} more", app.jobs.len() - 1), Tone::Plain);
+    }
+    if !app.jobs.is_empty() {
+        text.push(format!(" ({} cancels)", app.config.keymap.name_for(Action::Cancel)), Tone::Muted);
+    }
+    Some(text)
+}
+
+/// As many as fit, from the one that was last taken.
+fn completions(filter: &Filter, columns: usize) -> Text {
+    let mut text = Text::toned("Tab", Tone::Accent);
+    for (index, term) in filter.completions.iter().enumerate().skip(filter.completed.unwrap_or(0)) {
+        if text.width() + width(term) + 2 > columns {
+            break;
+        }
+        text.push(format!("  {term}"), if Some(index) == filter.completed { Tone::Strong } else { Tone::Muted });
+    }
+    text
+}
+
+pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
+    let area = area.inner(Margin::new(1, 0));
+    let keymap = &app.config.keymap;
+    let named = |actions: &[Action]| -> Vec<_> {
+        actions
+            .iter()
+            .filter_map(|&action| Some((keymap.keys_for(action).next()?.to_string(), action.label())))
+            .collect()
+    };
+    let line = |keys: &[(String, &'static str)], columns| {
+        hints(theme, &keys.iter().map(|(key, label)| (key.as_str(), *label)).collect::<Vec<_>>(), columns)
+    };
+    let last = match app.filter {
+        Some(_) => hints(theme, &[("Enter", "keep"), ("Esc", "clear")], area.width / 2),
+        None if area.width < 110 => line(&named(&[Action::Help]), area.width),
+        None => line(&named(&[Action::Palette, Action::Help, Action::Quit]), area.width),
+    };
+    let columns = [Constraint::Fill(1), Constraint::Length(last.width() as u16)];
+    let [left, right] = area.layout(&Layout::horizontal(columns).spacing(2));
+    frame.render_widget(last, right);
+    let offered = named(&offered(app));
+    match &mut app.filter {
+        Some(filter) => {
+            let [prompt, text] = left.layout(&Layout::horizontal([Constraint::Length(1), Constraint::Fill(1)]));
+            frame.render_widget(theme.span("/", Tone::Accent), prompt);
+            filter.input.draw(frame, text, theme);
+        }
+        None => frame.render_widget(line(&offered, left.width), left),
+    }
+}
+
+/// The actions worth a hint, the likeliest first.
+fn offered(app: &App) -> Vec<Action> {
+    use Action::*;
+    let paper = app.record().and_then(|record| record.paper());
+    let own: &[Action] = match app.tab {
+        Tab::Inbox => &[Open, Accept, Reject, Defer, Promote, Filter, NextTab, OpenEditor],
+        Tab::Claims => &[Promote, Attach, Edit, Filter, Zoom, New, Links, History, OpenEditor],
+        Tab::Papers if paper.is_some_and(|paper| paper.citation.is_invented() && !paper.state.is_dismissed()) => {
+            &[Quarantine, CorrectId, TakeMetadata, Attest, Browse, Reject, Defer, Filter]
+        }
+        Tab::Papers if paper.is_some_and(|paper| paper.state != PaperState::Pending) => {
+            &[Reopen, Accept, Reject, Verdict, Bill, Verify, EditBody, Recheck, Filter]
+        }
+        Tab::Papers => &[Accept, Reject, Defer, Verdict, Bill, Verify, MetaCost, Filter, Mark, RejectBecause, Sort],
+        Tab::Cards => &[Promote, Edit, Filter, ToggleSource, ToggleBlind, Links, Sort, Zoom, New],
+        Tab::Audits => &[JudgeIssue, Links, Filter, Zoom, OpenEditor],
+        Tab::Bills => &[Open, Recheck, Filter, Zoom, OpenEditor],
+        Tab::Changes => &[Commit, CommitSelected, Mark, Undo, Redo, Zoom],
+    };
+    let mut actions: Vec<_> = own.iter().copied().filter(|&action| app.obstacle(action).is_none()).collect();
+    if app.tab != Tab::Changes && !app.uncommitted.groups.is_empty() {
+        let place = actions.len().min(3);
+        actions.splice(place..place, [Undo, Commit]);
+    }
+    if app.has_way_back() {
+        actions.insert(0, Back);
+    }
+    actions
+}

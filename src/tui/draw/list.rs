@@ -1,0 +1,176 @@
+//! The list pane.
+
+use ratatui::{
+    Frame,
+    layout::{Margin, Rect},
+    text::Line,
+};
+
+use super::corner;
+use crate::{
+    history::Group,
+    key::Kind,
+    pages,
+    snapshot::Order,
+    tui::{
+        action::Action,
+        app::App,
+        desk::complaint,
+        read::{Row, Standing},
+        tab::Tab,
+        theme::Theme,
+        widget::{self, Scroll},
+    },
+    view::{Page, Text, Tone, bar, truncate},
+    words::count,
+};
+
+const BADGE: usize = 3;
+/// A name with less room than this takes the state's too. The mark still tells the state.
+const NARROWEST_NAME: usize = 16;
+
+pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
+    let title = title(app);
+    let inner = widget::pane(frame, area, theme, &title, !app.is_zoomed);
+    corner(frame, area, &title, &aside(app), theme);
+    app.areas.list = inner;
+    if app.list().rows.is_empty() {
+        let mut advice = Scroll::new(Page::default().paragraph(advice(app)).clone());
+        return advice.draw(frame, inner.inner(Margin::new(1, 0)), theme);
+    }
+    let mut cursor = std::mem::take(&mut app.list_mut().cursor);
+    cursor.draw(frame, inner, theme, app.list().rows.len(), |row, columns| line(app, row, columns, theme));
+    app.list_mut().cursor = cursor;
+}
+
+fn title(app: &App) -> String {
+    let list = app.list();
+    let total = match app.tab.kind() {
+        Some(kind) => app.survey.counts.get(&kind).copied().unwrap_or(list.matches.len()),
+        None if app.tab == Tab::Inbox => app.survey.inbox.len(),
+        None => app.uncommitted.groups.len(),
+    };
+    let mut title = match list.shape.filter.as_str() {
+        "" if list.rows.is_empty() => app.tab.label().to_owned(),
+        "" => format!("{} · {}/{}", app.tab.label(), list.cursor.row + 1, list.rows.len()),
+        filter => format!("/{} · {} of {total}", truncate(filter, 40), list.matches.len()),
+    };
+    if !list.marks.is_empty() {
+        title += &format!(" · {} marked", list.marks.len());
+    }
+    if app.tab == Tab::Cards && app.options.blind {
+        title += " · blind";
+    }
+    title
+}
+
+/// Triage's progress, or the order if it was chosen.
+fn aside(app: &App) -> String {
+    match (app.tab, app.survey.counts.get(&Kind::Papers), app.list().shape.order) {
+        (Tab::Papers, Some(&total @ 1..), _) => {
+            let triaged = total - app.survey.pending;
+            format!("{} {triaged} of {total} triaged", bar(triaged, total, 6))
+        }
+        (Tab::Papers, ..) | (_, _, None) => String::new(),
+        (_, _, Some(order)) => format!("by {order}"),
+    }
+}
+
+/// What an empty list says.
+fn advice(app: &App) -> Text {
+    let key = |action| app.config.keymap.name_for(action);
+    let places = &app.snapshot.project().config.places;
+    let text = match (app.tab, &app.uncommitted.trouble) {
+        (Tab::Changes, Some(trouble)) => return complaint(trouble),
+        _ if !app.list().is_settled() || (app.tab == Tab::Inbox && app.is_loading()) => "Reading…".to_owned(),
+        _ if !app.list().shape.filter.is_empty() => {
+            format!("Nothing matches. {} changes the filter, and {} clears it.", key(Action::Filter), key(Action::Back))
+        }
+        (Tab::Inbox, _) => format!("Nothing needs you now. {} goes on to the records.", key(Action::NextTab)),
+        (Tab::Claims, _) => format!("No claims yet. {} writes the first.", key(Action::New)),
+        (Tab::Papers, _) => {
+            let folders: Vec<_> = places.sweeps.iter().map(|folder| format!("{folder}/")).collect();
+            format!("No papers yet. Put a sweep's JSON in {}, and they appear here.", folders.join(" or "))
+        }
+        (Tab::Cards, _) => format!("No cards yet. {} writes the first, under {}/.", key(Action::New), places.cards),
+        (Tab::Audits, _) => "No audits yet. A PROOF_AUDIT.json anywhere in the repository appears here.".to_owned(),
+        (Tab::Bills, _) => format!("No bills yet. Accepting a paper that has one writes it in {}/.", places.bills),
+        (Tab::Changes, _) => {
+            format!("Nothing to commit. Your edits wait here until {} commits them.", key(Action::Commit))
+        }
+    };
+    Text::toned(text, Tone::Muted)
+}
+
+fn line(app: &App, index: usize, columns: usize, theme: &Theme) -> Line<'static> {
+    let list = app.list();
+    let Row { key, standing } = &list.rows[index];
+    let mut line = Line::default();
+    if !list.marks.is_empty() {
+        line.push_span(theme.span(if list.marks.contains(key) { "█ " } else { "  " }, Tone::Marked));
+    }
+    let (mark, name, side) = match (standing, app.snapshot.get(key)) {
+        (Standing::Concern(item), _) => (item.concern.mark(), item.text.clone(), Text::new()),
+        (Standing::Group(group), _) => {
+            let files = format!("{} ", count(group.paths.len() + group.evidence.len(), "file"));
+            (group_mark(group), group_name(group), Text::toned(files, Tone::Muted))
+        }
+        (Standing::Record, Some(record)) => {
+            let pages::Row { mark, name, state, badge } = pages::row(&app.snapshot, record, app.options);
+            let state = if list.shape.order == Some(Order::Domain) { domain(app, index) } else { state };
+            let state = padded(state, state_columns(app));
+            let has_room = columns >= NARROWEST_NAME + state.width() + BADGE + 4;
+            let side = if has_room { state } else { Text::new() }.and(" ", Tone::Plain).then(padded(badge, BADGE));
+            (mark, Text::toned(name, if list.marks.contains(key) { Tone::Marked } else { Tone::Plain }), side)
+        }
+        (Standing::Record, None) => (" ".into(), Text::toned(&*key.id, Tone::Muted), Text::new()),
+    };
+    line.spans.extend(theme.line(&mark.and(" ", Tone::Plain)).spans);
+    let name_end = columns.saturating_sub(side.width() + 1);
+    for span in &name.0 {
+        let text = truncate(&span.text, name_end.saturating_sub(line.width()));
+        line.spans.extend(widget::highlight(&text, &list.words, theme.style(span.tone), theme));
+    }
+    line.push_span(" ".repeat((name_end + 1).saturating_sub(line.width())));
+    line.spans.extend(theme.line(&side).spans);
+    line
+}
+
+/// The width of the longest state.
+fn state_columns(app: &App) -> usize {
+    match app.tab {
+        Tab::Cards if app.list().shape.order == Some(Order::Domain) => 22,
+        Tab::Cards => 6,
+        Tab::Papers | Tab::Bills => 11,
+        _ => 15,
+    }
+}
+
+/// The domain's name beside its first card, and a line beside the others.
+fn domain(app: &App, index: usize) -> Text {
+    let folder = |index: usize| Some(app.snapshot.get(&app.list().rows[index].key)?.home.path.folder());
+    match folder(index) {
+        own if index > 0 && own == folder(index - 1) => Text::toned("│", Tone::Muted),
+        own => {
+            let name = own.and_then(|folder| folder.rsplit('/').next()).unwrap_or_default();
+            Text::toned(truncate(name, state_columns(app)), Tone::Heading)
+        }
+    }
+}
+
+fn group_mark(group: &Group) -> Text {
+    if group.hand_edited.is_empty() { Text::toned("●", Tone::Accent) } else { Text::toned("⚠", Tone::Warning) }
+}
+
+fn group_name(group: &Group) -> Text {
+    let last = Text::from(group.edits.last().map_or("", |edit| &edit.summary));
+    match group.edits.len() {
+        0 | 1 => last,
+        edits => Text::toned(format!("{edits} edits  "), Tone::Strong).then(last),
+    }
+}
+
+fn padded(text: Text, columns: usize) -> Text {
+    let missing = columns.saturating_sub(text.width());
+    text.and(" ".repeat(missing), Tone::Plain)
+}

@@ -1,0 +1,68 @@
+//! The top line: the tabs with their counts, and the branch.
+
+use ratatui::{Frame, layout::Rect, text::Line};
+
+use crate::{
+    tui::{
+        action::Action,
+        app::App,
+        tab::Tab,
+        theme::{Role, Theme},
+    },
+    view::{Tone, truncate, width},
+};
+
+const ACTIONS: [Action; 7] =
+    [Action::Inbox, Action::Claims, Action::Papers, Action::Cards, Action::Audits, Action::Bills, Action::Changes];
+
+/// How much a label says, from the most to the least.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Fit {
+    Roomy,
+    Close,
+    MainCounts,
+    Names,
+    Keys,
+}
+
+pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
+    let branch = truncate(app.uncommitted.branch.as_deref().unwrap_or_default(), 24);
+    let labels = |fit| Tab::ALL.map(|tab| label(app, tab, fit, theme));
+    let columns = |labels: &[Line; 7]| labels.iter().map(Line::width).sum::<usize>();
+    let fits = |labels: &[Line; 7]| columns(labels) + width(&branch).min(8) < area.width.into();
+    let mut choices = [Fit::Roomy, Fit::Close, Fit::MainCounts, Fit::Names].into_iter().map(labels);
+    let labels = choices.find(fits).unwrap_or_else(|| labels(Fit::Keys));
+
+    let branch = truncate(&branch, usize::from(area.width).saturating_sub(columns(&labels) + 1));
+    frame.render_widget(Line::from(theme.span(&format!("{branch} "), Tone::Accent)).right_aligned(), area);
+    app.areas.tabs.clear();
+    let mut x = area.x;
+    for (tab, label) in Tab::ALL.into_iter().zip(labels) {
+        let place = Rect { x, width: label.width() as u16, ..area }.intersection(area);
+        x = place.right();
+        frame.render_widget(label, place);
+        app.areas.tabs.push((tab, place));
+    }
+}
+
+fn label(app: &App, tab: Tab, fit: Fit, theme: &Theme) -> Line<'static> {
+    let is_open = tab == app.tab;
+    let count = match tab.kind() {
+        Some(kind) => app.survey.counts.get(&kind).copied(),
+        None if tab == Tab::Inbox => Some(app.survey.inbox.len()),
+        None => Some(app.uncommitted.edits()),
+    };
+    let shows_count = fit <= Fit::Close || (fit == Fit::MainCounts && tab.kind().is_none());
+    let count = count.filter(|&count| shows_count && count > 0).map(|count| format!(" {count}")).unwrap_or_default();
+    let key = app.config.keymap.keys_for(ACTIONS[tab as usize]).next().map(|key| key.to_string()).unwrap_or_default();
+    let name = if fit < Fit::Keys || is_open { format!(" {}", tab.label()) } else { String::new() };
+    let (before, after) = if fit == Fit::Close { ("", " ") } else { (" ", " ") };
+    if is_open {
+        return Line::from(vec![
+            theme.span(&format!("{before}{key}{name}{count}{before}"), Role::TabActive),
+            theme.span(&after[before.len()..], Role::Tab),
+        ]);
+    }
+    let spans = [(before, Role::Tab), (&key, Role::Key), (&name, Role::Tab), (&count, Role::Plain), (after, Role::Tab)];
+    spans.into_iter().map(|(text, role)| theme.span(text, role)).collect()
+}

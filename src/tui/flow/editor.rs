@@ -1,0 +1,62 @@
+//! Handing a record to the reviewer's own editor.
+
+use crate::{
+    error::Error,
+    finding::{Finding, Severity},
+    key::{Key, Kind},
+    path::RelPath,
+    snapshot::Snapshot,
+    tui::{
+        desk::{Desk, Flow, success},
+        dialog::Dialog,
+        outside,
+    },
+    view::{Page, Text, Tone},
+    words::count,
+};
+
+/// Checks the file on return, and offers to go back to the first error that it did not have before.
+pub fn open_editor(desk: &mut Desk, key: Key) -> Flow {
+    let (path, mut line) = match desk.snapshot().get(&key) {
+        Some(record) if key.kind != Kind::Files => (record.home.path.clone(), desk.snapshot().line(record)),
+        Some(record) => {
+            (record.home.path.clone(), desk.snapshot().findings_of(record).first().map_or(1, |first| first.line))
+        }
+        None => (RelPath::new(&key.id).map_err(|_| Error::refused(format!("`{}` has no file", key.id)))?, 1),
+    };
+    let before = findings_in(desk.snapshot(), &path);
+    loop {
+        let file = path.under(desk.workbench.root());
+        let ending = desk.lend(move || outside::edit(&file, line))?;
+        desk.workbench.refresh(std::slice::from_ref(&path))?;
+        desk.publish();
+        ending?;
+        let mut findings = findings_in(desk.snapshot(), &path);
+        findings.retain(|now| !before.iter().any(|old| (old.rule, &old.message) == (now.rule, &now.message)));
+        let errors: Vec<_> = findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
+        let Some(first) = errors.first() else {
+            desk.say(match findings.first() {
+                Some(finding) => Text::toned(format!("⚠ {path}:{}: {}", finding.line, finding.message), Tone::Warning),
+                None => success(format!("Checked {path}: nothing new is wrong")),
+            });
+            return Ok(());
+        };
+        line = first.line;
+        let mut page = Page::default();
+        for Finding { line, column, message, help, .. } in &errors {
+            let text = Text::toned(format!("{line}:{column} "), Tone::Code).and(message, Tone::Plain);
+            page.item(Text::toned("✗", Tone::Bad), text.and(format!("\n{help}"), Tone::Muted));
+        }
+        desk.ask(
+            Dialog::reading(format!("{path} has {}", count(errors.len(), "new error")), page).enter("edit again"),
+        )?;
+    }
+}
+
+fn findings_in(snapshot: &Snapshot, path: &RelPath) -> Vec<Finding> {
+    let flagged = snapshot.all().filter(|record| record.flags.iter().any(|flag| flag.entry.path == *path));
+    let mut findings: Vec<_> = flagged.flat_map(|record| snapshot.findings_of(record)).collect();
+    findings.retain(|finding| finding.path == *path);
+    findings.sort();
+    findings
+}

@@ -1,0 +1,169 @@
+//! What each action does at the desk, from the first question to the write.
+
+mod check;
+mod commit;
+mod editor;
+mod evidence;
+mod fields;
+mod needs;
+mod promote;
+mod triage;
+mod value;
+mod verify;
+
+pub use self::{
+    check::{check_lean, fix, judge_issue, reload},
+    commit::commit,
+    editor::open_editor,
+    evidence::{attach, detach},
+    fields::{correct_id, edit_body, edit_field, new_record},
+    promote::{demote, promote, promote_to},
+    triage::{Reason, acknowledge, bill, meta_cost, recheck, rule, verdict},
+    verify::{attest, browse, take_metadata, verify, verify_all},
+};
+use super::{
+    desk::{Desk, Flow, success},
+    dialog::{Answer, Dialog},
+    job::Job,
+    message::Report,
+};
+use crate::{
+    edit::{Intent, Need, Plan, Verb},
+    key::{Key, Kind},
+    pages,
+    view::{Page, Text, Tone},
+    words::count,
+};
+
+/// An edit of more records than this is shown without its diff, and written behind a progress bar.
+const FEW: usize = 20;
+
+/// The rows that an action is for.
+pub struct Chosen {
+    pub keys: Vec<Key>,
+    pub are_marked: bool,
+}
+
+impl Chosen {
+    fn ask(&self) -> Ask {
+        if self.are_marked { Ask::Always } else { Ask::IfInDoubt }
+    }
+
+    /// "arxiv:2412.01234", or "12 papers".
+    fn name(&self) -> String {
+        match self.keys.as_slice() {
+            [one] => one.id.to_string(),
+            keys => count(keys.len(), keys.first().map_or("record", |key| key.kind.noun())),
+        }
+    }
+}
+
+/// Whether a plan is shown before it is carried out. One that meets a gate always is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ask {
+    Always,
+    IfInDoubt,
+}
+
+pub fn carry_out(desk: &mut Desk, intent: Intent, ask: Ask) -> Flow {
+    if matches!(&intent, Intent::Triage(triage) if triage.keys.len() > FEW) {
+        desk.working("Planning", false);
+    }
+    let plan = desk.plan(intent)?;
+    see_through(desk, plan, ask)
+}
+
+/// Shows the plan, asks for whatever it lacks, and writes it.
+fn see_through(desk: &mut Desk, plan: Plan, ask: Ask) -> Flow {
+    let has_nothing_to_show = plan.is_empty() && plan.refusal.is_none() && plan.skipped.is_empty();
+    let is_shown = (ask == Ask::Always || !plan.gates.is_empty()) && !has_nothing_to_show;
+    if is_shown && let Answer::Other(_) = desk.ask(confirmation(&plan))? {
+        return match plan.intent {
+            Intent::Promote(promotion) => promote_to(desk, promotion.key),
+            Intent::Set { key, assignments, .. } => fields::override_bump(desk, key, assignments),
+            _ => needs::meet(desk, plan, ask),
+        };
+    }
+    if plan.refusal.is_some() { needs::meet(desk, plan, ask) } else { write(desk, plan) }
+}
+
+fn confirmation(plan: &Plan) -> Dialog {
+    let mut page = Page::default();
+    if let Intent::Triage(triage) = &plan.intent
+        && triage.keys.len() > 1
+    {
+        let tally = Text::toned(format!("{} chosen", count(triage.keys.len(), "paper")), Tone::Strong);
+        let skipped = (!plan.skipped.is_empty()).then(|| format!(", of which {} stay as they are", plan.skipped.len()));
+        let reason = (!triage.reason.is_empty()).then(|| format!(". Reason: {}", triage.reason));
+        page.paragraph(
+            tally.and(skipped.unwrap_or_default(), Tone::Warning).and(reason.unwrap_or_default(), Tone::Plain),
+        );
+    }
+    page.blank().append(if plan.edit.records.len() > FEW { pages::plan_without_diff(plan) } else { pages::plan(plan) });
+    let other = match (&plan.intent, &plan.need) {
+        (Intent::Promote(_), _) => Some("another target"),
+        (Intent::Set { key, .. }, _) if key.kind == Kind::Cards => Some("another version"),
+        (_, Some(Need::Lookup(_))) if plan.refusal.is_none() => Some("look them up first"),
+        _ => None,
+    };
+    let title = if plan.edit.summary.is_empty() { "Not done" } else { &plan.edit.summary };
+    let dialog = Dialog::reading(title, page).other(other);
+    match (&plan.refusal, &plan.need) {
+        (None, _) => dialog.enter("confirm"),
+        (Some(_), Some(need)) => dialog.enter(needs::verb(need)),
+        (Some(_), None) => dialog,
+    }
+}
+
+fn write(desk: &mut Desk, plan: Plan) -> Flow {
+    plan.check()?;
+    let is_long = plan.edit.records.len() > FEW || plan.edit.writes.len() > FEW;
+    let job = if is_long { desk.working("Writing", true) } else { Job::new("") };
+    let done = desk.write(plan, &job)?;
+    desk.say(account(&done));
+    let has_new_id = match &done.intent {
+        Intent::New { .. } => true,
+        Intent::Set { key, assignments, .. } => {
+            desk.snapshot().get(key).is_none() || assignments.iter().any(|change| change.field() == "paper_id")
+        }
+        _ => false,
+    };
+    if let Some(key) = done.edit.records.iter().rfind(|key| has_new_id && desk.snapshot().get(key).is_some()) {
+        desk.report(Report::GoTo(key.clone()));
+    }
+    Ok(())
+}
+
+/// What was done, for the status line.
+fn account(done: &Plan) -> Text {
+    if done.is_empty() && !matches!(done.intent, Intent::Undo | Intent::Redo) {
+        return Text::toned("Nothing to change", Tone::Muted);
+    }
+    let summary = &done.edit.summary;
+    let mut text = success(
+        summary.split_once(' ').map_or_else(|| summary.clone(), |(verb, rest)| format!("{} {rest}", past(verb))),
+    );
+    if let Intent::Triage(triage) = &done.intent
+        && matches!(done.edit.verb, Verb::Reject | Verb::Quarantine)
+        && !summary.contains(&triage.reason)
+    {
+        text.push(format!(": {}", triage.reason), Tone::Plain);
+    }
+    if !done.skipped.is_empty() {
+        text.push(format!(" · {} skipped", done.skipped.len()), Tone::Warning);
+    }
+    done.notes.first().into_iter().fold(text, |text, note| text.and(format!(" · {note}"), Tone::Muted))
+}
+
+/// Summaries are written as orders, which is how a commit message has them.
+fn past(verb: &str) -> String {
+    match verb {
+        "Undo" => "Undid".to_owned(),
+        "Redo" => "Redid".to_owned(),
+        "Take" => "Took".to_owned(),
+        "Make" => "Made".to_owned(),
+        "Set" => "Set".to_owned(),
+        "Defer" => "Deferred".to_owned(),
+        _ => format!("{}ed", verb.trim_end_matches('e')),
+    }
+}

@@ -1,0 +1,81 @@
+//! Asking for what would get a refused edit through, and trying again.
+
+use super::{Ask, carry_out, fields, value, verify};
+use crate::{
+    edit::{Intent, Need, Plan, Promotion, Triage},
+    error::Error,
+    pages,
+    tui::{
+        desk::{Desk, Flow, Menu},
+        dialog::{Answer, Dialog},
+        widget::{Checklist, Item},
+    },
+    view::{Page, Text, Tone},
+};
+
+/// What Enter leads to.
+pub fn verb(need: &Need) -> &'static str {
+    match need {
+        Need::Fields(_) => "fill in",
+        Need::Sighting => "choose a sighting",
+        Need::Lookup(_) => "look up",
+        Need::Ticks(_) => "go through the checklist",
+        Need::Publication(_) => "name the publication",
+        Need::Reason => "give a reason",
+    }
+}
+
+pub fn meet(desk: &mut Desk, plan: Plan, ask: Ask) -> Flow {
+    let refusal = plan.refusal.unwrap_or_else(|| Error::refused("some citations have not been looked up"));
+    let why = Page::default().item(Text::toned("⚠", Tone::Warning), &*refusal.message).clone();
+    let mut intent = plan.intent;
+    match (plan.need, &mut intent) {
+        (Some(Need::Lookup(keys)), _) => return verify::before_accepting(desk, keys, intent, why, ask),
+        (Some(Need::Fields(names)), Intent::Triage(triage)) if names.iter().any(|name| name == "paper_id") => {
+            return fields::correct_id(desk, triage.keys[0].clone());
+        }
+        (Some(Need::Fields(names)), _) => {
+            for name in names {
+                intent = value::fill_in(desk, intent, &name, why.clone())?;
+            }
+        }
+        (Some(Need::Sighting), Intent::Triage(Triage { keys, from, .. })) => {
+            let sightings = pages::sightings(desk.snapshot(), &keys[0]).into_iter();
+            let items = sightings.map(|(place, said)| {
+                let name = place.rsplit('/').next().unwrap_or(&place).to_owned();
+                Item::new(place, name).detail(said.plain())
+            });
+            *from = Some(desk.pick(Menu::new("Which sweep is right?", items).below(why))?);
+        }
+        (Some(Need::Ticks(items)), Intent::Promote(Promotion { ticked, .. })) => {
+            tick_each(desk, &items)?;
+            *ticked = true;
+        }
+        (Some(Need::Publication(cited)), Intent::Promote(Promotion { sources, .. })) => {
+            *sources = vec![desk.pick_or_type(Menu::of_words("Pick or type the publication", &cited))?];
+        }
+        (
+            Some(Need::Reason),
+            Intent::Demote { reason, .. }
+            | Intent::Detach { reason, .. }
+            | Intent::Acknowledge { reason, .. }
+            | Intent::Judge { reason, .. }
+            | Intent::Attest { note: reason, .. }
+            | Intent::Triage(Triage { reason, .. }),
+        ) => *reason = desk.line("Why?", &refusal.message)?,
+        _ => return Err(refusal.into()),
+    }
+    carry_out(desk, intent, ask)
+}
+
+fn tick_each(desk: &mut Desk, items: &[String]) -> Flow {
+    let mut ticks = vec![false; items.len()];
+    while let left @ 1.. = ticks.iter().filter(|ticked| !**ticked).count() {
+        let checklist = Checklist::new(items.iter().cloned().zip(ticks.iter().copied()).collect());
+        let title = format!("Tick each convention and limit that you have checked: {left} to go");
+        if let Answer::Ticked(now) = desk.ask(Dialog::checklist(title, checklist))? {
+            ticks = now;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! Looking citations up in the background, and what can be done about the answers.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::{Ask, Chosen, carry_out, write};
+use crate::{
+    edit::Intent,
+    error::Error,
+    external::citation::{Answer as Found, RegistryId},
+    key::{Key, Kind},
+    tui::{
+        desk::{Desk, Flow, Stop, success},
+        dialog::{Answer, Dialog},
+        job::Job,
+        outside,
+    },
+    verify::{self, Standing},
+    view::{Page, Text, Tone},
+    words::count,
+};
+
+const CITING: [Kind; 3] = [Kind::Papers, Kind::Claims, Kind::Cards];
+
+pub fn verify(desk: &mut Desk, records: Chosen) -> Flow {
+    let ids = cited(desk, &records.keys);
+    if ids.is_empty() {
+        let error = Error::refused(format!("{} has no arXiv id or DOI to look up", records.name()));
+        return Err(error.hint("a paper that you have checked yourself can be attested").into());
+    }
+    look_up(desk, ids, records.keys, |_| Ok(()));
+    Ok(())
+}
+
+pub fn verify_all(desk: &mut Desk) -> Flow {
+    let snapshot = desk.workbench.load(&CITING).clone();
+    desk.publish();
+    let ids = snapshot.unchecked_ids();
+    if ids.is_empty() {
+        desk.say(success("No citation that a registry could answer for is unchecked"));
+    } else {
+        let keys = CITING.iter().flat_map(|&kind| snapshot.list(kind)).map(|record| record.key.clone()).collect();
+        look_up(desk, ids, keys, |_| Ok(()));
+    }
+    Ok(())
+}
+
+/// Offers the lookup that accepting needs, and then goes on with `intent`.
+pub(super) fn before_accepting(desk: &mut Desk, keys: Vec<Key>, intent: Intent, why: Page, ask: Ask) -> Flow {
+    if ask == Ask::IfInDoubt {
+        let offer = Dialog::reading("Look the citation up first?", why).enter("look up, then accept");
+        if let Answer::Other(_) = desk.ask(offer.other(Some("attest it myself")))? {
+            attest(desk, Chosen { keys, are_marked: false })?;
+            return carry_out(desk, intent, ask);
+        }
+    }
+    look_up(desk, cited(desk, &keys), keys, move |desk| match ask {
+        Ask::Always => carry_out(desk, intent, ask),
+        // The reviewer has moved on, and is not to be interrupted with questions.
+        Ask::IfInDoubt => desk.plan(intent).map_err(Stop::from).and_then(|plan| write(desk, plan)),
+    });
+    Ok(())
+}
+
+fn cited(desk: &Desk, keys: &[Key]) -> Vec<RegistryId> {
+    let (snapshot, mut seen) = (desk.snapshot(), HashSet::new());
+    let ids = keys.iter().filter_map(|key| snapshot.get(key)).flat_map(|record| snapshot.cited_by(record));
+    ids.filter(|id| seen.insert(id.clone())).collect()
+}
+
+fn look_up(
+    desk: &mut Desk,
+    ids: Vec<RegistryId>,
+    keys: Vec<Key>,
+    then: impl FnOnce(&mut Desk) -> Flow + Send + 'static,
+) {
+    let what = if let [id] = &*ids { id.to_string() } else { count(ids.len(), "citation") };
+    desk.in_background(Job::new(format!("Looking up {what}")), move |job, keep| {
+        let mut answers = HashMap::new();
+        job.progress(0, ids.len());
+        let run = verify::look_up(&ids, &job.cancel, &mut |done| job.progress(done, ids.len()), &mut |batch| {
+            answers.extend(batch.iter().cloned());
+            keep(Intent::Lookups(batch));
+            Ok(())
+        });
+        Box::new(move |desk| {
+            run?;
+            if answers.len() < ids.len() {
+                let news = format!("Lookup cancelled after {} of {}; those are kept", answers.len(), ids.len());
+                desk.say(Text::toned(news, Tone::Note));
+                return Err(Stop::Cancelled);
+            }
+            desk.say(results(desk, &what, &keys, &answers));
+            then(desk)
+        })
+    });
+}
+
+fn results(desk: &Desk, what: &str, keys: &[Key], answers: &HashMap<RegistryId, Found>) -> Text {
+    let snapshot = desk.snapshot();
+    let records = keys.iter().filter_map(|key| snapshot.get(key));
+    let checked: Vec<_> = records.flat_map(|record| verify::checked(snapshot, record, answers)).collect();
+    let mut counts = BTreeMap::new();
+    checked.iter().for_each(|checked| *counts.entry(checked.result).or_insert(0) += 1);
+    let mut text = Text::from(format!("Looked up {what}"));
+    for (result, number) in counts {
+        let tone = match result {
+            _ if result.is_invented() => Tone::Bad,
+            Standing::Citation(citation) if !citation.is_verified() => Tone::Warning,
+            _ => Tone::Good,
+        };
+        let number = if checked.len() == 1 { String::new() } else { format!("{number} ") };
+        text = text.and(" · ", Tone::Muted).and(number + result.as_str(), tone);
+    }
+    let failure = checked.iter().find_map(|checked| checked.failure.as_ref());
+    failure.into_iter().fold(text, |text, why| text.and(format!(" · {why}"), Tone::Warning))
+}
+
+pub fn attest(desk: &mut Desk, papers: Chosen) -> Flow {
+    let note = desk.line(&format!("Attest {}", papers.name()), "how you checked that the citation is real")?;
+    let ask = papers.ask();
+    carry_out(desk, Intent::Attest { keys: papers.keys, note }, ask)
+}
+
+pub fn take_metadata(desk: &mut Desk, key: Key) -> Flow {
+    carry_out(desk, Intent::TakeMetadata { key }, Ask::IfInDoubt)
+}
+
+pub fn browse(desk: &mut Desk, key: Key) -> Flow {
+    let url = RegistryId::parse(&key.id).ok_or(Stop::Cancelled)?.url();
+    outside::browse(&url)?;
+    desk.say(success(format!("Opened {url}")));
+    Ok(())
+}

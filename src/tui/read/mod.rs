@@ -1,0 +1,58 @@
+//! Lists and pages, worked out from a snapshot on threads of their own.
+//!
+//! Each [`Lane`] has at most one reading under way. When it comes back, the screen keeps it if it is still
+//! wanted, and asks for whatever it wants by then.
+
+mod detail;
+mod list;
+mod survey;
+
+pub use detail::{Detail, Subject, Topic, diff};
+pub use list::{Listing, Row, Shape, Source, Standing};
+pub use survey::{Survey, Uncommitted};
+
+use super::dialog::Dialog;
+
+pub type Reading = Box<dyn FnOnce() -> Read + Send>;
+
+pub enum Read {
+    List(Listing),
+    Detail(Lane, Box<Detail>),
+    Survey(Survey),
+    Uncommitted(Uncommitted),
+    Dialog(Box<Dialog>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Lane {
+    List,
+    QuickPage,
+    SlowPage,
+    Survey,
+    Uncommitted,
+    Dialog,
+}
+
+impl Read {
+    pub fn lane(&self) -> Lane {
+        match self {
+            Self::List(_) => Lane::List,
+            Self::Detail(lane, _) => *lane,
+            Self::Survey(_) => Lane::Survey,
+            Self::Uncommitted(_) => Lane::Uncommitted,
+            Self::Dialog(_) => Lane::Dialog,
+        }
+    }
+}
+
+/// Counts the snapshots that the screen has been given, so that a reading can say which one it is of.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(u64);
+
+impl Moment {
+    /// The default is before any.
+    #[must_use]
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
