@@ -192,6 +192,7 @@ pub struct List {
 
 #[derive(Args)]
 pub struct Show {
+    /// The record's id, or KIND/ID if two kinds share it
     pub id: String,
     /// Leave out a card's metadata and tier
     #[arg(long)]
@@ -203,6 +204,7 @@ pub struct Show {
 
 #[derive(Args)]
 pub struct Promote {
+    /// The record's id, or KIND/ID if two kinds share it
     pub id: String,
     /// Fields to set on the way, such as those that a principle needs
     #[arg(value_name = "FIELD=VALUE")]
@@ -228,6 +230,7 @@ pub struct Promote {
 
 #[derive(Args)]
 pub struct Demote {
+    /// The record's id, or KIND/ID if two kinds share it
     pub id: String,
     /// Where to
     #[arg(long, value_name = "STATE", value_parser = stage())]
@@ -241,6 +244,7 @@ pub struct Demote {
 
 #[derive(Args)]
 pub struct References {
+    /// The record's id, or KIND/ID if two kinds share it
     pub id: String,
     /// A path, a theorem's name, or a citation such as doi:10.5555/12345
     #[arg(value_name = "REF", required = true, value_hint = ValueHint::FilePath)]
@@ -262,6 +266,7 @@ pub struct Detach {
 #[command(group = ArgGroup::new("change").args(["assignments", "unset", "body"]).required(true).multiple(true))]
 #[command(override_usage = "referee set [OPTIONS] <ID> [FIELD=VALUE]...")]
 pub struct Set {
+    /// The record's id, or KIND/ID if two kinds share it
     pub id: String,
     /// A dotted field and its value, read as the schema's type; FIELD+=VALUE adds to a list
     #[arg(value_name = "FIELD=VALUE")]
@@ -283,6 +288,7 @@ pub struct Set {
 pub struct New {
     #[arg(value_parser = spelled([Kind::Claims, Kind::Cards].map(|kind| (kind.noun(), kind)).into()))]
     pub kind: Kind,
+    /// An id that is not in use
     pub id: String,
     /// A dotted field and its value, read as the schema's type; FIELD+=VALUE adds to a list
     #[arg(value_name = "FIELD=VALUE")]
@@ -293,6 +299,7 @@ pub struct New {
 
 #[derive(Args)]
 pub struct Selection {
+    /// A paper's id, in any spelling
     #[arg(value_name = "ID")]
     pub ids: Vec<String>,
     /// Take every paper that the query matches
@@ -401,6 +408,7 @@ pub struct Report {
 
 #[derive(Args)]
 pub struct Log {
+    /// The record's id, or KIND/ID if two kinds share it
     pub id: String,
     #[command(flatten)]
     pub printing: Printing,

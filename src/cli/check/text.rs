@@ -14,8 +14,8 @@ use crate::{
 };
 
 /// The characters of a line that are shown on either side of the place.
-const BEFORE: usize = 40;
-const AFTER: usize = 60;
+const BEFORE: usize = 48;
+const AFTER: usize = 64;
 /// A message that quotes a huge value is cut here.
 const MESSAGE_BYTES: usize = 8000;
 /// Findings are drawn this many at a time, so that a closed pipe ends the work.
@@ -43,18 +43,24 @@ fn draw(renderer: &Renderer, finding: &Finding, excerpt: Option<&Excerpt>) -> St
     };
     let start = &finding.message[..finding.message.floor_char_boundary(MESSAGE_BYTES)];
     let message = format!("{}{}", printable(start.trim_end()), if start == finding.message { "" } else { "…" });
-    let origin = Origin::path(one_line(finding.path.as_str())).line(finding.line).char_column(finding.column);
-    let snippet = excerpt.map(|Excerpt { line, marked }| {
-        Snippet::source(line).line_start(finding.line).annotation(AnnotationKind::Primary.span(marked.clone()))
-    });
+    let title = Group::with_title(level.primary_title(message).id(finding.rule.as_str()));
     let help = (!finding.help.is_empty()).then(|| Level::HELP.message(printable(&finding.help)));
-    let group = Group::with_title(level.primary_title(message).id(finding.rule.as_str()));
-    renderer.render(&[group.element(origin).elements(snippet).elements(help)]) + "\n\n"
+    let (path, line, column) = (one_line(finding.path.as_str()), finding.line, finding.column);
+    let Some(Excerpt { text, marked }) = excerpt else {
+        let origin = Origin::path(path).line(line).char_column(column);
+        return renderer.render(&[title.element(origin).elements(help)]) + "\n\n";
+    };
+    let mark = AnnotationKind::Primary.span(marked.clone());
+    let snippet = Snippet::source(text).path(&*path).line_start(line).annotation(mark);
+    let drawn = renderer.render(&[title.element(snippet).elements(help)]) + "\n\n";
+    // The renderer counts the column within the excerpt, which may not be the whole line.
+    let place = |column: usize| format!("{path}:{line}:{column}\n");
+    drawn.replacen(&place(text[..marked.start].chars().count() + 1), &place(column), 1)
 }
 
 /// The printable part of a line around a finding.
 struct Excerpt {
-    line: String,
+    text: String,
     marked: Range<usize>,
 }
 
@@ -84,7 +90,7 @@ fn excerpt(text: &str, at: usize) -> Option<Excerpt> {
     line.push_str(&printable(token));
     let marked = start..line.len();
     line.extend([&*printable(rest), later.next().filter(|c| *c != '\r').map_or("", |_| "…")]);
-    (!line.trim().is_empty()).then_some(Excerpt { line, marked })
+    (!line.trim().is_empty()).then_some(Excerpt { text: line, marked })
 }
 
 /// A finding has a place but no extent, so the mark covers the quoted text or the word that starts there.
