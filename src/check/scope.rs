@@ -72,9 +72,12 @@ impl Scope {
         // What Lean says of a proof is placed at the claim, and need not name the file.
         let is_from_lean = || finding.rule.to_string().starts_with("lean/");
         let is_about = |file: &Key| {
-            let name = file.id.rsplit('/').next().unwrap_or_default();
-            let is_meant = finding.message.contains(name) || (name.ends_with(".lean") && is_from_lean());
-            file.kind == Kind::Files && is_meant && self.holds_text(&file.id)
+            // An audit names its inputs from its own folder.
+            let nearby = file.id.strip_prefix(finding.path.folder()).and_then(|rest| rest.strip_prefix('/'));
+            let is_named = finding.message.contains(nearby.unwrap_or(&file.id));
+            file.kind == Kind::Files
+                && self.holds_text(&file.id)
+                && (is_named || (file.id.ends_with(".lean") && is_from_lean()))
         };
         self.holds(&finding.path)
             || snapshot

@@ -88,7 +88,6 @@ pub fn commit(workbench: &mut Workbench, args: args::Commit, console: &mut Conso
     let mut groups = chosen(workbench, groups, &args.only)?;
     point_out(&groups, args.with_inputs, console);
     let project = workbench.snapshot().project();
-    let message = args.message.clone().unwrap_or_else(|| history::message(&groups));
     let inputs = groups.iter().flat_map(|group| &group.inputs).filter(|_| args.with_inputs);
     let mut files: Vec<_> =
         groups.iter().flat_map(|group| group.paths.iter().chain(&group.evidence)).chain(inputs).cloned().collect();
@@ -96,14 +95,16 @@ pub fn commit(workbench: &mut Workbench, args: args::Commit, console: &mut Conso
     files.dedup();
 
     if args.editing.dry_run {
+        let message = args.message.unwrap_or_else(|| history::message(&groups));
+        let subject = message.lines().next();
         for group in groups.iter_mut().filter(|_| args.with_inputs) {
             group.evidence.append(&mut group.inputs);
         }
         let diff = history::diff(project, &groups)?;
         match args.editing.format {
-            Format::Json => {
-                console.out.json(&json!({ "commit": null, "message": message, "files": files, "diff": diff }))
-            }
+            Format::Json => console
+                .out
+                .json(&json!({ "commit": null, "subject": subject, "files": files, "message": message, "diff": diff })),
             Format::Text => {
                 console.out.line(format!("{}\n", message.trim_end()));
                 console.out.diff(&diff);
@@ -118,7 +119,9 @@ pub fn commit(workbench: &mut Workbench, args: args::Commit, console: &mut Conso
     let committed = history::commit(project, &request)?;
     committed.notes.iter().for_each(|note| console.tell(note.trim_end()));
     match args.editing.format {
-        Format::Json => console.out.json(&json!({ "commit": committed.id, "message": message, "files": files })),
+        Format::Json => {
+            console.out.json(&json!({ "commit": committed.id, "subject": committed.subject, "files": files }))
+        }
         Format::Text => {
             let id = Text::toned(format!("{:.SHORT_ID$} ", committed.id), Tone::Accent);
             let size = format!(" ({})", count(files.len(), "file"));

@@ -42,10 +42,10 @@ pub fn run(workbench: &mut Workbench, intent: Intent, editing: Editing, console:
         Format::Json => console.out.json(&Outcome::of(plan, editing.dry_run)),
     }
     for (key, why) in &plan.skipped {
-        let hint = why.hint.as_ref().map(|hint| format!("; {hint}")).unwrap_or_default();
-        console.tell(
-            Text::toned("skipped ", Tone::Warning).and(format!("{}: {}{hint}", key.id, why.message), Tone::Plain),
-        );
+        let id = if why.message.contains(&*key.id) { String::new() } else { format!("{}: ", key.id) };
+        let hint = why.hint.as_ref().map(|hint| format!("\n  help: {hint}")).unwrap_or_default();
+        console
+            .tell(Text::toned("skipped: ", Tone::Warning).and(id + &why.message, Tone::Plain).and(hint, Tone::Muted));
     }
     plan.check()?;
     Ok(if plan.skipped.is_empty() { Exit::Done } else { Exit::Failed })
@@ -55,7 +55,11 @@ pub fn run(workbench: &mut Workbench, intent: Intent, editing: Editing, console:
 pub fn carry_out(workbench: &mut Workbench, mut plan: Plan, dry_run: bool) -> Result<&'static Plan> {
     if !dry_run && plan.refusal.is_none() {
         let progress = Progress::new("Writing files");
-        let count = |done, total| (total >= MANY_FILES).then(|| progress.show(done, total)).unwrap_or_default();
+        let count = |done, total| {
+            if total >= MANY_FILES {
+                progress.show(done, total);
+            }
+        };
         match workbench.apply(plan.clone(), &AtomicBool::new(false), &count) {
             Ok(done) => plan = done,
             Err(error) if error.cause == Cause::Refused => plan.refusal = Some(error),

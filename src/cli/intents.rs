@@ -111,16 +111,12 @@ fn triage_intent(workbench: &Workbench, keys: Vec<Key>, args: args::Triage) -> R
         (args.quarantine.is_some(), Ruling::Quarantine),
         (args.reopen, Ruling::Reopen),
     ];
-    let assignment = |(field, value): (&str, Option<String>)| {
-        let clears = |value: &str| ["none", "null"].contains(&value.to_lowercase().as_str());
-        value.map(|value| Assignment::set(field, if clears(&value) { "null".to_owned() } else { value }))
-    };
     let values = [("verdict", args.verdict), ("bill", args.bill), ("meta_cost", args.meta_cost)];
     Ok(Intent::Triage(Triage {
         keys,
         ruling: rulings.into_iter().find_map(|(is_given, ruling)| is_given.then_some(ruling)),
         reason: args.reject.or(args.quarantine).or(args.reason).unwrap_or_default(),
-        assignments: values.into_iter().filter_map(assignment).collect(),
+        assignments: values.into_iter().filter_map(|(field, text)| Some(Assignment::set(field, text?))).collect(),
         from: args.from.map(|sweep| workbench.typed(&sweep)),
     }))
 }

@@ -1,6 +1,9 @@
 //! `list`, `show` and `log`.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashSet},
+    sync::Arc,
+};
 
 use rayon::prelude::*;
 use serde_json::json;
@@ -15,6 +18,7 @@ use crate::{
     error::{Error, Result},
     key::{Key, Kind},
     pages::{self, Options},
+    project::Role,
     report::{self, Listed},
     rules::Record,
     snapshot::{Query, Snapshot},
@@ -58,11 +62,12 @@ pub fn list(workbench: &mut Workbench, args: &List, console: &mut Console) -> Re
 
 /// A list or a report that silently lacked their records would pass for the whole.
 pub fn warn_of_unread_files(snapshot: &Snapshot, kind: Kind, console: &mut Console) {
-    let holds_kind = |file: &Record| snapshot.corpus().role(&file.home.path).and_then(|role| role.kind()) == Some(kind);
-    let files = snapshot.all().filter(|record| record.key.kind == Kind::Files);
-    let mut broken: Vec<_> =
-        files.filter(|file| file.errors().next().is_some() && holds_kind(file)).map(|file| &file.key.id).collect();
-    broken.sort();
+    let holds_kind = |record: &Record| match snapshot.corpus().role(&record.home.path) {
+        Some(Role::Bill) => kind == Kind::Bills,
+        role => role.filter(|role| role.holds_records()).and_then(Role::kind) == Some(kind),
+    };
+    let unlisted = snapshot.all().filter(|record| !record.is_listed() && record.errors().next().is_some());
+    let broken: BTreeSet<_> = unlisted.filter(|record| holds_kind(record)).map(|record| &record.home.path).collect();
     if !broken.is_empty() {
         let files = quoted(broken);
         console.warn(format!("records may be missing, because of errors in {files}; `referee check` shows them"));

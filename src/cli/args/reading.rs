@@ -1,0 +1,139 @@
+//! The arguments of the commands that show things.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum, ValueHint};
+
+use super::{
+    Printing,
+    values::{one_of, query},
+};
+use crate::{key::Kind, named::Named, snapshot::Order};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum CheckFormat {
+    Text,
+    Json,
+    Sarif,
+    Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ListFormat {
+    Text,
+    Json,
+    Csv,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ShowFormat {
+    Text,
+    Json,
+    Markdown,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ReportFormat {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+}
+
+#[derive(Args)]
+pub struct Demo {
+    /// A new or empty folder; by default, a new temporary one
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub printing: Printing,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Report only the findings in or about these files and folders
+    #[arg(value_name = "PATH", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<String>,
+    /// Exit with 1 on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    /// Also report demotions, vanished claims and missing version bumps since this commit
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
+    /// First mend what has one right answer, as an edit that can be undone
+    #[arg(long)]
+    pub fix: bool,
+    /// With --fix: print the diff and write nothing
+    #[arg(long, requires = "fix")]
+    pub dry_run: bool,
+    /// Also build the claims' Lean proofs, which runs the repository's code
+    #[arg(long)]
+    pub lean: bool,
+    /// How to print the findings
+    #[arg(long, default_value = "text")]
+    pub format: CheckFormat,
+}
+
+#[derive(Args)]
+pub struct List {
+    #[arg(value_parser = one_of(Kind::LISTED))]
+    pub kind: Kind,
+    /// Fuzzy words and exact terms, such as 'entropy state:conjecture -has:errors'
+    #[arg(allow_hyphen_values = true, value_parser = query)]
+    pub query: Option<String>,
+    /// The rest of a query that was not quoted. They are apart, or flags after a query would be taken into it.
+    #[arg(hide = true)]
+    pub words: Vec<String>,
+    /// Leave out cards' metadata and tiers
+    #[arg(long)]
+    pub blind: bool,
+    /// The order; by default, the best match first
+    #[arg(long, value_name = "ORDER", value_parser = one_of(Order::ALL))]
+    pub sort: Option<Order>,
+    /// How to print the records
+    #[arg(long, default_value = "text")]
+    pub format: ListFormat,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// The record's id, or KIND/ID if two kinds share it
+    pub id: String,
+    /// Leave out a card's metadata and tier
+    #[arg(long)]
+    pub blind: bool,
+    /// How to print the record
+    #[arg(long, default_value = "text")]
+    pub format: ShowFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Topic {
+    Bills,
+    Sweeps,
+    Due,
+}
+
+#[derive(Args)]
+pub struct Report {
+    pub topic: Topic,
+    /// How to print the report
+    #[arg(long, default_value = "text")]
+    pub format: ReportFormat,
+}
+
+#[derive(Args)]
+pub struct Log {
+    /// The record's id, or KIND/ID if two kinds share it
+    pub id: String,
+    #[command(flatten)]
+    pub printing: Printing,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// A name such as receipt/answer-hash; with none, list the rules
+    pub rule: Option<String>,
+    #[command(flatten)]
+    pub printing: Printing,
+}
