@@ -1,0 +1,106 @@
+//! What a citation's result allows, and the ways to put one right.
+
+use super::*;
+
+const BORROWED: (&str, &str) = (TEAPOT.0, "A Complete Proof That Space Is Made of Cubes");
+
+/// An invented title under a real id, looked up.
+fn invented() -> (Repo, Registry) {
+    let mut repo = wiki(&[paper(BORROWED)]);
+    let registry = registry(&mut repo, &[TEAPOT, (NAPKIN.0, BORROWED.1)]);
+    repo.run(&["verify"]).refused("different-paper");
+    (repo, registry)
+}
+
+#[test]
+fn an_invention_is_not_accepted_until_it_is_attested() {
+    let (repo, _registry) = invented();
+    repo.run(&["show", TEAPOT.0]).ok().says(BORROWED.1).says(&format!("Abstract of {}", TEAPOT.1));
+    repo.run(&["triage", TEAPOT.0, "--accept"]).refused("different-paper");
+    repo.run(&["verify", TEAPOT.0, "--attest", " "]).refused("reason");
+    repo.run(&["verify", TEAPOT.0, "--attest", "it was retitled; I read both"]).ok();
+    assert_eq!(citation(&repo, TEAPOT.0), "attested");
+    repo.run(&["triage", TEAPOT.0, "--accept"]).ok();
+    assert_eq!(repo.json(&["report", "bills"])[0]["verified"], 1);
+}
+
+#[test]
+fn a_filed_paper_that_is_not_found_is_an_error() {
+    let mut repo = wiki(&[TEAPOT, NAPKIN].map(paper));
+    let _registry = registry(&mut repo, &[]);
+    repo.run(&["triage", TEAPOT.0, "--accept"]).ok();
+    repo.run(&["verify"]).refused("2 not-found");
+    assert_eq!(
+        repo.findings(&[]),
+        ["warning paper/citation arxiv:2412.90002", "error paper/citation arxiv:2412.90001"]
+    );
+    repo.run(&["triage", NAPKIN.0, "--accept"]).refused("not-found");
+    assert_eq!(repo.json(&["report", "bills"])[0]["verified"], 0);
+}
+
+#[test]
+fn a_starred_bill_takes_only_a_verified_trigger() {
+    let mut repo = wiki(&[TEAPOT, NAPKIN].map(|it| with(paper(it), "candidate_bill", "Bill_2")));
+    let registry = registry(&mut repo, &[TEAPOT]);
+    registry.add(NAPKIN.0, NAPKIN.1, &["Gus Gorse"], "2024-12");
+    repo.run(&["triage", TEAPOT.0, "--accept"]).refused("referee verify");
+    repo.run(&["verify"]).ok();
+    repo.run(&["triage", NAPKIN.0, "--accept"]).refused("near-miss");
+    repo.run(&["triage", TEAPOT.0, "--accept"]).ok();
+    assert_eq!(repo.state("Bill_2"), "triggered");
+}
+
+#[test]
+fn taking_the_metadata_never_launders_an_invention() {
+    let (repo, _registry) = invented();
+    repo.run(&["triage", TEAPOT.0, "--take-metadata"]).ok().says("cleared");
+    let shown = repo.json(&["show", TEAPOT.0]);
+    assert_eq!([&shown["title"], &shown["citation"]], [TEAPOT.1, "matches"]);
+    assert!(["summary", "verdict", "bill", "confidence"].iter().all(|name| shown["fields"][name].is_null()), "{shown}");
+    repo.run(&["triage", TEAPOT.0, "--accept"]).refused("verdict");
+    assert_eq!(repo.json(&["report", "bills"])[0]["candidates"], 0);
+    assert_eq!(repo.json(&["report", "sweeps"])[0]["invented"], 1);
+}
+
+#[test]
+fn taking_a_near_misses_metadata_keeps_the_verdict() {
+    let mut repo = wiki(&[TEAPOT, NAPKIN].map(paper));
+    let registry = registry(&mut repo, &[]);
+    registry.add(TEAPOT.0, TEAPOT.1, &["Gus Gorse"], "2024-12");
+    repo.run(&["triage", TEAPOT.0, "--take-metadata"]).refused("referee verify");
+    repo.run(&["triage", TEAPOT.0, NAPKIN.0, "--take-metadata"]).exits(2).says("one paper");
+    repo.run(&["verify", TEAPOT.0]).ok().says("near-miss");
+    repo.run(&["triage", TEAPOT.0, "--take-metadata"]).ok();
+    let Value::Object(shown) = repo.json(&["show", TEAPOT.0]) else { panic!("no record") };
+    let kept = [&shown["citation"], &shown["fields"]["verdict"], &shown["fields"]["authors"][0]];
+    assert_eq!(kept, ["matches", "known_bill", "Gus Gorse"]);
+}
+
+#[test]
+fn a_new_id_or_title_is_unchecked() {
+    let (repo, _registry) = invented();
+    repo.run(&["set", TEAPOT.0, &format!("paper_id={}", NAPKIN.0)]).ok();
+    assert_eq!(citation(&repo, NAPKIN.0), "unchecked");
+    repo.run(&["verify"]).ok().says("matches arxiv:2412.90002");
+    repo.run(&["set", NAPKIN.0, "title=Space Is Made of Spheres"]).ok();
+    assert_eq!(citation(&repo, NAPKIN.0), "unchecked");
+    repo.run(&["verify", NAPKIN.0, "--attest", "read it"]).ok();
+    repo.run(&["set", NAPKIN.0, "title=Space Is Made of Cones"]).ok();
+    assert_eq!(citation(&repo, NAPKIN.0), "unchecked");
+}
+
+#[test]
+fn a_fake_sighting_does_not_condemn_the_real_one() {
+    let mut repo = wiki(&[paper(BORROWED), paper(NAPKIN)]);
+    repo.write("sweeps/second.json", json!([paper(TEAPOT), paper(DICE)]).to_string());
+    let _registry = registry(&mut repo, &[TEAPOT, NAPKIN]);
+    repo.run(&["verify", TEAPOT.0, NAPKIN.0]);
+    repo.run(&["triage", TEAPOT.0, "--accept", "--from", "first"]).refused("different-paper");
+    repo.run(&["triage", TEAPOT.0, "--accept", "--from", "second"]).ok();
+    assert_eq!(citation(&repo, TEAPOT.0), "matches");
+
+    let sweeps = repo.json(&["report", "sweeps"]);
+    let figures =
+        |at: usize| json!(["records", "duplicates", "checked", "invented_share"].map(|name| &sweeps[at][name]));
+    assert_eq!([figures(0), figures(1)], [json!([2, 0, 2, 0.5]), json!([2, 1, 1, 0.0])]);
+}

@@ -1,0 +1,136 @@
+//! `list`, `show`, `report` and `log`.
+
+use super::*;
+
+fn mixed() -> Repo {
+    wiki(&[
+        with(paper(TEAPOT), "program", "LQG"),
+        with(with(paper(NAPKIN), "confidence", 0.5), "verdict", "needs_gate"),
+        with(paper(DICE), "candidate_bill", "bill 2"),
+        with(paper(("arxiv:2412.90009", "Spin Networks Knitted from Wool")), "confidence", 92),
+    ])
+}
+
+#[test]
+fn a_record_has_the_promised_shape() {
+    let repo = claims();
+    let ceiling = json!({
+        "kind": "claims", "id": "ceiling", "title": "Gaps have a ceiling", "state": "conjecture",
+        "path": "claims.yaml", "line": 5, "errors": 0, "warnings": 0,
+        "fields": { "id": "ceiling", "title": "Gaps have a ceiling", "status": "conjecture" },
+    });
+    assert_eq!(repo.json(&["show", "ceiling"]), ceiling);
+    assert_eq!(repo.json(&["list", "claims"])[1], ceiling);
+    assert_eq!(
+        repo.run(&["list", "claims"]).ok().out,
+        "floor    conjecture  Entropy has a floor\nceiling  conjecture  Gaps have a ceiling\n"
+    );
+}
+
+#[test]
+fn a_papers_fields_have_the_notes_names_in_every_state() {
+    let repo = wiki(&[with(paper(TEAPOT), "candidate_bill", "bill 1")]);
+    for (flag, state) in [("--reopen", "pending"), ("--defer", "deferred"), ("--accept", "filed")] {
+        repo.run(&["triage", TEAPOT.0, flag]).ok();
+        let shown = repo.json(&["show", TEAPOT.0]);
+        assert_eq!([&shown["state"], &shown["citation"], &shown["fields"]["bill"]], [state, "unchecked", "Bill_1"]);
+        assert_eq!(shown["fields"].get("meta_cost"), Some(&Value::Null));
+        assert_eq!(shown["fields"].get("candidate_bill"), None);
+    }
+}
+
+#[test]
+fn every_kind_is_listed_and_shown_in_every_format() {
+    let repo = Repo::demo();
+    for kind in ["claims", "papers", "bills", "cards", "audits", "receipts"] {
+        let records = repo.json(&["list", kind]);
+        let ids = column(&records, "id");
+        assert_eq!(repo.run(&["list", kind]).ok().out.lines().count(), ids.len());
+        let csv = repo.run(&["list", kind, "--format", "csv"]).ok().out;
+        assert_eq!(csv::Reader::from_reader(csv.as_bytes()).records().flatten().count(), ids.len());
+        assert_eq!(repo.json(&["show", ids[0]]), records[0]);
+        for format in ["text", "markdown"] {
+            assert_ne!(repo.run(&["show", ids[0], "--format", format]).ok().out.trim(), "");
+        }
+    }
+}
+
+#[test]
+fn queries_mix_words_and_terms() {
+    let repo = mixed();
+    let found = |query: &[&str]| column(&repo.json(&[&["list", "papers"], query].concat()), "id").join(" ");
+    assert_eq!(found(&["teapts"]), TEAPOT.0);
+    assert_eq!(found(&["arxiv:2412.90002"]), NAPKIN.0);
+    assert_eq!(found(&["has:errors"]), "arxiv:2412.90009");
+    assert_eq!(found(&["verdict:known_bill confidence:>=0.9 -program:LQG -has:errors"]), DICE.0);
+    assert_eq!(found(&["-has:errors -verdict:known_bill"]), NAPKIN.0);
+    assert_eq!(found(&["napkin", "state:pending"]), NAPKIN.0);
+    assert_eq!(found(&["state:filed"]), "");
+    assert_eq!(repo.run(&["list", "papers", "state:filed"]).ok().says("No papers match").out, "");
+}
+
+#[test]
+fn an_order_outranks_the_closeness_of_a_match() {
+    let repo = mixed();
+    assert_eq!(repo.json(&["list", "papers", "--sort", "urgency"])[0]["id"], DICE.0);
+    let sorted = repo.json(&["list", "papers", "ate", "--sort", "title"]);
+    let titles = column(&sorted, "title");
+    assert!(titles.len() > 1 && titles.is_sorted(), "{titles:?}");
+}
+
+#[test]
+fn blind_output_has_no_metadata_and_no_tier() {
+    let repo = Repo::demo();
+    let author = repo.json(&["show", "ideal-gas"])["fields"]["metadata"]["authors"][0]["name"].clone();
+    let lists = ["text", "json", "csv"].map(|format| ["list", "cards", "--blind", "--format", format]);
+    let shows = ["text", "json", "markdown"].map(|format| ["show", "ideal-gas", "--blind", "--format", format]);
+    for args in lists.iter().chain(&shows) {
+        let out = repo.run(args).ok().says("Ideal gas law").out;
+        assert!(!["gold", "metadata", author.as_str().unwrap()].iter().any(|word| out.contains(word)), "{out}");
+    }
+}
+
+#[test]
+fn a_list_owns_up_to_a_file_that_it_could_not_read() {
+    let repo = mixed();
+    repo.write("sweeps/broken.json", "not JSON");
+    assert!(repo.run(&["list", "papers"]).ok().err.contains("sweeps/broken.json"));
+    assert_eq!(repo.run(&["list", "claims"]).ok().err, "There are no claims.\n");
+}
+
+#[test]
+fn the_bill_report_counts_as_promised() {
+    let repo = mixed();
+    repo.run(&["triage", "arxiv:2412.90009", "--reject", "off topic"]).ok();
+    repo.run(&["verify", TEAPOT.0, "--attest", "read it"]).ok();
+    repo.run(&["triage", TEAPOT.0, "--accept"]).ok();
+    let expected = json!([
+        { "bill": "Bill_1", "candidates": 2, "verified": 1, "clean": 1, "rebuttals": 0, "gated": 1, "state": "triggered" },
+        { "bill": "Bill_2", "candidates": 1, "verified": 0, "clean": 0, "rebuttals": 0, "gated": 0, "state": "unverified" },
+    ]);
+    assert_eq!(repo.json(&["report", "bills"]), expected);
+    repo.run(&["report", "bills", "--format", "markdown"]).ok().says("| Bill_1 | 2 | 1 | 1 | 0 | 1 | triggered |");
+}
+
+#[test]
+fn a_reports_columns_are_the_keys_of_its_json() {
+    let repo = Repo::demo();
+    for topic in ["bills", "sweeps", "due"] {
+        let rows = repo.json(&["report", topic]);
+        let csv = repo.run(&["report", topic, "--format", "csv"]).ok().out;
+        let names: Vec<_> = rows[0].as_object().unwrap().keys().cloned().collect();
+        assert_eq!(csv.lines().next().unwrap(), names.join(","));
+        let markdown = repo.run(&["report", topic, "--format", "markdown"]).ok().out;
+        assert_eq!(markdown.lines().count(), rows.as_array().unwrap().len() + 2);
+        assert_ne!(repo.run(&["report", topic]).ok().out, "");
+    }
+    assert_eq!(claims().json(&["report", "due"]), json!([]));
+}
+
+#[test]
+fn a_log_says_who_decided_and_why() {
+    let repo = mixed();
+    repo.run(&["triage", DICE.0, "--reject", "only about dice"]).ok();
+    repo.run(&["log", DICE.0]).ok().says("Ada Example").says("only about dice");
+    assert!(column(&repo.json(&["log", DICE.0]), "why").contains(&"only about dice"));
+}

@@ -1,0 +1,143 @@
+//! Arguments, the root, ids, and the commands that need no records.
+
+use std::path::Path;
+
+use super::*;
+
+#[test]
+fn what_cannot_run_exits_2_and_prints_no_result() {
+    let repo = claims();
+    for (args, words) in [
+        (&["list", "poems"][..], "possible values"),
+        (&["list", "claims", "--formt", "json"], "looks like a flag"),
+        (&["list", "claims", "--format", "sarif"], "possible values"),
+        (&["chekc"], "did you mean `referee check`?"),
+        (&[".", "check"], "-C DIR"),
+        (&["-C", "nowhere", "check"], "not a folder"),
+        (&["show", "flor", "--format", "json"], "did you mean `floor`?"),
+        (&["set", "floor"], "required"),
+        (&["set", "floor", "title"], "FIELD=VALUE"),
+        (&["demote", "floor", "--to", "conjecture"], "--reason"),
+        (&["promote", "floor", "--to", "gold"], "is a claim"),
+        (&["triage", "floor", "--accept"], "works on papers"),
+        (&["triage", "--accept"], "required"),
+        (&["triage", "a"], "required"),
+        (&["triage", "a", "--accept", "--defer"], "cannot be used with"),
+        (&["triage", "a", "--where", "b", "--defer"], "cannot be used with"),
+        (&["triage", "--where", "--accept", "--defer"], "looks like a flag"),
+        (&["triage", "a", "--recheck", "--bill", "1"], "cannot be used with"),
+        (&["verify", "--attest", "all of them"], "required"),
+        (&["check", "--dry-run"], "--fix"),
+        (&["check", "missing.yaml"], "no file or folder"),
+        (&["check", "../home"], "outside"),
+        (&["check", "--since", "no-such-commit"], "no-such-commit"),
+        (&["explain", "lean/sory"], "did you mean `lean/sorry`?"),
+        (&["explain", "answer-hash"], "did you mean `receipt/answer-hash`?"),
+        (&[], "needs a terminal"),
+        (&["."], "needs a terminal"),
+    ] {
+        assert_eq!(repo.run(args).exits(2).says(words).out, "", "{args:?}");
+    }
+}
+
+#[test]
+fn an_empty_folder_says_what_was_looked_for() {
+    let repo = Repo::new();
+    for args in [&[][..], &["check"], &["list", "claims"], &["report", "bills"], &["verify"]] {
+        repo.run(args).exits(2).says("claims.yaml").says("referee demo");
+    }
+    repo.run(&["new", "claim", "first", "title=The first claim"]).ok();
+    assert_eq!(repo.state("first"), "conjecture");
+}
+
+#[test]
+fn an_unreadable_configuration_stops_everything() {
+    let repo = claims();
+    repo.write("referee.toml", "[rulez]\n");
+    repo.run(&["check"]).exits(2).says("referee.toml").says("rules");
+}
+
+#[test]
+fn the_root_is_the_nearest_folder_with_records() {
+    let inner = CLAIMS.replace("floor", "cellar");
+    let repo =
+        Repo::with(&[("claims.yaml", CLAIMS), ("inner/claims.yaml", &inner), ("inner/a/b.md", ""), ("x/y.md", "")]);
+    let first = |args: &[&str]| repo.json(args)[0].clone();
+    assert_eq!(first(&["-C", "x", "list", "claims"])["id"], "floor");
+    let found = first(&["list", "claims", "-C", "inner/a"]);
+    assert_eq!((&found["id"], &found["path"]), (&json!("cellar"), &json!("claims.yaml")));
+}
+
+#[test]
+fn outside_git_the_root_is_the_starting_folder() {
+    let repo = Repo::without_git();
+    repo.write("claims.yaml", CLAIMS);
+    repo.write("below/note.md", "");
+    repo.run(&["check"]).ok();
+    repo.run(&["-C", "below", "check"]).exits(2).says("no records");
+    repo.run(&["check", "--since", "HEAD"]).exits(2).says("git init");
+}
+
+#[test]
+fn a_shared_id_needs_its_kind() {
+    let repo = Repo::demo();
+    repo.run(&["new", "claim", "ideal-gas", "title=Gases are ideal"]).ok();
+    repo.run(&["show", "ideal-gas"]).exits(2).says("claims/ideal-gas").says("cards/ideal-gas");
+    assert_eq!([repo.state("claims/ideal-gas"), repo.state("cards/ideal-gas")], ["conjecture", "gold"]);
+}
+
+#[test]
+fn any_spelling_finds_a_paper() {
+    let repo = wiki(&[paper(TEAPOT)]);
+    for id in ["2412.90001", "arXiv:2412.90001v3", "https://arxiv.org/pdf/2412.90001.pdf", "papers/2412.90001"] {
+        assert_eq!(repo.json(&["show", id])["id"], TEAPOT.0);
+    }
+}
+
+#[test]
+fn commands_that_only_read_create_nothing() {
+    let repo = Repo::demo();
+    let _ = std::fs::remove_dir_all(repo.root.join(".referee/local"));
+    let before = repo.git(&["status", "--porcelain", "--ignored"]);
+    for line in ["check", "list papers", "show odd-sum", "log odd-sum", "report due", "status", "diff"] {
+        let args: Vec<_> = line.split(' ').collect();
+        assert_ne!(repo.run(&args).code, Some(2), "{line}");
+        repo.json(&args);
+    }
+    assert_eq!(repo.git(&["status", "--porcelain", "--ignored"]), before);
+    assert!(!repo.exists(".referee/local"));
+}
+
+#[test]
+fn without_a_terminal_the_demo_prints_its_path() {
+    let repo = Repo::without_git();
+    let printed = repo.run(&["demo"]).ok().out;
+    assert!(Path::new(printed.trim_end()).join("claims.yaml").is_file(), "{printed}");
+    repo.write("below/.keep", "");
+    assert_eq!(repo.json(&["-C", "below", "demo", "practice"]), json!({ "path": repo.root.join("below/practice") }));
+}
+
+#[test]
+fn every_rule_is_explained() {
+    let repo = Repo::without_git();
+    let rules = repo.json(&["explain"]);
+    let listed = repo.run(&["explain"]).ok().out;
+    for rule in column(&rules, "rule") {
+        let family = rule.split('/').next().unwrap();
+        assert!(["file", "claim", "receipt", "lean", "paper", "bill", "card", "audit"].contains(&family), "{rule}");
+        assert!(listed.contains(rule), "{rule}");
+    }
+    let sorry = repo.json(&["explain", "lean/sorry"]);
+    assert_eq!(keys(&sorry), ["example", "reason", "remedy", "rule", "severity"]);
+    repo.run(&["explain", "lean/sorry"]).ok().says("which Lean accepts").says("by sorry").says("inish the proof");
+}
+
+#[test]
+fn help_and_completions_are_results() {
+    let repo = Repo::without_git();
+    assert!(repo.run(&["--help"]).ok().out.contains("triage"));
+    assert_eq!(repo.run(&["--version"]).ok().out, concat!("referee ", env!("CARGO_PKG_VERSION"), "\n"));
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        assert!(repo.run(&["completions", shell]).ok().out.contains("take-metadata"), "{shell}");
+    }
+}
