@@ -9,6 +9,8 @@ mod explain;
 mod intents;
 mod interrupt;
 mod look;
+#[cfg(test)]
+mod manual;
 mod open;
 mod progress;
 mod reports;
