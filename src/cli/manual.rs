@@ -59,7 +59,7 @@ fn row(arg: &Arg) -> String {
     format!("| `{name}` | {} |\n", meaning.into_iter().flatten().collect::<Vec<_>>().join(": "))
 }
 
-fn hold_to(page: &str, generated: &str) {
+pub fn hold_to(page: &str, generated: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page);
     let text = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
     let (by_hand, rest) = text.split_once(MARKER).expect("the page has its marker");

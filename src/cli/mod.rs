@@ -10,7 +10,7 @@ mod intents;
 mod interrupt;
 mod look;
 #[cfg(test)]
-mod manual;
+pub(crate) mod manual;
 mod open;
 mod progress;
 mod reports;
