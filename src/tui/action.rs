@@ -111,9 +111,9 @@ actions! {
     "Triage" {
         Accept         ["y"]                PAPERS     "accept"          "File the paper, and go to the next"
         Reject         ["x"]                PAPERS     "reject"          "Reject it for the last reason, and go on"
-        RejectBecause  ["X"]                PAPERS     "reject because"  "Choose a reason, reject it, and go on"
+        RejectBecause  ["W"]                PAPERS     "reject because"  "Say why, reject it, and go on"
         Defer          ["d"]                PAPERS     "defer"           "Leave the paper for later, and go to the next"
-        Quarantine     ["Q"]                PAPERS     "quarantine"      "Set the paper aside as suspect, with a reason"
+        Quarantine     ["X"]                PAPERS     "quarantine"      "Set the paper aside as suspect, with a reason"
         Reopen         ["r"]                PAPERS     "reopen"          "Make the paper pending again"
         Verdict        ["v"]                PAPERS     "verdict"         "Choose the paper's verdict"
         Bill           ["b"]                PAPERS     "bill"            "Choose the paper's bill"

@@ -16,6 +16,8 @@ mod help;
 mod input;
 mod job;
 mod keymap;
+#[cfg(test)]
+mod manual;
 mod message;
 mod outside;
 mod palette;
