@@ -9,7 +9,7 @@ use ratatui::{
 use super::{
     action::Action,
     theme::{Role, Theme},
-    widget::{self, Checklist, Input, Outcome, Picked, Picker, Scroll},
+    widget::{self, Checklist, GUTTER, Input, Outcome, Picked, Picker, Scroll},
 };
 use crate::{
     key::Key,
@@ -149,7 +149,7 @@ impl Dialog {
         }
         let wanted = match (&mut self.page, &self.control) {
             (_, Control::Checklist(_)) => 4,
-            (page, _) => page.as_mut().map_or(0, |page| page.height(columns)),
+            (page, _) => page.as_mut().map_or(0, |page| page.height(columns + GUTTER)),
         };
         let control = match &self.control {
             Control::None => 0,
@@ -165,7 +165,8 @@ impl Dialog {
         let inner = widget::dialog(frame, area, theme, &self.title, &keys, (columns, page + rule + control));
         let [above, between, below] = inner.layout(&Layout::vertical([page, rule, control].map(Constraint::Length)));
         if let Some(page) = &mut self.page {
-            page.draw(frame, above, theme);
+            // The scrollbar lies on the border.
+            page.draw(frame, Rect { width: above.width + GUTTER, ..above }.intersection(area), theme);
         }
         frame.render_widget(theme.span(&"─".repeat(between.width.into()), Role::Border), between);
         match &mut self.control {

@@ -161,3 +161,37 @@ fn restore_on_signals() -> io::Result<()> {
     };
     std::thread::Builder::new().name("signals".to_owned()).spawn(wait).map(drop)
 }
+
+#[cfg(all(test, unix))]
+#[path = "../../tests/support/terminal.rs"]
+#[allow(dead_code)]
+mod emulator;
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::{env, sync::mpsc, thread};
+
+    use portable_pty::CommandBuilder;
+
+    use super::*;
+
+    /// No input makes the program panic, so the test runs itself again in a terminal, and panics there.
+    #[test]
+    fn a_panic_on_any_thread_gives_the_terminal_back_and_is_readable() {
+        if env::var_os("REFEREE_TEST_PANIC").is_some() {
+            let (config, (sender, _events)) = (Config::load().unwrap(), mpsc::channel::<Event>());
+            let mut terminal = Terminal::open(&config, sender).unwrap();
+            terminal.draw(&config.theme, |_| {}).unwrap();
+            assert!(thread::spawn(|| panic!("on purpose")).join().is_err());
+            return assert!(terminal.draw(&config.theme, |_| {}).is_err());
+        }
+        let home = tempfile::tempdir().unwrap();
+        let mut command = CommandBuilder::new(env::current_exe().unwrap());
+        command.args(["--exact", thread::current().name().unwrap(), "--nocapture"]);
+        command.env("REFEREE_TEST_PANIC", "1");
+        command.env("XDG_CONFIG_HOME", home.path());
+        let mut terminal = emulator::Terminal::spawn(command, (80, 24));
+        assert!(terminal.wait_exit().success(), "{}", terminal.text());
+        assert!(terminal.is_restored() && terminal.text().contains("on purpose"), "{}", terminal.text());
+    }
+}

@@ -164,7 +164,8 @@ impl App {
 
     /// Those that can be done here first.
     fn offered_actions(&self) -> Vec<Item<Choice>> {
-        let mut actions: Vec<_> = Action::ALL.iter().map(|&action| (action, self.obstacle(action))).collect();
+        let others = Action::ALL.iter().filter(|&&action| action != Action::Palette);
+        let mut actions: Vec<_> = others.map(|&action| (action, self.obstacle(action))).collect();
         let is_movement = |action: &Action| *action <= Action::PreviousTab;
         actions.sort_by_key(|(action, why)| (why.is_some(), is_movement(action), action.tabs() == Tab::ALL));
         let item = |(action, why): (Action, Option<String>)| {

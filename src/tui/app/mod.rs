@@ -174,6 +174,11 @@ impl App {
         self.loaded_at.is_none()
     }
 
+    /// Whether the inbox's rows are of every kind of record.
+    pub fn has_whole_inbox(&self) -> bool {
+        self.loaded_at.is_some_and(|loaded| self.lists[Tab::Inbox as usize].moment >= loaded)
+    }
+
     /// The slow work that the reviewer waits for, or else that which goes on in the background.
     pub fn job(&self) -> Option<&Arc<Job>> {
         self.running.as_ref().and_then(|running| running.job.as_ref()).or(self.jobs.first())

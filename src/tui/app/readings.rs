@@ -7,7 +7,7 @@ use crate::{
     snapshot::Snapshot,
     tui::{
         dialog::Dialog,
-        read::{Detail, Lane, Listing, Read, Reading, Source, Standing, Subject, Survey, Topic, Uncommitted},
+        read::{Detail, Lane, Listing, Moment, Read, Reading, Source, Standing, Subject, Survey, Topic, Uncommitted},
         tab::Tab,
     },
 };
@@ -55,7 +55,7 @@ impl App {
             None => (Source::Changes(self.uncommitted.groups.clone()), self.uncommitted.moment),
         };
         let shape = list.shape.clone();
-        (!list.is_settled() || list.moment != moment)
+        (moment != Moment::default() && (!list.is_settled() || list.moment != moment))
             .then(|| self.on_snapshot(move |snapshot| Read::List(Listing::of(snapshot, moment, tab, shape, source))))
     }
 
@@ -95,9 +95,9 @@ impl App {
         self.under_way.remove(&read.lane());
         match read {
             Read::List(listing) => {
+                let was_whole = self.has_whole_inbox();
                 let list = &mut self.lists[listing.tab as usize];
                 // While the records load, more urgent rows arrive above the first, and the cursor stays at the top.
-                let was_whole = self.loaded_at.is_some_and(|loaded| list.moment >= loaded);
                 let follows = listing.tab != Tab::Inbox || list.cursor.row > 0 || was_whole;
                 list.take(listing, follows);
             }

@@ -1,11 +1,16 @@
 //! Taking in what other programs did to the repository.
 
-use std::time::Duration;
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 use super::Desk;
 use crate::{
+    corpus::{Corpus, Planned},
     error::Result,
     path::RelPath,
+    store::Write,
     tui::watch::Change,
     view::{Text, Tone},
     words::count,
@@ -14,17 +19,49 @@ use crate::{
 /// Covers the time between listing the files and starting the desk, and file systems with coarse clocks.
 const SLACK: Duration = Duration::from_secs(2);
 
+/// What the watch will report of our own writes, and the corpus cannot recognise.
+#[derive(Default)]
+pub struct OwnWrites {
+    /// The files that were deleted, or that hold no records.
+    unloaded: HashMap<RelPath, Planned>,
+    /// They may have come or gone with their files.
+    folders: HashSet<String>,
+}
+
+impl OwnWrites {
+    pub fn note(&mut self, writes: &[Write], corpus: &Corpus) {
+        for Write { path, after, .. } in writes {
+            self.folders.extend(path.as_str().match_indices('/').map(|(end, _)| path.as_str()[..end].to_owned()));
+            match corpus.loaded_source(path) {
+                Some(_) => self.unloaded.remove(path),
+                None => self.unloaded.insert(path.clone(), after.clone()),
+            };
+        }
+    }
+
+    /// Whether the file is just as the corpus has it, or as we left it.
+    fn explain(&self, path: &RelPath, corpus: &Corpus) -> bool {
+        let known = match corpus.loaded_source(path) {
+            Some(source) => source.text.as_ref().map(|text| Some(text.as_bytes())),
+            None => self.unloaded.get(path).map(Option::as_deref),
+        };
+        known.is_some_and(|known| corpus.bytes(path).ok().as_deref() == known)
+    }
+}
+
 impl Desk {
     pub(super) fn take_in(&mut self, change: Change) -> Result<()> {
         match change {
             Change::Watching => drop(self.workbench.refresh(&self.recently_written())?),
             Change::Paths(mut paths) => {
                 // Refreshing lists every file again, which is too slow to do after each of our own writes.
-                paths.retain(|path| !self.is_as_loaded(path));
+                paths.retain(|path| !self.own.explain(path, self.snapshot().corpus()));
                 if paths.is_empty() {
                     return Ok(());
                 }
-                if self.workbench.refresh(&self.with_contents(&paths))? {
+                let has_changed = self.workbench.refresh(&self.with_contents(&paths))?;
+                paths.retain(|path| !self.own.folders.contains(path.as_str()));
+                if has_changed && !paths.is_empty() {
                     let what = if let [path] = &*paths { path.to_string() } else { count(paths.len(), "file") };
                     self.say(Text::toned(format!("{what} changed on disk"), Tone::Note));
                 }
@@ -35,12 +72,6 @@ impl Desk {
         }
         self.publish();
         Ok(())
-    }
-
-    fn is_as_loaded(&self, path: &RelPath) -> bool {
-        let corpus = self.snapshot().corpus();
-        let text = corpus.loaded_source(path).and_then(|source| source.text.as_ref());
-        text.is_some_and(|text| corpus.bytes(path).is_ok_and(|bytes| bytes == text.as_bytes()))
     }
 
     /// The loaded files that may have changed before the watch began.

@@ -88,6 +88,7 @@ impl Clerk {
             orders: orders.clone(),
             background: Vec::new(),
             opened: SystemTime::now(),
+            own: disk::OwnWrites::default(),
             is_finishing: false,
         };
         Self { orders, thread: thread::spawn(move || desk.work(first)) }
@@ -114,6 +115,7 @@ pub struct Desk {
     orders: Sender<Order>,
     background: Vec<(Arc<Job>, JoinHandle<()>)>,
     opened: SystemTime,
+    own: disk::OwnWrites,
     is_finishing: bool,
 }
 
@@ -206,6 +208,7 @@ impl Desk {
 
     pub fn write(&mut self, plan: Plan, job: &Job) -> Result<Plan> {
         let done = self.workbench.apply(plan, &job.cancel, &|done, total| job.progress(done, total));
+        done.iter().for_each(|done| self.own.note(&done.edit.writes, self.workbench.snapshot().corpus()));
         self.publish();
         done
     }

@@ -82,7 +82,7 @@ fn advice(app: &App) -> Text {
     let places = &app.snapshot.project().config.places;
     let text = match (app.tab, &app.uncommitted.trouble) {
         (Tab::Changes, Some(trouble)) => return complaint(trouble),
-        _ if !app.list().is_settled() || (app.tab == Tab::Inbox && app.is_loading()) => "Reading…".to_owned(),
+        _ if !app.list().is_settled() || (app.tab == Tab::Inbox && !app.has_whole_inbox()) => "Reading…".to_owned(),
         _ if !app.list().shape.filter.is_empty() => {
             format!("Nothing matches. {} changes the filter, and {} clears it.", key(Action::Filter), key(Action::Back))
         }

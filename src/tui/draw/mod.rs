@@ -7,10 +7,16 @@ mod tabs;
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Margin, Rect},
+    style::Style,
     text::Line,
 };
 
-use super::{app::App, tab::Tab, theme::Theme, widget};
+use super::{
+    app::App,
+    tab::Tab,
+    theme::{Role, Theme},
+    widget,
+};
 use crate::view::{Tone, truncate, width};
 
 /// Below this many columns, the panes are one above the other.
@@ -33,7 +39,10 @@ pub fn screen(frame: &mut Frame, app: &mut App, theme: &Theme) {
     let notice_area = Rect { y: below.y.saturating_sub(1), height: more + 1, ..whole }.intersection(whole);
     footer::draw_notice(frame, notice_area, &notice, theme);
     match &mut app.dialog {
-        Some(dialog) => dialog.draw(frame, Rect { height: whole.height - top.height, y: top.bottom(), ..whole }, theme),
+        Some(dialog) => {
+            frame.buffer_mut().set_style(body, Style::reset().patch(theme.style(Role::Border)).dim());
+            dialog.draw(frame, Rect { height: whole.height - top.height, y: top.bottom(), ..whole }, theme);
+        }
         None => footer::draw(frame, bottom, app, theme),
     }
 }
@@ -55,7 +64,10 @@ fn split(area: Rect, app: &App) -> (Rect, Rect) {
     } else if app.list().rows.is_empty() {
         Layout::vertical([Constraint::Fill(1), Constraint::Length(0)])
     } else if area.width < WIDE {
-        Layout::vertical([Constraint::Length(rows.min(area.height / 5 * fifths).max(3)), Constraint::Fill(1)])
+        Layout::vertical([
+            Constraint::Length(rows.min((u32::from(area.height) * fifths / 5) as u16).max(3)),
+            Constraint::Fill(1),
+        ])
     } else {
         let share = if app.tab == Tab::Inbox { area.width / 2 } else { (area.width / 5 * 2).min(90) };
         Layout::horizontal([Constraint::Length(share), Constraint::Fill(1)])
@@ -69,7 +81,8 @@ fn detail(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
     if !place.starts_with(title) {
         corner(frame, area, title, place, theme);
     }
-    app.areas.detail = Rect { x: inner.x + 1, width: inner.width.saturating_sub(1), ..inner }.intersection(inner);
+    // One column to the right, for a margin, and so that the scrollbar lies on the border.
+    app.areas.detail = Rect { x: inner.x + 1, ..inner }.intersection(area);
     if let Some(detail) = &mut app.detail {
         detail.scroll.draw(frame, app.areas.detail, theme);
     }

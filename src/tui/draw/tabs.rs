@@ -18,8 +18,7 @@ const ACTIONS: [Action; 7] =
 /// How much a label says, from the most to the least.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Fit {
-    Roomy,
-    Close,
+    Counts,
     MainCounts,
     Names,
     Keys,
@@ -30,7 +29,7 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
     let labels = |fit| Tab::ALL.map(|tab| label(app, tab, fit, theme));
     let columns = |labels: &[Line; 7]| labels.iter().map(Line::width).sum::<usize>();
     let fits = |labels: &[Line; 7]| columns(labels) + width(&branch).min(8) < area.width.into();
-    let mut choices = [Fit::Roomy, Fit::Close, Fit::MainCounts, Fit::Names].into_iter().map(labels);
+    let mut choices = [Fit::Counts, Fit::MainCounts, Fit::Names].into_iter().map(labels);
     let labels = choices.find(fits).unwrap_or_else(|| labels(Fit::Keys));
 
     let branch = truncate(&branch, usize::from(area.width).saturating_sub(columns(&labels) + 1));
@@ -52,17 +51,10 @@ fn label(app: &App, tab: Tab, fit: Fit, theme: &Theme) -> Line<'static> {
         None if tab == Tab::Inbox => Some(app.survey.inbox.len()),
         None => Some(app.uncommitted.edits()),
     };
-    let shows_count = fit <= Fit::Close || (fit == Fit::MainCounts && tab.kind().is_none());
+    let shows_count = fit == Fit::Counts || (fit == Fit::MainCounts && tab.kind().is_none());
     let count = count.filter(|&count| shows_count && count > 0).map(|count| format!(" {count}")).unwrap_or_default();
     let key = app.config.keymap.keys_for(ACTIONS[tab as usize]).next().map(|key| key.to_string()).unwrap_or_default();
     let name = if fit < Fit::Keys || is_open { format!(" {}", tab.label()) } else { String::new() };
-    let (before, after) = if fit == Fit::Close { ("", " ") } else { (" ", " ") };
-    if is_open {
-        return Line::from(vec![
-            theme.span(&format!("{before}{key}{name}{count}{before}"), Role::TabActive),
-            theme.span(&after[before.len()..], Role::Tab),
-        ]);
-    }
-    let spans = [(before, Role::Tab), (&key, Role::Key), (&name, Role::Tab), (&count, Role::Plain), (after, Role::Tab)];
-    spans.into_iter().map(|(text, role)| theme.span(text, role)).collect()
+    let spans = [(format!(" {key}"), Role::Key), (name, Role::Tab), (format!("{count} "), Role::Plain)];
+    spans.into_iter().map(|(text, role)| theme.span(&text, if is_open { Role::TabActive } else { role })).collect()
 }

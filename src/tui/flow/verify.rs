@@ -24,8 +24,7 @@ const CITING: [Kind; 3] = [Kind::Papers, Kind::Claims, Kind::Cards];
 pub fn verify(desk: &mut Desk, records: Chosen) -> Flow {
     let ids = cited(desk, &records.keys);
     if ids.is_empty() {
-        let error = Error::refused(format!("{} has no arXiv id or DOI to look up", records.name()));
-        return Err(error.hint("a paper that you have checked yourself can be attested").into());
+        return Err(Error::refused(format!("no arXiv id or DOI to look up in {}", records.name())).into());
     }
     look_up(desk, ids, records.keys, |_| Ok(()));
     Ok(())

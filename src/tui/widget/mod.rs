@@ -17,7 +17,7 @@ pub use frame::{dialog, hints, pane};
 pub use fuzzy::highlight;
 pub use input::Input;
 pub use picker::{Item, Picked, Picker};
-pub use scroll::Scroll;
+pub use scroll::{GUTTER, Scroll};
 
 /// What became of a key or a click.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -226,7 +226,8 @@ impl<T> Item<T> {
             Some(reason) => (Tone::Muted, format!("✗ {reason}")),
             None => (Tone::Plain, self.detail.clone()),
         };
-        let label_room = if detail.is_empty() { room } else { (columns * 3 / 5).min(room) };
+        let beside_detail = room.saturating_sub(width(&truncate(&detail, room)) + 2);
+        let label_room = if detail.is_empty() { room } else { (columns * 3 / 5).max(beside_detail).min(room) };
         let pad = |line: &mut Line, to: usize| line.push_span(" ".repeat(to.saturating_sub(line.width())));
 
         let mut line = Line::from(highlight(&truncate(&self.label, label_room), query, theme.style(tone), theme));

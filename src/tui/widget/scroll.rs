@@ -14,7 +14,7 @@ use crate::{
 
 const WHEEL: isize = 3;
 /// The scrollbar and a space before it. They are kept even when unused, so that a page is laid out only once.
-const GUTTER: u16 = 2;
+pub const GUTTER: u16 = 2;
 
 /// Shows a [`Page`], which is laid out again only when the width changes.
 #[derive(Debug, Clone, Default)]
@@ -105,9 +105,12 @@ impl Scroll {
         let start = self.top * (rows - length) / (total - rows);
         let bar = Rect { x: self.area.right() - 1, width: 1, ..self.area };
         for (row, place) in bar.rows().enumerate() {
-            let (glyph, role) =
-                if (start..start + length).contains(&row) { ("┃", Role::Muted) } else { ("│", Role::Border) };
-            frame.render_widget(theme.span(glyph, role), place);
+            let is_thumb = (start..start + length).contains(&row);
+            // Where it lies on a border, the border is its track.
+            if is_thumb || frame.buffer_mut()[place.as_position()].symbol() != "│" {
+                let (glyph, role) = if is_thumb { ("┃", Role::Muted) } else { ("│", Role::Border) };
+                frame.render_widget(theme.span(glyph, role), place);
+            }
         }
     }
 }
