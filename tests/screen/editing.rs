@@ -1,0 +1,149 @@
+//! Claims and cards.
+
+use super::*;
+
+fn card(repo: &Repo, id: &str) -> Value {
+    repo.json(&["show", id])["fields"].clone()
+}
+
+#[test]
+fn a_whole_review_from_attaching_to_the_commit() {
+    let repo = Repo::demo();
+    let (start, claims) = (repo.git(&["rev-parse", "HEAD"]), repo.read("claims.yaml"));
+    repo.write("unrelated.txt", "staged by hand");
+    repo.git(&["add", "unrelated.txt"]);
+    let mut screen = open(&repo);
+    screen.press("2 /").enter("entropy-floor").press("a").enter("entropy-floor.rec");
+    screen.press("p").wait_for("Promote entropy-floor to verified-by-ai").wait_for("has a receipt");
+    screen.press("Enter").wait_on(&["entropy-floor", "verified-by-ai"]);
+    screen.press("3 /").enter("state:pending verdict:out_of_scope").press("y d").wait_for("Deferred");
+    screen.press("4 /").enter("simple-pendulum").press("p Enter").wait_on(&["silver"]);
+    screen.press("u").wait_on(&["bronze"]);
+    screen.press("c").wait_for("Commit 4 edits").press("Enter").wait_for("Committed");
+    screen.press("7").wait_for("Nothing to commit").quit();
+
+    let promoted = claims.replacen("status: conjecture", "status: verified-by-ai", 1);
+    let receipts = "    review_receipts:\n      - receipts/entropy-floor.receipt.json\n";
+    assert_eq!(repo.read("claims.yaml").replacen(receipts, "", 1), promoted);
+    assert_eq!(repo.git(&["rev-parse", "HEAD~"]), start);
+    assert_eq!(repo.git(&["status", "--porcelain"]), "A  unrelated.txt");
+    let message = repo.git(&["log", "-1", "--format=%B"]);
+    assert!(
+        ["Promote entropy-floor to verified-by-ai", "Accept", "Defer"].iter().all(|it| message.contains(it)),
+        "{message}"
+    );
+    let changed = repo.git(&["diff", "--name-only", "HEAD~", "HEAD"]);
+    assert!(changed.contains("wiki/papers/") && !changed.contains("cards"), "{changed}");
+}
+
+#[test]
+fn attaching_and_promoting_can_be_typed_all_at_once() {
+    let repo = Repo::demo();
+    open(&repo).type_text("2aentropy-floor\rp\r").quit();
+    assert_eq!(repo.state("entropy-floor"), "verified-by-ai");
+}
+
+#[test]
+fn a_closed_gate_says_what_is_missing_and_writes_nothing() {
+    let repo = claims();
+    let mut screen = open(&repo);
+    screen.press("2 p").wait_for("Esc close").wait_for("needs at least one receipt").press("Enter");
+    screen.wait_for("cannot become").press("e").enter("status").enter("formally").wait_for("Esc close");
+    screen.press("Enter").quit();
+    assert_eq!(repo.read("claims.yaml"), CLAIMS);
+}
+
+#[test]
+fn publishing_asks_for_the_publication_and_demoting_for_a_reason() {
+    let repo = claims();
+    let mut screen = open(&repo);
+    screen.press("2 p Tab").enter("published").wait_for("Enter name the publication").press("Enter");
+    screen.enter("doi:10.1000/invented").wait_for("Enter confirm").press("Enter").wait_on(&["published"]);
+    screen.press("P").enter("conjecture").enter("it was retracted").wait_on(&["conjecture"]);
+    assert!(repo.read("claims.yaml").contains("doi:10.1000/invented"));
+    screen.press("h").wait_for("it was retracted").press("A Enter").wait_for("Detached").quit();
+    assert_eq!(repo.read("claims.yaml"), CLAIMS);
+}
+
+#[test]
+fn text_is_judged_as_it_is_typed_and_kept_when_refused() {
+    let repo = claims();
+    let mut screen = open(&repo);
+    screen.press("2 e").enter("id").press("Ctrl-u").type_text("ceiling").wait_for("already");
+    screen.press("Enter").type_text("-two").wait_for("✓").press("Enter").wait_on(&["ceiling-two"]);
+    screen.press("e").enter("notes").type_text("One").press("Ctrl-j").enter("two").quit();
+    assert_eq!(card(&repo, "ceiling-two")["notes"], "One\ntwo");
+}
+
+#[test]
+fn a_claim_and_a_card_can_be_added() {
+    let repo = claims();
+    let mut screen = open(&repo);
+    screen.press("2 n").enter("walls").enter("There are walls.").wait_on(&["walls"]);
+    screen.press("4").wait_for("n writes the first").press("n").enter("principle").enter("lever");
+    let answers = [("name", "The lever"), ("principles", "torque"), ("domain", "physics-mechanics")];
+    while !screen.text().contains("Added card") {
+        screen.wait_until(|it| it.text().contains(" of lever ") || it.text().contains("Added card"));
+        let title = screen.text().lines().find(|row| row.contains(" of lever ")).map(String::from);
+        let Some(field) = title.as_ref().and_then(|title| title.split(' ').nth(1)) else { break };
+        let answer = answers.iter().find(|(name, _)| *name == field).map_or("x", |(_, answer)| answer);
+        screen.enter(answer).wait_gone(&format!("{field} of lever"));
+    }
+    screen.wait_on(&["lever"]).quit();
+    assert_eq!(card(&repo, "walls")["title"], "There are walls.");
+    assert_eq!(repo.json(&["show", "lever"])["path"], "cards/physics/mechanics/lever.json");
+}
+
+#[test]
+fn a_cards_bump_is_shown_and_can_be_overridden() {
+    let repo = Repo::demo();
+    let mut screen = open(&repo);
+    screen.press(":").enter("simple-pendulum").press("e").enter("conventions.0").type_text(".").wait_for("MAJOR");
+    screen.press("Enter").wait_for("Tab another version").press("Tab").enter("patch").wait_for("1.0.1");
+    screen.press("Enter").quit();
+    assert_eq!(card(&repo, "simple-pendulum")["version"], "1.0.1");
+}
+
+#[test]
+fn gold_needs_every_item_ticked() {
+    let repo = Repo::demo();
+    let mut screen = open(&repo);
+    screen.press(":").enter("simple-pendulum").press(">").enter("gold").wait_for("go through the checklist");
+    screen.press("Enter").wait_for("4 to go").press("Space j Space Enter").wait_for("2 to go");
+    screen.press("j j Space j Space Enter").wait_for("Enter confirm").press("Enter").quit();
+    assert_eq!(repo.state("simple-pendulum"), "gold");
+}
+
+#[test]
+fn a_hypothesis_becomes_a_principle_once_it_has_what_is_missing() {
+    let repo = Repo::demo();
+    let mut screen = open(&repo);
+    screen.press(":").enter("oseen-drag").press("p Tab").enter("principle").wait_for("Enter fill in").press("Enter");
+    while !screen.text().contains("Enter confirm") {
+        screen.wait_until(|it| it.text().contains(" of oseen-drag ") || it.text().contains("Enter confirm"));
+        let title = screen.text().lines().find(|row| row.contains(" of oseen-drag ")).map(String::from);
+        let Some(field) = title.as_ref().and_then(|title| title.split(' ').nth(1)) else { break };
+        screen.enter("fluids").wait_gone(&format!("{field} of oseen-drag"));
+    }
+    screen.press("Enter").quit();
+    assert_eq!(card(&repo, "oseen-drag")["kind"], "principle");
+}
+
+#[test]
+fn an_audits_issue_can_be_judged() {
+    let repo = Repo::demo();
+    let mut screen = open(&repo);
+    screen.press("5 /").enter("state:FAIL").press("I Enter").enter("dismissed").enter("it misreads the lemma").quit();
+    assert!(repo.read(".referee/decisions/ada-example.claims.jsonl").contains("it misreads the lemma"));
+}
+
+#[test]
+fn a_safe_remedy_is_shown_and_made() {
+    let filed = paper_with(1, json!({ "verdict": "known_bill", "candidate_bill": "Bill_4" }));
+    let bill = STARRED_BILL.replace("true", "false");
+    let repo = Repo::with(&[("sweeps/first.json", &sweep([filed])), ("wiki/bills/bill_04_signature.md", &bill)]);
+    repo.run(&["triage", &id(1), "--accept"]).ok();
+    repo.write("wiki/bills/bill_04_signature.md", bill);
+    open(&repo).press("F").wait_for("+| [[arxiv").press("Enter").quit();
+    assert!(repo.read("wiki/bills/bill_04_signature.md").contains(&id(1)));
+}

@@ -1,0 +1,112 @@
+//! Finding one's way.
+
+use super::*;
+
+#[test]
+fn the_inbox_leads_to_a_record_and_back() {
+    let repo = Repo::demo();
+    let mut screen = open(&repo);
+    screen
+        .wait_for("triaged")
+        .press("/")
+        .enter("cubic-drag")
+        .press("Enter")
+        .wait_for("Cards ·")
+        .wait_on(&["cubic-drag"]);
+    screen.press("f").enter("stokes").wait_on(&["stokes-drag"]);
+    screen.press("Esc").wait_on(&["cubic-drag"]).press("Esc").wait_for("/cubic-drag").quit();
+}
+
+#[test]
+fn the_inbox_leads_to_what_no_list_has() {
+    let repo = Repo::with(&[("sweeps/first.json", &sweep([paper(1), paper_with(2, json!({ "paper_id": null }))]))]);
+    let mut screen = open(&repo);
+    screen.wait_on(&["first.json:"]).press("Enter").wait_on(&["paper 02"]).press("i").enter("2412.90002");
+    screen.wait_for("0 of 2 triaged").quit();
+    assert_eq!(states(&repo), "pp");
+}
+
+#[test]
+fn a_bill_lists_its_papers() {
+    let repo = Repo::demo();
+    let count = repo.json(&["list", "papers", "bill:Bill_2"]).as_array().unwrap().len();
+    let mut screen = open(&repo);
+    screen.press("6 j Enter").wait_for(&format!("/bill:Bill_2 · {count} of")).press("Esc").wait_on(&["Bill_2"]).quit();
+}
+
+#[test]
+fn the_filter_completes_terms_and_marks_its_matches() {
+    let repo = claims();
+    let mut screen = open(&repo);
+    screen.press("2 /").type_text("ha").wait_for("Tab  has:").press("Tab Tab").wait_for("/has:errors · 0 of 2");
+    screen.wait_for("Nothing matches").press("Ctrl-u").enter("ceil").wait_for("/ceil · 1 of 2");
+    let underlined = |screen: &Terminal| {
+        let cells = (0..40).filter_map(|column| screen.screen().cell(2, column));
+        cells.filter(|cell| cell.underline()).map(|cell| cell.contents()).collect::<String>()
+    };
+    screen.wait_until(|screen| underlined(screen) == "ceil");
+    screen.press("Esc").wait_for("Claims · 2/2").quit();
+}
+
+#[test]
+fn escape_and_the_key_after_it_may_arrive_together() {
+    let repo = claims();
+    open(&repo).press("2 ? Esc j").wait_on(&["ceiling"]).quit();
+}
+
+#[test]
+fn lists_can_be_sorted_and_cards_grouped() {
+    let repo = Repo::demo();
+    let mut screen = open(&repo);
+    screen.press("2 s").enter("id").wait_for("by id").wait_on(&["balanced-windows"]);
+    screen.press("4 s").enter("domain").wait_on(&["cubic-drag", "hypotheses"]).quit();
+}
+
+#[test]
+fn a_card_can_be_read_blind_and_as_written() {
+    let repo = Repo::demo();
+    let mut screen = repo.terminal(&[], (200, 50));
+    screen.wait_for("1 Inbox").press(":").enter("simple-pendulum").wait_for("Cleo Cedar");
+    screen.press("z").wait_for("· blind").wait_gone("Cleo Cedar").wait_gone("bronze");
+    screen.press("t").wait_for("\\sqrt").press("p").wait_for("leave blind review first");
+    assert!(!screen.text().contains("Cleo Cedar"));
+    screen.quit();
+}
+
+#[test]
+fn an_action_that_is_off_says_why() {
+    let repo = claims();
+    let mut screen = open(&repo);
+    screen.press("2 y").wait_for("accept: works in Papers");
+    screen.press(":").type_text("check lean").wait_for("the claim names no Lean proof").press("Ctrl-c").quit();
+}
+
+#[test]
+fn the_mouse_clicks_and_scrolls() {
+    let repo = Repo::demo();
+    let mut screen = open(&repo);
+    screen.wait_for("triaged").wait_gone("Reading").click(16, 0).wait_on(&["entropy-floor"]);
+    screen.click(10, 3).wait_on(&["window-count"]).wait_for("│ A word of period p");
+    screen.wheel_down(10, 15).wait_gone("│ A word of period p").wheel_down(10, 3).wait_on(&["mixing-time"]).quit();
+}
+
+#[test]
+fn panes_are_side_by_side_only_where_there_is_room() {
+    let repo = claims();
+    let mut screen = open(&repo);
+    screen.press("2").wait_for("\n╭ floor ").resize(160, 40).wait_for("╮╭ floor ");
+    screen.press("w").wait_for("\n╭ floor ").wait_gone("ceiling").quit();
+}
+
+#[test]
+fn reopening_returns_to_the_same_place() {
+    let repo = papers(30);
+    open(&repo).quit();
+    assert!(!repo.exists(".referee"));
+    open(&repo).press("3 /").enter("confidence:>0.01").press("j j").wait_on(&["paper 13"]).quit();
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    open(&repo).wait_for("/confidence:>0.01 · 20 of 30").wait_on(&["paper 13"]).quit();
+
+    repo.replace(".referee/local/screen.json", "\"version\":1", "\"version\":2");
+    open(&repo).wait_for("╭ Inbox").quit();
+}

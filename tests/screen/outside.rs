@@ -1,0 +1,93 @@
+//! Living with other programs.
+
+use super::*;
+
+#[test]
+fn an_outside_edit_appears_and_keeps_the_cursor_and_the_text_being_typed() {
+    let repo = claims();
+    let mut screen = open(&repo);
+    screen.press("2 j e").enter("notes").type_text("half a th").wait_for("half a th");
+    repo.replace("claims.yaml", "claims:\n", "claims:\n  - id: cellar\n    title: Below.\n    status: conjecture\n");
+    screen.wait_for("cellar").wait_on(&["ceiling"]).enter("ought").quit();
+    assert_eq!(repo.json(&["show", "ceiling"])["fields"]["notes"], "half a thought");
+    assert_eq!(repo.state("cellar"), "conjecture");
+}
+
+#[test]
+fn a_field_that_someone_changed_meanwhile_is_not_overwritten_unseen() {
+    let repo = claims();
+    let mut screen = open(&repo);
+    screen.press("2 e").enter("title").type_text(" Mine.").wait_for("Mine.");
+    repo.replace("claims.yaml", "There is a floor.", "Theirs.");
+    screen.wait_for("Theirs.").press("Enter").wait_for("-    title: Theirs.").press("q").quit();
+    assert!(repo.read("claims.yaml").contains("Theirs."));
+}
+
+#[test]
+fn a_new_sweep_in_a_new_folder_and_a_commit_by_git_appear() {
+    let repo = claims();
+    repo.run(&["set", "floor", "title=Lower"]).ok();
+    let mut screen = open(&repo);
+    screen.press("3").wait_for("No papers yet").wait_for("Changes 1");
+    repo.write("sweeps/late/first.json", sweep([paper(1)]));
+    screen.wait_on(&["paper 01"]);
+    repo.git(&["checkout", "-q", "-b", "topic"]);
+    repo.save("By hand");
+    screen.wait_for("topic").wait_gone("Changes 1").quit();
+}
+
+#[test]
+fn only_the_edits_of_others_are_reported_as_theirs() {
+    let repo = Repo::with(&[("claims.yaml", CLAIMS), ("sweeps/first.json", &sweep((1..=2).map(paper)))]);
+    let mut screen = open(&repo);
+    for (round, (key, outcome)) in [("y", "Accepted"), ("u", "Undid"), ("Ctrl-r", "Redid")].into_iter().enumerate() {
+        screen.press("3").press(key).wait_for(outcome);
+        // The watch reports in order, so by this report it has been through all of ours. It may share their burst.
+        repo.write("claims.yaml", CLAIMS.replace("floor.", &format!("floor {round}.")));
+        screen.wait_for("changed on disk");
+        assert!(screen.text().contains("claims.yaml changed on disk"), "{}", screen.text());
+    }
+    screen.quit();
+}
+
+#[test]
+fn the_editor_gets_its_arguments_the_line_and_the_keyboard() {
+    let mut repo = claims();
+    let edit = "echo \"$@\" > \"$HOME/arguments\"; printf 'title? '; read title\n\
+                sed \"s/There is a ceiling./$title/\" claims.yaml > \"$HOME/new\"; cp \"$HOME/new\" claims.yaml";
+    put_on_path(&mut repo, "code", edit);
+    repo.set_env("EDITOR", "code -w");
+    let mut screen = open(&repo);
+    screen.press("2 j E").wait_for("title?");
+    assert!(screen.is_restored());
+    screen.enter("Quite high.").wait_for("nothing new is wrong").wait_for("│ Quite high.").quit();
+    let arguments = fs::read_to_string(repo.home.join("arguments")).unwrap();
+    assert_eq!(arguments, format!("-w --goto {}/claims.yaml:6\n", repo.root.display()));
+}
+
+#[test]
+fn an_error_made_in_the_editor_leads_back_to_its_line() {
+    let mut repo = claims();
+    fs::write(repo.home.join("+2"), CLAIMS.replacen("conjecture", "hunch", 1)).unwrap();
+    fs::write(repo.home.join("+4"), CLAIMS).unwrap();
+    put_on_path(&mut repo, "vi", "cp \"$HOME/$1\" \"$2\"");
+    open(&repo)
+        .press("2 E")
+        .wait_for("claims.yaml has 1 new error")
+        .press("Enter")
+        .wait_for("nothing new is wrong")
+        .quit();
+    assert_eq!(repo.read("claims.yaml"), CLAIMS);
+}
+
+#[test]
+fn ids_and_paths_are_copied_and_papers_opened() {
+    let mut repo = Repo::with(&[("claims.yaml", CLAIMS), ("sweeps/first.json", &sweep([paper(1)]))]);
+    put_on_path(&mut repo, "browser", "echo \"$1\" > \"$HOME/address\"");
+    repo.set_env("BROWSER", "browser");
+    let mut screen = open(&repo);
+    screen.press("2 Y").wait_until(|it| it.clipboard() == Some("Zmxvb3I="));
+    screen.press("Ctrl-y").wait_until(|it| it.clipboard() == Some("Y2xhaW1zLnlhbWw="));
+    let address = || fs::read_to_string(repo.home.join("address")).unwrap_or_default();
+    screen.press("3 o").wait_until(|_| address() == "https://arxiv.org/abs/2412.90001\n").quit();
+}

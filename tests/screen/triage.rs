@@ -1,0 +1,108 @@
+//! Deciding papers.
+
+use super::*;
+
+#[test]
+fn twenty_keys_triage_twenty_papers() {
+    let repo = papers(21);
+    open(&repo).type_text("3yxdyyxxddyxdydxyyyxd").quit();
+    assert_eq!(states(&repo), "frdffrrddfrdfdrfffrdp");
+    assert_eq!(decisions(&repo).lines().count(), 20);
+    assert_eq!(repo.findings(&["--strict"]), [""; 0]);
+}
+
+#[test]
+fn a_decided_row_stays_under_a_filter_and_can_be_decided_again() {
+    let repo = papers(3);
+    let mut screen = open(&repo);
+    screen.press("3 /").enter("state:pending").press("y").wait_for("2 of 3").wait_for("1 of 3 triaged");
+    screen.wait_on(&["paper 02"]).press("k").wait_on(&["paper 01", "filed"]);
+    screen.press("d k").wait_on(&["paper 01", "deferred"]).press("r").wait_on(&["paper 01", "pending"]);
+    screen.press("r").wait_for("pending already").quit();
+    assert_eq!(states(&repo), "ppp");
+}
+
+#[test]
+fn a_rejection_goes_by_the_last_reason_and_says_so() {
+    let repo = papers(5);
+    let mut screen = open(&repo);
+    screen.press("3 x").wait_for("not for this wiki");
+    screen.press("W").enter("too old by far").press("x").wait_on(&["paper 04"]).wait_for("too old by far");
+    screen.press("X").enter("invented").wait_on(&["paper 05"]).quit();
+    assert_eq!(states(&repo), "rrrqp");
+    let why = |line: &str| serde_json::from_str::<Value>(line).unwrap()["why"].as_str().unwrap().to_owned();
+    let reasons: Vec<_> = decisions(&repo).lines().map(why).collect();
+    assert_eq!(reasons, ["not for this wiki", "too old by far", "too old by far", "invented citation"]);
+}
+
+fn disputed() -> Repo {
+    let repo = papers(3);
+    repo.write("sweeps/second.json", sweep([paper_with(1, json!({ "verdict": "needs_gate" }))]));
+    repo
+}
+
+#[test]
+fn sweeps_that_disagree_are_chosen_between() {
+    let repo = disputed();
+    open(&repo).press("3 y").wait_for("Which sweep is right?").enter("second").wait_on(&["paper 02"]).quit();
+    assert_eq!(repo.json(&["show", &id(1)])["fields"]["verdict"], "needs_gate");
+}
+
+#[test]
+fn keys_typed_past_a_question_reach_their_own_papers() {
+    let repo = disputed();
+    open(&repo).press("3 y x d").wait_for("stayed undecided").wait_for(&id(1)).quit();
+    assert_eq!(states(&repo), "prd");
+}
+
+#[test]
+fn a_faulty_field_is_asked_for_on_the_way() {
+    let repo = Repo::with(&[("sweeps/first.json", &sweep([paper_with(1, json!({ "confidence": 92 }))]))]);
+    let mut screen = open(&repo);
+    screen.press("3 y").wait_for("confidence of arxiv").press("Ctrl-u").enter("0.92").wait_on(&["filed"]).quit();
+    assert_eq!(repo.json(&["show", &id(1)])["fields"]["confidence"], 0.92);
+}
+
+#[test]
+fn verdict_bill_cost_id_and_note_can_be_changed() {
+    let repo = papers(1);
+    repo.write("wiki/bills/bill_04_signature.md", STARRED_BILL);
+    let mut screen = open(&repo);
+    screen.press("3 v").enter("needs_gate").press("b").enter("signature").press("m").enter("M2");
+    screen.press("i Ctrl-u").enter("https://arxiv.org/abs/2412.90077v2").press("T").enter("read it myself");
+    screen.press("y B Ctrl-u").enter("Worth a second look.").press("R").wait_for("Rechecked").quit();
+    let paper = repo.json(&["show", &id(77)]);
+    let fields = ["verdict", "bill", "meta_cost"].map(|name| paper["fields"][name].as_str().unwrap());
+    assert_eq!((fields, &paper["citation"]), (["needs_gate", "Bill_4", "M2"], &json!("attested")));
+    assert!(repo.read(paper["path"].as_str().unwrap()).contains("Worth a second look."));
+}
+
+#[test]
+fn a_bulk_action_covers_rows_off_the_screen_and_is_one_step() {
+    let mut all: Vec<_> = (1..=60).map(paper).collect();
+    all[2]["confidence"] = json!(92);
+    all[59]["verdict"] = json!("needs_gate");
+    let repo = Repo::with(&[("sweeps/first.json", &sweep(all))]);
+    let before = repo.files();
+    let mut screen = open(&repo);
+    screen.press("3 /").enter("verdict:out_of_scope").press("* y").wait_for("59 papers chosen").wait_for("`92`");
+    assert_eq!(repo.files(), before);
+    screen.press("Enter").wait_for("Accepted 58 papers · 1 skipped").wait_gone("marked");
+    assert_eq!(states(&repo), format!("ffp{}p", "f".repeat(56)));
+    screen.press("u").quit();
+    assert_eq!(repo.files(), before);
+}
+
+#[test]
+fn marked_papers_are_decided_together() {
+    let repo = papers(4);
+    open(&repo).press("3 Space j j Space d").wait_for("Defer 2 papers").press("Enter").quit();
+    assert_eq!(states(&repo), "dpdp");
+}
+
+#[test]
+fn a_fault_can_be_acknowledged_from_the_inbox() {
+    let repo = Repo::with(&[("sweeps/first.json", &sweep([paper_with(1, json!({ "confidence": 92 }))]))]);
+    open(&repo).wait_on(&["92"]).press("!").enter("it means per cent").wait_for("Acknowledged").quit();
+    assert!(decisions(&repo).contains("it means per cent"));
+}
