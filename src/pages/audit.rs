@@ -9,10 +9,10 @@ use super::{
     sheet::{self, MOST_ITEMS},
 };
 use crate::{
-    corpus::{Data, Layout},
+    corpus::Layout,
     path::RelPath,
     record::{
-        audit::{Audit, Independence, Issue, IssueSeverity, Verdict},
+        audit::{Audit, Independence, Issue, IssueSeverity},
         decision::{Judgement, What},
     },
     rules::{
@@ -20,7 +20,6 @@ use crate::{
         audit::{Examined, InputState, Rehashed},
     },
     view::{Page, Text, Tone},
-    words::count,
 };
 
 /// No more of the lines that an issue names are shown.
@@ -33,6 +32,11 @@ pub fn write(sheet: &mut Sheet) {
         return sheet.faults_only();
     };
     take_what_was_read(sheet, audit);
+    // Its title is its summary, which would push the verdict out of sight.
+    sheet.page = Page::default();
+    sheet.page.heading(
+        audit.target.as_ref().map_or("Proof audit".into(), |target| sheet::title_text(&format!("Audit of {target}"))),
+    );
     sheet.status(standing(&examined));
     if let Some(words) = &audit.verdict_words {
         sheet.page.field(
@@ -45,8 +49,13 @@ pub fn write(sheet: &mut Sheet) {
         sheet.page.field("raw verdict", Text::toned(words, Tone::Warning));
     }
     let when = audit.generated_at.map(|when| when.strftime("%Y-%m-%d %H:%M UTC").to_string());
-    for (label, value) in [("target", &audit.target), ("reviewer", &audit.reviewer), ("made", &when)] {
-        value.iter().for_each(|value| drop(sheet.page.field(label, value.as_str())));
+    for (label, value) in [("reviewer", &audit.reviewer), ("made", &when)] {
+        if let Some(value) = value {
+            sheet.page.field(label, value.as_str());
+        }
+    }
+    if !audit.summary.is_empty() {
+        sheet.page.blank().paragraph(audit.summary.as_str());
     }
     sheet.show_findings();
     issues(&mut sheet.page, &probe, audit, &examined);
@@ -101,7 +110,7 @@ fn issues(page: &mut Page, probe: &Probe, audit: &Audit, examined: &Examined) {
     if issues.is_empty() {
         return;
     }
-    issues.sort_by_key(|issue| issue.severity);
+    issues.sort_by_key(|issue| (issue.severity, issue.resolved));
     let tally = issues.chunk_by(|one, other| one.severity == other.severity);
     page.heading("Issues")
         .series(tally.map(|same| format!("{} {}", same.len(), same[0].severity.as_str()).into()), "·");
@@ -110,7 +119,9 @@ fn issues(page: &mut Page, probe: &Probe, audit: &Audit, examined: &Examined) {
         head(page.blank(), issue);
         judgement(page, probe, examined, issue);
         quotation(page, probe, examined, issue, &mut texts);
-        issue.details.iter().for_each(|(label, value)| drop(page.field(label.to_lowercase(), value.as_str())));
+        for (label, value) in &issue.details {
+            page.item(" ", Text::toned(format!("{label}: "), Tone::Muted).and(value, Tone::Plain));
+        }
     });
 }
 
@@ -122,8 +133,8 @@ fn head(page: &mut Page, issue: &Issue) {
         _ => ("✗", Tone::Bad),
     };
     let text = Text::toned(&issue.id, Tone::Strong)
-        .and(format!(" {} ", issue.severity.as_str()), tone)
-        .and(&issue.category, Tone::Muted)
+        .and(format!(" {}", issue.severity.as_str()), tone)
+        .and(format!(" {}", issue.category).trim_end(), Tone::Muted)
         .and(if issue.resolved { " (the audit says it is fixed)" } else { "" }, Tone::Note)
         .and(format!("\n{}", issue.summary), Tone::Plain);
     page.item(Text::toned(mark, tone), text);
@@ -152,8 +163,9 @@ fn quotation(
     issue: &Issue,
     texts: &mut HashMap<RelPath, Option<String>>,
 ) {
-    let mut say =
-        |remark: &str| drop(page.item(" ", Text::toned(format!("at {}{remark}", issue.location), Tone::Muted)));
+    let mut say = |remark: &str| {
+        page.item(" ", Text::toned(format!("at {}{remark}", issue.location), Tone::Muted));
+    };
     let Some((file, lines)) = issue.place() else {
         return if !issue.location.is_empty() {
             say("")
@@ -202,10 +214,16 @@ fn obligations(page: &mut Page, audit: &Audit) {
     if audit.obligations.is_empty() {
         return;
     }
-    let rows =
-        audit.obligations.iter().take(MOST_ITEMS).map(|row| row.iter().map(|cell| cell.as_str().into()).collect());
-    page.heading("Obligations").table(&["id", "obligation", "location", "status", "notes"], rows.collect());
-    page.more(audit.obligations.len().saturating_sub(MOST_ITEMS));
+    page.heading("Obligations").at_most(MOST_ITEMS, &audit.obligations, |page, row| {
+        let cell = |column: usize| row.get(column).map_or("", String::as_str);
+        let [id, obligation, location, status, notes] = [0, 1, 2, 3, 4].map(cell);
+        let asides = [location, notes].into_iter().filter(|aside| !aside.is_empty());
+        let text = Text::from(format!("{obligation}\n")).and(status, Tone::Strong);
+        page.item(
+            Text::toned(id, Tone::Strong),
+            asides.fold(text, |text, aside| text.and(format!(" · {aside}"), Tone::Muted)),
+        );
+    });
 }
 
 /// The claims that it is attached to, and what it does to each.

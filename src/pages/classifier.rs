@@ -39,11 +39,12 @@ pub struct Opinion {
 impl Opinion {
     /// `None` if the repository has no classifier.
     pub fn on(snapshot: &Snapshot, fields: &Value, options: Options) -> Option<Self> {
-        let compiled = compiled(rules(snapshot), options)?;
+        let (rules, unread) = rules(snapshot);
+        let compiled = compiled(rules, options)?;
         let read = ["title", "summary"]
             .map(|name| text(fields, name))
             .map(|text| &text[..text.floor_char_boundary(READ_BYTES)]);
-        Some(Self { fired: compiled.classifier.opinion(&read.join(" ")), unusable: compiled.unusable })
+        Some(Self { fired: compiled.classifier.opinion(&read.join(" ")), unusable: unread + compiled.unusable })
     }
 
     /// One line on whether it bears out the proposed bill.
@@ -69,26 +70,19 @@ impl Opinion {
             );
         }
         if self.unusable > 0 {
-            let words = format!("{} could not be compiled; `referee check` says why", count(self.unusable, "rule"));
+            let words = format!("{} cannot be used; `referee check` says why", count(self.unusable, "rule"));
             page.item(Text::toned("⚠", Tone::Warning), words);
         }
     }
 }
 
-/// The script's rules, and those in `referee.toml`.
-fn rules(snapshot: &Snapshot) -> Vec<RuleText> {
+/// The script's rules, and those in `referee.toml`, with the number that could not be read.
+fn rules(snapshot: &Snapshot) -> (Vec<RuleText>, usize) {
     let config = &snapshot.project().config;
     let script = snapshot.corpus().loaded_source(&config.places.classifier);
-    let mut rules = script.map(|script| rules_from_python(script.text()).0).unwrap_or_default();
-    rules.extend(config.classifier.iter().filter_map(|rule| {
-        Some(RuleText {
-            patterns: rule.patterns.clone(),
-            bill: BillId::parse(&rule.bill)?,
-            weight: rule.weight,
-            offset: 0,
-        })
-    }));
-    rules
+    let (scripted, unread) = script.map(|script| rules_from_python(script.text())).unwrap_or_default();
+    let (configured, unclear) = config.classifier_rules();
+    ([scripted, configured].concat(), unread.len() + unclear.len())
 }
 
 fn compiled(rules: Vec<RuleText>, options: Options) -> Option<Arc<Compiled>> {

@@ -27,14 +27,16 @@ pub(super) fn one(page: &mut Page, event: &Event) {
     let commit = event.commit.as_ref().map(|commit| format!(" · commit {}", &commit[..commit.floor_char_boundary(7)]));
     let mut text = Text::toned(&event.summary, Tone::Strong);
     if !event.why.is_empty() {
-        text.push(format!(": {}", event.why), Tone::Plain);
+        text.push(format!("\n{}", event.why), Tone::Plain);
     }
     text.push(
         format!("\n{} · {}{}", event.who, event.when.strftime("%Y-%m-%d %H:%M UTC"), commit.unwrap_or_default()),
         Tone::Muted,
     );
     page.item(Text::toned(if event.commit.is_some() { "●" } else { "▸" }, Tone::Accent), text);
-    page.at_most(MOST_ITEMS, &event.changes, |page, change| drop(page.item(" ", changed(change))));
+    page.at_most(MOST_ITEMS, &event.changes, |page, change| {
+        page.item(" ", changed(change));
+    });
 }
 
 fn changed(Change { field, from, to }: &Change) -> Text {

@@ -59,7 +59,9 @@ impl Fields {
 
     /// One labelled line for each, with the dotted names that `set` takes.
     pub fn show(self, page: &mut Page) {
-        page.at_most(MOST_ITEMS, flattened(&self.0), |page, (name, value)| drop(page.field(name, shown(value))));
+        page.at_most(MOST_ITEMS, flattened(&self.0), |page, (name, value)| {
+            page.field(name, shown(value));
+        });
     }
 
     /// Each as `name: value`.

@@ -68,7 +68,7 @@ fn between_cards(snapshot: &Snapshot, record: &Record) -> Vec<(Key, String)> {
     let mut links: Vec<_> = own
         .map(|(field, id)| (Key::new(Kind::Cards, id.as_str()), relation(snapshot, record, field).0.into()))
         .collect();
-    for other in snapshot.list(Kind::Cards).iter().filter(|other| other.key != record.key) {
+    for other in snapshot.probe(&record.key).mentions().filter_map(|entry| snapshot.get(&entry.key)) {
         let theirs = other.home.card().into_iter().flat_map(|card| &card.links).filter(|(_, id)| *id == *record.key.id);
         links.extend(theirs.map(|(field, _)| (other.key.clone(), relation(snapshot, other, field).1.into())));
     }

@@ -6,7 +6,7 @@ use crate::{
     record::bill::escape,
     rules::Record,
     snapshot::Snapshot,
-    view::{Block, Page, Text, Tone, one_line, printable},
+    view::{Block, Page, Text, one_line, printable},
 };
 
 /// A JSON audit is printed in the contract's layout, and a Markdown one as it is.
@@ -21,7 +21,7 @@ pub fn markdown(snapshot: &Snapshot, record: &Record, options: Options) -> Strin
 }
 
 /// Users' text stays text in it: nothing in a title becomes a link, a tag or a heading.
-pub fn page_as_markdown(page: &Page) -> String {
+fn page_as_markdown(page: &Page) -> String {
     let mut document = String::new();
     let mut was_item = false;
     for block in page.blocks.iter().filter(|block| **block != Block::Blank) {

@@ -22,6 +22,8 @@ mod receipt;
 mod row;
 mod sheet;
 mod sightings;
+#[cfg(test)]
+mod tests;
 
 use self::sheet::Sheet;
 pub use self::{

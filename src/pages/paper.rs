@@ -17,7 +17,7 @@ use crate::{
     key::Kind,
     record::summary::{Paper, PaperState},
     rules::{
-        Probe,
+        Probe, Record,
         dossier::{Base, Dossier},
     },
     view::{Page, Text, Tone, bar},
@@ -107,7 +107,7 @@ fn rebuttal(page: &mut Page, probe: &Probe, item: Value) {
     citation::mentioned(page, probe, &id);
 }
 
-fn other_paper(page: &mut Page, other: &crate::rules::Record) {
+fn other_paper(page: &mut Page, other: &Record) {
     let id = Text::toned(&*other.key.id, Tone::Accent).and(format!(" ({}) ", other.state.name()), Tone::Muted);
     page.item("•", id.then(title_text(&other.title)));
 }

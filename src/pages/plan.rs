@@ -43,9 +43,13 @@ pub fn plan_without_diff(plan: &Plan) -> Page {
     if let Some(refusal) = &plan.refusal {
         page.blank()
             .item(Text::toned("✗", Tone::Bad), Text::toned("Refused: ", Tone::Bad).and(&refusal.message, Tone::Plain));
-        refusal.hint.iter().for_each(|hint| drop(page.item(Text::toned("  →", Tone::Muted), hint.as_str())));
+        if let Some(hint) = &refusal.hint {
+            page.item(Text::toned("  →", Tone::Muted), hint.as_str());
+        }
     }
-    page.blank().at_most(NOTES, &plan.notes, |page, note| drop(page.item(Text::toned("•", Tone::Note), note.as_str())));
+    page.blank().at_most(NOTES, &plan.notes, |page, note| {
+        page.item(Text::toned("•", Tone::Note), note.as_str());
+    });
     findings::section(&mut page, "New findings", &plan.findings);
     if !plan.skipped.is_empty() {
         page.heading(format!("Skipped {}", plan.skipped.len())).at_most(SKIPPED, &plan.skipped, |page, (key, why)| {

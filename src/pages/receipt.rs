@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Sheet, sheet};
+use super::{Sheet, fields::shown, sheet};
 use crate::{
     corpus::Entry,
     finding::Fault,
     key::Kind,
     record::receipt::Receipt,
     rules::{self, Probe},
+    snapshot::Snapshot,
     view::{Page, Text, Tone},
 };
 
@@ -18,15 +19,35 @@ pub fn write(sheet: &mut Sheet) {
         return sheet.faults_only();
     }
     sheet.status([sheet.state()]);
+    for (label, field) in [("made", "created_at"), ("saw", "context_files"), ("continues", "previous_answer_path")] {
+        if let Some(value) = sheet.fields.take(field) {
+            sheet.page.field(label, shown(&value));
+        }
+    }
     sheet.show_findings();
     sheet.links();
+    let probe = snapshot.probe(&sheet.record.key);
+    let related = related(snapshot, home);
+    for thread in threads(&related).iter().filter(|thread| thread.iter().any(|entry| entry.path == home.path)) {
+        answer(&mut sheet.page, &probe, thread);
+    }
     sheet.details();
-    // A continuation lies beside the review that it continues.
-    let beside = snapshot.list(Kind::Receipts).iter().filter(|other| other.home.path.folder() == home.path.folder());
-    let beside: Vec<_> = beside.map(|other| Arc::clone(&other.home)).collect();
-    let threads = threads(&beside);
-    let own = threads.iter().find(|thread| thread.iter().any(|entry| entry.path == home.path));
-    answer(&mut sheet.page, &snapshot.probe(&sheet.record.key), own.map_or(&[home], Vec::as_slice));
+}
+
+/// The receipt, those that it continues and those that continue it.
+fn related(snapshot: &Snapshot, home: &Arc<Entry>) -> Vec<Arc<Entry>> {
+    let mut related = vec![Arc::clone(home)];
+    let mut followed = 0;
+    while let Some(one) = related.get(followed).and_then(|entry| entry.receipt()).cloned() {
+        for other in snapshot.list(Kind::Receipts).iter().map(|record| &record.home) {
+            let adjoins = other.receipt().is_some_and(|other| one.continues(other) || other.continues(&one));
+            if adjoins && !related.iter().any(|known| known.path == other.path) {
+                related.push(Arc::clone(other));
+            }
+        }
+        followed += 1;
+    }
+    related
 }
 
 pub fn byline(receipt: &Receipt) -> String {

@@ -2,8 +2,8 @@
 
 use super::{Options, events, fields::Fields, findings, links, row};
 use crate::{
-    finding::{Finding, Spot},
-    key::{Key, Kind},
+    finding::Finding,
+    key::Kind,
     record::text,
     report::{self, Event},
     rules::Record,

@@ -93,9 +93,9 @@ fn differences(page: &mut Page, snapshot: &Snapshot, sightings: &[Sighting]) {
         } else {
             // Long names and long texts would leave the table's columns no room.
             lesser.paragraph(Text::toned(name, Tone::Muted));
-            (1..)
-                .zip(cells)
-                .for_each(|(number, cell)| drop(lesser.item(Text::toned(format!("  {number}"), Tone::Muted), cell)));
+            for (number, cell) in (1..).zip(cells) {
+                lesser.item(Text::toned(number.to_string(), Tone::Muted), cell);
+            }
         }
     }
     if rows.is_empty() && lesser.blocks.is_empty() {

@@ -7,10 +7,14 @@ use rayon::prelude::*;
 
 use super::{Due, due};
 use crate::{
-    finding::Fault,
+    finding::{Fault, Severity},
     key::{Key, Kind},
     named::named_enum,
-    record::{bill::BillId, claim::Status, summary::PaperState},
+    record::{
+        bill::BillId,
+        claim::{Shelf, Status},
+        summary::PaperState,
+    },
     rule::Rule,
     rules::{
         PaperStanding, Record, State,
@@ -100,8 +104,7 @@ fn item(snapshot: &Snapshot, record: &Arc<Record>, starred: &[BillId]) -> Option
 
     let item = |concern, matter: &str| Item::new(&record.key, concern, matter);
     let flagged = |concern, rules: &[Rule]| {
-        let counts =
-            |fault: &&Fault| fault.severity != crate::finding::Severity::Note || fault.rule == Rule::PaperDisagreement;
+        let counts = |fault: &&Fault| fault.severity != Severity::Note || fault.rule == Rule::PaperDisagreement;
         let mut faults = record.flags.iter().map(|flag| &flag.fault).filter(counts);
         faults.find(|fault| rules.contains(&fault.rule)).map(|fault| item(concern, &fault.message))
     };
@@ -138,7 +141,7 @@ fn star(snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> Option<Stri
 fn ready(snapshot: &Snapshot, record: &Record) -> Option<Stage> {
     let claim = record.home.claim()?;
     let has_evidence = match record.state {
-        State::Claim(Status::Conjecture) => claim.on(crate::record::claim::Shelf::Receipts).next().is_some(),
+        State::Claim(Status::Conjecture) => claim.on(Shelf::Receipts).next().is_some(),
         State::Claim(Status::VerifiedByAi) => claim.lean().is_some(),
         _ => false,
     };

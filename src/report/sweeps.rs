@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
+    corpus::Layout,
     key::Kind,
     path::RelPath,
     record::{lookup::Citation, summary::PaperState},
@@ -58,7 +59,7 @@ pub fn sweeps(snapshot: &Snapshot) -> Vec<SweepRow> {
 
 fn fates(dossier: &Dossier) -> Vec<Fate> {
     // Text in a sweep that is no record has no fields.
-    let records = dossier.sightings.iter().filter(|seen| !matches!(seen.entry.layout, crate::corpus::Layout::NoFields));
+    let records = dossier.sightings.iter().filter(|seen| !matches!(seen.entry.layout, Layout::NoFields));
     records
         .enumerate()
         .map(|(index, seen)| Fate {

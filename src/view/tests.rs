@@ -28,6 +28,27 @@ fn long_words_break_between_graphemes() {
 }
 
 #[test]
+fn a_long_path_breaks_after_a_slash() {
+    assert_eq!(lines(Page::default().paragraph("proofs/floor/AUDIT.json"), 16), ["proofs/floor/", "AUDIT.json"]);
+}
+
+#[test]
+fn a_series_breaks_between_its_parts() {
+    let parts = ["◉ one", "○ two", "○ three"].map(Text::from);
+    assert_eq!(lines(Page::default().series(parts, "─"), 18), ["◉ one ─ ○ two", "○ three"]);
+}
+
+#[test]
+fn what_is_left_out_is_counted() {
+    let mut page = Page::default();
+    page.at_most(1, ["ééé", "b", "c"], |page, word| {
+        page.paragraph(word);
+    });
+    assert_eq!(lines(&page, 40), ["ééé", "… and 2 more"]);
+    assert_eq!(lines(page.abridge(3), 40)[0], "é… (2 more characters)");
+}
+
+#[test]
 fn nothing_can_drive_the_terminal() {
     assert_eq!(printable("a\x1b[2J\u{9b}\u{202e}\r\tb\r\nc"), "a\\x1b[2J\\u{9b}\\u{202e}\\r    b\nc");
     assert_eq!(one_line("a  \r\n\n  b\n"), "a b");

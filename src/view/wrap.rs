@@ -5,7 +5,7 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Text, printable};
+use super::{Text, printable, width};
 
 /// At least one printable line: the first within `first` columns, the others within `rest`.
 pub fn wrap(text: &Text, first: usize, rest: usize) -> Vec<Text> {
@@ -25,7 +25,7 @@ pub fn wrap(text: &Text, first: usize, rest: usize) -> Vec<Text> {
     breaks(whole.trim_end_matches('\n'), first, rest).into_iter().map(toned).collect()
 }
 
-/// Breaks at spaces, and inside a word only if it is too long for a line of its own.
+/// Breaks at spaces, and inside a word only if it is too long for a line of its own: after a slash, if it has one.
 fn breaks(text: &str, first: usize, rest: usize) -> Vec<Range<usize>> {
     let mut lines = Vec::new();
     let mut start = 0;
@@ -45,9 +45,14 @@ fn breaks(text: &str, first: usize, rest: usize) -> Vec<Range<usize>> {
             while used > 0 && used + columns > if lines.is_empty() { first } else { rest } {
                 let after_a_word =
                     word > start && (word == at || !text[start..word].trim_start_matches(' ').is_empty());
-                let (end, spent) = if after_a_word { (word, used_before_word) } else { (at, used) };
+                let after_a_slash = || {
+                    let end = start + text[start..at].rfind('/')? + 1;
+                    Some((end, width(&text[start..end]))).filter(|_| end < at && text.as_bytes()[end].is_ascii())
+                };
+                let (end, spent) =
+                    if after_a_word { (word, used_before_word) } else { after_a_slash().unwrap_or((at, used)) };
                 lines.push(start..end);
-                (start, word, used, used_before_word) = (end, end, used - spent, 0);
+                (start, word, used, used_before_word) = (end, end, used.saturating_sub(spent), 0);
             }
             used += columns;
         }

@@ -19,9 +19,11 @@ pub fn envelopes(sheet: &mut Sheet, refusal: Option<Value>) {
     match refusal {
         _ if !envelopes.is_empty() => table(page, &["quantity", "min", "max"], envelopes, range),
         Some(why) => {
-            drop(page.item(Text::toned("○", Tone::Note), Text::toned("declined: ", Tone::Note).then(shown(&why))))
+            page.item(Text::toned("○", Tone::Note), Text::toned("declined: ", Tone::Note).then(shown(&why)));
         }
-        None => drop(page.item(Text::toned("⚠", Tone::Warning), "silent: it gives none, and does not say why")),
+        None => {
+            page.item(Text::toned("⚠", Tone::Warning), "silent: it gives none, and does not say why");
+        }
     }
 }
 

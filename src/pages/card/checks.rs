@@ -81,8 +81,9 @@ fn described(name: Option<String>, words: &str, rest: Fields) -> Text {
 /// Their mark is neither a tick nor a cross, since nothing has tested them.
 pub fn for_the_reviewer(page: &mut Page, title: &str, items: Vec<Value>, text: impl Fn(Value) -> Text) {
     if !items.is_empty() {
-        heading(page, title)
-            .at_most(MOST_ITEMS, items, |page, item| drop(page.item(Text::toned("○", Tone::Muted), text(item))));
+        heading(page, title).at_most(MOST_ITEMS, items, |page, item| {
+            page.item(Text::toned("○", Tone::Muted), text(item));
+        });
     }
 }
 

@@ -108,7 +108,9 @@ fn formula(sheet: &mut Sheet, field: &str) {
 
 fn bullets(page: &mut Page, heading: &str, items: Vec<Value>) {
     if !items.is_empty() {
-        page.heading(heading).at_most(MOST_ITEMS, items, |page, item| drop(page.item("•", shown(&item))));
+        page.heading(heading).at_most(MOST_ITEMS, items, |page, item| {
+            page.item("•", shown(&item));
+        });
     }
 }
 

@@ -1,0 +1,78 @@
+use serde_json::json;
+
+use super::{Shown, id, paper, sweep};
+use crate::support::Repo;
+
+const CLAIMS: &str = "claims:\n  - id: floor\n    title: A floor.\n    status: conjecture\n\n\n\n  - id: roof\n    title: A roof.\n    status: conjecture\n";
+
+/// Each event as `what: why`.
+fn events(repo: &Repo, id: &str) -> Vec<String> {
+    let line = |event: &serde_json::Value| ["what", "why"].map(|key| event[key].as_str().unwrap()).join(": ");
+    repo.json(&["log", id]).as_array().unwrap().iter().map(line).collect()
+}
+
+#[test]
+fn a_claim_has_only_the_commits_that_changed_it() {
+    let repo = Repo::with(&[("claims.yaml", CLAIMS)]);
+    repo.replace("claims.yaml", "A floor.", "A firm floor.\n    sources: ['doi:10.5555/a']");
+    repo.save("Firm it up");
+    repo.replace("claims.yaml", "A roof.", "A tall roof.");
+    repo.save("Raise the roof");
+    assert_eq!(events(&repo, "floor"), ["change: Firm it up", "add: Start"]);
+    assert_eq!(
+        repo.json(&["log", "roof"])[0]["changes"],
+        json!([{"field": "title", "from": "A roof.", "to": "A tall roof."}])
+    );
+    Shown::by(&repo, &["log", "floor"]).has(&[
+        "Firm it up Ada Example",
+        "title: A floor. → A firm floor.",
+        "sources: + doi:10.5555/a",
+    ]);
+}
+
+#[test]
+fn a_merge_is_not_credited_with_what_it_brought_in() {
+    let repo = Repo::with(&[("claims.yaml", CLAIMS)]);
+    repo.git(&["switch", "-qc", "side"]);
+    repo.replace("claims.yaml", "A floor.", "A firm floor.");
+    repo.save("Firm it up");
+    repo.git(&["switch", "-q", "main"]);
+    repo.replace("claims.yaml", "A roof.", "A tall roof.");
+    repo.save("Raise the roof");
+    repo.git(&["merge", "-q", "--no-edit", "side"]);
+    let mut events = events(&repo, "floor");
+    events.sort();
+    assert_eq!(events, ["add: Start", "change: Firm it up"]);
+}
+
+#[test]
+fn a_renamed_claim_keeps_its_history() {
+    let repo = Repo::with(&[("claims.yaml", CLAIMS)]);
+    repo.run(&["set", "floor", "id=ground"]).ok();
+    repo.save("Rename it");
+    Shown::by(&repo, &["log", "ground"])
+        .has(&["id: floor → ground"])
+        .has(&["renamed from floor to ground"])
+        .has(&["added to claims.yaml"]);
+}
+
+#[test]
+fn a_moved_card_keeps_its_history() {
+    let card = json!({"kind": "ops", "id": "brew", "name": "Brew"}).to_string();
+    let repo = Repo::with(&[("cards/old/brew.json", &card)]);
+    repo.git(&["mv", "cards/old", "cards/ops"]);
+    repo.save("Tidy up");
+    Shown::by(&repo, &["log", "brew"])
+        .has(&["moved to cards/ops/brew.json Tidy up", "added to cards/old/brew.json Start"]);
+}
+
+#[test]
+fn without_git_there_are_still_the_decisions_under_every_id() {
+    let repo = Repo::without_git();
+    sweep(&repo, "a", &[paper(1, json!({}))]);
+    assert!(events(&repo, &id(1)).is_empty());
+    repo.run(&["triage", &id(1), "--quarantine", "wrong id"]).ok();
+    repo.run(&["set", &id(1), &format!("paper_id={}", id(2))]).ok();
+    repo.run(&["triage", &id(2), "--reject", "off topic"]).ok();
+    assert_eq!(events(&repo, &id(2)), ["reject: off topic", "move: ", "quarantine: wrong id"]);
+}
