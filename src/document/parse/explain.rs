@@ -69,6 +69,31 @@ fn remedy(remedies: &[(&str, &'static str)], message: &str) -> Option<&'static s
     remedies.iter().find(|(phrase, _)| message.contains(phrase)).map(|(_, remedy)| *remedy)
 }
 
+/// Names a slip that people often make, where the parser's own words for it say little.
+pub fn plainly(text: &str, problem: Problem) -> Problem {
+    let (before, here) = text.split_at(text.floor_char_boundary(problem.offset));
+    let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+    let has_no_break_space = |line: &str| line.starts_with('\u{a0}') || line.contains(":\u{a0}");
+    let mut this_and_previous_line = text[line_start..].lines().take(1).chain(text[..line_start].lines().next_back());
+    let (message, help) = match problem.kind {
+        kind if kind != ProblemKind::Syntax => return problem,
+        _ if text.trim().is_empty() => ("the file is empty", "restore it from git, or delete it"),
+        _ if here.starts_with("```") => ("a Markdown code fence stands here", "remove the lines that start with ```"),
+        _ if here.starts_with("//") || here.starts_with("/*") => ("a comment of this kind is not allowed", "remove it"),
+        _ if here.starts_with("NaN") || here.starts_with("Infinity") => {
+            ("JSON has no `NaN` or `Infinity`", "write a number, or `null`")
+        }
+        _ if here.starts_with('\t') && before[line_start..].trim().is_empty() => {
+            ("this line is indented with a tab", "indent with spaces, not tabs")
+        }
+        _ if this_and_previous_line.any(has_no_break_space) => {
+            ("this line or the one above has a no-break space", "replace it with a plain space")
+        }
+        _ => return problem,
+    };
+    Problem::new(problem.kind, problem.offset, message, help)
+}
+
 /// A parser's line numbers are wrong for a frontmatter or one item of a list, so they are left out.
 fn without_positions(message: &str) -> String {
     static POSITION: LazyLock<Regex> =

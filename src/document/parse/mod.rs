@@ -33,7 +33,7 @@ pub fn parse(text: &str, syntax: Syntax) -> Result<Parsed, Problem> {
         Syntax::Json => json(text),
         Syntax::LooseJson => json(text).or_else(|_| json(&blank_trailing_commas(text))),
     };
-    let Parsed { value, duplicates } = result.map_err(|problem| problem.shifted(bom.len()))?;
+    let Parsed { value, duplicates } = result.map_err(|problem| explain::plainly(text, problem).shifted(bom.len()))?;
     Ok(Parsed { value, duplicates: duplicates.into_iter().map(|problem| problem.shifted(bom.len())).collect() })
 }
 

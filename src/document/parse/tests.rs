@@ -57,6 +57,23 @@ fn faults_point_at_their_place() {
 }
 
 #[test]
+fn common_slips_are_named() {
+    for (text, syntax, cause) in [
+        ("\n", Syntax::Json, "empty"),
+        ("```json\n{}\n```", Syntax::Json, "code fence"),
+        ("```yaml\na: 1\n```", Syntax::Yaml, "code fence"),
+        ("// why\n{}", Syntax::Json, "comment"),
+        ("{\"a\": NaN}", Syntax::Json, "`NaN`"),
+        ("{\"a\": -Infinity}", Syntax::LooseJson, "`Infinity`"),
+        ("a:\n\tb: 1\n", Syntax::Yaml, "tab"),
+        ("- a:\u{a0}1\n  b: 2\n", Syntax::Yaml, "no-break space"),
+    ] {
+        let message = parse(text, syntax).unwrap_err().message;
+        assert!(message.contains(cause), "{text:?}: {message}");
+    }
+}
+
+#[test]
 fn only_loose_json_takes_trailing_commas() {
     let text = r#"{"a": ["\\", "\",]", ], }"#;
     assert_eq!(value(text, Syntax::LooseJson), json!({"a": ["\\", "\",]"]}));
