@@ -75,6 +75,8 @@ fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
     let reviews = reviews(probe, claim);
     let receipts = || reviews.iter().filter_map(|review| review.entry.receipt());
     let verified = claim.is(Status::VerifiedByAi);
+    // One that cannot be read may be the primary, and is reported as invalid.
+    let all_are_read = receipts().count() == reviews.len();
     let mut faults = Vec::new();
     for Review { reference, entry, error } in &reviews {
         let name = entry.path.file_name();
@@ -84,7 +86,7 @@ fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
             faults.push(invalid.warning_unless(verified));
         }
         let Some(receipt) = entry.receipt() else { continue };
-        if !receipt.is_primary() && !receipts().any(|earlier| receipt.continues(earlier)) {
+        if all_are_read && !receipt.is_primary() && !receipts().any(|earlier| receipt.continues(earlier)) {
             faults.push(fault(Rule::ReceiptPrimaryMissing, format!("{name} continues a review that is not attached")));
         }
         if receipt.is_primary() && !is_related(probe, claim, receipt) {
@@ -97,7 +99,7 @@ fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
                 .push(fault(Rule::ReceiptOutdated, format!("{} changed after {name} was committed", quoted(changed))));
         }
     }
-    if verified && receipts().next().is_some() && !receipts().any(Receipt::is_primary) {
+    if verified && all_are_read && !reviews.is_empty() && !receipts().any(Receipt::is_primary) {
         faults.push(Fault::new(
             Rule::ClaimContinuationOnly,
             "review_receipts",

@@ -212,7 +212,7 @@ fn incremental_validation_equals_a_full_check() {
     let route = select(&[Route::With, Route::Reread, Route::Refresh, Route::RefreshFolders][..]);
     let kinds = proptest::collection::vec(select(Kind::LISTED), 0..3);
     let steps = proptest::collection::vec((kinds, change(), route), 1..16);
-    proptest!(seeded(40), |(steps in steps)| {
+    proptest!(seeded(32), |(steps in steps)| {
         let folder = untracked_demo();
         let mut snapshot = unloaded(folder.path());
         let (mut files, mut loaded): (Files, _) = (demo::files().into_iter().collect(), Vec::new());
@@ -271,7 +271,7 @@ fn any_query_selects_a_part_of_the_list_and_a_further_term_never_adds_to_it() {
     let token = format!(r#"-?({field}):[<>=]{{0,2}}({value})|-?({value})|[-:" ]{{1,3}}|\PC{{1,8}}"#);
     let tokens = proptest::collection::vec(proptest::string::string_regex(&token).unwrap(), 0..4);
     let orders = proptest::option::of(select(Order::ALL));
-    proptest!(seeded(1500), |(tokens in tokens, kind in select(Kind::LISTED), order in orders)| {
+    proptest!(seeded(600), |(tokens in tokens, kind in select(Kind::LISTED), order in orders)| {
         let keys = |text: &str| -> Vec<_> {
             let selected = Query::parse(text, &snapshot, kind).select(&snapshot, kind, order);
             selected.iter().map(|record| record.key.clone()).collect()

@@ -48,7 +48,8 @@ const CAKE_AGAIN: Step = Put(
 );
 const PORRIDGE_AGAIN: Step = Put(
     NEW_SWEEP,
-    r#"{"paper_id": "2412.90002", "title": "Spectral Dimension of Triangulated Porridge", "verdict": "known_bill", "bill": 2}"#,
+    r#"{"paper_id": "2412.90002", "title": "Spectral Dimension of Triangulated Porridge",
+        "verdict": "known_bill", "bill": 2}"#,
 );
 const OTHER_VERDICT: Step = Sub(NEW_SWEEP, "known_bill", "needs_gate");
 const AUDIT_AGAIN: Step = Do(|repo| {
@@ -93,13 +94,15 @@ pub const CLAIMS_AND_EVIDENCE: &[Case] = cases! {
         unless [Sub(CLAIMS, "conjecture", "'conjecture'")];
     "error claim/schema": [Sub(CLAIMS, "notes:", "note:")], at (CLAIMS, "note:"), unless [Sub(CLAIMS, ">-", "|")];
     "error claim/schema": [Append(CLAIMS, "owner: Ada\n")], at (CLAIMS, "owner"), unless [Append(CLAIMS, "# Ada\n")];
+    "error claim/schema": [Put(CLAIMS, "# Nothing yet\n")], at (CLAIMS, ""), unless [Delete(CLAIMS)];
     "error claim/duplicate-id": [Sub(CLAIMS, "gap-bound", "'entropy-floor'")], at (CLAIMS, "'entropy-floor'"),
         unless [Sub(CLAIMS, "gap-bound", "simple-pendulum")];
     "error claim/missing-path": [Delete("docs/entropy-floor.md")], at (CLAIMS, "docs/entropy"),
         unless [Sub(CLAIMS, "docs/entropy-floor.md", "Alder, Invented Letters 3/4 (2024)")];
     "error claim/outside": [Sub(CLAIMS, "docs/entropy-floor.md", "../home/.gitconfig")], at (CLAIMS, "../home"),
         unless [Sub(CLAIMS, "docs/entropy", "proofs/../docs/entropy")];
-    "error claim/outside": [Delete(PROOF), Do(|repo| symlink(repo.home.join(".gitconfig"), repo.root.join(PROOF)).unwrap())],
+    "error claim/outside": [Delete(PROOF), Do(|repo| symlink(repo.home.join(".gitconfig"),
+        repo.root.join(PROOF)).unwrap())],
         at (CLAIMS, PROOF), unless [Delete(PROOF), Do(|repo| symlink("Words.lean", repo.root.join(PROOF)).unwrap())];
     "error claim/invalid-receipt": [Append("receipts/odd-sum.md", "!")], at (CLAIMS, RECEIPT),
         unless [Append("receipts/entropy-floor.md", "!")];
@@ -129,6 +132,8 @@ pub const CLAIMS_AND_EVIDENCE: &[Case] = cases! {
         unless [Sub(CLAIMS, PROOF, "oddSum_eq_square")];
     "warning receipt/primary-missing": [Sub(CLAIMS, RECEIPT, "receipts/window-count.receipt.json")],
         at (CLAIMS, "receipts/odd-sum-2"), unless [Sub(CLAIMS, "      - receipts/odd-sum-2.receipt.json\n", "")];
+    "warning receipt/primary-missing": [Sub(RECEIPT, "odd-sum.md", "window-count.md")],
+        at (CLAIMS, "receipts/odd-sum-2"), unless [Put(RECEIPT, "{")];
     "warning receipt/outdated": [Append(PROOF, "\n"), Commit], at (CLAIMS, RECEIPT),
         unless [Append(PROOF, "\n"), Append(RECEIPT, "\n"), Commit];
 
@@ -187,8 +192,10 @@ pub const PAPERS_AND_BILLS: &[Case] = cases! {
     "error bill/schema": [Sub(BILL, "number: 2", "number: two")], at (BILL, "two"),
         unless [Sub(BILL, "number: 2", "number: 2\nowner: Ada")];
     "error bill/duplicate": [Put("wiki/bills/bill_09.md", "---\nbill_number: 2\nbill_name: Again\n---\n")],
-        at ("wiki/bills/bill_09.md", "2"), unless [Put("wiki/bills/bill_09.md", "---\nbill_number: 9\nbill_name: Again\n---\n")];
-    "warning bill/no-file": [Sub(NOTE, "Bill_2", "Bill_14")], at (NOTE, "Bill_14"), unless [Sub(NOTE, "Bill_2", "Bill 02")];
+        at ("wiki/bills/bill_09.md", "2"),
+        unless [Put("wiki/bills/bill_09.md", "---\nbill_number: 9\nbill_name: Again\n---\n")];
+    "warning bill/no-file": [Sub(NOTE, "Bill_2", "Bill_14")], at (NOTE, "Bill_14"),
+        unless [Sub(NOTE, "Bill_2", "Bill 02")];
     "error bill/missing-row": [Sub(BILL, ROW, "")], at (NOTE, "Bill_2"),
         unless [Sub(BILL, "[[arxiv:2412.90002]]", "[[arXiv:2412.90002v3]]")];
     "error bill/stray-row": [Delete(NOTE)], at (BILL, "[[arxiv"), unless [Delete(NOTE), Sub(BILL, ROW, "")];
@@ -219,7 +226,8 @@ pub const CARDS: &[Case] = cases! {
     "warning card/dimensions-unchecked": [Sub(HYPOTHESIS, "v**2/4", "exp(v)/4")], at (HYPOTHESIS, "\"6*pi"),
         unless [Sub(HYPOTHESIS, "v**2/4", "v*v/4")];
     "note card/tier": [Sub(CARD, "bronze", "gold")], at (CARD, "\"gold"), unless [Sub(CARD, "bronze", "silver")];
-    "warning card/review-again": [Decide("cards/stokes-drag", r#""what":"revise","to":"2.0.0""#)], at (SILVER, "\"silver"),
+    "warning card/review-again": [Decide("cards/stokes-drag", r#""what":"revise","to":"2.0.0""#)],
+        at (SILVER, "\"silver"),
         unless [Decide("cards/oseen-drag", r#""what":"revise","to":"2.0.0""#)];
     "warning card/citation": [Sub(CARD, "Taylor,", "doi:10.5555/1"), Answer("doi:10.5555/1", "", NOT_FOUND)],
         at (CARD, "\"doi:"), unless [Sub(CARD, "Taylor,", "doi:10.5555/1")];
@@ -228,9 +236,13 @@ pub const CARDS: &[Case] = cases! {
 pub const AUDITS: &[Case] = cases! {
     "error audit/shape": [Sub(PASSED, "\"PASS\"", "\"OK\"")], at (PASSED, "\"OK\""),
         unless [Put("PROOF_AUDIT.json", r#"{"verdict": "OK"}"#)];
-    "error audit/shape": [Sub(FAILED_MARKDOWN, "llm-chat-deepseek", "a friend")], at (FAILED_MARKDOWN, "Reviewer backend"),
+    "error audit/shape": [Sub(FAILED_MARKDOWN, "llm-chat-deepseek", "a friend")],
+        at (FAILED_MARKDOWN, "Reviewer backend"),
         unless [Put("audit.md", "# Proof Audit\n\n**Verdict:** CONDITIONAL PASS\n")];
-    "error audit/verdict": [Sub(FAILED, "CRITICAL", "MINOR")], at (FAILED, "\"FAIL\""), unless [Sub(FAILED, "CRITICAL", "MAJOR")];
+    "error audit/shape": [Sub(PASSED, "00Z", "00+0100")], at (PASSED, "\"2025-04"),
+        unless [Sub(PASSED, "00Z", "00+0000")];
+    "error audit/verdict": [Sub(FAILED, "CRITICAL", "MINOR")], at (FAILED, "\"FAIL\""),
+        unless [Sub(FAILED, "CRITICAL", "MAJOR")];
     "error audit/independence": [Sub(PASSED, "\"gpt\"", "\"deepseek\"")], at (PASSED, "\"cross-family"),
         unless [Sub(PASSED, "\"gpt\"", "\"deepseek\""), Sub(PASSED, "cross-family", "same-family")];
     "error audit/acceptance": [Sub(PASSED, "provisional-evidence-only", "accepted")], at (PASSED, "\"accepted"),
@@ -239,7 +251,8 @@ pub const AUDITS: &[Case] = cases! {
         unless [Copy(PASSED, "PROOF_AUDIT.json"), Sub("PROOF_AUDIT.json", "proof-orchestrator", "proof-checker")];
     "error audit/disagreement": [Sub(FAILED, "CRITICAL", "FATAL")], at (FAILED_MARKDOWN, ""),
         unless [Sub(FAILED, "H is never defined", "What is H?")];
-    "warning audit/stale": [Append(TEX, "%")], at (PASSED, "\"sha256:"), unless [Put("prompts/balanced-windows/b.tex", "%")];
+    "warning audit/stale": [Append(TEX, "%")], at (PASSED, "\"sha256:"),
+        unless [Put("prompts/balanced-windows/b.tex", "%")];
     "warning audit/stale": [Delete(TEX)], at (PASSED, "\"sha256:"), unless [Sub(PASSED, "\"sha256:", "\"")];
     "warning audit/uncheckable": [Sub(PASSED, "main.tex", "/nowhere/main.tex")], at (PASSED, "\"sha256:"),
         unless [Do(|repo| repo.replace(PASSED, "main.tex", repo.root.join(TEX).to_str().unwrap()))];
@@ -251,12 +264,14 @@ pub const SINCE: &[Case] = cases! {
     "error claim/demoted": [DEMOTE], at (CLAIMS, "letters.\n    status: ^"),
         unless [DEMOTE, Decide("claims/balanced-windows", r#""what":"demote","from":"published","to":"conjecture""#)];
     "error claim/vanished": [Sub(CLAIMS, "gap-bound", "other")], at (CLAIMS, ""),
-        unless [Sub(CLAIMS, "gap-bound", "other"), Decide("claims/gap-bound", r#""what":"rename","to":"claims/other""#)];
+        unless [Sub(CLAIMS, "gap-bound", "other"),
+        Decide("claims/gap-bound", r#""what":"rename","to":"claims/other""#)];
     "error claim/vanished": [Sub(CLAIMS, "gap-bound", "other"), Commit], at (CLAIMS, ""),
         unless [Sub(CLAIMS, "gap-bound", "[gap-bound")];
     "warning card/version-bump": [Sub(CARD, "{g}", "{a}"), Sub(CARD, "1.0.0", "1.1.0")], at (CARD, "\"1.1.0"),
         unless [Sub(CARD, "{g}", "{a}"), Sub(CARD, "1.0.0", "2.0.0")];
-    "warning card/version-bump": [Sub(CARD, "Taylor", "Tailor")], at (CARD, "\"1.0.0"), unless [Sub(CARD, "bronze", "silver")];
+    "warning card/version-bump": [Sub(CARD, "Taylor", "Tailor")], at (CARD, "\"1.0.0"),
+        unless [Sub(CARD, "bronze", "silver")];
     "warning card/id-reused": [Delete(CARD), Commit, Copy(SILVER, CARD), Sub(CARD, "stokes-drag", "simple-pendulum")],
         at (CARD, "\"simple-pendulum"), unless [Copy(CARD, NEW_CARD), Delete(CARD), Commit];
     "warning card/id-reused": [Sub(CARD, "simple-pendulum", "new"), Sub(SILVER, "stokes-drag", "simple-pendulum")],
@@ -265,8 +280,10 @@ pub const SINCE: &[Case] = cases! {
 
 pub const WITH_LEAN: &[Case] = cases! {
     "error lean/build": [Sub(NAMED_PROOF, "Nat.succ_mul", "Nat.no_such_lemma")], at (CLAIMS, "Words.shift"), unless [];
-    "error lean/sorry": [Sub(NAMED_PROOF, "theorem", "theorem all : False := sorry\ntheorem"), Sub(NAMED_PROOF, "simp", "exact all.elim")],
+    "error lean/sorry": [Sub(NAMED_PROOF, "theorem", "theorem all : False := sorry\ntheorem"),
+        Sub(NAMED_PROOF, "simp", "exact all.elim")],
         at (CLAIMS, "Words.shift"), unless [Sub(NAMED_PROOF, "theorem", "theorem all : False := sorry\ntheorem")];
-    "warning lean/unchecked": [Sub(CLAIMS, "    lean: proofs/OddSum.lean\n", ""), Put(CONFIG, "claims.lean_seconds = 1"), Append(NAMED_PROOF, "#eval IO.sleep 600000\n")],
+    "warning lean/unchecked": [Sub(CLAIMS, "    lean: proofs/OddSum.lean\n", ""),
+        Put(CONFIG, "claims.lean_seconds = 1"), Append(NAMED_PROOF, "#eval IO.sleep 600000\n")],
         at (CLAIMS, "Words.shift"), unless [];
 };

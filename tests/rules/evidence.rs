@@ -34,7 +34,7 @@ fn a_failed_audit_in_another_encoding_still_blocks_its_claim() {
     let latin = [audit.as_bytes(), b"caf\xe9"].concat();
     let utf16: Vec<_> = format!("\u{feff}{audit}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     repo.write("docs/audit-of-costs.md", b"# Costs\n\ncaf\xe9");
-    for bytes in [latin, utf16] {
+    for bytes in [latin, utf16, audit.replace('\n', "\r").into_bytes()] {
         repo.write(FAILED_MARKDOWN, bytes);
         assert_finds(&repo, &["warning claim/audit entropy-floor", &format!("error file/encoding {FAILED_MARKDOWN}")]);
     }

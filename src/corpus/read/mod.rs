@@ -16,7 +16,7 @@ use crate::{
     inspect,
     key::{Key, Kind},
     path::RelPath,
-    problem::Problem,
+    problem::{Problem, ProblemKind},
     project::{Project, Role},
     record::{
         self,
@@ -48,7 +48,7 @@ impl Reader<'_> {
                 Ok(bytes) => self.sweep(bytes),
                 Err(problem) => (None, self.unreadable(0, problem)),
             },
-            _ => match bytes().and_then(document::decode) {
+            _ => match bytes().and_then(document::decode).and_then(with_known_line_ends) {
                 Ok(text) => {
                     let slots = self.slots(&text).unwrap_or_else(|problem| self.unreadable(text.len(), problem));
                     (Some(text), slots)
@@ -125,7 +125,7 @@ impl Reader<'_> {
         // Only its first heading shows Markdown to be an audit; without one, its name must leave no doubt.
         let is_audit = || match bytes {
             [] => self.path.stem().to_lowercase().starts_with("proof"),
-            _ => audit::opens_as_audit(&text.replace(['\0', char::REPLACEMENT_CHARACTER], "")),
+            _ => audit::opens_as_audit(&text.replace(['\0', char::REPLACEMENT_CHARACTER], "").replace('\r', "\n")),
         };
         if self.role == Role::Audit && self.is_markdown() && !is_audit() {
             return Vec::new();
@@ -196,6 +196,17 @@ impl Reader<'_> {
             found[index] = slot.map(|slot| Arc::clone(&slot.entry));
         }
         found
+    }
+}
+
+/// Refuses a text whose lines all end in a carriage return alone, which would be misread as one line.
+fn with_known_line_ends(text: String) -> Result<String, Problem> {
+    match (!text.contains('\n')).then(|| text.trim_end().find('\r')).flatten() {
+        None => Ok(text),
+        Some(offset) => {
+            let message = "its lines end in a carriage return alone";
+            Err(Problem::new(ProblemKind::Encoding, offset, message, "save it with LF or CRLF line ends"))
+        }
     }
 }
 

@@ -9,11 +9,12 @@ use super::{Reader, Slot, others, slot};
 use crate::{
     corpus::{Data, Entry, Layout},
     document::{self, Pointer, Syntax},
-    finding::Fault,
+    finding::{Fault, Spot},
     inspect,
     key::{Key, Kind},
     problem::Problem,
     record::claim::{Claim, Shelf},
+    rule::Rule,
 };
 
 impl Reader<'_> {
@@ -30,6 +31,11 @@ impl Reader<'_> {
             return Ok(slots);
         }
         match document::parse(text, Syntax::Yaml) {
+            Ok(parsed) if parsed.value.is_null() => {
+                let empty = Fault::new(Rule::ClaimSchema, Spot::START, "the registry is empty");
+                let empty = empty.help("restore it from git, or list claims under `claims:`");
+                Ok(self.file_faults(text.len(), vec![empty]).into_iter().collect())
+            }
             Ok(parsed) => {
                 let mut faults = inspect::registry(self.project, &parsed.value);
                 faults.extend(parsed.duplicates.into_iter().map(Fault::from));

@@ -103,8 +103,9 @@ impl Audit {
                 breaches.push(Breach::not_one_of(self.header.spot(key), &key.label(), value, allowed));
             }
         }
-        let is_utc =
-            |time: &str| self.generated_at.is_some() && (time.ends_with(['Z', 'z']) || time.ends_with("+00:00"));
+        let is_utc = |time: &str| {
+            self.generated_at.is_some() && ["Z", "z", "+00:00", "+0000", "+00"].iter().any(|zone| time.ends_with(zone))
+        };
         if let Some(time) = self.header.get(Key::GeneratedAt).filter(|time| !is_utc(time)) {
             let (message, help) = (format!("`{time}` is not a time in UTC"), "the form is `2026-01-31T12:00:00Z`");
             breaches.push(self.breach(BreachKind::Shape, Key::GeneratedAt, message, help));

@@ -107,6 +107,9 @@ fn expect(value: Option<&Value>, path: &[&str], wanted: &str, is_right: impl Fn(
     let help = format!("the contract wants {wanted} there; run the audit again");
     match value {
         Some(value) if is_right(value) => None,
+        Some(blank) if blank.is_string() && !is_text(blank) => {
+            Some(Breach::shape(field(path), format!("`{name}` is empty"), help))
+        }
         Some(_) => Some(Breach::shape(field(path), format!("`{name}` is not {wanted}"), help)),
         None => Some(Breach::shape(field(parent), format!("`{name}` is missing"), help)),
     }
