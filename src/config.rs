@@ -324,6 +324,7 @@ mod tests {
 
     #[test]
     fn the_manuals_examples_are_valid() {
-        assert_eq!(examples().map(|example| parse_toml::<Config>(example, FILE).unwrap()).count(), 3);
+        let mistakes: Vec<_> = examples().map(|example| parse_toml::<Config>(example, FILE).err()).collect();
+        assert_eq!(mistakes, [None, None, None]);
     }
 }

@@ -7,7 +7,7 @@ mod place;
 mod sweep;
 
 pub(super) use fields::read_date;
-pub use fields::{Doubt, NOTE_ORDER, Normalised, normalise, stored_name};
+pub use fields::{Doubt, NOTE_ORDER, normalise, stored_name};
 pub use id::PaperId;
 pub use place::{NameStyle, note_place};
 pub use sweep::Sweep;
