@@ -96,3 +96,28 @@ fn a_proof_that_lean_accepts_is_promoted() {
     screen.press(">").enter("formally").wait_for("Enter confirm").press("Enter").quit();
     assert_eq!(repo.state("floor"), "formally-proven");
 }
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_confirmation_typed_ahead_waits_for_lean() {
+    let repo = with_proof();
+    open(&repo).type_text("2>formally\r\r").quit();
+    assert_eq!(repo.state("floor"), "formally-proven");
+}
+
+#[test]
+fn lean_can_be_cancelled_behind_a_confirmation_typed_ahead() {
+    let repo = with_slow_lean("exec sleep 600");
+    let mut screen = open(&repo);
+    screen.type_text("2>formally\r\r").wait_for("Running Lean on floor");
+    screen.press("Ctrl-x").wait_for("Lean was stopped").quit();
+    assert_eq!(repo.state("floor"), "conjecture");
+}
+
+#[test]
+fn answers_that_cannot_be_saved_are_not_reported_as_known() {
+    let (repo, _registry) = with_registry(papers(1));
+    repo.write(".referee/lookups", "a file where the folder belongs");
+    open(&repo).press("3 V").wait_for("✗").wait_gone("Looking up").wait_for(".referee/lookups").quit();
+    assert_eq!(citation(&repo, 1), "unchecked");
+}

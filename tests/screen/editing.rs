@@ -6,6 +6,20 @@ fn card(repo: &Repo, id: &str) -> Value {
     repo.json(&["show", id])["fields"].clone()
 }
 
+/// Answers for each field of `id` that is asked for, until the screen says `done`.
+fn fill_in(screen: &mut Terminal, id: &str, done: &str) {
+    let title = format!(" of {id} ─");
+    loop {
+        let text = screen.wait_until(|it| it.text().contains(&title) || it.text().contains(done)).text();
+        let Some(field) = text.lines().find(|row| row.contains(&title)).and_then(|row| row.split(' ').nth(1)) else {
+            break;
+        };
+        screen
+            .enter(if field == "domain" { "physics-mechanics" } else { "Some words" })
+            .wait_gone(&format!("{field}{title}"));
+    }
+}
+
 #[test]
 fn a_whole_review_from_attaching_to_the_commit() {
     let repo = Repo::demo();
@@ -81,14 +95,7 @@ fn a_claim_and_a_card_can_be_added() {
     let mut screen = open(&repo);
     screen.press("2 n").enter("walls").enter("There are walls.").wait_on(&["walls"]);
     screen.press("4").wait_for("n writes the first").press("n").enter("principle").enter("lever");
-    let answers = [("name", "The lever"), ("principles", "torque"), ("domain", "physics-mechanics")];
-    while !screen.text().contains("Added card") {
-        screen.wait_until(|it| it.text().contains(" of lever ") || it.text().contains("Added card"));
-        let title = screen.text().lines().find(|row| row.contains(" of lever ")).map(String::from);
-        let Some(field) = title.as_ref().and_then(|title| title.split(' ').nth(1)) else { break };
-        let answer = answers.iter().find(|(name, _)| *name == field).map_or("x", |(_, answer)| answer);
-        screen.enter(answer).wait_gone(&format!("{field} of lever"));
-    }
+    fill_in(&mut screen, "lever", "Added card");
     screen.wait_on(&["lever"]).quit();
     assert_eq!(card(&repo, "walls")["title"], "There are walls.");
     assert_eq!(repo.json(&["show", "lever"])["path"], "cards/physics/mechanics/lever.json");
@@ -119,12 +126,7 @@ fn a_hypothesis_becomes_a_principle_once_it_has_what_is_missing() {
     let repo = Repo::demo();
     let mut screen = open(&repo);
     screen.press(":").enter("oseen-drag").press("p Tab").enter("principle").wait_for("Enter fill in").press("Enter");
-    while !screen.text().contains("Enter confirm") {
-        screen.wait_until(|it| it.text().contains(" of oseen-drag ") || it.text().contains("Enter confirm"));
-        let title = screen.text().lines().find(|row| row.contains(" of oseen-drag ")).map(String::from);
-        let Some(field) = title.as_ref().and_then(|title| title.split(' ').nth(1)) else { break };
-        screen.enter("fluids").wait_gone(&format!("{field} of oseen-drag"));
-    }
+    fill_in(&mut screen, "oseen-drag", "Enter confirm");
     screen.press("Enter").quit();
     assert_eq!(card(&repo, "oseen-drag")["kind"], "principle");
 }

@@ -106,3 +106,12 @@ fn a_fault_can_be_acknowledged_from_the_inbox() {
     open(&repo).wait_on(&["92"]).press("!").enter("it means per cent").wait_for("Acknowledged").quit();
     assert!(decisions(&repo).contains("it means per cent"));
 }
+
+#[test]
+fn keys_typed_ahead_in_the_inbox_go_from_paper_to_paper() {
+    let starred = |number| paper_with(number, json!({ "verdict": "rebuttal_paper", "candidate_bill": "Bill_4" }));
+    let all = sweep([starred(1), starred(2), paper(3), paper(4), paper(5)]);
+    let repo = Repo::with(&[("sweeps/first.json", &all), ("wiki/bills/bill_04_signature.md", STARRED_BILL)]);
+    open(&repo).wait_on(&[&id(1)]).wait_gone("Reading").press("d x y d").quit();
+    assert_eq!(states(&repo), "drfdp");
+}

@@ -5,6 +5,7 @@ use crate::{
     edit::Intent,
     key::Key,
     record::decision::Ruling,
+    report::Concern,
     tui::{
         action::Action,
         desk::{Desk, Flow, Order, Task, success},
@@ -195,17 +196,28 @@ impl App {
     fn on_chosen(&mut self, flow: impl FnOnce(&mut Desk, Chosen) -> Flow + Send + 'static) -> Option<Effect> {
         let marks = &self.list().marks;
         let are_marked = !marks.is_empty();
-        let keys = if are_marked { marks.iter().cloned().collect() } else { vec![self.key()?] };
+        let is_there = |key: &&Key| self.tab == Tab::Changes || self.snapshot.get(key).is_some();
+        let keys: Vec<_> =
+            if are_marked { marks.iter().filter(is_there).cloned().collect() } else { vec![self.key()?] };
+        if keys.is_empty() {
+            self.list_mut().marks.clear();
+            self.status = Some(Text::toned("⚠ The marked records are no longer there", Tone::Warning));
+            return None;
+        }
         let running = Running { marks: are_marked.then_some(self.tab), ..Running::default() };
         self.start(running, Box::new(move |desk| flow(desk, Chosen { keys, are_marked })))
     }
 
     fn decide(&mut self, ruling: Ruling, reason: Reason) -> Option<Effect> {
         let decides = self.key().filter(|_| self.list().marks.is_empty());
+        // The inbox's row for many papers stands for the next of them afterwards.
+        let stays = matches!(self.row().map(|row| &row.standing), Some(Standing::Concern(item)) if item.concern == Concern::Pending);
+        let next = self.list().rows.get(self.list().cursor.row + 1).filter(|_| decides.is_some() && !stays);
+        let next = next.map(|row| row.key.clone());
         let expects_dialog = reason == Reason::ToAsk;
         let effect = self.on_chosen(move |desk, papers| flow::rule(desk, papers, ruling, reason));
         let running = self.running.as_mut()?;
-        (running.decides, running.expects_dialog) = (decides, expects_dialog);
+        (running.decides, running.next, running.expects_dialog) = (decides, next, expects_dialog);
         effect
     }
 }

@@ -41,6 +41,13 @@ impl App {
             }
             Event::Closed => return Some(Effect::Quit),
         };
+        let is_escape = matches!(self.action_of(&request), Some(Action::Cancel | Action::Back));
+        if self.awaited.is_some() && (is_escape || matches!(request, Request::Key(key) if is_interrupt(key))) {
+            // What was typed for the gate has nothing left to go to.
+            self.awaited = None;
+            self.waiting.clear();
+            self.cancel_jobs();
+        }
         // A message stays until a key that was pressed with it in view.
         if self.waiting.is_empty() && self.running.is_none() {
             self.status = None;
@@ -59,7 +66,7 @@ impl App {
 
     /// The way out of a hook that never ends.
     fn gives_up(&self, key: KeyEvent) -> bool {
-        (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL)
+        is_interrupt(key)
             && self.is_held_up()
             && self.waiting.iter().any(|request| self.action_of(request) == Some(Action::Quit))
     }
@@ -77,7 +84,7 @@ impl App {
         let may_ask = self.running.as_ref().is_some_and(|running| !running.asks_no_more);
         let is_ready = match request {
             _ if self.dialog.is_some() => true,
-            _ if may_ask || self.under_way.contains(&Lane::Dialog) => false,
+            _ if may_ask || self.awaited.is_some() || self.under_way.contains(&Lane::Dialog) => false,
             Request::Key(key) if self.filter.is_some() => {
                 !matches!(key.code, KeyCode::Up | KeyCode::Down) || self.is_ready_for(Action::Down)
             }
@@ -185,4 +192,8 @@ impl App {
         }
         None
     }
+}
+
+fn is_interrupt(key: KeyEvent) -> bool {
+    (key.code, key.modifiers) == (KeyCode::Char('c'), KeyModifiers::CONTROL)
 }

@@ -69,8 +69,10 @@ pub struct App {
     waiting: VecDeque<keys::Request>,
     running: Option<Running>,
     pub jobs: Vec<Arc<Job>>,
-    /// What follows from background work that has ended, once the reviewer is not in the middle of something.
-    sequels: VecDeque<Task>,
+    /// The background work that has ended, with what follows from it.
+    sequels: VecDeque<(Arc<Job>, Task)>,
+    /// The run of Lean whose gate has been confirmed ahead, so that input waits for it.
+    awaited: Option<Arc<Job>>,
     /// Promotions that Lean has finished with while the reviewer was elsewhere.
     proved: HashMap<Key, Task>,
     /// The papers that keys typed ahead could not decide.
@@ -89,8 +91,9 @@ pub struct Areas {
 /// The task at the desk.
 #[derive(Default)]
 struct Running {
-    /// The paper that it decides, from which the cursor is to move on.
+    /// The paper that it decides, and the row that the cursor is then to move on to.
     decides: Option<Key>,
+    next: Option<Key>,
     /// The tab whose marks it uses up.
     marks: Option<Tab>,
     /// Whether the reviewer knows that it will ask, so that keys typed ahead are the answer.
@@ -127,6 +130,7 @@ impl App {
             running: None,
             jobs: Vec::new(),
             sequels: VecDeque::new(),
+            awaited: None,
             proved: HashMap::new(),
             passed_over: Vec::new(),
             reason: None,

@@ -99,6 +99,10 @@ impl App {
                 let list = &mut self.lists[listing.tab as usize];
                 // While the records load, more urgent rows arrive above the first, and the cursor stays at the top.
                 let follows = listing.tab != Tab::Inbox || list.cursor.row > 0 || was_whole;
+                if listing.tab == Tab::Changes {
+                    // A mark goes with its group, once that is committed or undone.
+                    list.marks.retain(|key| listing.matches.contains(key));
+                }
                 list.take(listing, follows);
             }
             Read::Detail(_, detail) if self.subject().is_some_and(|subject| subject.is_like(&detail.subject)) => {

@@ -1,13 +1,19 @@
 //! What the desk's news does to the screen.
 
-use super::{App, Running};
+use std::sync::Arc;
+
+use crossterm::event::KeyCode;
+
+use super::{App, Running, keys::Request};
 use crate::{
     key::Kind,
     tui::{
         action::Action,
         desk::{Flow, Order, Stop, complaint},
         dialog::Answer,
+        job::Job,
         message::{Effect, Report},
+        tab::Tab,
     },
     view::{Text, Tone},
     words::{count, quoted},
@@ -37,18 +43,15 @@ impl App {
                 (running.job, running.asks_no_more) = (Some(job), asks_no_more);
             }
             Report::Done(ending) => self.on_done(ending),
-            Report::Started(job) => self.jobs.push(job),
+            Report::Started(job) => {
+                let is_confirmed =
+                    matches!(self.waiting.front(), Some(Request::Key(key)) if key.code == KeyCode::Enter);
+                self.awaited = (is_confirmed && job.promotes.is_some()).then(|| Arc::clone(&job));
+                self.jobs.push(job);
+            }
             Report::Ended(job, sequel) => {
-                self.jobs.retain(|other| !std::sync::Arc::ptr_eq(other, &job));
-                match job.promotes.clone().filter(|_| !job.is_stopped()) {
-                    Some(key) if self.row().is_none_or(|row| row.key != key) || !self.is_at_rest() => {
-                        let promote = self.config.keymap.name_for(Action::Promote);
-                        let news = format!("Lean has finished with {}; {promote} there shows the gate", key.id);
-                        self.status = Some(Text::toned(news, Tone::Note));
-                        self.proved.insert(key, sequel);
-                    }
-                    _ => self.sequels.push_back(sequel),
-                }
+                self.jobs.retain(|other| !Arc::ptr_eq(other, &job));
+                self.sequels.push_back((job, sequel));
             }
         }
         None
@@ -64,9 +67,13 @@ impl App {
 
     fn on_done(&mut self, ending: Flow) {
         let is_hurried = self.is_hurried();
-        let Running { decides, marks, .. } = self.running.take().unwrap_or_default();
-        if (ending.is_ok() || is_hurried) && decides.is_some() && decides.as_ref() == self.row().map(|row| &row.key) {
-            self.list_mut().step(1);
+        let Running { decides, next, marks, .. } = self.running.take().unwrap_or_default();
+        if let Some(next) = next.filter(|_| ending.is_ok() || is_hurried) {
+            // The inbox is made afresh after each edit, so there the next row is known only by its record.
+            match self.list().rows.get(self.list().cursor.row + 1) {
+                Some(row) if row.key == next && self.tab != Tab::Inbox => self.list_mut().step(1),
+                _ => self.list_mut().shape.seek = Some(next),
+            }
         }
         match ending {
             Ok(()) => marks.into_iter().for_each(|tab| self.lists[tab as usize].marks.clear()),
@@ -84,12 +91,24 @@ impl App {
         }
     }
 
-    fn is_at_rest(&self) -> bool {
-        self.running.is_none() && self.dialog.is_none() && self.filter.is_none() && self.waiting.is_empty()
-    }
-
+    /// Starts what follows from background work, once the reviewer is not in the middle of something.
     pub(super) fn next_sequel(&mut self) -> Option<Effect> {
-        let sequel = self.is_at_rest().then(|| self.sequels.pop_front())??;
-        self.start(Running::default(), sequel)
+        if self.running.is_some() || self.dialog.is_some() || self.filter.is_some() {
+            return None;
+        }
+        let is_awaited = |job: &Arc<Job>| self.awaited.as_ref().is_some_and(|awaited| Arc::ptr_eq(awaited, job));
+        let place = self.sequels.iter().position(|(job, _)| self.waiting.is_empty() || is_awaited(job))?;
+        let (job, sequel) = self.sequels.remove(place)?;
+        self.awaited = None;
+        match job.promotes.clone().filter(|_| !job.is_stopped()) {
+            Some(key) if self.row().is_none_or(|row| row.key != key) => {
+                let promote = self.config.keymap.name_for(Action::Promote);
+                let news = format!("Lean has finished with {}; {promote} there shows the gate", key.id);
+                self.status = Some(Text::toned(news, Tone::Note));
+                self.proved.insert(key, sequel);
+                self.next_sequel()
+            }
+            _ => self.start(Running::default(), sequel),
+        }
     }
 }

@@ -83,6 +83,7 @@ impl Clerk {
         let desk = Desk {
             workbench,
             unsent_message: None,
+            unkept: None,
             screen,
             tray,
             orders: orders.clone(),
@@ -110,6 +111,8 @@ pub struct Desk {
     pub workbench: Workbench,
     /// After a refused commit: the message that was offered, and what the reviewer had made of it.
     pub unsent_message: Option<(String, String)>,
+    /// Why an edit from the background could not be made, for whoever reports on that work.
+    pub unkept: Option<Error>,
     screen: Sender<Message>,
     tray: Receiver<Order>,
     orders: Sender<Order>,
@@ -151,7 +154,10 @@ impl Desk {
                 return self.report(Report::Done(ending));
             }
             Order::Disk(change) => self.take_in(change),
-            Order::Keep(intent) => self.plan(intent).and_then(|plan| self.write(plan, &Job::default())).map(drop),
+            Order::Keep(intent) => {
+                let kept = self.plan(intent).and_then(|plan| self.write(plan, &Job::default()));
+                kept.map(drop).inspect_err(|error| self.unkept = Some(error.clone()))
+            }
             Order::Finish => return self.is_finishing = true,
             Order::Answer(_) | Order::Typed(_) => return,
         };

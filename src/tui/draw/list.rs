@@ -139,7 +139,9 @@ fn line(app: &App, index: usize, columns: usize, theme: &Theme) -> Line<'static>
 /// The width of the longest state.
 fn state_columns(app: &App) -> usize {
     match app.tab {
-        Tab::Cards if app.list().shape.order == Some(Order::Domain) => 22,
+        Tab::Cards if app.list().shape.order == Some(Order::Domain) => {
+            (usize::from(app.areas.list.width) * 2 / 5).min(32)
+        }
         Tab::Cards => 6,
         Tab::Papers | Tab::Bills => 11,
         _ => 15,
@@ -152,7 +154,8 @@ fn domain(app: &App, index: usize) -> Text {
     match folder(index) {
         own if index > 0 && own == folder(index - 1) => Text::toned("│", Tone::Muted),
         own => {
-            let name = own.and_then(|folder| folder.rsplit('/').next()).unwrap_or_default();
+            let (folder, cards) = (own.unwrap_or_default(), &app.snapshot.project().config.places.cards);
+            let name = folder.strip_prefix(cards.as_str()).unwrap_or(folder).trim_start_matches('/');
             Text::toned(truncate(name, state_columns(app)), Tone::Heading)
         }
     }

@@ -40,7 +40,7 @@ pub fn screen(frame: &mut Frame, app: &mut App, theme: &Theme) {
     footer::draw_notice(frame, notice_area, &notice, theme);
     match &mut app.dialog {
         Some(dialog) => {
-            frame.buffer_mut().set_style(body, Style::reset().patch(theme.style(Role::Border)).dim());
+            frame.buffer_mut().set_style(body, Style::reset().patch(theme.style(Role::Muted)).dim());
             dialog.draw(frame, Rect { height: whole.height - top.height, y: top.bottom(), ..whole }, theme);
         }
         None => footer::draw(frame, bottom, app, theme),

@@ -82,7 +82,7 @@ fn look_up(
             Ok(())
         });
         Box::new(move |desk| {
-            run?;
+            desk.unkept.take().map_or(run, Err)?;
             if answers.len() < ids.len() {
                 let news = format!("Lookup cancelled after {} of {}; those are kept", answers.len(), ids.len());
                 desk.say(Text::toned(news, Tone::Note));
