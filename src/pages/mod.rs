@@ -22,6 +22,7 @@ mod receipt;
 mod row;
 mod sheet;
 mod sightings;
+mod similar;
 #[cfg(test)]
 mod tests;
 

@@ -1,6 +1,5 @@
 //! A paper: what it says, what is proposed for it, and every reason to doubt that.
 
-use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{
@@ -9,12 +8,11 @@ use super::{
     row,
     sheet::{self, MOST_ITEMS, title_text},
     sightings,
+    similar::similar,
 };
 use crate::{
     corpus::Layout,
     document,
-    external::citation::{similar_titles, title_words},
-    key::Kind,
     record::summary::{Paper, PaperState},
     rules::{
         Probe, Record,
@@ -24,8 +22,6 @@ use crate::{
 };
 
 const SIMILAR: usize = 5;
-/// Titles are compared by no more than this.
-const COMPARED_BYTES: usize = 400;
 
 pub fn write(sheet: &mut Sheet) {
     let snapshot = sheet.snapshot;
@@ -57,8 +53,12 @@ pub fn write(sheet: &mut Sheet) {
         sightings::section(&mut sheet.page, snapshot, &dossier);
     }
     opinion.iter().for_each(|opinion| opinion.section(&mut sheet.page, snapshot));
-    if !sheet.options.brief {
-        similar(sheet);
+    let alike = if sheet.options.brief { Vec::new() } else { similar(snapshot, sheet.record) };
+    if !alike.is_empty() {
+        sheet
+            .page
+            .heading("Similar titles under other ids")
+            .at_most(SIMILAR, alike, |page, other| other_paper(page, other));
     }
     sheet.decisions();
     sheet.details();
@@ -110,21 +110,6 @@ fn rebuttal(page: &mut Page, probe: &Probe, item: Value) {
 fn other_paper(page: &mut Page, other: &Record) {
     let id = Text::toned(&*other.key.id, Tone::Accent).and(format!(" ({}) ", other.state.name()), Tone::Muted);
     page.item("•", id.then(title_text(&other.title)));
-}
-
-/// They are only pointed out: one word can be all that tells two papers apart.
-fn similar(sheet: &mut Sheet) {
-    let words = |title: &str| title_words(&title[..title.floor_char_boundary(COMPARED_BYTES)]);
-    let (key, own) = (&sheet.record.key, words(&sheet.record.title));
-    let papers = sheet.snapshot.list(Kind::Papers).par_iter();
-    let alike: Vec<_> =
-        papers.filter(|other| other.key != *key && similar_titles(&own, &words(&other.title))).collect();
-    if !alike.is_empty() {
-        sheet
-            .page
-            .heading("Similar titles under other ids")
-            .at_most(SIMILAR, alike, |page, other| other_paper(page, other));
-    }
 }
 
 fn body(sheet: &mut Sheet, dossier: &Dossier) {

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::{
     document::{Aim, Outline},
-    finding::{Finding, Spot},
+    finding::{Fault, Finding, Spot},
     key::Kind,
     rules::{Flag, Record},
     snapshot::Snapshot,
@@ -41,9 +41,14 @@ pub fn findings(snapshot: &Snapshot, record: &Record, blind: bool) -> Vec<Findin
     findings
 }
 
+pub(super) fn is_in_metadata(fault: &Fault) -> bool {
+    fault.top_field().is_some_and(|field| HIDDEN.contains(&field))
+}
+
+/// A duplicate key is placed by its offset, not by its field.
 fn is_about_metadata(snapshot: &Snapshot, Flag { entry, fault }: &Flag) -> bool {
     let Spot::Offset(offset) = fault.spot else {
-        return fault.top_field().is_some_and(|field| HIDDEN.contains(&field));
+        return is_in_metadata(fault);
     };
     let stored = snapshot.corpus().stored(entry);
     let outline = stored.document().and_then(|(_, syntax, _)| Outline::of(stored.text(), syntax));

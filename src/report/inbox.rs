@@ -5,7 +5,7 @@ use std::{collections::HashSet, sync::Arc};
 use jiff::civil::Date;
 use rayon::prelude::*;
 
-use super::{Due, due};
+use super::{Due, blind, due};
 use crate::{
     finding::{Fault, Severity},
     key::{Key, Kind},
@@ -106,15 +106,24 @@ fn item(snapshot: &Snapshot, record: &Arc<Record>, starred: &[BillId]) -> Option
     let flagged = |concern, rules: &[Rule]| {
         let counts = |fault: &&Fault| fault.severity != Severity::Note || fault.rule == Rule::PaperDisagreement;
         let mut faults = record.flags.iter().map(|flag| &flag.fault).filter(counts);
-        faults.find(|fault| rules.contains(&fault.rule)).map(|fault| item(concern, &fault.message))
+        faults.find(|fault| rules.contains(&fault.rule)).map(|fault| item(concern, matter(record, fault)))
     };
-    let error = record.errors().next().map(|error| item(Concern::Error, &error.message));
+    let error = record.errors().next().map(|error| item(Concern::Error, matter(record, error)));
     error
         .or_else(|| Some(item(Concern::Starred, &star(snapshot, record, starred)?)))
         .or_else(|| flagged(Concern::Invented, &[Rule::PaperCitation]))
         .or_else(|| flagged(Concern::Disagreement, DISAGREEMENTS))
         .or_else(|| flagged(Concern::Stale, STALE))
         .or_else(|| Some(item(Concern::Ready, &format!("is ready for {}", ready(snapshot, record)?))))
+}
+
+/// The inbox stays open during a blind review, so it names no card's authors or tier.
+fn matter<'f>(record: &Record, fault: &'f Fault) -> &'f str {
+    match fault.rule {
+        Rule::CardReviewAgain => "needs another review after a MAJOR change",
+        _ if record.key.kind == Kind::Cards && blind::is_in_metadata(fault) => "has a fault in its metadata",
+        _ => &fault.message,
+    }
 }
 
 /// A starred bill that is triggered, or a paper that could trigger one and still waits for a person.
