@@ -5,8 +5,9 @@ use std::{
     path::Path,
 };
 
-use super::{patch, step::Step};
+use super::step::Step;
 use crate::{
+    digest,
     document::{self, Syntax},
     error::Result,
     git::Git,
@@ -19,7 +20,7 @@ use crate::{
 const RUN_JSON: &str = "PROOF_ORCHESTRATOR_AUDIT.json";
 
 pub fn hash(root: &Path, path: &RelPath) -> Option<String> {
-    patch::hash(document::read(&path.under(root)).ok())
+    document::read(&path.under(root)).ok().map(digest::sha256)
 }
 
 /// What these steps cite, unless every record that cited it has let it go since.

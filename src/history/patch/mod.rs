@@ -5,8 +5,9 @@ use std::{ops::Range, time::Duration};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 use similar::{DiffTag, TextDiff};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{diff::shared_lines, digest, document, path::RelPath, project::Role};
+use crate::{diff::shared_lines, document, path::RelPath, project::Role};
 
 /// How a patch is found again in a file that someone else has changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,8 +46,9 @@ pub struct Hunk {
     is_distinct: bool,
 }
 
+/// Every edit hashes whole files, only to notice that they changed, so speed matters and forgery does not.
 pub fn hash(bytes: Option<impl AsRef<[u8]>>) -> Option<String> {
-    bytes.map(digest::short)
+    bytes.map(|bytes| format!("{:016x}", xxh3_64(bytes.as_ref())))
 }
 
 /// The stretches of lines that differ, without context.
