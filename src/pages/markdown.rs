@@ -42,7 +42,8 @@ fn page_as_markdown(page: &Page) -> String {
             Block::Code(code) => fenced(code),
             Block::Blank => continue,
         };
-        if !document.is_empty() && !(is_item && was_item) {
+        let continues_a_list = is_item && was_item;
+        if !document.is_empty() && !continues_a_list {
             document.push('\n');
         }
         document.extend([written.as_str(), "\n"]);

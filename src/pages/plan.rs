@@ -18,7 +18,9 @@ const DIFF_LINES: usize = 400;
 /// It stays small however many files the plan has; `Plan::diff` is the whole diff.
 pub fn plan(plan: &Plan) -> Page {
     let mut page = plan_without_diff(plan);
-    let writes = &plan.edit.writes;
+    // The records come before referee's own logs.
+    let mut writes: Vec<_> = plan.edit.writes.iter().collect();
+    writes.sort_by_key(|write| write.path.as_str().starts_with(".referee/"));
     if plan.refusal.is_some() || writes.is_empty() {
         return page;
     }

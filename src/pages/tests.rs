@@ -105,7 +105,13 @@ fn a_promotion_shows_the_answer_beside_the_claim() {
     let mut promote = |id| workbench.preview(Intent::Promote(Promotion::of(Key::new(Kind::Claims, id)))).unwrap();
     let (ready, bare) = (promote("floor"), promote("bare"));
     let page = printed(&plan(&ready));
-    let parts = ["Entropy has a floor.", "you confirm: the review supports the claim", "The floor holds.", "+++ "];
+    let parts = [
+        "Entropy has a floor.",
+        "you confirm: the review supports the claim",
+        "The floor holds.",
+        "+++ b/claims.yaml",
+        "+++ b/.referee/decisions/",
+    ];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted(), "{page}");
     assert!(!printed(&plan_without_diff(&ready)).contains("+++ "));
 
