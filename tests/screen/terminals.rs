@@ -11,6 +11,7 @@ fn no_size_and_no_text_is_too_odd() {
     repo.write("deep_loops/odd.json", sweep([paper_with(900, json!({ "title": title }))]));
     let mut screen = open(&repo);
     screen.press("3 /").enter("量子").wait_on(&["量子重力"]);
+    screen.press("e").enter("title").wait_for("Enter save").press("Ctrl-c");
     let views = ["1", "2", "p", "q e", "Enter", "Ctrl-c 3", "v", "Ctrl-c /", "Enter w", "w :", "Ctrl-c ?", "q 4", "7"];
     for keys in views {
         screen.press(keys);
@@ -22,7 +23,8 @@ fn no_size_and_no_text_is_too_odd() {
         }
     }
     screen.wait_for("Nothing to commit").quit();
-    assert!(!String::from_utf8_lossy(screen.output()).contains("\x1b]0;taken"));
+    let output = String::from_utf8_lossy(screen.output());
+    assert!(!output.contains("\x1b]0;") && !output.contains('\u{202e}'));
 }
 
 #[test]

@@ -19,7 +19,6 @@ use crate::{
         widget::Item,
     },
     view::{Text, Tone},
-    words::count,
 };
 
 /// For a paper that is rejected before any reason has been given.
@@ -64,10 +63,7 @@ impl App {
             Action::Filter => self.start_filter(),
             Action::Sort => self.dialog = Some(palette::orders(self.tab.kind()?, self.list().shape.order)),
             Action::Mark => self.list_mut().toggle_mark(),
-            Action::MarkAll => {
-                self.list_mut().toggle_all_marks();
-                self.status = Some(format!("{} marked", count(self.list().marks.len(), "row")).into());
-            }
+            Action::MarkAll => self.list_mut().toggle_all_marks(),
             Action::Zoom => self.is_zoomed ^= true,
             Action::ToggleSource => (self.options.source, self.shows_history) = (!self.options.source, false),
             Action::ToggleBlind => self.options.blind ^= true,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::FEW;
 use crate::{
     error::Error,
     history::{self, Commit, Group},
@@ -28,6 +29,9 @@ pub fn commit(desk: &mut Desk, files: Option<Vec<Key>>) -> Flow {
     });
     if groups.is_empty() {
         return Err(Error::refused("there is nothing to commit").hint("referee commits only its own edits").into());
+    }
+    if groups.iter().any(|group| group.paths.len() > FEW) {
+        desk.working("Reading the changes", false);
     }
     let written = history::message(&groups).trim_end().to_owned();
     let kept = desk.unsent_message.take().filter(|(for_these, _)| *for_these == written);
