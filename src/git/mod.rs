@@ -29,7 +29,7 @@ pub(crate) use place::{follow_links, is_in_git_folder};
 pub use recency::Recency;
 pub use revision::Revision;
 pub(crate) use settings::Role;
-pub use settings::{Identity, exclude_files, global_identity};
+pub use settings::{exclude_files, global_identity};
 
 use crate::error::{Error, Result};
 

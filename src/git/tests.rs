@@ -155,7 +155,7 @@ fn line_ends_and_filters_are_allowed_for_without_writing_objects() {
 #[test]
 fn identity_follows_the_precedence_of_git() {
     isolated_with(&[("GIT_AUTHOR_NAME", "From Environment"), ("EMAIL", "last@example.invalid")], || {
-        let who = |email: &str| Identity { name: "From Environment".into(), email: email.into() };
+        let who = |email: &str| settings::Identity { name: "From Environment".into(), email: email.into() };
         assert_eq!(global_identity(), Some(who("last@example.invalid")));
         fs::write(Path::new(&env::var("HOME").unwrap()).join(".gitconfig"), "[user]\nemail = home@example.invalid\n")
             .unwrap();

@@ -60,7 +60,7 @@ proptest! {
         after in prop::option::of("(claims:\n)?(- a\n|  é\n|#\r\n|\n|b){0,12}"),
         role in prop::sample::select(vec![Role::Registry, Role::Note, Role::Decisions]),
     ) {
-        prop_assume!(before != after);
+        let after = after.or_else(|| before.is_none().then(String::new));
         let patch = Patch::between(&RelPath::fixed("file"), Some(role), before.as_deref(), after.as_deref());
         if let Some(found) = after.as_deref().and_then(|after| relocated(&patch, after)) {
             prop_assert_eq!(Some(&found), before.as_ref());
