@@ -32,6 +32,7 @@ mod rule;
 mod rules;
 mod schema;
 mod settings;
+mod shards;
 mod snapshot;
 mod store;
 mod tui;

@@ -1,5 +1,6 @@
 //! What a check adds to the findings that every snapshot has: a scope, a comparison with history, and Lean.
 
+mod narrow;
 mod scope;
 
 use std::{

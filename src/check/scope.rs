@@ -44,6 +44,9 @@ impl Scope {
         if self.paths.is_empty() {
             return snapshot.load(Kind::LISTED);
         }
+        if let Some(narrow) = super::narrow::about_notes(snapshot, &self.paths) {
+            return *snapshot = narrow;
+        }
         let corpus = snapshot.corpus();
         let listed = corpus.listing().files.iter().filter(|(path, _)| self.holds(path)).map(|(_, role)| *role);
         let named = self.paths.iter().filter_map(|path| corpus.role(path));

@@ -6,12 +6,10 @@ mod read;
 mod source;
 mod update;
 
-use std::{
-    collections::HashSet,
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
 pub use entry::{Data, Entry, Layout};
+use foldhash::HashSet;
 use read::Reader;
 pub use read::{any_bill, normalised, page_key, unreadable_notes};
 use serde_json::Value;
@@ -27,6 +25,7 @@ use crate::{
     problem::{Problem, ProblemKind},
     project::{Listing, Project, Role},
     record::audit,
+    shards::Shards,
 };
 
 /// The keys whose entries changed, and the `Files` key of each changed path.
@@ -48,10 +47,10 @@ pub struct Corpus {
     pub project: Arc<Project>,
     listing: Arc<Listing>,
     loaded: Vec<Kind>,
-    planned: imbl::HashMap<RelPath, Planned>,
-    sources: imbl::HashMap<RelPath, Arc<Source>>,
+    planned: Arc<foldhash::HashMap<RelPath, Planned>>,
+    sources: Shards<RelPath, Arc<Source>>,
     /// By path, then in the file's order.
-    entries: imbl::HashMap<Key, Arc<[Arc<Entry>]>>,
+    entries: Shards<Key, Arc<[Arc<Entry>]>>,
     proofs: Arc<OnceLock<Vec<(RelPath, lean::Scan)>>>,
     recency: Arc<OnceLock<Option<Recency>>>,
 }
@@ -62,9 +61,9 @@ impl Corpus {
             project: project.into(),
             listing: Arc::new(listing),
             loaded: Vec::new(),
-            planned: imbl::HashMap::new(),
-            sources: imbl::HashMap::new(),
-            entries: imbl::HashMap::new(),
+            planned: Arc::default(),
+            sources: Shards::default(),
+            entries: Shards::default(),
             proofs: Arc::default(),
             recency: Arc::default(),
         }
@@ -154,11 +153,16 @@ impl Corpus {
 
     pub fn presence(&self, path: &RelPath) -> Presence {
         let root = &self.project.root;
-        match (self.planned.get(path), path.under(root).canonicalize()) {
-            (Some(Some(_)), _) => Presence::Present,
-            (Some(None), _) | (None, Err(_)) => Presence::Missing,
-            (None, Ok(real)) if real.starts_with(root) => Presence::Present,
-            (None, Ok(_)) => Presence::Outside,
+        let file = path.under(root);
+        match self.planned.get(path) {
+            Some(Some(_)) => Presence::Present,
+            Some(None) => Presence::Missing,
+            None if is_reached_without_links(&file) => Presence::Present,
+            None => match file.canonicalize() {
+                Ok(real) if real.starts_with(root) => Presence::Present,
+                Ok(_) => Presence::Outside,
+                Err(_) => Presence::Missing,
+            },
         }
     }
 
@@ -195,6 +199,18 @@ impl Corpus {
 
     pub fn head_moved(&mut self) -> Touched {
         self.recency = Arc::default();
-        Touched::from([Self::history_key()])
+        Touched::from_iter([Self::history_key()])
     }
+}
+
+/// One question to the system, where resolving the path asks one for each of its parts.
+#[cfg(target_os = "linux")]
+fn is_reached_without_links(file: &std::path::Path) -> bool {
+    use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+    openat2(CWD, file, OFlags::PATH | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_reached_without_links(_: &std::path::Path) -> bool {
+    false
 }

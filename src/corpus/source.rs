@@ -1,11 +1,11 @@
 //! A loaded file: its text, and where each entry lies in it.
 
 use std::{
-    collections::HashMap,
     ops::Range,
     sync::{Arc, OnceLock},
 };
 
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::{Entry, Layout};

@@ -1,11 +1,10 @@
 //! Loading files into a corpus and taking in their changes. Each step says which keys it touched.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
+use regex::bytes::Regex;
 
 use super::{Corpus, Entry, Planned, Presence, Reader, Source, Touched, page_key, source::Slot};
 use crate::{
@@ -22,8 +21,10 @@ use crate::{
 type Replacement = (RelPath, Option<Arc<Source>>);
 
 impl Corpus {
-    /// Reads the files of these kinds, and of those that they cannot be judged without.
-    pub fn load(&mut self, kinds: &[Kind]) -> Touched {
+    /// Reads the files of these kinds, and of those that they cannot be judged without. Returns the keys to judge.
+    ///
+    /// With `signs`, the notes and sweeps that do not match it are left out for good.
+    pub fn load(&mut self, kinds: &[Kind], signs: Option<&Regex>) -> Vec<Key> {
         let mut new = Vec::new();
         for kind in kinds {
             let needed: &[Kind] = match kind {
@@ -34,11 +35,14 @@ impl Corpus {
             new.extend(needed.iter().filter(|kind| !self.has(**kind)));
         }
         if new.is_empty() {
-            return Touched::new();
+            return Vec::new();
         }
         self.loaded.extend(&new);
         let is_new = |role: Role| role.kind().is_some_and(|kind| new.contains(&kind));
-        let files = self.listing.files.par_iter().filter(|(_, role)| is_new(*role));
+        let files = self.listing.files.par_iter().filter(|(path, role)| {
+            let signs = signs.filter(|_| matches!(role, Role::Note | Role::Sweep));
+            is_new(*role) && signs.is_none_or(|signs| self.bytes(path).map_or(true, |bytes| signs.is_match(&bytes)))
+        });
         let mut sources: Vec<_> = files.map(|(path, role)| (path.clone(), self.read(path, *role))).collect();
         if new.contains(&Kind::Files) {
             sources.extend(self.unlistable(&self.listing));
@@ -50,7 +54,9 @@ impl Corpus {
         }
         let mut touched = self.replace(sources);
         // Decisions and claims name records of kinds that were not loaded when they were read.
-        touched.extend(self.entries.keys().filter(|key| new.contains(&key.kind)).cloned());
+        touched.retain(|key| !new.contains(&key.kind));
+        touched
+            .par_extend(self.entries.par_iter().filter(|(key, _)| new.contains(&key.kind)).map(|(key, _)| key.clone()));
         touched
     }
 
@@ -72,7 +78,7 @@ impl Corpus {
     pub fn plan(&mut self, files: impl IntoIterator<Item = (RelPath, Planned)>) -> Touched {
         let mut paths = Vec::new();
         for (path, bytes) in files {
-            self.planned.insert(path.clone(), bytes);
+            Arc::make_mut(&mut self.planned).insert(path.clone(), bytes);
             paths.push(path);
         }
         self.reread(&paths)
@@ -80,13 +86,14 @@ impl Corpus {
 
     /// The planned contents are now on disk.
     pub fn settle(&mut self) {
-        self.planned.clear();
+        self.planned = Arc::default();
     }
 
     /// Reads these files again, whether or not discovery would find them.
     pub fn reread(&mut self, paths: &[RelPath]) -> Touched {
         self.list_unloaded(paths);
-        let mut touched = self.replace(paths.par_iter().filter_map(|path| self.replacement(path)).collect());
+        let replacements = paths.par_iter().filter_map(|path| self.replacement(path)).collect();
+        let mut touched = Touched::from_iter(self.replace(replacements));
         self.touch_files(paths, &mut touched);
         touched
     }
@@ -119,7 +126,8 @@ impl Corpus {
         let mut paths: HashSet<_> =
             changed.iter().chain(was_listed.symmetric_difference(&is_listed).copied()).collect();
         paths.extend(is_listed.iter().filter(|path| is_named(path) || is_unread(path)));
-        let unlisted = self.sources.keys().filter(|path| !is_listed.contains(path) && is_read(path));
+        let unlisted =
+            self.sources.iter().map(|(path, _)| path).filter(|path| !is_listed.contains(path) && is_read(path));
         paths.extend(unlisted.filter(|path| is_named(path) || self.presence(path) == Presence::Missing));
         let is_delisted = |path: &RelPath| was_listed.contains(path) && !is_listed.contains(path);
         let paths: Vec<_> =
@@ -130,7 +138,7 @@ impl Corpus {
             true => Some((path.clone(), None)),
             false => (is_listed.contains(path) || is_read(path)).then(|| self.replacement(path))?,
         };
-        let mut touched = self.replace(paths.par_iter().filter_map(replacement).collect());
+        let mut touched = Touched::from_iter(self.replace(paths.par_iter().filter_map(replacement).collect()));
         self.touch_files(&paths, &mut touched);
         if self.has(Kind::Files) && (&earlier.misnamed, &earlier.unreadable) != (&listing.misnamed, &listing.unreadable)
         {
@@ -171,39 +179,55 @@ impl Corpus {
         }
     }
 
-    fn replace(&mut self, sources: Vec<Replacement>) -> Touched {
-        let mut replaced = HashSet::new();
-        let mut arrivals: HashMap<Key, Vec<Arc<Entry>>> = HashMap::with_capacity(sources.len());
-        for (path, new) in sources {
-            let old = match &new {
-                Some(source) => self.sources.insert(path.clone(), Arc::clone(source)),
-                None => self.sources.remove(&path),
+    /// Returns the keys whose entries changed, each once.
+    fn replace(&mut self, sources: Vec<Replacement>) -> Vec<Key> {
+        let moves = sources.par_iter().flat_map_iter(|(path, new)| moves(self.sources.get(path), new.as_ref()));
+        let moves: Vec<_> = moves.collect();
+        self.sources.replace(sources);
+        self.entries.update(moves, |shard, moves| {
+            let mut by_key: HashMap<Key, Vec<Move>> =
+                HashMap::with_capacity_and_hasher(moves.len(), Default::default());
+            moves.into_iter().for_each(|(key, step)| by_key.entry(key).or_default().push(step));
+            let settle = |(key, moves): (Key, Vec<Move>)| {
+                let old = shard.remove(&key);
+                let entries = after(old.as_deref().unwrap_or_default(), moves);
+                shard.extend((!entries.is_empty()).then(|| (key.clone(), entries.into())));
+                key
             };
-            let changed = old.as_ref().map(|old| changed_keys(old, new.as_deref()));
-            for key in changed.iter().flatten() {
-                arrivals.entry((*key).clone()).or_default();
-                replaced.insert(((*key).clone(), path.clone()));
-            }
-            for entry in new.iter().flat_map(|source| source.entries()) {
-                for key in entry.keys().filter(|key| changed.as_ref().is_none_or(|changed| changed.contains(key))) {
-                    arrivals.entry(key.clone()).or_default().push(Arc::clone(entry));
-                }
-            }
-        }
-        let mut touched = Touched::with_capacity(arrivals.len());
-        for (key, mut entries) in arrivals {
-            let stays = |entry: &&Arc<Entry>| !replaced.contains(&(key.clone(), entry.path.clone()));
-            entries.extend(self.entries(&key).iter().filter(stays).cloned());
-            entries.sort_by(|one, other| one.path.cmp(&other.path));
-            if entries.is_empty() {
-                self.entries.remove(&key);
-            } else {
-                self.entries.insert(key.clone(), entries.into());
-            }
-            touched.insert(key);
-        }
-        touched
+            by_key.into_iter().map(settle).collect()
+        })
     }
+}
+
+/// What a file's new version does to the entries under one key.
+enum Move {
+    /// Those from this file go.
+    Leave(RelPath),
+    Arrive(Arc<Entry>),
+}
+
+fn moves(old: Option<&Arc<Source>>, new: Option<&Arc<Source>>) -> Vec<(Key, Move)> {
+    let changed = old.map(|old| changed_keys(old, new.map(Arc::as_ref)));
+    let leaving =
+        old.iter().zip(&changed).flat_map(|(old, keys)| keys.iter().map(|key| (*key, Move::Leave(old.path.clone()))));
+    let entries = new.into_iter().flat_map(|source| source.entries());
+    let found = entries.flat_map(|entry| entry.keys().map(move |key| (key, entry)));
+    let arriving = found.filter(|(key, _)| changed.as_ref().is_none_or(|changed| changed.contains(key)));
+    let arriving = arriving.map(|(key, entry)| (key, Move::Arrive(Arc::clone(entry))));
+    leaving.chain(arriving).map(|(key, step)| (key.clone(), step)).collect()
+}
+
+fn after(old: &[Arc<Entry>], moves: Vec<Move>) -> Vec<Arc<Entry>> {
+    let (mut entries, mut left) = (Vec::with_capacity(moves.len()), HashSet::default());
+    for step in moves {
+        match step {
+            Move::Leave(path) => drop(left.insert(path)),
+            Move::Arrive(entry) => entries.push(entry),
+        }
+    }
+    entries.extend(old.iter().filter(|entry| !left.contains(&entry.path)).cloned());
+    entries.sort_by(|one, other| one.path.cmp(&other.path));
+    entries
 }
 
 /// The folders that hold a path, outermost first.
@@ -217,11 +241,13 @@ fn changed_keys<'s>(old: &'s Source, new: Option<&'s Source>) -> HashSet<&'s Key
     let same = |(one, other): &(&Slot, &Slot)| Arc::ptr_eq(&one.entry, &other.entry);
     let front = old.iter().zip(new).take_while(same).count();
     let (old, new) = (&old[front..], &new[front..]);
+    let back = old.iter().rev().zip(new.iter().rev()).take_while(same).count();
+    let (old, new) = (&old[..old.len() - back], &new[..new.len() - back]);
 
     // An entry is unchanged if it follows the last unchanged one in both versions.
     let mut places: HashMap<_, _> =
         old.iter().enumerate().map(|(place, slot)| (Arc::as_ptr(&slot.entry), place)).collect();
-    let mut changed = HashSet::new();
+    let mut changed = HashSet::default();
     let mut reached = 0;
     for slot in new {
         match places.get(&Arc::as_ptr(&slot.entry)) {

@@ -8,11 +8,9 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    collections::HashSet,
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
+use foldhash::HashSet;
 pub use query::{Order, Query};
 use rayon::prelude::*;
 use serde_json::Value;
@@ -27,12 +25,13 @@ use crate::{
     path::RelPath,
     project::Project,
     rules::{self, Flag, Probe, Record, State, dossier::Dossier},
+    shards::Shards,
 };
 
 #[derive(Clone)]
 pub struct Snapshot {
     corpus: Corpus,
-    records: imbl::HashMap<Key, Arc<Record>>,
+    records: Shards<Key, Arc<Record>>,
     derived: Arc<Derived>,
 }
 
@@ -45,7 +44,7 @@ struct Derived {
 
 impl Snapshot {
     pub fn new(corpus: Corpus) -> Self {
-        Self { corpus, records: imbl::HashMap::new(), derived: Arc::default() }
+        Self { corpus, records: Shards::default(), derived: Arc::default() }
     }
 
     pub fn corpus(&self) -> &Corpus {
@@ -62,15 +61,22 @@ impl Snapshot {
     }
 
     pub fn load(&mut self, kinds: &[Kind]) {
-        let touched = self.corpus.load(kinds);
-        self.judge(touched.into_iter().collect());
+        self.load_matching(kinds, None);
+    }
+
+    /// With `signs`, the snapshot lacks the notes and sweeps that do not match, and so is wrong about their papers.
+    pub fn load_matching(&mut self, kinds: &[Kind], signs: Option<&regex::bytes::Regex>) {
+        let touched = self.corpus.load(kinds, signs);
+        if !touched.is_empty() {
+            self.judge(touched);
+        }
     }
 
     /// What the repository would be with these files, and the records that were judged again.
     pub fn with(&self, files: impl IntoIterator<Item = (RelPath, Planned)>) -> (Self, Vec<Key>) {
         let mut next = self.clone();
         let touched = next.corpus.plan(files);
-        let judged = next.follow(touched, &HashSet::new());
+        let judged = next.follow(touched, &HashSet::default());
         (next, judged)
     }
 
@@ -82,7 +88,7 @@ impl Snapshot {
     /// Reads these files again, even if git ignores them.
     pub fn reread(&mut self, paths: &[RelPath]) {
         let touched = self.corpus.reread(paths);
-        self.follow(touched, &HashSet::new());
+        self.follow(touched, &HashSet::default());
     }
 
     /// Takes in what someone else did to these files or folders. Returns whether that changed anything.
@@ -95,7 +101,7 @@ impl Snapshot {
 
     pub fn head_moved(&mut self) {
         let touched = self.corpus.head_moved();
-        self.follow(touched, &HashSet::new());
+        self.follow(touched, &HashSet::default());
     }
 
     /// Judges again the touched records and those that read them, or read anything in one of `folders`.
@@ -108,8 +114,8 @@ impl Snapshot {
         // One bit for each kind spares most records a hash.
         let kinds = touched.iter().fold(0u16, |kinds, key| kinds | 1 << key.kind as u16);
         let is_touched = |read: &Key| (kinds & 1 << read.kind as u16 != 0 && touched.contains(read)) || in_folder(read);
-        let readers = self.records.values().filter(|record| record.reads.iter().any(is_touched));
-        let readers: Vec<_> = readers.map(|record| record.key.clone()).collect();
+        let readers = self.records.par_iter().filter(|(_, record)| record.reads.iter().any(is_touched));
+        let readers: Vec<_> = readers.map(|(key, _)| key.clone()).collect();
         // A cited file that was missing has no record that could have read it.
         let files = touched.iter().filter(|key| key.kind == Kind::Files);
         let cited =
@@ -122,18 +128,10 @@ impl Snapshot {
     /// Returns the keys that are or were records.
     fn judge(&mut self, keys: Vec<Key>) -> Vec<Key> {
         let keys = keys.into_par_iter().filter(|key| self.corpus.has(key.kind));
-        let judged: Vec<_> = keys.map(|key| (rules::judge(&self.corpus, &key).map(Arc::new), key)).collect();
-        let mut changed = Vec::with_capacity(judged.len());
-        for (record, key) in judged {
-            match record {
-                Some(record) => drop(self.records.insert(key.clone(), record)),
-                None if self.records.remove(&key).is_none() => continue,
-                None => {}
-            }
-            changed.push(key);
-        }
+        let judged = keys.map(|key| (rules::judge(&self.corpus, &key).map(Arc::new), key));
+        let judged = judged.map(|(record, key)| (key, record)).collect();
         self.derived = Arc::default();
-        changed
+        self.records.replace(judged)
     }
 
     pub fn get(&self, key: &Key) -> Option<&Arc<Record>> {
@@ -142,7 +140,7 @@ impl Snapshot {
 
     /// Every record, listed or not, in no particular order.
     pub fn all(&self) -> impl Iterator<Item = &Arc<Record>> {
-        self.records.values()
+        self.records.iter().map(|(_, record)| record)
     }
 
     /// The records of a kind: claims in the registry's order, bills by number, the others by id.
@@ -205,8 +203,8 @@ impl Snapshot {
 
     /// Every finding, by path and line.
     pub fn findings(&self) -> Vec<Finding> {
-        let flagged: Vec<_> = self.all().filter(|record| !record.flags.is_empty()).collect();
-        let mut findings: Vec<_> = flagged.par_iter().flat_map_iter(|record| self.findings_of(record)).collect();
+        let mut findings: Vec<_> =
+            self.records.par_iter().flat_map_iter(|(_, record)| self.findings_of(record)).collect();
         findings.par_sort_unstable();
         findings
     }

@@ -1,0 +1,91 @@
+//! A map that costs nothing to copy, little to change after that, and can be filled by all cores at once.
+
+use std::{
+    borrow::Borrow,
+    hash::{BuildHasher, Hash},
+    sync::Arc,
+};
+
+use foldhash::{HashMap, quality::FixedState};
+use rayon::prelude::*;
+
+/// With 100,000 keys, changing one copies about a hundred.
+const SHARDS: usize = 1024;
+/// Below this many items, waking another thread costs more than it saves.
+const FEW: usize = 64;
+
+/// Copies share each shard until one of them changes it.
+#[derive(Clone)]
+pub struct Shards<K, V>(Arc<Vec<Arc<HashMap<K, V>>>>);
+
+impl<K, V> Default for Shards<K, V> {
+    fn default() -> Self {
+        Self(Arc::new(std::iter::repeat_n(Arc::default(), SHARDS).collect()))
+    }
+}
+
+fn shard_of(key: &(impl Hash + ?Sized)) -> usize {
+    FixedState::default().hash_one(key) as usize % SHARDS
+}
+
+impl<K: Hash + Eq + Clone + Send + Sync, V: Clone + Send + Sync> Shards<K, V> {
+    pub fn get<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<&V>
+    where
+        K: Borrow<Q>,
+    {
+        self.0[shard_of(key)].get(key)
+    }
+
+    /// In no particular order.
+    pub fn iter(&self) -> impl Iterator<Item = (&K, &V)> {
+        self.0.iter().flat_map(|shard| shard.iter())
+    }
+
+    pub fn par_iter(&self) -> impl ParallelIterator<Item = (&K, &V)> {
+        self.0.par_iter().flat_map_iter(|shard| shard.iter())
+    }
+
+    /// Calls `change` once for each shard that any of the items belongs to, with those items in their order.
+    pub fn update<T: Send + Sync, R: Send>(
+        &mut self,
+        items: Vec<(K, T)>,
+        change: impl Fn(&mut HashMap<K, V>, Vec<(K, T)>) -> Vec<R> + Sync,
+    ) -> Vec<R> {
+        let per_task = if items.len() < FEW { SHARDS } else { 1 };
+        let places: Vec<_> = items.par_iter().with_min_len(FEW).map(|(key, _)| shard_of(key)).collect();
+        let mut dealt: Vec<Vec<_>> = std::iter::repeat_with(Vec::new).take(SHARDS).collect();
+        places.into_iter().zip(items).for_each(|(place, item)| dealt[place].push(item));
+        let shards = Arc::make_mut(&mut self.0).par_iter_mut().zip(dealt).with_min_len(per_task);
+        let changed = shards.filter(|(_, items)| !items.is_empty());
+        changed.flat_map_iter(|(shard, items)| change(Arc::make_mut(shard), items)).collect()
+    }
+
+    /// Sets each key's value, or removes the key. Returns those that had a value or have one now.
+    pub fn replace(&mut self, items: Vec<(K, Option<V>)>) -> Vec<K> {
+        self.update(items, |shard, items| {
+            shard.reserve(items.len().saturating_sub(shard.len()));
+            let replace = |(key, value): (K, Option<V>)| match value {
+                Some(value) => Some(shard.entry(key).insert_entry(value).key().clone()),
+                None => shard.remove(&key).map(|_| key),
+            };
+            items.into_iter().filter_map(replace).collect()
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn changing_a_copy_leaves_the_original() {
+        let mut original = Shards::default();
+        original.replace((0..5000).map(|key| (key, Some(key))).collect());
+        let mut copy = original.clone();
+        let mut changed = copy.replace(vec![(1, Some(-1)), (2, None), (-3, None)]);
+        changed.sort();
+        assert_eq!(changed, [1, 2]);
+        assert_eq!((copy.get(&1), copy.get(&2), copy.iter().count()), (Some(&-1), None, 4999));
+        assert_eq!((original.get(&1), original.get(&2), original.iter().count()), (Some(&1), Some(&2), 5000));
+    }
+}
