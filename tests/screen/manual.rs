@@ -6,7 +6,7 @@ use vt100::{Cell, Color, Screen};
 
 use super::*;
 
-const COLUMNS: u16 = 110;
+const COLUMNS: u16 = 120;
 const ROWS: u16 = 26;
 /// A cell, in pixels.
 const WIDTH: u16 = 8;
@@ -18,11 +18,12 @@ fn the_picture_is_current() {
     repo.set_env("COLORTERM", "truecolor");
     repo.run(&["attach", "entropy-floor", "receipts/entropy-floor.receipt.json"]).ok();
     let mut terminal = repo.terminal(&[], (COLUMNS, ROWS));
-    terminal.wait_for("7 Changes 1").press("2").wait_for("answer matches hash");
+    terminal.wait_for("3 Papers 24  4 Cards 7  5 Audits 4  6 Bills 4  7 Changes 1").wait_gone("Reading the records");
+    terminal.press("2").wait_for("answer matches hash");
 
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/screen.svg");
     if env::var_os("UPDATE_DOCS").is_some() {
-        // The workbench draws whatever is under way before it opens a dialog, and puts the same screen back after.
+        // A dialog hides the last words on the screen, so when they are back, a whole frame has arrived.
         terminal.press("?").wait_for("Esc close").press("q").wait_gone("Esc close").wait_for("? help");
         fs::write(&path, svg(terminal.screen())).unwrap();
     }
