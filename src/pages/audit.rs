@@ -11,13 +11,14 @@ use super::{
 use crate::{
     corpus::Layout,
     path::RelPath,
+    project::Role,
     record::{
         audit::{Audit, Independence, Issue, IssueSeverity},
         decision::{Judgement, What},
     },
     rules::{
         self, Probe,
-        audit::{Examined, InputState, Rehashed},
+        audit::{Examined, InputState, RUN_JSON, Rehashed},
     },
     view::{Page, Text, Tone},
 };
@@ -37,7 +38,7 @@ pub fn write(sheet: &mut Sheet) {
     sheet.page.heading(
         audit.target.as_ref().map_or("Proof audit".into(), |target| sheet::title_text(&format!("Audit of {target}"))),
     );
-    sheet.status(standing(&examined));
+    sheet.status(standing(&probe, &examined));
     if let Some(words) = &audit.verdict_words {
         sheet.page.field(
             "it says",
@@ -89,20 +90,33 @@ fn take_what_was_read(sheet: &mut Sheet, audit: &Audit) {
 }
 
 /// Verdict, derived independence and freshness.
-pub fn standing(examined: &Examined) -> [Text; 3] {
+pub fn standing(probe: &Probe, examined: &Examined) -> [Text; 3] {
     let (mark, tone) = row::verdict_look(examined.verdict());
-    let independence = match examined.entry.audit().map_or(Independence::Unknown, Audit::independence) {
+    let own = examined.entry.audit().map_or(Independence::Unknown, Audit::independence);
+    let lent = (own == Independence::Unknown).then(|| independence_of_run(probe, examined)).flatten();
+    let mut independence = match lent.unwrap_or(own) {
         Independence::CrossFamily => Text::toned("cross-family", Tone::Good),
         Independence::SameFamily => Text::toned("same-family", Tone::Warning),
         Independence::None => Text::toned("not independent", Tone::Warning),
         Independence::Unknown => Text::toned("independence unknown", Tone::Muted),
     };
+    if lent.is_some() {
+        independence.push(" by its run's JSON", Tone::Muted);
+    }
     let freshness = match examined {
         _ if examined.is_stale() => Text::toned("stale", Tone::Bad),
         _ if examined.is_fresh() => Text::toned("fresh", Tone::Good),
         _ => Text::toned("freshness unknown", Tone::Warning),
     };
     [Text::toned(format!("{mark} {}", examined.verdict().as_str()), tone), independence, freshness]
+}
+
+/// A run's Markdown does not say who wrote the proof. The JSON beside it does, if it tells of the same review.
+fn independence_of_run(probe: &Probe, examined: &Examined) -> Option<Independence> {
+    let audit = examined.entry.audit().filter(|audit| audit.under_contract)?;
+    let json = probe.cited(&examined.entry.path.beside(RUN_JSON).ok()?, Role::Audit)?;
+    let twin = json.audit().filter(|twin| (&twin.reviewer, twin.verdict) == (&audit.reviewer, audit.verdict))?;
+    Some(twin.independence()).filter(|independence| *independence != Independence::Unknown)
 }
 
 fn issues(page: &mut Page, probe: &Probe, audit: &Audit, examined: &Examined) {

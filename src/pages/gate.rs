@@ -61,7 +61,11 @@ pub(super) fn next(snapshot: &Snapshot, record: &Record) -> Page {
     let asks = |tier| snapshot.project().config.cards.criteria(tier).contains(&Criterion::IndependentReviewer);
     let reviewer = matches!(to, Stage::Tier(tier) if asks(tier)).then(|| Reviewer::of(snapshot.project()).name);
     let offer = Offer { reviewer: reviewer.as_deref().unwrap_or_default(), ..Offer::default() };
-    above_evidence(&Gate::of(&snapshot.probe(&record.key), record, to, &offer))
+    let mut gate = Gate::of(&snapshot.probe(&record.key), record, to, &offer);
+    // The page has the errors themselves, with their remedies.
+    let repeats = |check: &&mut Check| record.errors().any(|error| check.detail == error.message);
+    gate.checks.iter_mut().filter(repeats).for_each(|check| check.detail.clear());
+    above_evidence(&gate)
 }
 
 /// The steps of a ladder, with those that are passed and the present one told apart by their marks.

@@ -1,9 +1,9 @@
-//! The account of an edit: the confirmation dialog, and what the command line prints.
+//! The account of an edit: what the workbench shows before it writes.
 
 use super::{claim, findings, gate, sheet::title_text};
 use crate::{
     diff::unified_diff,
-    edit::Plan,
+    edit::{Need, Plan},
     record::claim::Status,
     rules::gate::{Gate, Stage},
     view::{Page, Text, Tone},
@@ -40,9 +40,16 @@ pub fn plan_without_diff(plan: &Plan) -> Page {
         if let Some(record) = plan.after.get(&gate.record).or_else(|| plan.base.get(&gate.record)) {
             page.blank().paragraph(title_text(&record.title));
         }
-        page.append(gate::above_evidence(gate));
+        page.append(gate::above_evidence(&without_flags(gate, plan)));
     }
-    if let Some(refusal) = &plan.refusal {
+    // A closed gate says all that the refusal and the findings would say again.
+    let in_the_way = plan.gates.iter().flat_map(|gate| &gate.checks).filter(|check| check.blocks()).count();
+    if in_the_way > 0 {
+        if plan.need.is_none() {
+            page.blank()
+                .paragraph(Text::toned(format!("Refused: {} in the way", count(in_the_way, "check")), Tone::Bad));
+        }
+    } else if let Some(refusal) = &plan.refusal {
         page.blank()
             .item(Text::toned("✗", Tone::Bad), Text::toned("Refused: ", Tone::Bad).and(&refusal.message, Tone::Plain));
         if let Some(hint) = &refusal.hint {
@@ -52,12 +59,12 @@ pub fn plan_without_diff(plan: &Plan) -> Page {
     page.blank().at_most(NOTES, &plan.notes, |page, note| {
         page.item(Text::toned("•", Tone::Note), note.as_str());
     });
-    findings::section(&mut page, "New findings", &plan.findings);
+    if in_the_way == 0 {
+        findings::section(&mut page, "New findings", &plan.findings);
+    }
     if !plan.skipped.is_empty() {
         page.heading(format!("Skipped {}", plan.skipped.len())).at_most(SKIPPED, &plan.skipped, |page, (key, why)| {
-            let hint = why.hint.as_ref().map(|hint| format!("; {hint}")).unwrap_or_default();
-            let text = Text::toned(&*key.id, Tone::Strong).and(format!(" {}", why.message), Tone::Plain);
-            page.item(Text::toned("○", Tone::Warning), text.and(hint, Tone::Muted));
+            page.item(Text::toned("○", Tone::Warning), naming(&key.id, &why.message));
         });
     }
     if plan.refusal.is_none() {
@@ -65,6 +72,28 @@ pub fn plan_without_diff(plan: &Plan) -> Page {
     }
     page.abridge(super::LONGEST_TEXT);
     page
+}
+
+/// The workbench asks for ticks and for a publication itself, so the flags that give them are beside the point.
+fn without_flags(gate: &Gate, plan: &Plan) -> Gate {
+    let mut gate = gate.clone();
+    let flag = match plan.need {
+        Some(Need::Ticks(_)) => "`--ticked",
+        Some(Need::Publication(_)) => "`--source",
+        _ => return gate,
+    };
+    gate.checks.iter_mut().filter(|check| check.detail.contains(flag)).for_each(|check| check.detail.clear());
+    gate
+}
+
+/// `message`, with `id` standing out where it has it, or else before it.
+fn naming(id: &str, message: &str) -> Text {
+    match format!(" {message}").split_once(&format!(" {id} ")) {
+        Some((before, after)) => {
+            Text::from(format!("{before} ").trim_start()).and(id, Tone::Strong).and(format!(" {after}"), Tone::Plain)
+        }
+        None => Text::toned(id, Tone::Strong).and(format!(" {message}"), Tone::Plain),
+    }
 }
 
 /// What a reviewer who confirms the promotion has read.

@@ -117,6 +117,7 @@ fn a_promotion_shows_the_answer_beside_the_claim() {
 
     let page = printed(&plan(&bare));
     assert!(page.contains("✗ has a receipt") && page.contains("Refused: ") && !page.contains("+++ "), "{page}");
+    assert_eq!(page.matches("needs at least one receipt").count(), 1, "{page}");
 }
 
 #[test]
@@ -134,6 +135,7 @@ fn a_huge_plan_is_a_small_page() {
     {
         assert!(page.contains(part), "{part}");
     }
+    assert_eq!(page.matches(&*planned.skipped[0].0.id).count(), 1);
     assert!(page.lines().count() < 1_200);
 }
 

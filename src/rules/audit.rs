@@ -22,7 +22,7 @@ use crate::{
     words::quoted,
 };
 
-const RUN_JSON: &str = "PROOF_ORCHESTRATOR_AUDIT.json";
+pub const RUN_JSON: &str = "PROOF_ORCHESTRATOR_AUDIT.json";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum InputState {

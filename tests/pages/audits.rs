@@ -91,3 +91,11 @@ fn no_real_audit_looks_better_than_it_is() {
         "thread_id",
     ]);
 }
+
+#[test]
+fn a_runs_markdown_takes_its_independence_from_the_json_of_the_same_review() {
+    let (repo, markdown) = (Repo::demo(), "prompts/uniform-floor/PROOF_AUDIT.md");
+    show(&repo, markdown).has(&["FAIL · cross-family by its run's JSON"]);
+    repo.replace(markdown, "deepseek-reasoner", "deepseek-chat");
+    show(&repo, markdown).has(&["FAIL · independence unknown"]);
+}
