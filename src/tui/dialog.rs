@@ -8,6 +8,7 @@ use ratatui::{
 
 use super::{
     action::Action,
+    keymap::Keymap,
     theme::{Role, Theme},
     widget::{self, Checklist, GUTTER, Input, Outcome, Picked, Picker, Scroll},
 };
@@ -56,11 +57,13 @@ pub struct Dialog {
     enter: Option<&'static str>,
     /// What Tab does.
     other: Option<&'static str>,
+    /// An action whose key closes the dialog and then acts, with the name of that key.
+    way_out: Option<(Action, String)>,
 }
 
 impl Dialog {
     fn new(title: impl Into<String>, control: Control, enter: Option<&'static str>) -> Self {
-        Self { title: title.into(), page: None, control, enter, other: None }
+        Self { title: title.into(), page: None, control, enter, other: None, way_out: None }
     }
 
     pub fn reading(title: impl Into<String>, page: Page) -> Self {
@@ -92,6 +95,21 @@ impl Dialog {
     #[must_use]
     pub fn other(self, meaning: Option<&'static str>) -> Self {
         Self { other: meaning, ..self }
+    }
+
+    #[must_use]
+    pub fn or_else(self, action: Option<Action>) -> Self {
+        Self { way_out: action.map(|action| (action, String::new())), ..self }
+    }
+
+    /// The desk, which makes the dialog, does not know the keys in force.
+    pub fn name_way_out(&mut self, keymap: &Keymap) {
+        let named = |(action, _)| Some((action, keymap.keys_for(action).next()?.to_string()));
+        self.way_out = self.way_out.take().and_then(named);
+    }
+
+    pub fn way_out(&self) -> Option<Action> {
+        self.way_out.as_ref().map(|(action, _)| *action)
     }
 
     /// The text so far, if the dialog asks for text.
@@ -145,10 +163,11 @@ impl Dialog {
         let room = area.height.saturating_sub(2);
         if let Control::Checklist(checklist) = &self.control {
             // Whoever ticks an item must be able to read all of it.
-            self.page = Some(Scroll::new(Page::default().paragraph(checklist.label()).clone()));
+            let whole = Page::default().paragraph(checklist.label()).clone();
+            self.page = checklist.is_cut(columns).then(|| Scroll::new(whole));
         }
         let wanted = match (&mut self.page, &self.control) {
-            (_, Control::Checklist(_)) => 4,
+            (Some(_), Control::Checklist(_)) => 4,
             (page, _) => page.as_mut().map_or(0, |page| page.height(columns + GUTTER)),
         };
         let control = match &self.control {
@@ -177,9 +196,10 @@ impl Dialog {
         }
     }
 
-    fn keys(&self, scrolls: bool) -> Vec<(&'static str, &'static str)> {
+    fn keys(&self, scrolls: bool) -> Vec<(&str, &str)> {
         let keys = [
             matches!(self.control, Control::Checklist(_)).then_some(("Space", "tick")),
+            self.way_out.as_ref().map(|(action, key)| (key.as_str(), action.label())),
             self.enter.map(|meaning| ("Enter", meaning)),
             Some(("Esc", if self.enter.is_some() { "cancel" } else { "close" })),
             self.other.map(|meaning| ("Tab", meaning)),

@@ -68,6 +68,27 @@ fn a_closed_gate_says_what_is_missing_and_writes_nothing() {
 }
 
 #[test]
+fn a_closed_gate_takes_the_key_that_it_advises() {
+    let repo = Repo::demo();
+    let mut screen = open(&repo);
+    screen.press("2 p").wait_for("╰ a attach").press("a").enter("entropy-floor.rec").press("p Enter").quit();
+    assert_eq!(repo.state("entropy-floor"), "verified-by-ai");
+}
+
+#[test]
+fn typed_text_outlives_a_write_that_fails() {
+    let repo = claims();
+    let set_mode = |mode| fs::set_permissions(repo.root.join("claims.yaml"), PermissionsExt::from_mode(mode)).unwrap();
+    let mut screen = open(&repo);
+    screen.press("2 e").enter("notes").type_text("Long thought over").wait_for("✓");
+    set_mode(0o444);
+    screen.press("Enter").wait_for("Enter try again").wait_for("is read-only").wait_for("Long thought over");
+    set_mode(0o644);
+    screen.press("Enter").quit();
+    assert_eq!(card(&repo, "floor")["notes"], "Long thought over");
+}
+
+#[test]
 fn publishing_asks_for_the_publication_and_demoting_for_a_reason() {
     let repo = claims();
     let mut screen = open(&repo);
@@ -146,6 +167,6 @@ fn a_safe_remedy_is_shown_and_made() {
     let repo = Repo::with(&[("sweeps/first.json", &sweep([filed])), ("wiki/bills/bill_04_signature.md", &bill)]);
     repo.run(&["triage", &id(1), "--accept"]).ok();
     repo.write("wiki/bills/bill_04_signature.md", bill);
-    open(&repo).press("F").wait_for("+| [[arxiv").press("Enter").quit();
+    open(&repo).press("3").wait_for("F fix").press("F").wait_for("+| [[arxiv").press("Enter").quit();
     assert!(repo.read("wiki/bills/bill_04_signature.md").contains(&id(1)));
 }

@@ -142,7 +142,12 @@ impl App {
             }
             Request::Act(_) => Outcome::Ignored,
         };
+        let way_out = dialog.way_out();
         match (outcome, request) {
+            (Outcome::Ignored, Request::Key(key)) if way_out.is_some() && self.config.keymap.action(key) == way_out => {
+                self.waiting.push_front(Request::Key(key));
+                self.answer(Answer::Cancelled)
+            }
             (Outcome::Done(answer), _) => self.answer(answer),
             (Outcome::Cancelled, _) => self.answer(Answer::Cancelled),
             (Outcome::Ignored, Request::Key(key)) if self.config.keymap.action(key) == Some(Action::Help) => {

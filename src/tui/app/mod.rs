@@ -7,6 +7,7 @@ mod keys;
 mod list;
 mod navigate;
 mod readings;
+mod remedy;
 mod reports;
 mod saved;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crossterm::event::KeyCode;
 
-use super::{App, Running, keys::Request};
+use super::{App, Running, keys::Request, remedy::with_keys};
 use crate::{
     key::Kind,
     tui::{
@@ -29,7 +29,8 @@ impl App {
             }
             Report::Say(text) => self.status = Some(text),
             Report::Ask(_) if self.is_hurried() => return Some(Effect::Order(Order::Answer(Answer::Cancelled))),
-            Report::Ask(dialog) => {
+            Report::Ask(mut dialog) => {
+                dialog.name_way_out(&self.config.keymap);
                 let running = self.running.as_mut()?;
                 (running.is_asking, running.expects_dialog, running.asks_no_more) = (true, true, false);
                 (running.job, self.dialog) = (None, Some(*dialog));
@@ -78,7 +79,7 @@ impl App {
         match ending {
             Ok(()) => marks.into_iter().for_each(|tab| self.lists[tab as usize].marks.clear()),
             Err(_) if is_hurried => self.passed_over.extend(decides),
-            Err(Stop::Failed(error)) => self.status = Some(complaint(&error)),
+            Err(Stop::Failed(error)) => self.status = Some(complaint(&with_keys(error, &self.config.keymap))),
             Err(Stop::Cancelled) => {}
         }
         if !self.passed_over.is_empty() && self.waiting.is_empty() {

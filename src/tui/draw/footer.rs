@@ -1,6 +1,9 @@
 //! The bottom of the screen: what just happened, what is under way, and the keys that matter here.
 
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::{
+    collections::HashSet,
+    time::{SystemTime, UNIX_EPOCH},
+};
 
 use ratatui::{
     Frame,
@@ -10,10 +13,12 @@ use ratatui::{
 use crate::{
     key::Kind,
     record::summary::PaperState,
+    report::Concern,
     tui::{
         TICK,
         action::Action,
         app::{App, Filter},
+        read::Standing,
         tab::Tab,
         theme::Theme,
         widget::hints,
@@ -108,28 +113,39 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
 fn offered(app: &App) -> Vec<Action> {
     use Action::*;
     let paper = app.record().and_then(|record| record.paper());
+    let standing = app.row().map(|row| &row.standing);
+    let is_due = matches!(standing, Some(Standing::Concern(item)) if item.concern == Concern::Due);
     let own: &[Action] = match app.tab {
-        Tab::Inbox => &[Open, Accept, Reject, Defer, Promote, Filter, NextTab, OpenEditor],
-        Tab::Claims => &[Promote, Attach, Edit, Filter, Zoom, New, Links, History, OpenEditor],
-        Tab::Papers if paper.is_some_and(|paper| paper.citation.is_invented() && !paper.state.is_dismissed()) => {
+        Tab::Inbox | Tab::Papers
+            if paper.is_some_and(|paper| paper.citation.is_invented() && !paper.state.is_dismissed()) =>
+        {
             &[Quarantine, CorrectId, TakeMetadata, Attest, Browse, Reject, Defer, Filter]
         }
+        Tab::Inbox if is_due => &[Open, Recheck, Browse, Filter, NextTab, OpenEditor],
+        Tab::Inbox => &[Open, Accept, Reject, Defer, Promote, Attach, Filter, NextTab, OpenEditor],
+        Tab::Claims => &[Promote, Attach, Edit, Filter, Zoom, New, Links, History, OpenEditor],
         Tab::Papers if paper.is_some_and(|paper| paper.state != PaperState::Pending) => {
             &[Reopen, Accept, Reject, Verdict, Bill, Verify, EditBody, Recheck, Filter]
         }
-        Tab::Papers => &[Accept, Reject, Defer, Verdict, Bill, Verify, MetaCost, Filter, Mark, RejectBecause, Sort],
+        Tab::Papers => {
+            &[Accept, Reject, Defer, Verdict, Bill, Verify, Edit, MetaCost, Filter, Mark, RejectBecause, Sort]
+        }
         Tab::Cards => &[Promote, Edit, Filter, ToggleSource, ToggleBlind, Links, Sort, Zoom, New],
         Tab::Audits => &[JudgeIssue, Links, Filter, Zoom, OpenEditor],
         Tab::Bills => &[Open, Recheck, Filter, Zoom, OpenEditor],
         Tab::Changes => &[Commit, CommitSelected, Mark, Undo, Redo, Zoom],
     };
-    let mut actions: Vec<_> = own.iter().copied().filter(|&action| app.obstacle(action).is_none()).collect();
+    let is_possible = |action: &Action| app.obstacle(*action).is_none();
+    let mut actions: Vec<_> = own.iter().copied().filter(is_possible).collect();
+    let place = actions.len().min(if app.tab == Tab::Inbox && paper.is_some() { 4 } else { 3 });
     if app.tab != Tab::Changes && !app.uncommitted.groups.is_empty() {
-        let place = actions.len().min(3);
         actions.splice(place..place, [Undo, Commit]);
     }
+    actions.splice(place..place, app.remedies().into_iter().filter(is_possible));
     if app.has_way_back() {
         actions.insert(0, Back);
     }
+    let mut seen = HashSet::new();
+    actions.retain(|&action| seen.insert(action));
     actions
 }

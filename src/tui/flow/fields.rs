@@ -65,13 +65,19 @@ pub(super) fn override_bump(desk: &mut Desk, key: Key, assignments: Vec<Assignme
 }
 
 pub fn correct_id(desk: &mut Desk, key: Key) -> Flow {
+    ask_for_id(desk, key, Page::default())
+}
+
+pub(super) fn ask_for_id(desk: &mut Desk, key: Key, why: Page) -> Flow {
     let is_stray = desk.record(&key)?.paper().is_some_and(|paper| paper.stray);
     let field = Field {
         about: "an arXiv id or a DOI, in any spelling".to_owned(),
         ..value::plain("paper_id", if is_stray { "" } else { &key.id })
     };
-    let intent = value::ask(desk, &format!("The right id of {}", key.id), &field, Page::default(), |text| {
-        Intent::Set { key: key.clone(), assignments: vec![Assignment::set("paper_id", text)], bump: None }
+    let intent = value::ask(desk, &format!("The right id of {}", key.id), &field, why, |text| Intent::Set {
+        key: key.clone(),
+        assignments: vec![Assignment::set("paper_id", text)],
+        bump: None,
     })?;
     carry_out(desk, intent, Ask::IfInDoubt)
 }

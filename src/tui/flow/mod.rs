@@ -8,6 +8,7 @@ mod fields;
 mod needs;
 mod promote;
 mod triage;
+mod unwritten;
 mod value;
 mod verify;
 
@@ -22,6 +23,7 @@ pub use self::{
     verify::{attest, browse, take_metadata, verify, verify_all},
 };
 use super::{
+    action::Action,
     desk::{Desk, Flow, success},
     dialog::{Answer, Dialog},
     job::Job,
@@ -111,7 +113,7 @@ fn confirmation(plan: &Plan) -> Dialog {
     match (&plan.refusal, &plan.need) {
         (None, _) => dialog.enter("confirm"),
         (Some(_), Some(need)) => dialog.enter(needs::verb(need)),
-        (Some(_), None) => dialog,
+        (Some(_), None) => dialog.or_else(plan.gates.iter().any(|gate| !gate.is_open()).then_some(Action::Attach)),
     }
 }
 
@@ -119,7 +121,7 @@ fn write(desk: &mut Desk, plan: Plan) -> Flow {
     plan.check()?;
     let is_long = plan.edit.records.len() > FEW || plan.edit.writes.len() > FEW;
     let job = if is_long { desk.working("Writing", true) } else { Job::new("") };
-    let done = desk.write(plan, &job)?;
+    let done = unwritten::write(desk, plan, &job)?;
     desk.say(account(&done));
     let has_new_id = match &done.intent {
         Intent::New { .. } => true,

@@ -32,9 +32,11 @@ pub fn meet(desk: &mut Desk, plan: Plan, ask: Ask) -> Flow {
     match (plan.need, &mut intent) {
         (Some(Need::Lookup(keys)), _) => return verify::before_accepting(desk, keys, intent, why, ask),
         (Some(Need::Fields(names)), Intent::Triage(triage)) if names.iter().any(|name| name == "paper_id") => {
-            return fields::correct_id(desk, triage.keys[0].clone());
+            return fields::ask_for_id(desk, triage.keys[0].clone(), why);
         }
         (Some(Need::Fields(names)), _) => {
+            // A new record lacks its fields through no fault of anyone's.
+            let why = if matches!(intent, Intent::New { .. }) { Page::default() } else { why };
             for name in names {
                 intent = value::fill_in(desk, intent, &name, why.clone())?;
             }

@@ -46,6 +46,12 @@ impl Checklist {
         self.rows.len().try_into().unwrap_or(u16::MAX)
     }
 
+    /// Whether any label is too long for a row of `columns`.
+    pub fn is_cut(&self, columns: u16) -> bool {
+        let room = usize::from(columns.saturating_sub(Cursor::MARGIN)).saturating_sub("[ ] ".len());
+        self.rows.iter().any(|(label, _)| truncate(label, room) != label.as_str())
+    }
+
     /// The label under the cursor, which may be too long for its row.
     pub fn label(&self) -> &str {
         self.rows.get(self.cursor.row).map_or("", |(label, _)| label)

@@ -1,0 +1,51 @@
+//! Holding on to what was typed when the disk will not take it.
+
+use super::FEW;
+use crate::{
+    edit::{Intent, Plan},
+    error::Error,
+    pages,
+    tui::{
+        desk::{Desk, Flow, complaint},
+        dialog::Dialog,
+        job::Job,
+    },
+    view::Page,
+};
+
+/// Writes the plan. If that fails and it holds the reviewer's words, they stay in view until it works or is given up.
+pub fn write(desk: &mut Desk, plan: Plan, job: &Job) -> Flow<Plan> {
+    if !was_typed(&plan.intent) || plan.edit.records.len() > FEW {
+        return Ok(desk.write(plan, job)?);
+    }
+    loop {
+        match desk.write(plan.clone(), job) {
+            Ok(done) => return Ok(done),
+            Err(error) if job.is_stopped() || desk.ask(second_chance(&plan, &error)).is_err() => {
+                return Err(error.into());
+            }
+            Err(_) => {}
+        }
+    }
+}
+
+fn second_chance(plan: &Plan, error: &Error) -> Dialog {
+    let mut page = Page::default();
+    page.paragraph(complaint(error)).blank().append(pages::plan(plan));
+    Dialog::reading(format!("Not written: {}", plan.edit.summary), page).enter("try again")
+}
+
+fn was_typed(intent: &Intent) -> bool {
+    match intent {
+        Intent::Set { .. } | Intent::New { .. } | Intent::Body { .. } | Intent::Attach { .. } => true,
+        Intent::Promote(promotion) => !(promotion.assignments.is_empty() && promotion.sources.is_empty()),
+        Intent::Triage(triage) => !(triage.assignments.is_empty() && triage.reason.is_empty()),
+        Intent::Demote { reason, .. }
+        | Intent::Detach { reason, .. }
+        | Intent::Acknowledge { reason, .. }
+        | Intent::Judge { reason, .. }
+        | Intent::Attest { note: reason, .. }
+        | Intent::Recheck { note: reason, .. } => !reason.is_empty(),
+        Intent::TakeMetadata { .. } | Intent::Lookups(_) | Intent::Fix { .. } | Intent::Undo | Intent::Redo => false,
+    }
+}
