@@ -3,6 +3,14 @@
 use super::{action::Action, keymap::Keymap, tab::Tab};
 use crate::view::{Page, Text, Tone};
 
+/// They have no word beside them in the list.
+const BADGES: [(&str, Tone, &str); 4] = [
+    ("✗", Tone::Bad, "It has an error"),
+    ("⚠", Tone::Warning, "It has a warning"),
+    ("?", Tone::Warning, "The sweeps disagree on it"),
+    ("★", Tone::Accent, "Its bill is predicted to stay empty"),
+];
+
 /// What belongs to `tab` comes first, and what it cannot do last.
 pub fn page(keymap: &Keymap, tab: Tab) -> Page {
     let is_general = |action: &Action| action.tabs() == Tab::ALL;
@@ -25,6 +33,10 @@ pub fn page(keymap: &Keymap, tab: Tab) -> Page {
         for &action in actions {
             page.item(Text::toned(format!("{:column$} ", keys(action)), Tone::Accent), action.help());
         }
+    }
+    page.heading("At the end of a row");
+    for (mark, tone, meaning) in BADGES {
+        page.item(Text::toned(format!("{mark:column$} "), tone), meaning);
     }
     page.heading("Filters").paragraph(
         Text::from("Words match loosely and terms exactly; Tab completes a term: ")

@@ -44,7 +44,8 @@ fn the_filter_completes_terms_and_marks_its_matches() {
         let cells = (0..40).filter_map(|column| screen.screen().cell(2, column));
         cells.filter(|cell| cell.underline()).map(|cell| cell.contents()).collect::<String>()
     };
-    screen.wait_until(|screen| underlined(screen) == "ceil");
+    // In the id, and in the title beside it.
+    screen.wait_until(|screen| underlined(screen) == "ceilceil");
     screen.press("Esc").wait_for("Claims · 2/2").quit();
 }
 

@@ -21,13 +21,24 @@ use crate::{
         theme::Theme,
         widget::{self, Scroll},
     },
-    view::{Page, Text, Tone, bar, truncate},
+    view::{Page, Text, Tone, bar, truncate, width},
     words::count,
 };
 
 const BADGE: usize = 3;
 /// A name with less room than this takes the state's too. The mark still tells the state.
 const NARROWEST_NAME: usize = 16;
+/// A title with less room than this is left out.
+const NARROWEST_TITLE: usize = 20;
+/// Columns are measured on this many rows, so that they neither cost much nor move while scrolling.
+const MEASURED: usize = 100;
+
+/// The widths in which the rows line up.
+#[derive(Clone, Copy)]
+struct Columns {
+    id: usize,
+    state: usize,
+}
 
 pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
     let title = title(app);
@@ -39,7 +50,8 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
         return advice.draw(frame, inner.inner(Margin::new(1, 0)), theme);
     }
     let mut cursor = std::mem::take(&mut app.list_mut().cursor);
-    cursor.draw(frame, inner, theme, app.list().rows.len(), |row, columns| line(app, row, columns, theme));
+    let widths = Columns { id: id_columns(app), state: state_columns(app) };
+    cursor.draw(frame, inner, theme, app.list().rows.len(), |row, columns| line(app, row, columns, widths, theme));
     app.list_mut().cursor = cursor;
 }
 
@@ -102,7 +114,7 @@ fn advice(app: &App) -> Text {
     Text::toned(text, Tone::Muted)
 }
 
-fn line(app: &App, index: usize, columns: usize, theme: &Theme) -> Line<'static> {
+fn line(app: &App, index: usize, columns: usize, widths: Columns, theme: &Theme) -> Line<'static> {
     let list = app.list();
     let Row { key, standing } = &list.rows[index];
     let mut line = Line::default();
@@ -110,7 +122,10 @@ fn line(app: &App, index: usize, columns: usize, theme: &Theme) -> Line<'static>
         line.push_span(theme.span(if list.marks.contains(key) { "█ " } else { "  " }, Tone::Marked));
     }
     let (mark, name, side) = match (standing, app.snapshot.get(key)) {
-        (Standing::Concern(item), _) => (item.concern.mark(), item.text.clone(), Text::new()),
+        (Standing::Concern(item), _) => {
+            let (id, matter) = item.text.0.split_at(item.text.0.len().min(1));
+            (item.concern.mark(), padded(Text(id.to_vec()), widths.id).then(Text(matter.to_vec())), Text::new())
+        }
         (Standing::Group(group), _) => {
             let files = format!("{} ", count(group.paths.len() + group.evidence.len(), "file"));
             (group_mark(group), group_name(group), Text::toned(files, Tone::Muted))
@@ -118,10 +133,17 @@ fn line(app: &App, index: usize, columns: usize, theme: &Theme) -> Line<'static>
         (Standing::Record, Some(record)) => {
             let pages::Row { mark, name, state, badge } = pages::row(&app.snapshot, record, app.options);
             let state = if list.shape.order == Some(Order::Domain) { domain(app, index) } else { state };
-            let state = padded(state, state_columns(app));
+            let state = padded(state, widths.state);
             let has_room = columns >= NARROWEST_NAME + state.width() + BADGE + 4;
             let side = if has_room { state } else { Text::new() }.and(" ", Tone::Plain).then(padded(badge, BADGE));
-            (mark, Text::toned(name, if list.marks.contains(key) { Tone::Marked } else { Tone::Plain }), side)
+            let mut name = Text::toned(name, if list.marks.contains(key) { Tone::Marked } else { Tone::Plain });
+            let has_title = key.kind == Kind::Claims && *record.title != *key.id;
+            // The mark, and a gap on either side of the title, take the rest.
+            let room = columns.saturating_sub(widths.id.max(name.width()) + side.width() + 6);
+            if has_title && room >= NARROWEST_TITLE {
+                name = padded(name, widths.id).and(format!("  {}", truncate(&record.title, room)), Tone::Muted);
+            }
+            (mark, name, side)
         }
         (Standing::Record, None) => (" ".into(), Text::toned(&*key.id, Tone::Muted), Text::new()),
     };
@@ -136,6 +158,14 @@ fn line(app: &App, index: usize, columns: usize, theme: &Theme) -> Line<'static>
     line
 }
 
+/// The width of the longest id. One that would take much of the row stands out of line instead.
+fn id_columns(app: &App) -> usize {
+    let most = usize::from(app.areas.list.width) * 2 / 5;
+    let ids = app.list().rows.iter().take(MEASURED).map(|row| &row.key.id);
+    let ids = ids.filter(|id| id.len() <= most && (app.tab != Tab::Inbox || !id.contains('/')));
+    ids.map(|id| width(id)).max().unwrap_or(0)
+}
+
 /// The width of the longest state.
 fn state_columns(app: &App) -> usize {
     match app.tab {
@@ -144,6 +174,10 @@ fn state_columns(app: &App) -> usize {
         }
         Tab::Cards => 6,
         Tab::Papers | Tab::Bills => 11,
+        Tab::Audits => {
+            let records = app.list().rows.iter().take(MEASURED).filter_map(|row| app.snapshot.get(&row.key));
+            records.map(|record| pages::row(&app.snapshot, record, app.options).state.width()).max().unwrap_or(0)
+        }
         _ => 15,
     }
 }

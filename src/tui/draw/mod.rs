@@ -12,6 +12,7 @@ use ratatui::{
 };
 
 use super::{
+    action::Action,
     app::App,
     tab::Tab,
     theme::{Role, Theme},
@@ -35,6 +36,9 @@ pub fn screen(frame: &mut Frame, app: &mut App, theme: &Theme) {
     let (list, page) = split(panes, app);
     list::draw(frame, list, app, theme);
     detail(frame, page, app, theme);
+    if notice.is_empty() && app.dialog.is_none() {
+        more_below(frame, page, app, theme);
+    }
 
     let notice_area = Rect { y: below.y.saturating_sub(1), height: more + 1, ..whole }.intersection(whole);
     footer::draw_notice(frame, notice_area, &notice, theme);
@@ -69,7 +73,7 @@ fn split(area: Rect, app: &App) -> (Rect, Rect) {
             Constraint::Fill(1),
         ])
     } else {
-        let share = if app.tab == Tab::Inbox { area.width / 2 } else { (area.width / 5 * 2).min(90) };
+        let share = if app.tab == Tab::Inbox { area.width / 2 } else { (area.width / 5 * 2).clamp(42, 90) };
         Layout::horizontal([Constraint::Length(share), Constraint::Fill(1)])
     };
     area.layout(&layout).into()
@@ -85,6 +89,16 @@ fn detail(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
     app.areas.detail = Rect { x: inner.x + 1, ..inner }.intersection(area);
     if let Some(detail) = &mut app.detail {
         detail.scroll.draw(frame, app.areas.detail, theme);
+    }
+}
+
+/// Names the key that reads on, since `j` moves in the list.
+fn more_below(frame: &mut Frame, pane: Rect, app: &App, theme: &Theme) {
+    if !pane.is_empty() && app.detail.as_ref().is_some_and(|detail| detail.scroll.has_more()) {
+        let action = Action::DetailPageDown;
+        let words = format!(" {} {} ", app.config.keymap.name_for(action), action.label());
+        let border = Rect { y: pane.bottom() - 1, height: 1, ..pane }.inner(Margin::new(1, 0));
+        frame.render_widget(Line::from(theme.span(&words, Tone::Muted)).right_aligned(), border);
     }
 }
 

@@ -231,7 +231,7 @@ impl<T> Item<T> {
         let pad = |line: &mut Line, to: usize| line.push_span(" ".repeat(to.saturating_sub(line.width())));
 
         let mut line = Line::from(highlight(&truncate(&self.label, label_room), query, theme.style(tone), theme));
-        let detail_start = (label_width.min(label_room).max(line.width()) + 2).min(room);
+        let detail_start = (label_width.min(columns * 3 / 5).max(line.width()) + 2).min(room);
         pad(&mut line, detail_start);
         let detail = truncate(&detail, room - detail_start);
         // Letters scattered through a detail find nothing, so they are not shown as if they had.

@@ -48,6 +48,11 @@ impl Scroll {
         self.area.height.into()
     }
 
+    /// Whether it went on below the last row that was drawn.
+    pub fn has_more(&self) -> bool {
+        self.top + self.page() < self.lines.len()
+    }
+
     pub fn scroll_by(&mut self, rows: isize) {
         self.top = self.top.saturating_add_signed(rows);
         // Keys can come faster than frames, and before the first one the end is not known.
