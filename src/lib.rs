@@ -2,8 +2,6 @@
 //!
 //! The command line and its JSON are the interface for programs, so the library exports only its entry point.
 
-#![allow(dead_code, unused_imports)]
-
 mod check;
 mod cli;
 mod config;

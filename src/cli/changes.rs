@@ -41,7 +41,7 @@ fn print_status(changes: &Changes, console: &mut Console) {
         }
         group.edits.iter().for_each(|edit| console.out.line(Text::toned(one_line(&edit.summary), Tone::Strong)));
         let sorts = [
-            ("edited", &group.paths, Tone::Muted),
+            ("changed", &group.paths, Tone::Muted),
             ("evidence", &group.evidence, Tone::Muted),
             ("audit input", &group.inputs, Tone::Note),
             ("also by hand", &group.hand_edited, Tone::Warning),

@@ -78,7 +78,14 @@ pub fn nothing(editing: Editing, console: &mut Console) -> Exit {
 }
 
 pub fn print(plan: &Plan, dry_run: bool, console: &mut Console) {
-    plan.gates.iter().for_each(|gate| console.out.page(&pages::gate(gate)));
+    for gate in &plan.gates {
+        console.out.page(&pages::gate(gate));
+        if let Some(evidence) = plan.refusal.is_none().then(|| pages::evidence(plan, gate)).flatten() {
+            console.out.line("");
+            console.out.page(&evidence);
+            console.out.line("");
+        }
+    }
     if dry_run {
         console.out.diff(&plan.diff());
     }

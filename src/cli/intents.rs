@@ -134,6 +134,11 @@ pub fn select(
         keys.retain(|key| seen.insert(key.clone()));
         return Ok(keys);
     };
+    // An unset shell variable must not select every paper.
+    if query.trim().is_empty() || query.split_whitespace().any(|term| term.ends_with(':') && !query.contains('"')) {
+        return Err(Error::cannot_run(format!("the query `{query}` is empty, or has a term with no value"))
+            .hint("give each term its value, as in `state:pending`"));
+    }
     let snapshot = workbench.load(&[Kind::Papers]);
     let papers = Query::parse(query, snapshot, Kind::Papers).select(snapshot, Kind::Papers, None);
     if papers.is_empty() {

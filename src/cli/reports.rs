@@ -39,6 +39,7 @@ pub fn run(workbench: &mut Workbench, args: &Report, console: &mut Console) -> R
     match (args.topic, args.format) {
         (Topic::Bills, ReportFormat::Text) => console.out.page(&pages::bills(snapshot)),
         (Topic::Bills, format) => print(snapshot.tallies(), BILLS, "There are no bills.", format, console),
+        (Topic::Sweeps, ReportFormat::Text) => print_sweeps(&report::sweeps(snapshot), console),
         (Topic::Sweeps, format) => print(&report::sweeps(snapshot), SWEEPS, "There are no sweeps.", format, console),
         (Topic::Due, format) => print(&report::due(snapshot, today), DUE, "Nothing is due.", format, console),
     }
@@ -57,5 +58,42 @@ fn print(rows: &[impl Serialize], columns: &[&str], if_empty: &str, format: Repo
         ReportFormat::Json => console.out.json(&rows),
         ReportFormat::Csv => table::csv(&mut console.out, columns, values),
         ReportFormat::Markdown => table::markdown(&mut console.out, columns, values),
+    }
+}
+
+/// With the decisions in one column, so that it fits a terminal.
+fn print_sweeps(sweeps: &[report::SweepRow], console: &mut Console) {
+    let cells = |sweep: &report::SweepRow| {
+        let counts = [
+            (sweep.filed, "filed"),
+            (sweep.deferred, "deferred"),
+            (sweep.rejected, "rejected"),
+            (sweep.quarantined, "quarantined"),
+            (sweep.pending, "pending"),
+        ];
+        let decisions: Vec<_> =
+            counts.iter().filter(|(count, _)| *count > 0).map(|(count, state)| format!("{count} {state}")).collect();
+        let invented = match sweep.invented_share {
+            Some(share) => format!("{} of {} ({:.0}%)", sweep.invented, sweep.checked, share * 100.0),
+            None => "none checked".to_owned(),
+        };
+        [
+            sweep.sweep.to_string(),
+            sweep.records.to_string(),
+            sweep.duplicates.to_string(),
+            decisions.join(", "),
+            invented,
+        ]
+        .map(Text::from)
+        .into()
+    };
+    match sweeps {
+        [] => console.tell("There are no sweeps."),
+        _ => {
+            console.out.page(Page::default().table(
+                &["sweep", "records", "duplicates", "decisions", "invented"],
+                sweeps.iter().map(cells).collect(),
+            ))
+        }
     }
 }

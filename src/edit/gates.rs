@@ -140,7 +140,7 @@ pub fn pass(draft: &mut Draft, gate: Gate, from: &str, terms: &Terms) -> Result<
             more => format!(" ({} in the way)", count(more, "more check")),
         };
         let why = first.detail.lines().next().unwrap_or(&first.label).trim_end_matches(':');
-        return Err(Error::refused(format!("{} cannot become `{to}`: {why}{more}", record.id)));
+        return Err(Error::refused(format!("{} cannot be promoted: {why}{more}", record.id)));
     }
     let words = |check: &Check| match check.detail.as_str() {
         "" => check.label.clone(),

@@ -41,7 +41,10 @@ pub fn plan(base: &Snapshot, intent: Intent, proofs: Proofs, cancel: &AtomicBool
         return Err(error.clone());
     }
     let (after, judged) = draft.close();
-    let findings = verdict::new_findings(base, &after, &judged, &draft.renamed);
+    let mut findings = verdict::new_findings(base, &after, &judged, &draft.renamed);
+    // A gate that is shut lists the record's errors itself.
+    let shut: Vec<_> = draft.gates.iter().filter(|gate| !gate.is_open()).map(|gate| &gate.record).collect();
+    findings.retain(|finding| !shut.contains(&&finding.record));
     // Taking an edit back may bring back the error that it mended.
     let refusal = drafted.err().or_else(|| verdict::refusal(&findings).filter(|_| intent != Intent::Undo));
     let Draft { edit, gates, need, skipped, notes, proofs, .. } = draft;

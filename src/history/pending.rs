@@ -146,9 +146,10 @@ pub fn weeded(ledger: &Ledger, git: Option<&Git>) -> Lists {
     lists
 }
 
-/// A file as it was before referee's first uncommitted edit of it. Stands in for `HEAD` where there is no git.
-pub fn first_text(root: &Path, path: &RelPath) -> Option<String> {
+/// A file as it was before referee's first uncommitted edit of it, which stands in for `HEAD` where git lacks it.
+/// `None` if there was no such edit, and `Some(None)` if that edit made the file.
+pub fn first_text(root: &Path, path: &RelPath) -> Option<Option<String>> {
     let recent = Ledger::consult(root, |ledger| Recent::read(ledger, None)).ok()?;
     recent.places.get(path)?;
-    recent.versions(path).ok()?.0.map(lossy)
+    Some(recent.versions(path).ok()?.0.map(lossy))
 }

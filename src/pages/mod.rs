@@ -8,6 +8,7 @@ mod card;
 mod citation;
 mod claim;
 mod classifier;
+mod confirmed;
 mod events;
 mod explain;
 mod fields;
@@ -29,6 +30,7 @@ mod tests;
 use self::sheet::Sheet;
 pub use self::{
     bill::bills,
+    confirmed::evidence,
     events::events,
     explain::explain,
     gate::gate,

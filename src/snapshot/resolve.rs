@@ -1,5 +1,7 @@
 //! From an id as someone typed it to a record, loading no more than it takes.
 
+use regex::bytes::Regex;
+
 use super::Snapshot;
 use crate::{
     error::{Error, Result},
@@ -18,13 +20,27 @@ impl Snapshot {
         if let Some(key) = self.find_prefixed(id, kinds) {
             return Ok(key);
         }
-        let found: Vec<_> = kinds.iter().filter_map(|kind| self.find(*kind, id)).collect();
+        let others = kinds.iter().filter(|kind| **kind != Kind::Papers);
+        let mut found: Vec<_> = others.filter_map(|kind| self.find(*kind, id)).collect();
+        if kinds.contains(&Kind::Papers) && (found.is_empty() || self.may_have_paper(id)) {
+            found.extend(self.find(Kind::Papers, id));
+        }
         match found.as_slice() {
             [key] => Ok(key.clone()),
             [] => Err(self.unknown(id, kinds)),
             several => Err(Error::cannot_run(format!("`{id}` names more than one record"))
                 .hint(format!("say which: {}", quoted(several)))),
         }
+    }
+
+    /// Spares the edit of a claim from parsing every paper, only to learn that none shares its id.
+    fn may_have_paper(&self, id: &str) -> bool {
+        let words: Vec<_> = id.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let signs = Regex::new(&format!(r"(?i-u){}|\x00", words.join(".{0,6}")));
+        let (Ok(signs), false) = (signs, self.corpus.has(Kind::Papers)) else { return true };
+        let mut narrow = self.clone();
+        narrow.load_matching(&[Kind::Papers], Some(&signs));
+        narrow.find(Kind::Papers, id).is_some()
     }
 
     fn find_prefixed(&mut self, id: &str, kinds: &[Kind]) -> Option<Key> {

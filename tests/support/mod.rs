@@ -1,7 +1,5 @@
 //! What the tests of the binary share: a scratch repository, a terminal, and registries on loopback.
 
-#![allow(dead_code, unused_imports)]
-
 pub mod registry;
 mod repo;
 pub mod terminal;

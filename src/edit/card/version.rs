@@ -62,7 +62,11 @@ fn released(project: &Project, entry: &Entry, current: &Value) -> Option<Value> 
         let git = project.git().ok()??;
         String::from_utf8(git.read(&git.head()?, &entry.path).ok()??).ok()
     };
-    let text = committed().or_else(|| history::first_text(&project.root, &entry.path));
-    let card = text.and_then(|text| document::parse(&text, Syntax::Json).ok());
-    Some(card.map_or_else(|| current.clone(), |card| card.value))
+    let text = match committed().map(Some).or_else(|| history::first_text(&project.root, &entry.path)) {
+        Some(text) => text?,
+        None => return Some(current.clone()),
+    };
+    let card = document::parse(&text, Syntax::Json).map_or_else(|_| current.clone(), |card| card.value);
+    // A principle starts afresh, whatever it was as a hypothesis.
+    Some(card).filter(|card| card["kind"] == current["kind"])
 }

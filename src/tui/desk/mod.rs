@@ -92,7 +92,12 @@ impl Clerk {
             own: disk::OwnWrites::default(),
             is_finishing: false,
         };
-        Self { orders, thread: thread::spawn(move || desk.work(first)) }
+        // On threads of its own, or the screen's filtering would queue behind the loading.
+        let work = move || match rayon::ThreadPoolBuilder::new().build() {
+            Ok(pool) => pool.install(|| desk.work(first)),
+            Err(_) => desk.work(first),
+        };
+        Self { orders, thread: thread::spawn(work) }
     }
 
     pub fn send(&self, order: Order) {

@@ -1,0 +1,37 @@
+//! Prints the table in docs/performance.md. `cargo bench -- WORD` runs the groups whose name has that word.
+//!
+//! It needs `../shared`, Python with PyYAML and jsonschema, and `ajv` from ajv-cli.
+
+mod commands;
+mod measure;
+mod screen;
+mod shapes;
+#[expect(dead_code, unused_imports, reason = "the tests use the rest")]
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+use std::time::Duration;
+
+use measure::{check, corpus};
+use support::Repo;
+
+/// Given the repository of 102,000 records and the time that a full check of it takes.
+type Group = fn(&Repo, Duration);
+
+fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let groups: [(&str, Group); 5] = [
+        ("baselines", commands::baselines),
+        ("parts", commands::parts),
+        ("screen", screen::run),
+        ("edits", commands::edits),
+        ("shapes", |_, _| shapes::run()),
+    ];
+    let large = corpus(&["--scale", "100"]);
+    println!("| What | Measured | Beside | Target |\n| --- | --- | --- | --- |");
+    for (name, group) in groups {
+        if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {
+            group(&large, check(&large).time);
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! Timing, and the table's rows.
+
+use std::{
+    fmt::Display,
+    process::{Command, Stdio},
+    time::{Duration, Instant},
+};
+
+use wait4::Wait4;
+
+use crate::support::{Repo, Run, shared};
+
+pub const RUNS: usize = 7;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cost {
+    pub time: Duration,
+    pub mebibytes: u64,
+}
+
+pub fn corpus(options: &[&str]) -> Repo {
+    let repo = Repo::without_git();
+    std::fs::remove_dir(&repo.root).unwrap();
+    Run::of(Command::new(shared("tools/make-corpus")).args(options).arg(&repo.root)).ok();
+    // Otherwise the first measurements pay for writing it out.
+    Run::of(&mut Command::new("sync")).ok();
+    repo
+}
+
+/// One run, which must end with this status.
+pub fn cost(command: &mut Command, status: i32) -> Cost {
+    let start = Instant::now();
+    let ended = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap().wait4().unwrap();
+    assert_eq!(ended.status.code(), Some(status), "{command:?}");
+    Cost { time: start.elapsed(), mebibytes: ended.rusage.maxrss >> 20 }
+}
+
+/// After one run to warm the file cache.
+pub fn median<T: Ord>(mut run: impl FnMut() -> T) -> T {
+    run();
+    percentile((0..RUNS).map(|_| run()).collect(), 50)
+}
+
+pub fn percentile<T: Ord>(mut samples: Vec<T>, rank: usize) -> T {
+    samples.sort();
+    samples.swap_remove((samples.len() * rank).div_ceil(100) - 1)
+}
+
+pub fn check(repo: &Repo) -> Cost {
+    median(|| cost(repo.referee().arg("check"), 0))
+}
+
+pub fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+pub fn shown(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ 1.0.. => format!("{seconds:.2} s"),
+        seconds @ 0.01.. => format!("{:.0} ms", seconds * 1e3),
+        seconds => format!("{:.1} ms", seconds * 1e3),
+    }
+}
+
+/// `target` is its wording and whether it is met.
+pub fn row(what: &str, measured: impl Display, beside: impl Display, target: Option<(&str, bool)>) {
+    let target = target.map(|(words, is_met)| format!("{words}: {}", if is_met { "met" } else { "**missed**" }));
+    println!("| {what} | {measured} | {beside} | {} |", target.unwrap_or_default());
+}
+
+pub fn row_under(what: &str, time: Duration, beside: impl Display, limit_ms: u64) {
+    row(what, shown(time), beside, Some((&format!("under {limit_ms} ms"), time < Duration::from_millis(limit_ms))));
+}
+
+pub fn row_share(what: &str, time: Duration, full_check: Duration, most: f64) {
+    let share = time.div_duration_f64(full_check);
+    row(what, shown(time), format!("{share:.2} of a full check"), Some((&format!("under {most}"), share < most)));
+}

@@ -1,0 +1,129 @@
+//! The workbench in a pseudo-terminal. A time runs from writing the key until the emulator shows its effect.
+
+use std::{fs, thread::sleep, time::Duration};
+
+use crate::{
+    measure::{median, percentile, row, row_share, row_under, shown, timed},
+    support::{Repo, terminal::Terminal},
+};
+
+const SIZE: (u16, u16) = (120, 40);
+/// As a key repeats when it is held down.
+const HELD: Duration = Duration::from_millis(33);
+/// Between the keys of a fast typist.
+const TYPED: Duration = Duration::from_millis(120);
+
+pub fn run(large: &Repo, full: Duration) {
+    row_share("first frame", median(|| first_frame(large).1), full, 0.1);
+    let (mut screen, _) = first_frame(large);
+    let loaded = timed(|| _ = (screen.wait_for("Papers 80000").press("3").wait_for("1/80000")));
+    row("all records listed", shown(loaded), "after the first frame", None);
+
+    let moves = (2..=301).map(|row| paced(&mut screen, HELD, "j", &format!(" {row}/80000")));
+    row_under("key to frame, moving", percentile(moves.collect(), 99), "99th percentile of 300", 16);
+    filtering(large, &mut screen);
+    editing(&mut screen);
+
+    let process = |file: &str| fs::read_to_string(format!("/proc/{}/{file}", screen.process_id())).unwrap();
+    let peak = process("status")
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<u64>().ok());
+    let peak = peak.unwrap() >> 10;
+    row(
+        "peak memory of the workbench",
+        format!("{peak} MiB"),
+        "after all of these",
+        Some(("under 400 MiB", peak < 400)),
+    );
+    idling(&mut screen);
+
+    screen.press("3 /");
+    let count = matches(large, "program:LQG");
+    let first = timed(|| _ = (screen.paste("program:LQG").wait_for(&count)));
+    row_under("first filter on an extra field", first, "reads every paper once", 100);
+}
+
+fn first_frame(repo: &Repo) -> (Terminal, Duration) {
+    let mut screen = None;
+    let time = timed(|| _ = (screen.insert(repo.terminal(&[], SIZE)).wait_for("1 Inbox")));
+    (screen.unwrap(), time)
+}
+
+fn paced(screen: &mut Terminal, pause: Duration, key: &str, effect: &str) -> Duration {
+    sleep(pause);
+    screen.wait_until(|_| true);
+    timed(|| _ = (screen.press(key).wait_for(effect)))
+}
+
+fn matches(repo: &Repo, query: &str) -> String {
+    format!(" {} of 80000", repo.run(&["list", "papers", query]).ok().out.lines().count())
+}
+
+fn filtering(large: &Repo, screen: &mut Terminal) {
+    let queries = [
+        "entropy horizon",
+        "spnfoam vertx",
+        "verdict:known_bill area",
+        "confidence:>=0.9 lattice",
+        "hilbert -graviton",
+    ];
+    let (mut keys, mut settles) = (Vec::new(), Vec::new());
+    for query in queries.repeat(2) {
+        let count = matches(large, query);
+        screen.press("/");
+        for (at, key) in query.char_indices() {
+            let key = if key == ' ' { "Space".into() } else { key.to_string() };
+            sleep(TYPED);
+            let column = |screen: &Terminal| screen.screen().cursor_position().1;
+            screen.wait_until(|_| true);
+            let before = column(screen);
+            keys.push(timed(|| {
+                _ = (screen
+                    .press(&key)
+                    .wait_until(|screen| column(screen) != before && screen.text().contains(query[..=at].trim_end())))
+            }));
+        }
+        screen.wait_for(&count).press("Esc").wait_for("/80000").press("/");
+        sleep(TYPED);
+        settles.push(timed(|| _ = (screen.paste(query).wait_for(&count))));
+        screen.press("Esc").wait_for("/80000");
+    }
+    let beside = format!("99th percentile of {}", keys.len());
+    row_under("key to frame, typing a filter", percentile(keys, 99), beside, 16);
+    row_under("filter results settle", percentile(settles, 100), "the slowest of 10", 100);
+}
+
+fn editing(screen: &mut Terminal) {
+    let pause = TYPED * 3;
+    for (what, tab, gate) in [("a claim", "2", "Promote claim-"), ("a card", "4", "Promote card-")] {
+        screen.press(tab).wait_for("1/10000");
+        let planned = median(|| {
+            let time = paced(screen, pause, "p", gate);
+            screen.press("Esc").wait_until(|screen| !screen.text().contains(gate));
+            time
+        });
+        row_under(&format!("edit of {what}, planned and shown"), planned, "`p`", 20);
+    }
+    screen.press("3 /").paste("state:pending starred:false").wait_for("starred:false · ").press("Enter");
+    let accepted = median(|| {
+        let time = paced(screen, pause, "y", "Accepted");
+        screen.press("j").wait_until(|screen| !screen.text().contains("Accepted"));
+        time
+    });
+    row_under("accepting a paper", accepted, "`y`: also written and synced", 20);
+    screen.press("Esc").wait_for("/80000");
+}
+
+fn idling(screen: &mut Terminal) {
+    let used = |screen: &mut Terminal| {
+        let stat = fs::read_to_string(format!("/proc/{}/stat", screen.process_id())).unwrap();
+        let ticks: usize = stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<usize>().unwrap()).sum();
+        (ticks, screen.wait_until(|_| true).output().len())
+    };
+    sleep(Duration::from_secs(2));
+    let before = used(screen);
+    sleep(Duration::from_secs(5));
+    let after = used(screen);
+    let measured = format!("{} CPU ticks, {} bytes drawn", after.0 - before.0, after.1 - before.1);
+    row("idle for 5 s", measured, "", Some(("none", before == after)));
+}
