@@ -192,6 +192,10 @@ rules! {
         "An extra field has a value that the taxonomy does not list.",
         "`program: Twistors`, where `other:Twistors` is meant.",
         "correct it, or list the value under `papers.fields` in referee.toml";
+    PaperLostBackslash = "paper/lost-backslash", Warning,
+        "TeX was written with single backslashes, and JSON read one of them as a control character.",
+        "`\\theta` became a tab and `heta`.",
+        "give the text again with `e`, or `referee set`";
     PaperNoBill = "paper/no-bill", Error,
         "`known_bill` says that a paper triggers a bill, so it needs one. A warning until the paper is filed.",
         "`verdict: known_bill` with `bill: null`.",

@@ -142,7 +142,9 @@ impl Workbench {
         if plan.is_empty() && !matches!(plan.intent, Intent::Undo | Intent::Redo) {
             return Ok(plan);
         }
-        if std::mem::take(&mut plan.proofs.deferred) && !plan.gates.is_empty() {
+        let awaits_lean = plan.awaits_lean();
+        plan.proofs.deferred = false;
+        if awaits_lean {
             // Before the lock is taken, so that no one else waits for Lean.
             plan = self.plan_with(plan.intent, plan.proofs, cancel)?;
             plan.check()?;

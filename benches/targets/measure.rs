@@ -50,7 +50,7 @@ pub fn check(repo: &Repo) -> Cost {
     median(|| cost(repo.referee().arg("check"), 0))
 }
 
-pub fn timed(work: impl FnOnce()) -> Duration {
+pub fn timed<T>(work: impl FnOnce() -> T) -> Duration {
     let start = Instant::now();
     work();
     start.elapsed()

@@ -16,7 +16,7 @@ const TYPED: Duration = Duration::from_millis(120);
 pub fn run(large: &Repo, full: Duration) {
     row_share("first frame", median(|| first_frame(large).1), full, 0.1);
     let (mut screen, _) = first_frame(large);
-    let loaded = timed(|| _ = (screen.wait_for("Papers 80000").press("3").wait_for("1/80000")));
+    let loaded = timed(|| screen.wait_for("Papers 80000").press("3").wait_for("1/80000"));
     row("all records listed", shown(loaded), "after the first frame", None);
 
     let moves = (2..=301).map(|row| paced(&mut screen, HELD, "j", &format!(" {row}/80000")));
@@ -39,20 +39,20 @@ pub fn run(large: &Repo, full: Duration) {
 
     screen.press("3 /");
     let count = matches(large, "program:LQG");
-    let first = timed(|| _ = (screen.paste("program:LQG").wait_for(&count)));
+    let first = timed(|| screen.paste("program:LQG").wait_for(&count));
     row_under("first filter on an extra field", first, "reads every paper once", 100);
 }
 
 fn first_frame(repo: &Repo) -> (Terminal, Duration) {
     let mut screen = None;
-    let time = timed(|| _ = (screen.insert(repo.terminal(&[], SIZE)).wait_for("1 Inbox")));
+    let time = timed(|| screen.insert(repo.terminal(&[], SIZE)).wait_for("1 Inbox"));
     (screen.unwrap(), time)
 }
 
 fn paced(screen: &mut Terminal, pause: Duration, key: &str, effect: &str) -> Duration {
     sleep(pause);
     screen.wait_until(|_| true);
-    timed(|| _ = (screen.press(key).wait_for(effect)))
+    timed(|| screen.press(key).wait_for(effect))
 }
 
 fn matches(repo: &Repo, query: &str) -> String {
@@ -78,14 +78,14 @@ fn filtering(large: &Repo, screen: &mut Terminal) {
             screen.wait_until(|_| true);
             let before = column(screen);
             keys.push(timed(|| {
-                _ = (screen
+                screen
                     .press(&key)
-                    .wait_until(|screen| column(screen) != before && screen.text().contains(query[..=at].trim_end())))
+                    .wait_until(|screen| column(screen) != before && screen.text().contains(query[..=at].trim_end()))
             }));
         }
         screen.wait_for(&count).press("Esc").wait_for("/80000").press("/");
         sleep(TYPED);
-        settles.push(timed(|| _ = (screen.paste(query).wait_for(&count))));
+        settles.push(timed(|| screen.paste(query).wait_for(&count)));
         screen.press("Esc").wait_for("/80000");
     }
     let beside = format!("99th percentile of {}", keys.len());

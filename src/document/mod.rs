@@ -18,17 +18,14 @@ mod tests;
 mod tree;
 mod write;
 
-pub use serde_json::Value;
-
 pub use self::{
     change::Change,
     edit::edit,
     file::{decode, read},
-    frontmatter::{Frontmatter, frontmatter},
-    limits::MAX_FILE_BYTES,
+    frontmatter::frontmatter,
     lines::Lines,
     outline::{Aim, Outline},
-    parse::{Parsed, parse},
+    parse::parse,
     pointer::{Pointer, Step},
     split::split_list,
     write::write_new,

@@ -130,13 +130,19 @@ fn is_same(one: &Reference, other: &Reference) -> bool {
 }
 
 /// Takes out the reference that is spelled so, or else the one whose file has that name.
-pub fn detach(form: &mut Form, typed: &str) -> Result<bool> {
+pub fn detach(form: &mut Form, text: &str, typed: &str) -> Result<bool> {
     let claim = Claim::of(form.fields());
     let spelled = claim.references.iter().find(|own| is_same(own, &Reference::new(own.shelf, 0, typed)));
     let mut named = claim.references.iter().filter(|own| own.path().is_some_and(|path| path.file_name() == typed));
     let Some(reference) = spelled.or_else(|| named.next().filter(|_| named.next().is_none())) else { return Ok(false) };
     let shelf = reference.shelf.as_str();
-    let is_last = form.fields()[shelf].as_array().is_some_and(|items| items.len() == 1);
+    // An emptied list goes too, unless a comment within it would go with it.
+    let within = text
+        .lines()
+        .skip_while(|line| !line.contains(&format!("{shelf}:")))
+        .take_while(|line| !line.contains(&reference.text));
+    let is_last = form.fields()[shelf].as_array().is_some_and(|items| items.len() == 1)
+        && !within.into_iter().any(|line| line.contains(" #") || line.starts_with('#'));
     form.change(Change::Remove(if is_last { shelf.into() } else { reference.field() })).map(|()| true)
 }
 
@@ -169,7 +175,11 @@ fn cite(draft: &mut Draft, key: &Key, old: &Claim, new: &Claim) {
         Shelf::Sources => reference.audit().is_some(),
     };
     let cited = new.references.iter().filter(|reference| !has(old, reference) || bears_the_gate(reference));
-    let evidence: Vec<_> = cited.flat_map(|reference| files_of(&probe, new, reference)).collect();
+    let mut evidence: Vec<_> = cited.flat_map(|reference| files_of(&probe, new, reference)).collect();
+    if new.is(Status::FormallyProven) && !draft.gates.is_empty() {
+        let proof = Proof::of(&probe, new).and_then(Result::ok);
+        evidence.extend(proof.iter().flat_map(|proof| super::imports::built_with(probe.corpus(), &proof.file)));
+    }
     let dropped = old.references.iter().filter(|reference| !has(new, reference));
     let mut released: Vec<_> = dropped.flat_map(|reference| files_of(&probe, old, reference)).collect();
     released.retain(|path| !new.references.iter().any(|reference| reference.path() == Some(path)));

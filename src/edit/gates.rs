@@ -90,6 +90,13 @@ pub fn follow(draft: &mut Draft, key: &Key, old: &Value, new: &Value, terms: &Te
         }
         Some(to) if is < was => {
             draft.describe(Verb::Demote, format!("Demote {} to {to}", key.id));
+            // A promotion may have skipped this status, so the claim has yet to show that it earns it.
+            if matches!(to, Stage::Status(status) if status != Status::Conjecture) {
+                let gate = gate(draft, key, to, terms)?;
+                draft.gates.push(gate.clone());
+                require_open(&gate)
+                    .map_err(|refusal| refusal.hint("demote it further; `conjecture` needs no evidence"))?;
+            }
             draft.decide(key, What::Demote { from, to: to.to_string() }, terms.reason)
         }
         _ => Ok(()),
@@ -125,7 +132,7 @@ pub fn gate(draft: &mut Draft, key: &Key, to: Stage, terms: &Terms) -> Result<Ga
 /// Logs the promotion with what the reviewer confirmed, or refuses with what is missing.
 pub fn pass(draft: &mut Draft, gate: Gate, from: &str, terms: &Terms) -> Result<()> {
     draft.gates.push(gate.clone());
-    let Gate { record, to, checks } = gate;
+    let Gate { record, to, checks } = &gate;
     if draft.edit.verb != Verb::Add {
         let summary = match from == to.to_string() {
             true => format!("Confirm {} as {to}", record.id),
@@ -133,19 +140,22 @@ pub fn pass(draft: &mut Draft, gate: Gate, from: &str, terms: &Terms) -> Result<
         };
         draft.describe(Verb::Promote, summary);
     }
-    let mut blocking = checks.iter().filter(|check| check.blocks());
-    if let Some(first) = blocking.next() {
-        let more = match blocking.count() {
-            0 => String::new(),
-            more => format!(" ({} in the way)", count(more, "more check")),
-        };
-        let why = first.detail.lines().next().unwrap_or(&first.label).trim_end_matches(':');
-        return Err(Error::refused(format!("{} cannot be promoted: {why}{more}", record.id)));
-    }
+    require_open(&gate)?;
     let words = |check: &Check| match check.detail.as_str() {
         "" => check.label.clone(),
         detail => format!("{}: {detail}", check.label),
     };
     let confirmed = checks.iter().filter(|check| check.outcome == Outcome::Confirm).map(words).collect();
-    draft.decide(&record, What::Promote { from: from.into(), to: to.to_string(), confirmed }, terms.reason)
+    draft.decide(record, What::Promote { from: from.into(), to: to.to_string(), confirmed }, terms.reason)
+}
+
+fn require_open(gate: &Gate) -> Result<()> {
+    let mut blocking = gate.checks.iter().filter(|check| check.blocks());
+    let Some(first) = blocking.next() else { return Ok(()) };
+    let more = match blocking.count() {
+        0 => String::new(),
+        more => format!(" ({} in the way)", count(more, "more check")),
+    };
+    let why = first.detail.lines().next().unwrap_or(&first.label).trim_end_matches(':');
+    Err(Error::refused(format!("{} does not pass the gate: {why}{more}", gate.record.id)))
 }

@@ -6,6 +6,7 @@ mod claim;
 mod draft;
 mod form;
 mod gates;
+mod imports;
 mod intent;
 mod logged;
 mod paper;

@@ -8,7 +8,8 @@ use crate::{
     key::Key,
     named::named_enum,
     path::RelPath,
-    rules::gate::Gate,
+    record::claim::Status,
+    rules::gate::{Gate, Stage},
     snapshot::Snapshot,
     store::Write,
 };
@@ -95,6 +96,11 @@ impl Plan {
     /// Whether everything is as asked already.
     pub fn is_empty(&self) -> bool {
         self.edit.writes.is_empty()
+    }
+
+    /// Whether it was only previewed, and applying it will run Lean.
+    pub fn awaits_lean(&self) -> bool {
+        self.proofs.deferred && self.gates.iter().any(|gate| gate.to == Stage::Status(Status::FormallyProven))
     }
 
     pub fn diff(&self) -> String {

@@ -166,7 +166,8 @@ pub fn detach(draft: &mut Draft, key: &Key, references: &[String], reason: &str)
         let listed = texts(&form.fields()["references"]).find(|(_, own)| own == reference).map(|(index, _)| index);
         match (key.kind, listed) {
             (Kind::Cards, Some(index)) => form.change(Change::Remove(Pointer::from("references").index(index)))?,
-            (Kind::Claims, _) if claim::detach(&mut form, reference)? => {}
+            (Kind::Claims, _)
+                if claim::detach(&mut form, draft.base.corpus().stored(&record.home).text(), reference)? => {}
             _ => {
                 let cited = super::detachable(draft.base, record);
                 let hint =

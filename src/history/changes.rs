@@ -32,6 +32,8 @@ pub struct Group {
     pub paths: Vec<RelPath>,
     /// The uncommitted files that they cite.
     pub evidence: Vec<RelPath>,
+    /// Evidence that changed after a promotion passed its gate on it.
+    pub altered: Vec<RelPath>,
     /// The uncommitted inputs of the audits that they cite, which a commit offers to include.
     pub inputs: Vec<RelPath>,
     /// Those of `paths` that also hold changes that referee did not make.
@@ -103,6 +105,7 @@ fn group(project: &Project, git: Option<&Git>, steps: &[&Uncommitted], by_hand: 
         edits: steps.iter().map(pending).collect(),
         inputs: evidence::uncommitted(root, git, &evidence::audited(root, &cited) - &paths)?,
         evidence: evidence::uncommitted(root, git, &cited - &paths)?,
+        altered: evidence::altered(root, steps.iter().map(|step| &step.step)),
         hand_edited: paths.intersection(by_hand).cloned().collect(),
         paths: paths.into_iter().collect(),
     })

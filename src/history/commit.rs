@@ -39,6 +39,11 @@ pub fn commit(project: &Project, commit: &Commit) -> Result<Committed> {
             .hint("look at the diff, and commit again"));
     }
 
+    if let Some(path) = groups.iter().flat_map(|group| &group.altered).next() {
+        return Err(Error::refused(format!("`{path}` changed after a promotion passed its gate on it"))
+            .hint("restore the file, or undo the promotion and promote again"));
+    }
+
     let inputs = groups.iter().flat_map(|group| &group.inputs).filter(|_| commit.with_inputs);
     let paths = groups.iter().flat_map(|group| group.paths.iter().chain(&group.evidence)).chain(inputs);
     let message = commit.message.clone().unwrap_or_else(|| message(&groups));

@@ -9,6 +9,7 @@ use super::step::Step;
 use crate::{
     digest,
     document::{self, Syntax},
+    edit::Verb,
     error::Result,
     git::Git,
     key::Key,
@@ -67,4 +68,16 @@ pub fn uncommitted(root: &Path, git: Option<&Git>, paths: BTreeSet<RelPath>) -> 
         }
     }
     Ok(uncommitted)
+}
+
+/// The evidence that is no longer what a gate saw, unless the promotion has been followed by a demotion.
+pub fn altered<'s>(root: &Path, steps: impl Iterator<Item = &'s Step>) -> Vec<RelPath> {
+    let mut seen = BTreeMap::new();
+    for step in steps.filter(|step| !step.is_undo) {
+        seen.retain(|(records, path): &(&Vec<Key>, &RelPath), _| {
+            **records != step.records || (step.verb != Verb::Demote && !step.released.contains(path))
+        });
+        seen.extend(step.rests_on.iter().map(|(path, hash)| ((&step.records, path), hash)));
+    }
+    seen.into_iter().filter(|((_, path), seen)| hash(root, path) != **seen).map(|((_, path), _)| path.clone()).collect()
 }

@@ -60,6 +60,7 @@ pub fn paper(project: &Project, schema: Builtin, fields: &Value, doubts: Vec<Dou
         faults.push(Fault::new(Rule::PaperNoVerdict, "verdict", "the paper has no verdict"));
     }
     faults.extend(unknown_values(&project.config.papers, fields));
+    faults.extend(["title", "summary"].into_iter().filter_map(|field| lost_backslash(field, fields[field].as_str()?)));
     faults
 }
 
@@ -79,4 +80,25 @@ fn unknown_values(taxonomy: &Taxonomy, fields: &Value) -> impl Iterator<Item = F
         );
         Some(Fault::new(Rule::PaperUnknownValue, name.as_str(), message).help(help))
     })
+}
+
+fn lost_backslash(field: &str, text: &str) -> Option<Fault> {
+    const COMMANDS: &str = "bar begin beta bf boldsymbol forall frac nabla neq nu rangle rho right rightarrow rm \
+                            tan tau text textbf textit textrm theta tilde times to";
+    let eaten = |byte: u8| match byte {
+        0x08 => Some('b'),
+        0x0c => Some('f'),
+        b'\n' => Some('n'),
+        b'\r' => Some('r'),
+        b'\t' => Some('t'),
+        _ => None,
+    };
+    // Spares nearly every text the search.
+    memchr::memchr3(0x08, 0x0c, b'$', text.as_bytes())?;
+    let command = text.bytes().enumerate().find_map(|(at, byte)| {
+        let first = eaten(byte)?;
+        let command = format!("{first}{}", text[at + 1..].split(|c: char| !c.is_ascii_alphabetic()).next()?);
+        COMMANDS.split(' ').any(|known| known == command).then_some(command)
+    })?;
+    Some(Fault::new(Rule::PaperLostBackslash, field, format!("`\\{command}` in the {field} has lost its backslash")))
 }

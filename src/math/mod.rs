@@ -5,7 +5,7 @@ mod glyph;
 mod tex;
 
 pub use self::{
-    dimension::{DimensionCheck, DimensionOutcome, Dims, dimension_checks},
+    dimension::{DimensionOutcome, Dims, dimension_checks},
     tex::{tex_problem, to_unicode},
 };
 

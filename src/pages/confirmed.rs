@@ -1,6 +1,6 @@
 //! What a promotion on the command line says that its reviewer has read.
 
-use super::{claim, title_text};
+use super::{claim, sheet::title_text};
 use crate::{
     edit::Plan,
     record::claim::Status,

@@ -13,7 +13,7 @@ use super::{
 use crate::{
     corpus::Layout,
     document,
-    record::summary::{Paper, PaperState},
+    record::summary::Paper,
     rules::{
         Probe, Record,
         dossier::{Base, Dossier},

@@ -1,6 +1,6 @@
 //! A card: one scientific principle, hypothesis or recipe.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde_json::Value;
 
@@ -74,8 +74,13 @@ impl Card {
     }
 }
 
+/// "Cedar, Cleo" is "Cleo Cedar".
 pub fn same_name(one: &str, other: &str) -> bool {
-    one.split_whitespace().map(str::to_lowercase).eq(other.split_whitespace().map(str::to_lowercase))
+    let words = |name: &str| {
+        let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        words.map(str::to_lowercase).collect::<BTreeSet<_>>()
+    };
+    words(one) == words(other)
 }
 
 /// Whether the card credits `name` as its author or curator. No role means author.

@@ -126,6 +126,16 @@ fn path_in(source: &str) -> Option<&str> {
 fn is_placeholder(source: &str) -> bool {
     const WHOLE: &[&str] =
         &["", "n a", "na", "none", "null", "unknown", "pending", "citation needed", "forthcoming", "in preparation"];
+    const OPENINGS: &[&str] = &[
+        "unpublished",
+        "submitted",
+        "to appear",
+        "to be published",
+        "under review",
+        "in prep",
+        "see above",
+        "see below",
+    ];
     const WORDS: &[&str] = &["todo", "tbd", "tba", "fixme", "placeholder"];
     let lower = source.to_lowercase();
     let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -134,7 +144,12 @@ fn is_placeholder(source: &str) -> bool {
         all => all,
     };
     let is_filler = |word: &&str| WORDS.contains(word) || (word.len() >= 4 && word.bytes().all(|byte| byte == b'x'));
-    WHOLE.contains(&words.join(" ").as_str()) || words == ["xxx"] || words.iter().any(is_filler)
+    let phrase = words.join(" ");
+    WHOLE.contains(&phrase.as_str())
+        || OPENINGS.iter().any(|opening| phrase.starts_with(opening))
+        || phrase.bytes().all(|byte| matches!(byte, b'0' | b' '))
+        || words == ["xxx"]
+        || words.iter().any(is_filler)
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -194,7 +209,17 @@ mod tests {
 
     #[test]
     fn a_placeholder_is_no_citation() {
-        for placeholder in ["TODO", "doi:TBD", "N/A", "???", "arxiv:XXXX.XXXXX", "TODO: add the paper", "doi:"] {
+        for placeholder in [
+            "TODO",
+            "doi:TBD",
+            "N/A",
+            "???",
+            "arxiv:XXXX.XXXXX",
+            "TODO: add the paper",
+            "Submitted to a journal",
+            "arXiv:0000.00000",
+            "doi:",
+        ] {
             assert_eq!(source(placeholder).target, Target::External, "{placeholder}");
             assert!(!source(placeholder).is_citation(), "{placeholder}");
         }

@@ -71,6 +71,11 @@ pub enum What {
         sighting: Option<SightingId>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         seen: Vec<SightingId>,
+        /// It was made in the note, and is only told here.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        in_note: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        row: Option<String>,
     },
     /// These sightings, each with the record that its sweep named, are of another paper.
     Move {
@@ -122,13 +127,16 @@ pub struct Triaged {
     /// The verdict and bill under which it was filed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filed_as: Option<String>,
-    /// The rulings that this one replaces. Two that do not know of each other are a dispute.
+    /// The rulings that this one replaces, and the corrections that it knew of. Any other is a dispute.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<DecisionId>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub seen: Vec<SightingId>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kept: Option<Box<Kept>>,
+    /// What someone had written in the paper's row, which comes back with the row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
 }
 
 /// A note that was taken out of the wiki, whole, so that it comes back if the paper is filed again.
@@ -136,9 +144,6 @@ pub struct Triaged {
 pub struct Kept {
     pub path: RelPath,
     pub note: String,
-    /// What its row in the bill's table said.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub row: Option<String>,
 }
 
 impl What {
@@ -157,6 +162,13 @@ impl What {
         match self {
             Self::Correct { seen, .. } | Self::Acknowledge { seen, .. } => seen,
             other => other.ruling().map_or(&[], |(_, details)| &details.seen),
+        }
+    }
+
+    pub fn row(&self) -> Option<&String> {
+        match self {
+            Self::Correct { row, .. } => row.as_ref(),
+            other => other.ruling()?.1.row.as_ref(),
         }
     }
 

@@ -161,7 +161,9 @@ impl<'c> Examined<'c> {
                 same_file || new.input.sha256 == old.input.sha256
             })
         };
-        matches!(self.verdict(), Verdict::Pass | Verdict::Warn | Verdict::Fail)
+        let mut issues = self.entry.audit().into_iter().flat_map(|audit| &audit.issues);
+        let belies_itself = issues.any(|issue| issue.severity.is_serious() && !issue.resolved);
+        (self.verdict() == Verdict::Fail || (matches!(self.verdict(), Verdict::Pass | Verdict::Warn) && !belies_itself))
             && self.generated_at.zip(old.generated_at).is_some_and(|(new, old)| new > old)
             && !old.inputs.is_empty()
             && old.inputs.iter().all(covers)

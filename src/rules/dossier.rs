@@ -160,7 +160,33 @@ impl<'c> Dossier<'c> {
 
     pub fn is_disputed(&self) -> bool {
         let mut outcomes = self.rulings.iter().map(|(_, ruling, details)| (ruling, &details.filed_as));
-        outcomes.next().is_some_and(|first| outcomes.any(|other| other != first))
+        outcomes.next().is_some_and(|first| outcomes.any(|other| other != first)) || !self.overlooked().is_empty()
+    }
+
+    /// The corrections that no ruling has known of.
+    pub fn unheard(&self) -> Vec<&'c Decision> {
+        let mut decisions = self.probe.decisions(self.probe.key);
+        let rulings = decisions.iter().filter_map(|decision| decision.what.ruling());
+        let heard: HashSet<_> = rulings.flat_map(|(_, details)| &details.after).collect();
+        let is_correction = |what: &What| matches!(what, What::Correct { in_note: false, .. } | What::Move { .. });
+        decisions.retain(|decision| is_correction(&decision.what) && !heard.contains(&decision.id));
+        decisions
+    }
+
+    /// What was corrected in one clone while another filed the paper, and so is not in the note.
+    pub fn overlooked(&self) -> Vec<&'c Decision> {
+        let mut unheard = if self.state == PaperState::Filed { self.unheard() } else { Vec::new() };
+        let came_back = |moved: &Decision| {
+            self.probe.mentions().filter_map(|entry| entry.decision()).any(|arrival| arrival.when > moved.when)
+        };
+        unheard.retain(|decision| match &decision.what {
+            What::Correct { fields, .. } => {
+                let note = self.fields();
+                !self.rulings.is_empty() && fields.iter().any(|(name, value)| name != "notes" && note[name] != *value)
+            }
+            _ => !came_back(decision),
+        });
+        unheard
     }
 }
 

@@ -65,6 +65,12 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
                 details.filed_as.as_ref().map(|as_| format!(" as {as_}")).unwrap_or_default()
             )
         });
+        let corrected = dossier.overlooked().into_iter().map(|decision| match &decision.what {
+            What::Move { to, .. } => format!("{} corrected its id to `{}`", decision.who, to.id),
+            What::Correct { fields, .. } => format!("{} corrected {}", decision.who, quoted(fields.keys())),
+            _ => format!("{} corrected it", decision.who),
+        });
+        let said = said.chain(corrected);
         judged.flag(home, [Fault::new(Rule::PaperDisputed, Spot::START, said.collect::<Vec<_>>().join(", and "))]);
     }
     Some(judged)
@@ -170,17 +176,22 @@ fn contradictions(dossier: &Dossier) -> Vec<Flag> {
     let seen: HashSet<_> = dossier.decisions.iter().flat_map(|decision| decision.what.seen()).collect();
     let (old, new): (Vec<&Sighting>, _) =
         dossier.sightings.iter().partition(|sighting| seen.contains(&sighting.paper.sighting_id()));
-    let known = || old.iter().map(|sighting| sighting.paper).chain([&*dossier.paper]);
+    // With no note, the description that counts may itself be the newcomer's.
+    let is_newcomer = !old.is_empty() && new.iter().any(|sighting| Arc::ptr_eq(sighting.entry, dossier.home()));
+    let decided = old.first().filter(|_| is_newcomer).map_or(&*dossier.paper, |sighting| sighting.paper);
+    let known = || old.iter().map(|sighting| sighting.paper).chain([decided]);
     let contradiction = |Sighting { entry, paper, .. }: &Sighting| {
-        let agrees = |other: &Paper| other.verdict == paper.verdict && other.bill == paper.bill;
+        let agrees = |other: &Paper| {
+            (&other.verdict, other.bill, &other.meta_cost) == (&paper.verdict, paper.bill, &paper.meta_cost)
+        };
         let rebuttals: Vec<_> =
             paper.rebuttals.iter().filter(|id| !known().any(|other| other.rebuttals.contains(id))).collect();
         let (field, says) = if !known().any(|other| same_title(&other.title, &paper.title)) {
             ("title", "gives it another title".to_owned())
-        } else if !known().any(agrees) {
-            ("verdict", format!("calls it `{}`, not `{}`", paper.reading(), dossier.paper.reading()))
         } else if !rebuttals.is_empty() {
             ("rebuttal_papers", format!("says that {} rebuts it", quoted(rebuttals)))
+        } else if !known().any(agrees) {
+            ("verdict", format!("calls it `{}`, not `{}`", paper.reading(), decided.reading()))
         } else {
             return None;
         };

@@ -114,7 +114,14 @@ fn claims(corpus: &Corpus, old: &Source, known: &HashSet<DecisionId>, name: &str
             "status",
             format!("`{}` was `{was}` at {name}, and is `{is}` with no recorded reason", key.id),
         );
-        (!decisions.iter().any(explains)).then(|| Regression::Flagged(key, Flag { entry: now, fault }))
+        let last_move =
+            decisions.iter().rfind(|decision| matches!(decision.what, What::Demote { .. } | What::Promote { .. }));
+        let is_explained = match last_move.map(|decision| &decision.what) {
+            // Promoted again since, but not as far as it had been.
+            Some(What::Promote { to, .. }) => Status::named(to) == Some(is) && decisions.iter().any(explains),
+            _ => last_move.is_some_and(explains),
+        };
+        (!is_explained).then(|| Regression::Flagged(key, Flag { entry: now, fault }))
     };
     old.entries().filter_map(regression).collect()
 }

@@ -11,7 +11,8 @@ use crate::{
         bill::BillId,
         summary::{BillState, PaperState, PaperVerdict},
     },
-    rules::PaperStanding,
+    rule::Rule,
+    rules::{Flag, PaperStanding, Record},
 };
 
 const CLEAN_CONFIDENCE: f64 = 0.9;
@@ -37,12 +38,16 @@ impl Tally {
         Self { bill, candidates: 0, verified: 0, clean: 0, rebuttals: 0, gated: 0, state: BillState::Empty }
     }
 
-    fn add(&mut self, PaperStanding { state, paper, citation, .. }: &PaperStanding) {
+    fn add(&mut self, record: &Record, PaperStanding { state, paper, citation, .. }: &PaperStanding) {
+        let is_rebuttal = |flag: &Flag| {
+            flag.fault.rule == Rule::PaperContradicted && flag.fault.top_field() == Some("rebuttal_papers")
+        };
+        let is_rebutted = !paper.rebuttals.is_empty() || record.flags.iter().any(is_rebuttal);
         let verified = *state == PaperState::Filed && paper.is_known_bill() && citation.is_verified();
         let is_confident = paper.confidence.is_some_and(|confidence| confidence >= CLEAN_CONFIDENCE);
         self.candidates += 1;
         self.verified += usize::from(verified);
-        self.clean += usize::from(verified && is_confident && paper.meta_cost.is_none() && paper.rebuttals.is_empty());
+        self.clean += usize::from(verified && is_confident && paper.meta_cost.is_none() && !is_rebutted);
         self.rebuttals += usize::from(paper.verdict == Some(PaperVerdict::Rebuttal));
         self.gated +=
             usize::from(matches!(paper.verdict, Some(PaperVerdict::NeedsGate | PaperVerdict::NeedsGateDeclaration)));
@@ -60,7 +65,7 @@ impl Snapshot {
                 let bill =
                     record.home.bill().map(|bill| bill.id).or(candidate.and_then(|candidate| candidate.paper.bill));
                 let Some(tally) = bill.map(|bill| tallies.entry(bill).or_insert(Tally::empty(bill))) else { continue };
-                candidate.into_iter().for_each(|candidate| tally.add(candidate));
+                candidate.into_iter().for_each(|candidate| tally.add(record, candidate));
             }
             tallies.into_values().collect()
         })

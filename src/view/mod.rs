@@ -12,4 +12,4 @@ mod text;
 mod wrap;
 
 pub use page::{Block, Page};
-pub use text::{Span, Text, Tone, bar, one_line, printable, truncate, width};
+pub use text::{Text, Tone, bar, one_line, printable, truncate, width};

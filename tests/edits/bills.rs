@@ -84,3 +84,25 @@ fn fix_mends_only_what_has_one_right_answer_and_can_be_undone() {
     repo.run(&["undo"]).ok();
     assert!(repo.files() == broken);
 }
+
+#[test]
+fn a_written_cell_comes_back_with_its_row() {
+    let repo = wiki(&[entry(1, json!({}))]);
+    repo.run(&["triage", &id(1), "--accept"]).ok();
+    repo.replace(BILL_1, "Invented paper 1", "*Mine*");
+    let bill = repo.read(BILL_1);
+    repo.run(&["triage", &id(1), "--verdict", "needs_gate"]).ok();
+    repo.run(&["triage", &id(1), "--verdict", "known_bill"]).ok();
+    assert_eq!(repo.read(BILL_1), bill);
+}
+
+#[test]
+fn a_starred_trigger_is_announced_and_is_not_clean_once_a_sweep_rebuts_it() {
+    let starred = |more| entry(1, json!({ "candidate_bill": "Bill_3", "rebuttal_papers": more }));
+    let repo = wiki(&[starred(json!([]))]);
+    repo.run(&["verify", &id(1), "--attest", "Read it."]).ok();
+    repo.run(&["triage", &id(1), "--accept"]).ok().says("★ Bill_3 was predicted to stay empty");
+    assert_eq!(repo.json(&["report", "bills"])[2]["clean"], 1);
+    repo.write("sweeps/two.json", super::sweep(&[starred(json!([id(9)]))]));
+    assert_eq!(repo.json(&["report", "bills"])[2]["clean"], 0);
+}

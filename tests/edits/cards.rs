@@ -138,3 +138,12 @@ fn a_new_card_goes_to_its_folder_and_meets_the_gate() {
         (&json!("physics-solid-state"), &json!("1.0.0"))
     );
 }
+
+#[test]
+fn a_tier_that_a_hypothesis_earned_is_flagged_on_the_principle() {
+    let repo = Repo::demo();
+    repo.run(&["promote", "oseen-drag", "--to", "silver"]).ok();
+    repo.run(&["promote", "oseen-drag", "--to", "principle", "principles=Flow", "conventions=Up"]).ok();
+    assert!(repo.findings(&[]).contains(&"warning card/review-again oseen-drag".into()));
+    repo.run(&["list", "cards", "--blind", "state:silver"]).exits(2);
+}

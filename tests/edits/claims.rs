@@ -169,3 +169,65 @@ fn without_lean_the_promotion_says_how_to_install_it() {
     repo.set_env("PATH", "");
     assert_refused(&repo, &["promote", "odd-sum"], "install Lean");
 }
+
+#[test]
+fn a_demotion_meets_the_gate_of_a_status_that_was_skipped() {
+    let repo = Repo::demo();
+    repo.run(&["promote", "gap-bound", "--to", "published", "--source", "doi:10.5555/a"]).ok();
+    assert_refused(
+        &repo,
+        &["demote", "gap-bound", "--to", "formally-proven", "--reason", "Retracted."],
+        "demote it further",
+    );
+    repo.run(&["demote", "gap-bound", "--to", "conjecture", "--reason", "Retracted."]).ok();
+}
+
+#[test]
+fn an_old_demotion_does_not_explain_a_later_one() {
+    let repo = Repo::demo();
+    repo.run(&["demote", "odd-sum", "--to", "conjecture", "--reason", "A doubt."]).ok();
+    repo.run(&["promote", "odd-sum"]).ok();
+    repo.replace("claims.yaml", "verified-by-ai  #", "conjecture  #");
+    assert!(repo.findings(&["--since", "HEAD"]).contains(&"error claim/demoted odd-sum".into()));
+}
+
+#[test]
+fn evidence_that_changed_after_the_gate_is_not_committed() {
+    let repo = Repo::demo();
+    repo.run(&["promote", "entropy-floor", "--receipt", RECEIPT]).ok();
+    repo.write("receipts/entropy-floor.md", "Another answer.");
+    repo.run(&["commit"]).refused("changed after a promotion");
+    repo.git(&["checkout", "receipts"]);
+    repo.run(&["commit"]).ok();
+}
+
+#[test]
+fn the_gate_shows_the_review_and_doubts_audits_that_may_not_count() {
+    let repo = Repo::demo();
+    repo.write("docs/AUDIT.md", "# Proof Audit\n\n**Verdict:** NOT READY\n");
+    let run =
+        repo.run(&["promote", "entropy-floor", "--receipt", RECEIPT, "--source", PASSING, "--source", "docs/AUDIT.md"]);
+    let answer = repo.read("receipts/entropy-floor.md");
+    run.ok().says("looked at none of this claim's files").says("no clear verdict").says(answer.lines().last().unwrap());
+}
+
+#[test]
+fn a_comment_outlives_the_last_item_of_its_list() {
+    let repo = Repo::demo();
+    repo.replace("claims.yaml", "      - docs/entropy-floor.md", "      # Ours.\n      - docs/entropy-floor.md");
+    repo.run(&["detach", "entropy-floor", "docs/entropy-floor.md"]).ok();
+    assert!(repo.read("claims.yaml").contains("# Ours."));
+}
+
+#[test]
+#[ignore = "needs Lean"]
+fn a_proof_is_committed_with_what_it_imports() {
+    let repo = Repo::demo();
+    repo.write("lake/lakefile.toml", "name = \"l\"\n[[lean_lib]]\nname = \"L\"\n");
+    repo.write("lake/L/Lemma.lean", "theorem step : 1 = 1 := rfl\n");
+    repo.write("lake/L/Main.lean", "import L.Lemma\ntheorem main_result : 1 = 1 := step\n");
+    repo.write("lake/L/Other.lean", "");
+    repo.run(&["promote", "odd-sum", "--lean", "lake/L/Main.lean"]).ok();
+    repo.run(&["commit"]).ok();
+    assert_eq!(repo.git(&["ls-files", "lake"]), "lake/L/Lemma.lean\nlake/L/Main.lean\nlake/lakefile.toml");
+}

@@ -182,3 +182,69 @@ fn taking_another_papers_metadata_launders_nothing() {
     repo.run(&["triage", id, "--accept", "--verdict", "out_of_scope"]).ok();
     assert_eq!(repo.json(&["show", id])["errors"], 0);
 }
+
+#[test]
+fn rewording_an_invented_title_does_not_get_it_filed() {
+    let repo = Repo::demo();
+    repo.run(&["set", "arxiv:2412.90010", "title=Still Invented."]).ok();
+    assert_eq!(repo.json(&["show", "arxiv:2412.90010"])["citation"], "unchecked");
+    assert_refused(&repo, &["triage", "arxiv:2412.90010", "--accept"], "different-paper");
+}
+
+#[test]
+fn a_borrowed_title_under_other_authors_is_cleared_too() {
+    let repo = wiki(&[entry(1, json!({}))]);
+    let answer = json!({ "result": "found", "title": "Invented paper 1", "authors": ["Zed Zelkova"] });
+    let lookup = json!({ "version": 1, "id": id(1), "when": "2025-01-01T00:00:00Z", "titles": ["Invented paper 1"], "answer": answer });
+    repo.write(".referee/lookups/someone.jsonl", lookup.to_string());
+    assert_eq!(repo.json(&["show", &id(1)])["citation"], "near-miss");
+    repo.run(&["triage", &id(1), "--take-metadata"]).ok();
+    assert!(repo.json(&["show", &id(1)])["fields"]["summary"].is_null());
+}
+
+#[test]
+fn a_correction_that_another_clone_filed_without_is_a_dispute() {
+    for correction in ["bill=Bill_2", "paper_id=2412.90005"] {
+        let mut repo = wiki(&[entry(1, json!({}))]);
+        repo.run(&["set", &id(1), correction]).ok();
+        let theirs = repo.read(".referee/decisions/ada-example.jsonl");
+        repo.run(&["undo"]).ok();
+        repo.set_env("GIT_AUTHOR_NAME", "Bo Birch");
+        repo.run(&["triage", &id(1), "--accept"]).ok();
+        repo.write(".referee/decisions/ada-example.jsonl", theirs);
+        repo.run(&["check", "--strict"]).refused("Ada Example corrected");
+        repo.run(&["triage", &id(1), "--accept"]).ok();
+        repo.run(&["check", "--strict"]).ok();
+    }
+}
+
+#[test]
+fn a_rejected_paper_is_flagged_whichever_sweep_sorts_first() {
+    for name in ["sweeps/a.json", "sweeps/z.json"] {
+        let repo = wiki(&[entry(1, json!({}))]);
+        repo.run(&["triage", &id(1), "--reject", "Dull."]).ok();
+        repo.write(name, sweep(&[entry(1, json!({ "candidate_bill": "Bill_3" }))]));
+        assert_eq!(repo.findings(&[]), [format!("warning paper/contradicted {}", id(1))]);
+    }
+}
+
+#[test]
+fn records_with_no_id_on_one_line_are_told_apart() {
+    let repo = wiki(&[]);
+    repo.write("sweeps/one.json", json!([1, 2].map(|number| entry(number, json!({ "paper_id": null })))).to_string());
+    repo.run(&["set", "sweeps/one.json:1.2", &format!("paper_id={}", id(2))]).ok();
+    assert_eq!(repo.json(&["show", &id(2)])["title"], "Invented paper 2");
+    assert_eq!(repo.findings(&[]), ["error paper/id sweeps/one.json:1"]);
+    repo.run(&["triage", "--where", "bill:", "--defer"]).exits(2);
+}
+
+#[test]
+fn checking_one_note_finds_what_the_full_check_finds_of_it() {
+    let repo = wiki(&[entry(1, json!({ "notes": "See [[arxiv:2412.90002]]." })), entry(2, json!({}))]);
+    repo.run(&["triage", &id(1), &id(2), "--accept"]).ok();
+    assert!(repo.findings(&[&note(1)]).is_empty());
+    repo.write("wiki/papers/elsewhere.md", repo.read(&note(1)).replace("paper_id: arxiv:", "paper_id: arxiv.org/abs/"));
+    repo.write("sweeps/two.json", sweep(&[entry(1, json!({ "verdict": "out_of_scope" }))]));
+    assert_eq!(repo.findings(&[]).len(), 2);
+    assert_eq!(repo.findings(&[&note(1)]), repo.findings(&[]));
+}

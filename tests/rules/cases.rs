@@ -162,6 +162,8 @@ pub const PAPERS_AND_BILLS: &[Case] = cases! {
         unless [CAKE_AGAIN];
     "warning paper/unknown-value": [Sub(NOTE, "bill:", "program: Twistors\nbill:")], at (NOTE, "Twistors"),
         unless [Sub(NOTE, "bill:", "program: other:Twistors\nbill:")];
+    "warning paper/lost-backslash": [Sub(SWEEP, "Dimensional Flow in", r"$\theta$ in")], at (SWEEP, "\"$\\theta"),
+        unless [Sub(SWEEP, "Dimensional Flow in", r"$\\theta$\nin")];
     "error paper/no-bill": [Sub(NOTE, "bill: Bill_2", "bill: null")], at (NOTE, "null"),
         unless [Sub(NOTE, "bill: Bill_2", "bill: null"), Sub(NOTE, "known_bill", "needs_gate")];
     "error paper/duplicate-note": [Copy(NOTE, NEW_NOTE)], at (NEW_NOTE, "arxiv:"),

@@ -62,7 +62,7 @@ fn a_closed_gate_says_what_is_missing_and_writes_nothing() {
     let repo = claims();
     let mut screen = open(&repo);
     screen.press("2 p").wait_for("Esc close").wait_for("needs at least one receipt").press("Enter");
-    screen.wait_for("cannot become").press("e").enter("status").enter("formally").wait_for("Esc close");
+    screen.wait_for("does not pass").press("e").enter("status").enter("formally").wait_for("Esc close");
     screen.press("Enter").quit();
     assert_eq!(repo.read("claims.yaml"), CLAIMS);
 }

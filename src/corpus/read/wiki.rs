@@ -1,6 +1,7 @@
 //! Sweeps, notes and bills.
 
 use std::{
+    collections::HashMap,
     ops::Range,
     sync::{Arc, OnceLock},
 };
@@ -82,6 +83,17 @@ impl Reader<'_> {
         };
         let mut slots: Vec<_> = entries.into_par_iter().map(read).collect();
         slots.extend(problems.into_iter().map(|problem| slot(0..text.len(), stray(problem.offset, problem))));
+        let mut sharing: HashMap<Key, usize> = HashMap::new();
+        for entry in slots
+            .iter_mut()
+            .filter(|slot| matches!(slot.entry.data, Data::Stray(_)))
+            .filter_map(|slot| Arc::get_mut(&mut slot.entry))
+        {
+            let place = *sharing.entry(entry.key.clone()).and_modify(|place| *place += 1).or_insert(1);
+            if place > 1 {
+                entry.key = Key::new(Kind::Papers, format!("{}.{place}", entry.key.id));
+            }
+        }
         (Some(text), slots)
     }
 

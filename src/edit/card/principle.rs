@@ -63,7 +63,8 @@ pub fn promote(draft: &mut Draft, record: &Record, assignments: &[Assignment]) -
     *draft.file(old)? = None;
     draft.notes.insert(0, format!("the card moves to {new}, at version 1.0.0"));
     checks.checks.extend(gates::gate(draft, key, PRINCIPLE, &Terms::default())?.checks);
-    gates::pass(draft, checks, "hypothesis", &Terms::default())
+    gates::pass(draft, checks, "hypothesis", &Terms::default())?;
+    super::version::flag_tier(draft, &record.home, "1.0.0", "it became a principle")
 }
 
 /// Carries over what a principle has a field for, and previews the rest.

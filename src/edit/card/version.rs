@@ -47,13 +47,17 @@ pub fn follow(draft: &mut Draft, entry: &Entry, form: &mut Form, chosen: Option<
         (_, false) if own == Bump::None => format!("version {current} → {version}, as you chose"),
         (_, false) => format!("version {current} → {version}, as you chose; the rule says {}, as {why}", name(needed)),
     });
-    let tier =
-        entry.card().map(|card| card.tier).filter(|tier| !draft.base.project().config.cards.criteria(*tier).is_empty());
-    if let Some(tier) = tier.filter(|_| bump == Bump::Major) {
-        draft.notes.push(format!("a MAJOR change flags the {tier} tier for another review"));
-        draft.decide(&entry.key, What::Revise { to: version.to_string() }, why)?;
-    }
-    Ok(())
+    if bump == Bump::Major { flag_tier(draft, entry, &version.to_string(), why) } else { Ok(()) }
+}
+
+/// A tier that had to be earned was earned by the card as it was.
+pub fn flag_tier(draft: &mut Draft, entry: &Entry, version: &str, why: &str) -> Result<()> {
+    let policy = &draft.base.project().config.cards;
+    let Some(tier) = entry.card().map(|card| card.tier).filter(|tier| !policy.criteria(*tier).is_empty()) else {
+        return Ok(());
+    };
+    draft.notes.push(format!("this change flags the {tier} tier for another review"));
+    draft.decide(&entry.key, What::Revise { to: version.into() }, why)
 }
 
 /// The card as it was before the uncommitted edits. `None` if they made it, so that it has no version to move from.

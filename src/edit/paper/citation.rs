@@ -15,7 +15,7 @@ use crate::{
         subject,
     },
     error::{Error, Result},
-    external::citation::{Answer, Likeness},
+    external::citation::{Agreement, Answer, Likeness},
     key::Key,
     record::{
         decision::{Ruling, Triaged, What},
@@ -55,7 +55,14 @@ pub fn take_metadata(draft: &mut Draft, key: &Key) -> Result<()> {
                 .hint(format!("look it up with `referee verify {id}`, or correct its id")));
         };
         let fields = dossier.fields();
-        let is_another_paper = comparison(&fields, work).likeness == Likeness::Different;
+        let compared = comparison(&fields, work);
+        // A borrowed title under other authors is an invention too.
+        let is_another_paper = compared.likeness == Likeness::Different || compared.authors == Agreement::Differs;
+        if !is_another_paper && compared.likeness == Likeness::NearMiss {
+            draft
+                .notes
+                .push("the sweep's summary and verdict stay, so you vouch that they are about this paper".into());
+        }
         let mut corrections = Map::new();
         if is_another_paper {
             let described = fields
@@ -105,7 +112,7 @@ pub fn correct_id(draft: &mut Draft, key: &Key, typed: &str) -> Result<Key> {
     draft.renamed.push((key.clone(), to.clone()));
     draft.edit.records.extend([key.clone(), to.clone()]);
     with_dossier(base, key, |dossier| {
-        if other.is_some_and(|other| other.home.is_note()) && !matches!(dossier.base, Base::Sighting(_)) {
+        if other.is_some_and(|other| other.home.is_note()) && matches!(dossier.base, Base::Note(_)) {
             return Err(Error::refused(format!("both {} and {} have a note", key.id, to.id))
                 .hint("move what is worth keeping into the right one, and reject the other as a duplicate"));
         }
@@ -114,10 +121,14 @@ pub fn correct_id(draft: &mut Draft, key: &Key, typed: &str) -> Result<Key> {
         draft.edit.evidence.extend(sweeps(dossier));
         let mut corrections = dossier.corrections.clone();
         match dossier.base {
-            Base::Sighting(_) if other.is_some() => corrections.clear(),
+            Base::Sighting(_) | Base::Kept(..) if other.is_some() => corrections.clear(),
             Base::Sighting(_) => {}
             Base::Kept(kept, _) => {
-                let details = Triaged { kept: Some(Box::new(kept.clone())), ..Triaged::default() };
+                let details = Triaged {
+                    kept: Some(Box::new(kept.clone())),
+                    row: dossier.decisions.iter().rev().find_map(|it| it.what.row().cloned()),
+                    ..Triaged::default()
+                };
                 draft.decide(&to, What::Reopen(details), &format!("was {}", key.id))?;
             }
             Base::Note(entry) => {
@@ -135,7 +146,13 @@ pub fn correct_id(draft: &mut Draft, key: &Key, typed: &str) -> Result<Key> {
         }
         draft.decide(
             &to,
-            What::Correct { fields: corrections, sighting: None, seen: seen(dossier) },
+            What::Correct {
+                fields: corrections,
+                sighting: None,
+                seen: seen(dossier),
+                in_note: matches!(dossier.base, Base::Note(_)),
+                row: None,
+            },
             &format!("was {}", key.id),
         )
     })??;

@@ -21,7 +21,6 @@ use crate::{
     rule::Rule,
     rules::{
         Record,
-        dossier::Base,
         paper::{WantedRow, missing_rows, stray_rows, wanted_rows},
     },
     snapshot::Snapshot,
@@ -85,12 +84,18 @@ impl<'s> Tables<'s> {
             .filter(|cell| !cell.is_empty() && *cell != own_cell(paper))
     }
 
-    /// Puts what was written in the row with the note that a ruling keeps.
+    /// Puts what was written in the paper's row into a decision that may take the row away.
     pub fn keep_cell(&mut self, key: &Key, what: &mut What) {
-        if let What::Defer(details) | What::Reject(details) | What::Quarantine(details) | What::Reopen(details) = what
-            && let Some(kept) = &mut details.kept
-        {
-            kept.row = self.written_cell(key);
+        match what {
+            What::Accept(details)
+            | What::Defer(details)
+            | What::Reject(details)
+            | What::Quarantine(details)
+            | What::Reopen(details) => {
+                details.row = self.written_cell(key);
+            }
+            What::Correct { row, .. } => *row = self.written_cell(key),
+            _ => {}
         }
     }
 
@@ -103,14 +108,14 @@ impl<'s> Tables<'s> {
         for (old_key, key) in papers {
             let (old, new) = (filed(self.before, old_key), filed(&now, key));
             let is_moving = old_key != key || old.and_then(Paper::table) != new.and_then(Paper::table);
-            let kept = || {
-                self.before
-                    .dossier(old_key, |it| if let Base::Kept(kept, _) = it.base { kept.row.clone() } else { None })
-            };
-            let cell =
-                if old.is_none() { kept().flatten() } else { is_moving.then(|| self.written_cell(old_key)).flatten() };
-            if let Some(cell) = cell.as_ref().filter(|_| new.is_some_and(|new| new.table().is_none())) {
-                draft.notes.push(format!("{} has no row under this verdict; its last one said \"{cell}\"", key.id));
+            let kept =
+                || self.before.dossier(old_key, |it| it.decisions.iter().rev().find_map(|it| it.what.row().cloned()));
+            let had_row = old.and_then(Paper::table).is_some();
+            let cell = if had_row { is_moving.then(|| self.written_cell(old_key)) } else { kept() }.flatten();
+            if let Some(cell) = cell.as_ref().filter(|_| had_row && new.is_some_and(|new| new.table().is_none())) {
+                draft
+                    .notes
+                    .push(format!("{} has no row under this verdict; \"{cell}\" comes back with the row", key.id));
             }
             for row in old.into_iter().flat_map(wanted_rows) {
                 self.remove_if_stray(

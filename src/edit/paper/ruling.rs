@@ -7,7 +7,7 @@ use crate::{
     corpus::normalised,
     edit::{Assignment, Need, Triage, form::Form},
     error::Error,
-    external::citation::{RegistryId, same_title},
+    external::citation::{Answer, Likeness, RegistryId, same_title},
     finding::{Fault, Severity},
     inspect,
     key::{Key, Kind},
@@ -21,7 +21,7 @@ use crate::{
     },
     rule::Rule,
     rules::{
-        dossier::{Base, Dossier, Sighting, likeliest},
+        dossier::{Base, Dossier, Sighting, comparison, likeliest},
         paper::unfiled_flags,
     },
     schema::Builtin,
@@ -166,7 +166,7 @@ impl<'a> Case<'a> {
         self.require_sound(&fields, doubts, is_filed)?;
         let paper = Paper::of(&fields);
         if is_filed {
-            self.require_citation(&paper, &fields)?;
+            notes.splice(0..0, self.require_citation(&paper, &fields)?);
         }
         if let Some(fields) = fields.as_object_mut() {
             fields.retain(|name, _| !self.unset.contains(name));
@@ -179,7 +179,7 @@ impl<'a> Case<'a> {
         let home = was_filed.then(|| self.dossier.home().path.clone());
         let (file, kept) = match (note, &home) {
             (Some(note), Some(path)) if !is_filed => {
-                (None, Some(Box::new(Kept { path: path.clone(), note: note.text, row: None })))
+                (None, Some(Box::new(Kept { path: path.clone(), note: note.text })))
             }
             (note, _) => (note.filter(|_| !was_filed || !self.corrections.is_empty()), None),
         };
@@ -193,12 +193,19 @@ impl<'a> Case<'a> {
         };
         if is_logged {
             let sighting = self.chosen.map(|chosen| chosen.paper.sighting_id());
-            decisions.push(What::Correct { fields: self.corrections.clone(), sighting, seen: seen(self.dossier) });
+            decisions.push(What::Correct {
+                fields: self.corrections.clone(),
+                sighting,
+                seen: seen(self.dossier),
+                in_note: was_filed,
+                row: None,
+            });
         }
         if let Some(ruling) = ruling.filter(|ruling| file.is_some() || self.is_news(*ruling, reason)) {
-            let after = self.dossier.rulings.iter().map(|(decision, ..)| decision.id.clone()).collect();
+            let known = self.dossier.rulings.iter().map(|(decision, ..)| *decision).chain(self.dossier.unheard());
+            let after = known.map(|decision| decision.id.clone()).collect();
             let filed_as = is_filed.then(|| paper.reading());
-            decisions.push(What::ruled(ruling, Triaged { filed_as, after, seen: seen(self.dossier), kept }));
+            decisions.push(What::ruled(ruling, Triaged { filed_as, after, seen: seen(self.dossier), kept, row: None }));
         }
         Ok(Step {
             key: self.key.clone(),
@@ -314,20 +321,32 @@ impl<'a> Case<'a> {
         Err(Obstacle { error, need: (!names.is_empty()).then_some(Need::Fields(names)) })
     }
 
-    fn require_citation(&self, paper: &Paper, fields: &Value) -> Result<(), Obstacle> {
+    /// Returns the news, if the paper triggers a starred bill.
+    fn require_citation(&self, paper: &Paper, fields: &Value) -> Result<Option<String>, Obstacle> {
         let id = &self.key.id;
         let citation = self.dossier.citation_of(&paper.title, || fields.clone());
         let was_filed = self.dossier.state == PaperState::Filed;
         let attest = format!("vouch for it with `referee verify {id} --attest NOTE`");
-        if citation.is_invented() && !was_filed {
-            return Err(Error::refused(format!("{id} cannot be filed: its citation is `{citation}`"))
+        // A new title makes the paper unchecked, but it does not make the registry's answer go away.
+        let known = match self.dossier.lookup().filter(|_| citation.needs_lookup()).map(|lookup| &lookup.answer) {
+            Some(Answer::NotFound) => Citation::NotFound,
+            Some(Answer::Found(work)) if comparison(fields, work).likeness == Likeness::Different => {
+                Citation::DifferentPaper
+            }
+            _ => citation,
+        };
+        if known.is_invented() && !was_filed {
+            return Err(Error::refused(format!("{id} cannot be filed: its citation is `{known}`"))
                 .hint(format!("correct its id, take the registry's metadata, quarantine it, or {attest}"))
                 .into());
         }
         let is_new_trigger = paper.is_known_bill() && !(was_filed && self.dossier.paper.table() == paper.table());
         let starred =
             paper.bill.filter(|bill| self.snapshot.probe(self.key).bill(*bill).is_some_and(|bill| bill.starred));
-        let Some(bill) = starred.filter(|_| is_new_trigger && !citation.is_verified()) else { return Ok(()) };
+        let Some(bill) = starred.filter(|_| is_new_trigger) else { return Ok(None) };
+        if citation.is_verified() {
+            return Ok(Some(format!("★ {bill} was predicted to stay empty, and {id} triggers it")));
+        }
         let error = Error::refused(format!("{id} would trigger the starred {bill}, and its citation is `{citation}`"));
         Err(match citation {
             Citation::Unchecked | Citation::LookupFailed if RegistryId::parse(id).is_some() => Obstacle {

@@ -4,7 +4,9 @@ use super::{Gate, LeanOutcome, Offer, Outcome, unless_any};
 use crate::{
     external::citation::{Answer, mentions},
     finding::Fault,
+    path::RelPath,
     record::{
+        audit::Verdict,
         claim::{Claim, Shelf, Status},
         lookup,
     },
@@ -26,6 +28,7 @@ impl Gate {
         let obstacles: Vec<_> = audits.iter().filter_map(obstacle).collect();
         let ways_on = "attach a newer audit, or dismiss its issues or detach it with a reason";
         self.require("no failing audit", unless_any(&obstacles).map_err(|why| format!("{why}; {ways_on}")));
+        audits.iter().filter(|audit| audit.superseded_by.is_none()).for_each(|audit| self.audit_doubts(claim, audit));
         if probe.config().claims.cross_family_audit.contains(&status) {
             let pass =
                 audits.iter().find(|audit| audit.superseded_by.is_none() && audit.examined.is_cross_family_pass());
@@ -40,6 +43,19 @@ impl Gate {
         };
         let others: Vec<_> = record.errors().filter(|fault| !has_own_line(fault)).collect();
         self.no_errors(others.into_iter());
+    }
+
+    fn audit_doubts(&mut self, claim: &Claim, audit: &audit::Attached) {
+        let (name, inputs) = (&audit.reference.text, &audit.examined.inputs);
+        if audit.examined.verdict() == Verdict::Unknown {
+            self.add(Outcome::Caution, "audit has no clear verdict", format!("read {name}"));
+        }
+        let is_cited = |path: &RelPath| {
+            claim.references.iter().filter_map(|own| own.path()).any(|own| own == path || path.inside(own).is_some())
+        };
+        if !inputs.is_empty() && !inputs.iter().filter_map(|input| input.path.as_ref()).any(is_cited) {
+            self.add(Outcome::Caution, "audit may not apply", format!("{name} looked at none of this claim's files"));
+        }
     }
 
     fn receipts(&mut self, probe: &Probe, record: &Record, claim: &Claim) {

@@ -8,7 +8,6 @@ mod disk;
 use std::{
     sync::{
         Arc,
-        atomic::AtomicBool,
         mpsc::{self, Receiver, Sender},
     },
     thread::{self, JoinHandle},
@@ -206,10 +205,10 @@ impl Desk {
         self.report(Report::Snapshot(Box::new(self.snapshot().clone())));
     }
 
-    /// For what cannot be cancelled. Lean is planned in the background instead.
+    /// Never runs Lean: that waits until the plan is written, unless it was planned in the background.
     pub fn plan(&mut self, intent: Intent) -> Result<Plan> {
         let before = self.snapshot().clone();
-        let plan = self.workbench.plan(intent, &AtomicBool::new(false));
+        let plan = self.workbench.preview(intent);
         if !before.is(self.snapshot()) && !LOADING_ORDER.iter().all(|kind| before.corpus().has(*kind)) {
             // Planning may have loaded a kind, which the screen is waiting for.
             self.publish();

@@ -120,7 +120,13 @@ fn confirmation(plan: &Plan) -> Dialog {
 fn write(desk: &mut Desk, plan: Plan) -> Flow {
     plan.check()?;
     let is_long = plan.edit.records.len() > FEW || plan.edit.writes.len() > FEW;
-    let job = if is_long { desk.working("Writing", true) } else { Job::new("") };
+    let job = if plan.awaits_lean() {
+        desk.working("Running Lean", true)
+    } else if is_long {
+        desk.working("Writing", true)
+    } else {
+        Job::new("")
+    };
     let done = unwritten::write(desk, plan, &job)?;
     desk.say(account(&done));
     let has_new_id = match &done.intent {

@@ -8,6 +8,7 @@ use crate::{
     error::Error,
     external::citation::{Answer as Found, RegistryId},
     key::{Key, Kind},
+    record::lookup::Citation,
     tui::{
         desk::{Desk, Flow, Stop, success},
         dialog::{Answer, Dialog},
@@ -121,7 +122,8 @@ pub fn attest(desk: &mut Desk, papers: Chosen) -> Flow {
 }
 
 pub fn take_metadata(desk: &mut Desk, key: Key) -> Flow {
-    carry_out(desk, Intent::TakeMetadata { key }, Ask::IfInDoubt)
+    let is_near_miss = desk.record(&key)?.paper().is_some_and(|paper| paper.citation == Citation::NearMiss);
+    carry_out(desk, Intent::TakeMetadata { key }, if is_near_miss { Ask::Always } else { Ask::IfInDoubt })
 }
 
 pub fn browse(desk: &mut Desk, key: Key) -> Flow {
