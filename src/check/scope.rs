@@ -44,7 +44,7 @@ impl Scope {
         if self.paths.is_empty() {
             return snapshot.load(Kind::LISTED);
         }
-        if let Some(narrow) = super::narrow::about_notes(snapshot, &self.paths) {
+        if let Some(narrow) = super::narrow::about_papers(snapshot, &self.paths) {
             return *snapshot = narrow;
         }
         let corpus = snapshot.corpus();

@@ -144,7 +144,7 @@ pub fn attachable(snapshot: &Snapshot, record: &Record) -> Vec<(String, String)>
             |kind| snapshot.corpus().entries(&Key::at(kind, &path)).iter().any(|entry| entry.claim().is_some());
         let is_free = !is_taken(Kind::Receipts) && !is_taken(Kind::Audits);
         Some((
-            std::cmp::Reverse((fits, role == Role::Receipt && likeness > 0, likeness, is_free, role == Role::Receipt)),
+            std::cmp::Reverse((fits, is_free, role == Role::Receipt && likeness > 0, likeness, role == Role::Receipt)),
             path,
             about,
         ))

@@ -15,10 +15,8 @@ use crate::{
     key::Key,
     path::RelPath,
     record::audit::{self, Audit},
+    rules::audit::RUN_JSON,
 };
-
-/// The JSON of an orchestrator's run, which holds the hashes for the Markdown beside it.
-const RUN_JSON: &str = "PROOF_ORCHESTRATOR_AUDIT.json";
 
 pub fn hash(root: &Path, path: &RelPath) -> Option<String> {
     document::read(&path.under(root)).ok().map(digest::sha256)

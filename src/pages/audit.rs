@@ -11,14 +11,13 @@ use super::{
 use crate::{
     corpus::Layout,
     path::RelPath,
-    project::Role,
     record::{
         audit::{Audit, Independence, Issue, IssueSeverity},
         decision::{Judgement, What},
     },
     rules::{
         self, Probe,
-        audit::{Examined, InputState, RUN_JSON, Rehashed},
+        audit::{Examined, InputState, Rehashed},
     },
     view::{Page, Text, Tone},
 };
@@ -38,7 +37,7 @@ pub fn write(sheet: &mut Sheet) {
     sheet.page.heading(
         audit.target.as_ref().map_or("Proof audit".into(), |target| sheet::title_text(&format!("Audit of {target}"))),
     );
-    sheet.status(standing(&probe, &examined));
+    sheet.status(standing(&examined));
     if let Some(words) = &audit.verdict_words {
         sheet.page.field(
             "it says",
@@ -90,10 +89,10 @@ fn take_what_was_read(sheet: &mut Sheet, audit: &Audit) {
 }
 
 /// Verdict, derived independence and freshness.
-pub fn standing(probe: &Probe, examined: &Examined) -> [Text; 3] {
+pub fn standing(examined: &Examined) -> [Text; 3] {
     let (mark, tone) = row::verdict_look(examined.verdict());
     let own = examined.entry.audit().map_or(Independence::Unknown, Audit::independence);
-    let lent = (own == Independence::Unknown).then(|| independence_of_run(probe, examined)).flatten();
+    let lent = examined.independence_of_run.filter(|_| own == Independence::Unknown);
     let mut independence = match lent.unwrap_or(own) {
         Independence::CrossFamily => Text::toned("cross-family", Tone::Good),
         Independence::SameFamily => Text::toned("same-family", Tone::Warning),
@@ -109,14 +108,6 @@ pub fn standing(probe: &Probe, examined: &Examined) -> [Text; 3] {
         _ => Text::toned("freshness unknown", Tone::Warning),
     };
     [Text::toned(format!("{mark} {}", examined.verdict().as_str()), tone), independence, freshness]
-}
-
-/// A run's Markdown does not say who wrote the proof. The JSON beside it does, if it tells of the same review.
-fn independence_of_run(probe: &Probe, examined: &Examined) -> Option<Independence> {
-    let audit = examined.entry.audit().filter(|audit| audit.under_contract)?;
-    let json = probe.cited(&examined.entry.path.beside(RUN_JSON).ok()?, Role::Audit)?;
-    let twin = json.audit().filter(|twin| (&twin.reviewer, twin.verdict) == (&audit.reviewer, audit.verdict))?;
-    Some(twin.independence()).filter(|independence| *independence != Independence::Unknown)
 }
 
 fn issues(page: &mut Page, probe: &Probe, audit: &Audit, examined: &Examined) {

@@ -61,7 +61,7 @@ fn evidence(page: &mut Page, probe: &Probe, claim: &Claim) {
         let audit = audits.iter().find(|audit| audit.reference == *reference);
         let (mark, about) = match (review, audit) {
             (Some(review), _) => about_review(review),
-            (_, Some(audit)) if audit.examined.entry.audit().is_some() => about_audit(probe, audit),
+            (_, Some(audit)) if audit.examined.entry.audit().is_some() => about_audit(audit),
             _ => about_source(probe, claim, reference),
         };
         let (name, tone) = (reference.text.as_str(), if about.0.is_empty() { Tone::Plain } else { Tone::Muted });
@@ -80,8 +80,8 @@ fn about_review(review: &Review) -> (Text, Text) {
     }
 }
 
-fn about_audit(probe: &Probe, audit: &Attached) -> (Text, Text) {
-    let parts = audit::standing(probe, &audit.examined).into_iter();
+fn about_audit(audit: &Attached) -> (Text, Text) {
+    let parts = audit::standing(&audit.examined).into_iter();
     let about = parts.fold(Text::from("audit"), |text, part| text.and(" · ", Tone::Muted).then(part));
     match (&audit.superseded_by, audit.obstacle()) {
         (Some(newer), _) => (Text::toned("·", Tone::Muted), about.and(format!(" · superseded by {newer}"), Tone::Note)),

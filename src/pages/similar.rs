@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::{
     external::citation::{similar_titles, title_words},
     key::Kind,
@@ -17,11 +15,8 @@ const COMPARED_BYTES: usize = 400;
 pub fn similar<'s>(snapshot: &'s Snapshot, paper: &Record) -> Vec<&'s Arc<Record>> {
     let own = title_words(start(&paper.title));
     let is_alike = |title: &str| could_be_alike(&own, title) && similar_titles(&own, &title_words(title));
-    snapshot
-        .list(Kind::Papers)
-        .par_iter()
-        .filter(|other| other.key != paper.key && is_alike(start(&other.title)))
-        .collect()
+    // On this thread alone, so that filtering never waits for it.
+    snapshot.list(Kind::Papers).iter().filter(|other| other.key != paper.key && is_alike(start(&other.title))).collect()
 }
 
 fn start(title: &str) -> &str {

@@ -63,6 +63,8 @@ pub struct Examined<'c> {
     /// Those made on this very text of the audit, oldest first.
     decisions: Vec<&'c Decision>,
     disagreements: Vec<String>,
+    /// What the JSON of the same run shows, which its Markdown has too few fields for.
+    pub independence_of_run: Option<Independence>,
     /// A run's Markdown has no date of its own, and takes its JSON's.
     generated_at: Option<Timestamp>,
 }
@@ -81,6 +83,7 @@ impl<'c> Examined<'c> {
                 decisions: Vec::new(),
                 disagreements: Vec::new(),
                 generated_at: None,
+                independence_of_run: None,
             };
         };
         let is_run_markdown = audit.under_contract && !entry.path.as_str().ends_with(".json");
@@ -98,6 +101,10 @@ impl<'c> Examined<'c> {
         Self {
             inputs: hashed.inputs.iter().map(|input| rehash(probe, &entry.path, input)).collect(),
             disagreements: twin.map(|twin| audit::disagreements(twin, audit)).unwrap_or_default(),
+            independence_of_run: twin
+                .filter(|twin| (&twin.reviewer, twin.verdict) == (&audit.reviewer, audit.verdict))
+                .map(Audit::independence)
+                .filter(|independence| *independence != Independence::Unknown),
             generated_at: audit.generated_at.or(twin.and_then(|twin| twin.generated_at)),
             decisions,
             entry,
@@ -122,11 +129,11 @@ impl<'c> Examined<'c> {
     }
 
     pub fn is_cross_family_pass(&self) -> bool {
-        let is_cross_family = |audit: &Audit| audit.independence() == Independence::CrossFamily;
+        let independence = self.independence_of_run.or(self.entry.audit().map(Audit::independence));
         self.verdict() == Verdict::Pass
             && self.is_fresh()
             && self.is_valid()
-            && self.entry.audit().is_some_and(is_cross_family)
+            && independence == Some(Independence::CrossFamily)
     }
 
     /// The latest decision on an issue.

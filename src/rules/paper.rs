@@ -182,7 +182,8 @@ fn contradictions(dossier: &Dossier) -> Vec<Flag> {
     let known = || old.iter().map(|sighting| sighting.paper).chain([decided]);
     let contradiction = |Sighting { entry, paper, .. }: &Sighting| {
         let agrees = |other: &Paper| {
-            (&other.verdict, other.bill, &other.meta_cost) == (&paper.verdict, paper.bill, &paper.meta_cost)
+            (&other.verdict, other.bill) == (&paper.verdict, paper.bill)
+                && (paper.meta_cost.is_none() || other.meta_cost == paper.meta_cost)
         };
         let rebuttals: Vec<_> =
             paper.rebuttals.iter().filter(|id| !known().any(|other| other.rebuttals.contains(id))).collect();

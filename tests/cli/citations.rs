@@ -66,14 +66,15 @@ fn taking_the_metadata_never_launders_an_invention() {
 fn taking_a_near_misses_metadata_keeps_the_verdict() {
     let mut repo = wiki(&[TEAPOT, NAPKIN].map(paper));
     let registry = registry(&mut repo, &[]);
-    registry.add(TEAPOT.0, TEAPOT.1, &["Gus Gorse"], "2024-12");
+    let cited = repo.json(&["show", TEAPOT.0])["fields"]["authors"][0].take();
+    registry.add(TEAPOT.0, TEAPOT.1, &[cited.as_str().unwrap()], "2019-01");
     repo.run(&["triage", TEAPOT.0, "--take-metadata"]).refused("referee verify");
     repo.run(&["triage", TEAPOT.0, NAPKIN.0, "--take-metadata"]).exits(2).says("one paper");
     repo.run(&["verify", TEAPOT.0]).ok().says("near-miss");
     repo.run(&["triage", TEAPOT.0, "--take-metadata"]).ok();
     let Value::Object(shown) = repo.json(&["show", TEAPOT.0]) else { panic!("no record") };
-    let kept = [&shown["citation"], &shown["fields"]["verdict"], &shown["fields"]["authors"][0]];
-    assert_eq!(kept, ["matches", "known_bill", "Gus Gorse"]);
+    let kept = [&shown["citation"], &shown["fields"]["verdict"], &shown["fields"]["date"]];
+    assert_eq!(kept, ["matches", "known_bill", "2019-01"]);
 }
 
 #[test]

@@ -247,4 +247,16 @@ fn checking_one_note_finds_what_the_full_check_finds_of_it() {
     repo.write("sweeps/two.json", sweep(&[entry(1, json!({ "verdict": "out_of_scope" }))]));
     assert_eq!(repo.findings(&[]).len(), 2);
     assert_eq!(repo.findings(&[&note(1)]), repo.findings(&[]));
+    assert_eq!(repo.findings(&["sweeps/two.json"]), [format!("warning paper/contradicted {}", id(1))]);
+}
+
+#[test]
+fn a_preprint_servers_address_named_authors_and_bare_tex_are_read() {
+    let fields = json!({ "paper_id": "https://www.biorxiv.org/content/10.1101/2024.01.01.000000v2.full", "authors": [{ "name": "Ann Alder" }] });
+    let repo = wiki(&[entry(1, fields)]);
+    repo.replace("sweeps/one.json", "Invented paper 1", r#"On $\alpha$, $\\gamma$ and \"\underline{x}\""#);
+    repo.run(&["triage", "doi:10.1101/2024.01.01.000000", "--accept"]).ok();
+    let paper = &repo.json(&["list", "papers"])[0];
+    assert_eq!(paper["title"], r#"On $\alpha$, $\gamma$ and "\underline{x}""#);
+    assert_eq!(paper["fields"]["authors"], json!(["Ann Alder"]));
 }

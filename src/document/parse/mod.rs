@@ -31,10 +31,30 @@ pub fn parse(text: &str, syntax: Syntax) -> Result<Parsed, Problem> {
             None => yaml(text),
         },
         Syntax::Json => json(text),
-        Syntax::LooseJson => json(text).or_else(|_| json(&blank_trailing_commas(text))),
+        Syntax::LooseJson => json(text).or_else(|_| loose_json(&blank_trailing_commas(text))),
     };
     let Parsed { value, duplicates } = result.map_err(|problem| explain::plainly(text, problem).shifted(bom.len()))?;
     Ok(Parsed { value, duplicates: duplicates.into_iter().map(|problem| problem.shifted(bom.len())).collect() })
+}
+
+/// A backslash that starts no escape, as in TeX's `\alpha`, can only stand for itself.
+fn loose_json(text: &str) -> Result<Parsed, Problem> {
+    json(text).or_else(|problem| {
+        let (mut doubled, mut rest) = (String::with_capacity(text.len()), text);
+        while let Some((before, after)) = rest.split_once('\\') {
+            let is_escape = match after.as_bytes() {
+                [b'u', digits @ ..] => digits.get(..4).is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit)),
+                [next, ..] => b"\"\\/bfnrt".contains(next),
+                [] => false,
+            };
+            let (escaped, unread) = after.split_at(usize::from(is_escape));
+            doubled.extend([before, "\\", if is_escape { escaped } else { "\\" }]);
+            rest = unread;
+        }
+        // Offsets in the longer text would point at the wrong place.
+        let parsed = json(&(doubled + rest)).ok().filter(|parsed| parsed.duplicates.is_empty());
+        parsed.ok_or(problem)
+    })
 }
 
 fn yaml(text: &str) -> Result<Parsed, Problem> {

@@ -42,7 +42,7 @@ impl Gate {
                         _ if items.is_empty() => {}
                         None => self.add(Outcome::Later, label, count(items.len(), "item")),
                         Some(false) => {
-                            self.add(Outcome::Failed, label, "read them with `referee show`, then pass `--ticked`")
+                            self.add(Outcome::Failed, label, "tick them with `p`, or read them and pass `--ticked`")
                         }
                         Some(true) => items.into_iter().for_each(|item| self.add(Outcome::Confirm, "ticked", item)),
                     }

@@ -179,7 +179,11 @@ fn confidence(value: &mut Value) -> Mended {
 fn authors(value: &mut Value) -> Mended {
     const HELP: &str = "list the authors one by one, or put `;` between them";
     match value {
-        Value::Array(_) => {}
+        Value::Array(authors) => {
+            // Any other key would be lost with the map, so one that has more is left for a person.
+            let name = |author: &Value| author.as_object().filter(|map| map.len() == 1)?.get("name").cloned();
+            authors.iter_mut().for_each(|author| name(author).into_iter().for_each(|name| *author = name));
+        }
         _ if means_nothing(value) => *value = json!([]),
         Value::String(text) => match authors::split(text) {
             Some(names) => *value = names.into(),

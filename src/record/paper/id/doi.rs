@@ -14,6 +14,9 @@ static LABEL: LazyLock<Regex> =
 static START: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:doi[._-]?|https?://[^\s?#]*?/)?(?<doi>10\.[0-9]{4,9}[0-9.]*\s*(?:/|%2f))"));
 
+/// bioRxiv's and medRxiv's pages add a version and a view, which are no part of the DOI.
+static PREPRINT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(10\.1101/[0-9.]+)v[0-9]+(?:[.+][a-z.+-]+)?$"));
+
 pub fn is_normal(text: &str) -> bool {
     text.strip_prefix("doi:10.").is_some_and(|rest| {
         !rest.starts_with("48550/")
@@ -38,6 +41,7 @@ pub fn recognise(lower: &str) -> Option<String> {
     if on_publishers_page {
         const VIEWS: [&str; 7] = ["/pdf", "/epdf", "/meta", "/full", "/abstract", "/html", ".pdf"];
         doi = VIEWS.iter().find_map(|view| doi.strip_suffix(view)).unwrap_or(doi);
+        doi = PREPRINT.captures(doi).and_then(|parts| parts.get(1)).map_or(doi, |bare| bare.as_str());
     }
     let decoded = percent::decode(doi).to_lowercase();
     let joined = decoded.split('/').map(str::trim).collect::<Vec<_>>().join("/");
