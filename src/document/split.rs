@@ -32,6 +32,8 @@ pub fn split_list(text: &str, key: &str) -> Option<Vec<Range<usize>>> {
                 return None;
             } else {
                 let value = content.strip_prefix(key).and_then(|rest| rest.trim_ascii_start().strip_prefix(':'));
+                // With no space after it, the colon is part of some other key, and a `#` starts no comment.
+                let value = value.filter(|value| value.is_empty() || value.starts_with([' ', '\t']));
                 if value.is_some_and(|value| !is_trivia(value) || !items.is_empty()) {
                     return None;
                 }
@@ -80,6 +82,7 @@ mod tests {
             "",
             "claims:\n",
             "claims: [a]\n",
+            "claims:#b:\n- a\n",
             "claims:\n- a\r- b\n",
             "claims:\n  a:\n  - b\n",
             "claims: &all\n- a\n",

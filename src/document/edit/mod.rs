@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use self::patch::Patch;
 use super::{
-    Change, Pointer, Syntax,
+    Change, Parsed, Pointer, Syntax,
     lines::bom_len,
     parse,
     tree::Node,
@@ -31,14 +31,15 @@ pub fn edit(text: &str, syntax: Syntax, changes: &[Change], order: Order) -> Res
     }
     let (bom, text) = text.split_at(bom_len(text));
     let mut text = text.to_owned();
-    let mut value = parse(&text, syntax).map_err(|problem| problem.message)?.value;
+    let Parsed { mut value, duplicates } = parse(&text, syntax).map_err(|problem| problem.message)?;
     // A removal is patched alone, or the comments of what it removes could pass to something added in its place.
     let adds = |change: &Change| !matches!(change, Change::Remove(_));
     for batch in changes.chunk_by(|first, second| adds(first) && adds(second)) {
         let mut wanted = value.clone();
         batch.iter().try_for_each(|change| change.apply(&mut wanted))?;
         if wanted != value {
-            text = Rewrite { syntax, batch, order, old: &value, new: &wanted }.of(&text)?;
+            text =
+                Rewrite { syntax, batch, order, old: &value, new: &wanted, duplicates: duplicates.len() }.of(&text)?;
             value = wanted;
         }
     }
@@ -53,6 +54,8 @@ struct Rewrite<'a> {
     order: Order<'a>,
     old: &'a Value,
     new: &'a Value,
+    /// How many keys were given twice already. One more could hide an old value behind the new one.
+    duplicates: usize,
 }
 
 impl Rewrite<'_> {
@@ -76,7 +79,10 @@ impl Rewrite<'_> {
     fn attempt(&self, text: &str, borrowed: &str) -> Result<Option<String>, String> {
         let Some(root) = Node::of(text, self.syntax) else { return Ok(None) };
         let style = Style::of(text, &root, self.syntax);
-        let is_right = |edited: &&str| parse(edited, self.syntax).is_ok_and(|parsed| parsed.value == *self.new);
+        let is_right = |edited: &&str| {
+            parse(edited, self.syntax)
+                .is_ok_and(|parsed| parsed.value == *self.new && parsed.duplicates.len() <= self.duplicates)
+        };
         for text_blocks in [true, false] {
             let Some(edited) = Patch::new(Writer { text, style, text_blocks }, self).run(&root)? else { continue };
             // The borrowed break is given back, unless it has become part of a `|` block's value.

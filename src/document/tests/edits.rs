@@ -40,6 +40,13 @@ fn scalars_keep_their_quoting_and_comments() {
 }
 
 #[test]
+fn a_key_that_is_omitted_is_not_written_a_second_time() {
+    let nameless = || Pointer::default().key("");
+    yaml("? \n: old\n", Set(nameless(), json!("new")), "? \n: new\n");
+    assert!(refusal("? ", Syntax::Yaml, Set(nameless(), json!("new"))).ends_with("edit it by hand"));
+}
+
+#[test]
 fn text_blocks_stay_blocks_and_wrap_alike() {
     let before = "a: >- # why\n    one two three four five six seven eight\n    nine\n\nb: 1\n";
     let after = "a: >- # why\n    zero one two three four five six seven\n    eight nine\n\nb: 1\n";

@@ -134,6 +134,8 @@ impl<'t, I: Iterator<Item = Spanned<'t>>> Reader<'t, I> {
         let name = event.0.scalar().map(|(name, _)| name.to_owned());
         let span = self.node(event)?.1.span;
         self.eat(':');
+        // The parser calls an omitted key `~`, but in the value it has no name.
+        let name = name.filter(|_| !span.is_empty());
         Some(Key { name: name.unwrap_or_else(|| self.text[span.clone()].to_owned()), span })
     }
 }
