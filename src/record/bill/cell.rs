@@ -17,6 +17,8 @@ pub fn escape(text: &str) -> String {
         let is_markup = match c {
             '|' | '[' | '<' | '`' | '*' | '~' => true,
             '\\' => after.chars().next().is_none_or(|next| next.is_ascii_punctuation()),
+            // It would close a comment left open above, and so hide the table.
+            '>' => text[..at].ends_with("--"),
             '&' => after.starts_with(|next: char| next == '#' || next.is_ascii_alphanumeric()),
             '_' => !(text[..at].ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
             _ => false,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::grid::{Columns, Entry, Grid, Rank, interleave, is_placeholder};
+use super::lines::lines;
 use super::link::link_to;
 use super::outline::{Outline, Part};
 use super::{BillId, Table, cell};
@@ -90,9 +91,17 @@ fn edit_rows(text: &str, outline: &Outline, table: Table, add: &[NewRow], remove
         if !added.is_empty() {
             kept.retain(|entry| entry.rank.is_some() || !is_placeholder(&entry.text));
         }
-        (grid.span.clone(), interleave(&kept, added))
+        let rows = interleave(&kept, added);
+        (grid.span.clone(), if grid.is_parted { with_opening_pipe(rows) } else { rows })
     });
     splice(text, patches)
+}
+
+/// Rows that have no header are known only by the pipe that opens the first of them.
+fn with_opening_pipe(rows: String) -> String {
+    let Some(first) = lines(&rows, 0).find(|line| line.marker().is_none()) else { return rows };
+    let trimmed = rows[first.start..].trim_start();
+    [&rows[..first.start], if trimmed.starts_with('|') { "" } else { "| " }, trimmed].concat()
 }
 
 fn entry(row: &NewRow, columns: Columns, ending: &str) -> Entry<'static> {

@@ -46,6 +46,10 @@ pub struct Grid<'a> {
     pub columns: Columns,
     pub span: Range<usize>,
     pub lines: Vec<Line<'a>>,
+    /// Whether it has no header of its own, and carries on the table above it.
+    pub is_parted: bool,
+    /// Whether a conflict that opens above it is still open at its top.
+    pub in_conflict: bool,
 }
 
 /// Which version of a table a line belongs to.
@@ -61,10 +65,13 @@ pub enum Version {
 
 impl<'a> Grid<'a> {
     pub fn versions(&self) -> impl Iterator<Item = (Line<'a>, Version)> {
-        let mut version = Version::Agreed;
+        let (mut version, mut in_conflict) = (Version::Agreed, self.in_conflict);
         self.lines.iter().map(move |&line| {
             let Some(marker) = line.marker() else { return (line, version) };
+            in_conflict = marker == Marker::Ours || in_conflict && marker != Marker::End;
             version = match marker {
+                // A marker left over from a merge, or the empty row `|||||||`, must not hide the rows below it.
+                Marker::Base | Marker::Theirs if !in_conflict => Version::Agreed,
                 Marker::Ours | Marker::Theirs => Version::Side,
                 Marker::Base => Version::Base,
                 Marker::End => Version::Agreed,
@@ -105,7 +112,9 @@ impl<'a> Grid<'a> {
 pub fn is_placeholder(row: &str) -> bool {
     let word = |cell: &str| cell.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
     let cells = cell::cells(row);
-    cells.iter().any(|cell| !cell.is_empty())
+    // Without a pipe it is no row, but a marker such as `=======`.
+    row.contains('|')
+        && cells.iter().any(|cell| !cell.is_empty())
         && cells.iter().all(|cell| matches!(&*word(cell), "" | "none" | "none yet"))
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::grid::{Columns, Grid};
-use super::lines::{Line, body_start, visible};
+use super::lines::{Line, Marker, body_start, visible};
 use super::{Table, cell};
 
 /// The sections that the format has, in its order.
@@ -68,6 +68,12 @@ impl<'a> Outline<'a> {
         let mut outline = Self { lines, sections, grids: Vec::new() };
         let tables = outline.sections.iter().filter_map(|section| Some((section.part.table()?, section)));
         outline.grids = tables.flat_map(|(table, section)| grids(table, outline.lines_in(section))).collect();
+        let is_bound = |line: &&Line| matches!(line.marker(), Some(Marker::Ours | Marker::End));
+        let bounds: Vec<&Line> = outline.lines.iter().filter(is_bound).collect();
+        for grid in &mut outline.grids {
+            let above = &bounds[..bounds.partition_point(|line| line.start < grid.span.start)];
+            grid.in_conflict = above.last().is_some_and(|line| line.marker() == Some(Marker::Ours));
+        }
         outline
     }
 
@@ -133,6 +139,8 @@ fn grids<'a>(table: Table, mut lines: &[Line<'a>]) -> Vec<Grid<'a>> {
             columns,
             span: start..own.last().map_or(start, |last| last.end),
             lines: own.to_vec(),
+            is_parted: below.len() == lines.len(),
+            in_conflict: false,
         });
         lines = rest;
     }

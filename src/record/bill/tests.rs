@@ -56,6 +56,39 @@ fn links_are_found_outside_code() {
 }
 
 #[test]
+fn a_stray_marker_hides_no_row() {
+    for stray in ["|||||||", "||||||| base"] {
+        let text = format!("{HEAD}{stray}\n| [[elm]] |\n");
+        assert_eq!(papers(&edit_table(&text, Triggers, &[row("oak", "", "")], &[])), ["elm", "oak"]);
+    }
+    let opened_above = format!("<<<<<<< a\n{HEAD}| [[elm]] |\n||||||| base\n| [[fir]] |\n=======\n>>>>>>> b\n");
+    assert_eq!(papers(&opened_above), ["elm"]);
+}
+
+#[test]
+fn a_marker_is_not_dropped_as_a_placeholder() {
+    let text = format!("{HEAD}<<<<<<<\n| [[elm]] |\n=======\n| [[fir]] |\n>>>>>>>\n");
+    let added = edit_table(&text, Triggers, &[row("oak", "", "")], &[]);
+    assert_eq!(added.replace("| [[oak]] | | |\n", ""), text);
+}
+
+#[test]
+fn removing_the_first_of_some_parted_rows_keeps_the_others() {
+    for second in ["[[fir]] | 2024", "  | [[fir]] | 2024"] {
+        let text = format!("{HEAD}\n| [[elm]] |\n{second}\n");
+        assert_eq!(edit_table(&text, Triggers, &[], &[id("elm")]), format!("{HEAD}\n| [[fir]] | 2024\n"));
+    }
+    let text = format!("{HEAD}\n| [[elm]] |\n=======\n[[fir]] | 2024\n");
+    assert_eq!(papers(&edit_table(&text, Triggers, &[], &[id("elm")])), ["fir"]);
+}
+
+#[test]
+fn a_note_does_not_close_a_comment_that_was_left_open() {
+    let text = format!("<!-- to do\n\n{HEAD}| [[elm]] |\n");
+    assert_eq!(papers(&edit_table(&text, Triggers, &[row("oak", "", "a --> b")], &[])), ["elm", "oak"]);
+}
+
+#[test]
 fn rows_go_in_by_date_and_come_out_leaving_every_other_byte() {
     let add = [row("oak", "", ""), row("yew", "2022-01", ""), row("ash", "2022-01", ""), row("box", "1999", "")];
     let added: Vec<PaperId> = add.iter().map(|row| row.paper.clone()).collect();
