@@ -29,11 +29,14 @@ impl Mention {
         IssueSeverity::read(self.get("Severity").unwrap_or_default())
     }
 
-    /// The same for `ISSUE-1`, `I1` and `1`, since a table often shortens the ids of the records.
     fn number(&self) -> String {
-        let id = self.get("Id").unwrap_or_default().to_lowercase();
-        id.trim_start_matches("issue").trim_start_matches(['i', '-', '#', ' ']).to_owned()
+        number(self.get("Id").unwrap_or_default())
     }
+}
+
+/// The same for `ISSUE-1`, `I1` and `1`, since a table often shortens the ids of the records.
+fn number(id: &str) -> String {
+    id.to_lowercase().trim_start_matches("issue").trim_start_matches(['i', '-', '#', ' ']).to_owned()
 }
 
 struct Described {
@@ -50,7 +53,8 @@ pub fn read(sections: &[Section], flaws: &mut Vec<Breach>) -> Vec<Issue> {
     for (position, row) in described.iter().enumerate().rev().filter_map(|(at, it)| Some((at, it.row.as_ref()?))) {
         unpaired.entry(row.number()).or_default().push(position);
     }
-    for record in sections.iter().filter(|section| is_record(section)).map(record) {
+    for section in sections.iter().filter(|section| is_record(section)) {
+        let record = record(section, |id| unpaired.get(&number(&undecorated(id))).is_some_and(|rows| !rows.is_empty()));
         match unpaired.get_mut(&record.number()).and_then(Vec::pop) {
             Some(position) => described[position].record = Some(record),
             None => described.push(Described { row: None, record: Some(record) }),
@@ -100,11 +104,15 @@ pub fn is_record(section: &Section) -> bool {
     section.level > 1 && (numbered(section.heading).is_some() || is_graded())
 }
 
-fn record(section: &Section) -> Mention {
+fn record(section: &Section, has_row: impl Fn(&str) -> bool) -> Mention {
+    const MOST_COLONS: usize = 8;
     let heading = section.heading;
+    // Only the table can tell where an id such as `I1 (a)` or `Lemma 2: step 1` ends.
+    let mut splits = heading.match_indices(": ").take(MOST_COLONS).map(|(at, _)| (&heading[..at], &heading[at + 2..]));
+    let listed = splits.find(|(id, _)| has_row(id));
     let named = heading.split_once(": ").or(heading.strip_suffix(':').map(|id| (id, "")));
     let (id, title) =
-        named.filter(|(id, _)| !id.contains(' ')).or(numbered(heading)).or(named).unwrap_or(("", heading));
+        listed.or(named.filter(|(id, _)| !id.contains(' '))).or(numbered(heading)).or(named).unwrap_or(("", heading));
     let mut values = vec![("Id".to_owned(), undecorated(id)), ("Summary".to_owned(), stated(title.trim()).to_owned())];
     // Text before the first field describes the problem.
     let mut open = ("Problem".to_owned(), String::new());

@@ -1,6 +1,6 @@
 //! Any audit in the contract's Markdown layout.
 
-use super::{ISSUES, LEDGER, LEDGER_COLUMNS, NOT_STATED, SECTIONS};
+use super::{ISSUES, LEDGER, LEDGER_COLUMNS, NOT_STATED, SECTIONS, issues, outline::outline};
 use crate::record::audit::{Audit, Issue, header::Key, issue::RECORD_LINES};
 
 impl Audit {
@@ -24,7 +24,7 @@ impl Audit {
                 }
                 _ => {
                     let prose = self.prose.iter().find(|(heading, _)| *heading == name);
-                    blocks.push(or_not_stated(prose.map_or("", |(_, text)| text)).to_owned());
+                    blocks.push(as_prose(name, or_not_stated(prose.map_or("", |(_, text)| text))));
                 }
             }
         }
@@ -38,6 +38,17 @@ impl Audit {
 
 fn or_not_stated(text: &str) -> &str {
     if text.is_empty() { NOT_STATED } else { text }
+}
+
+/// Quotes text that would be read back as an issue, which is listed already, or would hide the sections after it.
+fn as_prose(heading: &str, text: &str) -> String {
+    let trial = format!("## {heading}\n\n{text}\n\n## {ISSUES}");
+    let sections = outline(&trial);
+    let is_closed = sections.last().is_some_and(|last| last.heading == ISSUES);
+    if is_closed && issues::read(&sections, &mut Vec::new()).is_empty() {
+        return text.to_owned();
+    }
+    lines(text.lines().map(|line| format!("> {line}").trim_end().to_owned()))
 }
 
 fn lines(lines: impl Iterator<Item = String>) -> String {

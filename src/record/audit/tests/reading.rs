@@ -5,6 +5,32 @@ fn loose(body: &str) -> Audit {
 }
 
 #[test]
+fn an_issue_stated_among_prose_is_written_out_once() {
+    for body in ["- Severity: MAJOR", "| ID | Severity |\n|-|-|\n| I1 | MAJOR |"] {
+        let audit = loose(&format!("## Remaining Risks\n\n{body}"));
+        assert_eq!(audit.issues.len(), 1);
+        assert_eq!(Audit::from_markdown(&audit.to_markdown()).issues, audit.issues);
+    }
+}
+
+#[test]
+fn an_unclosed_fence_in_prose_hides_no_issue_when_written_out() {
+    let audit = loose("### I1: Lids\n\n- Severity: FATAL\n\n## Claim Restatement\n\n```\npots");
+    assert_eq!(audit.issues.len(), 1);
+    assert_eq!(Audit::from_markdown(&audit.to_markdown()).issues, audit.issues);
+}
+
+#[test]
+fn a_row_and_a_record_are_one_issue_whatever_their_id() {
+    for id in ["I1 (a)", "Lemma 2: step 1"] {
+        let audit =
+            loose(&format!("| ID | Severity |\n|-|-|\n| {id} | MAJOR |\n\n### {id}: Lids\n\n- Severity: MAJOR"));
+        let issues: Vec<_> = audit.issues.iter().map(|issue| (&*issue.id, &*issue.summary)).collect();
+        assert_eq!(issues, [(id, "Lids")]);
+    }
+}
+
+#[test]
 fn audits_are_known_by_name_and_opening() {
     for name in ["PROOF_AUDIT.json", "PROOF_ORCHESTRATOR_AUDIT.json", "my-Audit-2.MD"] {
         assert!(is_audit_name(name), "{name}");
