@@ -1,5 +1,7 @@
 //! An entry: one thing that one file says about one record.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use crate::{
@@ -52,10 +54,10 @@ pub enum Data {
     Receipt(Box<Receipt>),
     Audit(Box<Audit>, /* sha256 */ String),
     Card(Box<Card>),
-    Sighting(Paper),
+    Sighting(Arc<Paper>),
     /// A sweep's record with no id, or text in a sweep that is no record: addressed as `file:line`.
-    Stray(Paper),
-    Note(Paper, Vec<Link>),
+    Stray(Arc<Paper>),
+    Note(Arc<Paper>, Vec<Link>),
     Bill(Bill),
     Row(BillId, Table),
     /// The links in a bill's prose.
@@ -82,6 +84,10 @@ impl Entry {
     }
 
     pub fn paper(&self) -> Option<&Paper> {
+        self.shared_paper().map(Arc::as_ref)
+    }
+
+    pub fn shared_paper(&self) -> Option<&Arc<Paper>> {
         match &self.data {
             Data::Sighting(paper) | Data::Stray(paper) | Data::Note(paper, _) => Some(paper),
             _ => None,

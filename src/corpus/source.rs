@@ -119,6 +119,11 @@ impl Stored {
         parsed.unwrap_or_default()
     }
 
+    /// Orders the entries of one file.
+    pub fn start(&self) -> usize {
+        if matches!(self.entry.layout, Layout::Within(_)) { self.line() } else { self.range.start }
+    }
+
     /// The line on which it starts.
     pub fn line(&self) -> usize {
         self.place(&Spot::START).1

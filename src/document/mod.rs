@@ -25,7 +25,7 @@ pub use self::{
     frontmatter::frontmatter,
     lines::Lines,
     outline::{Aim, Outline},
-    parse::parse,
+    parse::{Parsed, parse},
     pointer::{Pointer, Step},
     split::split_list,
     write::write_new,

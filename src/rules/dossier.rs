@@ -1,6 +1,6 @@
 //! One paper, put together from its sightings, its note and the decisions on it.
 
-use std::{borrow::Cow, collections::HashSet, sync::Arc};
+use std::{collections::HashSet, sync::Arc};
 
 use serde_json::{Map, Value};
 
@@ -47,7 +47,7 @@ pub struct Dossier<'c> {
     /// What replaces the base's values. A note has none, since it is edited itself.
     pub corrections: Map<String, Value>,
     /// The base with its corrections.
-    pub paper: Cow<'c, Paper>,
+    pub paper: Arc<Paper>,
     pub citation: Citation,
     /// The fields in which the sightings differ, where no one has yet chosen.
     pub disagreements: Vec<&'static str>,
@@ -85,6 +85,10 @@ impl<'c> Dossier<'c> {
             (_, Some((_, Ruling::Quarantine, _))) => PaperState::Quarantined,
             _ => PaperState::Pending,
         };
+        let paper = match base {
+            Base::Note(entry) | Base::Sighting(entry) => entry.shared_paper().cloned().unwrap_or_default(),
+            Base::Kept(..) => Arc::default(),
+        };
         let mut dossier = Self {
             probe,
             state,
@@ -93,14 +97,13 @@ impl<'c> Dossier<'c> {
             decisions,
             rulings,
             corrections,
-            paper: Cow::default(),
+            paper,
             citation: Citation::Unchecked,
             disagreements,
         };
-        dossier.paper = match dossier.home().paper() {
-            Some(paper) if dossier.corrections.is_empty() => Cow::Borrowed(paper),
-            _ => Cow::Owned(Paper::of(&dossier.fields())),
-        };
+        if !dossier.corrections.is_empty() || matches!(base, Base::Kept(..)) {
+            dossier.paper = Paper::of(&dossier.fields()).into();
+        }
         dossier.citation = dossier.citation_of(&dossier.paper.title, || dossier.fields());
         Some(dossier)
     }

@@ -43,7 +43,7 @@ pub struct Flag {
 #[derive(Debug, Clone)]
 pub enum State {
     Claim(Status),
-    Paper(Box<PaperStanding>),
+    Paper(PaperStanding),
     /// A bill's state comes from its papers: see `Snapshot::state`.
     Bill,
     Card(Tier),
@@ -60,7 +60,7 @@ pub enum State {
 #[derive(Debug, Clone)]
 pub struct PaperStanding {
     pub state: PaperState,
-    pub paper: Paper,
+    pub paper: Arc<Paper>,
     pub citation: Citation,
     pub disagreement: bool,
     /// It has no id, so it is not counted as a paper.

@@ -35,12 +35,12 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     let (home, paper) = (dossier.home(), &dossier.paper);
     let standing = PaperStanding {
         state: dossier.state,
-        paper: paper.clone().into_owned(),
+        paper: Arc::clone(paper),
         citation: dossier.citation,
         disagreement: !dossier.disagreements.is_empty(),
         stray: dossier.is_stray(),
     };
-    let mut judged = Judged::new(home, Arc::clone(&paper.title), State::Paper(Box::new(standing)));
+    let mut judged = Judged::new(home, Arc::clone(&paper.title), State::Paper(standing));
     if let Data::Note(_, links) = &home.data {
         judged.flag_own(
             &probe.own().filter(|entry| entry.is_note()).collect::<Vec<_>>(),

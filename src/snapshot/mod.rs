@@ -4,6 +4,7 @@
 mod cited;
 mod query;
 mod resolve;
+mod sketch;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use foldhash::HashSet;
 pub use query::{Order, Query};
 use rayon::prelude::*;
 use serde_json::Value;
+use sketch::Sketch;
 pub use tally::Tally;
 
 use crate::{
@@ -28,10 +30,13 @@ use crate::{
     shards::Shards,
 };
 
+/// Up to this many changed keys are looked for in the sketches first.
+const FEW_KEYS: usize = 32;
+
 #[derive(Clone)]
 pub struct Snapshot {
     corpus: Corpus,
-    records: Shards<Key, Arc<Record>>,
+    records: Shards<Key, (Arc<Record>, Sketch)>,
     derived: Arc<Derived>,
 }
 
@@ -111,10 +116,14 @@ impl Snapshot {
                 && read.kind == Kind::Files
                 && folders_of(&read.id).any(|folder| folders.contains(folder))
         };
-        // One bit for each kind spares most records a hash.
-        let kinds = touched.iter().fold(0u16, |kinds, key| kinds | 1 << key.kind as u16);
-        let is_touched = |read: &Key| (kinds & 1 << read.kind as u16 != 0 && touched.contains(read)) || in_folder(read);
-        let readers = self.records.par_iter().filter(|(_, record)| record.reads.iter().any(is_touched));
+        let is_touched = |read: &Key| touched.contains(read) || in_folder(read);
+        let sketches: Vec<_> = touched.iter().take(FEW_KEYS + 1).map(|key| Sketch::of([key])).collect();
+        let is_small = folders.is_empty() && sketches.len() <= FEW_KEYS;
+        let may_read = |reads: Sketch| !is_small || sketches.iter().any(|key| reads.may_hold(*key));
+        let readers = self
+            .records
+            .par_iter()
+            .filter(|(_, (record, reads))| may_read(*reads) && record.reads.iter().any(is_touched));
         let readers: Vec<_> = readers.map(|(key, _)| key.clone()).collect();
         // A cited file that was missing has no record that could have read it.
         let files = touched.iter().filter(|key| key.kind == Kind::Files);
@@ -129,18 +138,20 @@ impl Snapshot {
     fn judge(&mut self, keys: Vec<Key>) -> Vec<Key> {
         let keys = keys.into_par_iter().filter(|key| self.corpus.has(key.kind));
         let judged = keys.map(|key| (rules::judge(&self.corpus, &key).map(Arc::new), key));
-        let judged = judged.map(|(record, key)| (key, record)).collect();
+        let judged = judged
+            .map(|(record, key)| (key, record.map(|record| (Arc::clone(&record), Sketch::of(&record.reads)))))
+            .collect();
         self.derived = Arc::default();
         self.records.replace(judged)
     }
 
     pub fn get(&self, key: &Key) -> Option<&Arc<Record>> {
-        self.records.get(key)
+        self.records.get(key).map(|(record, _)| record)
     }
 
     /// Every record, listed or not, in no particular order.
     pub fn all(&self) -> impl Iterator<Item = &Arc<Record>> {
-        self.records.iter().map(|(_, record)| record)
+        self.records.iter().map(|(_, (record, _))| record)
     }
 
     /// The records of a kind: claims in the registry's order, bills by number, the others by id.
@@ -150,11 +161,11 @@ impl Snapshot {
             let mut list: Vec<_> =
                 self.all().filter(|record| record.key.kind == kind && record.is_listed()).cloned().collect();
             match kind {
-                Kind::Claims => {
-                    list.sort_by_cached_key(|record| (record.home.path.clone(), self.line(record), record.key.clone()))
-                }
+                Kind::Claims => list.sort_by_cached_key(|record| {
+                    (record.home.path.clone(), self.corpus.stored(&record.home).start(), record.key.clone())
+                }),
                 Kind::Bills => list.sort_by_key(|record| record.home.bill().map(|bill| bill.id)),
-                _ => list.sort_by_cached_key(|record| Arc::clone(&record.key.id)),
+                _ => list.sort_by_cached_key(|record| (opening(&record.key.id), Arc::clone(&record.key.id))),
             }
             list
         })
@@ -204,8 +215,15 @@ impl Snapshot {
     /// Every finding, by path and line.
     pub fn findings(&self) -> Vec<Finding> {
         let mut findings: Vec<_> =
-            self.records.par_iter().flat_map_iter(|(_, record)| self.findings_of(record)).collect();
+            self.records.par_iter().flat_map_iter(|(_, (record, _))| self.findings_of(record)).collect();
         findings.par_sort_unstable();
         findings
     }
+}
+
+/// Orders ids as their first 32 bytes do, and spares the sort from following a pointer for each comparison.
+fn opening(id: &str) -> [u128; 2] {
+    let mut bytes = [[0; 16]; 2];
+    bytes.as_flattened_mut().iter_mut().zip(id.bytes()).for_each(|(place, byte)| *place = byte);
+    bytes.map(u128::from_be_bytes)
 }

@@ -61,7 +61,7 @@ impl Reader<'_> {
         };
         let stray = |offset, problem: Problem| Entry {
             faults: vec![problem.into()],
-            ..self.entry(address(offset), Data::Stray(Paper::default()))
+            ..self.entry(address(offset), Data::Stray(Arc::default()))
         };
         let read = |range: Range<usize>| {
             let entry = match document::parse(&text[range.clone()], Syntax::LooseJson) {
@@ -117,7 +117,7 @@ impl Reader<'_> {
         stored: Value,
         schema: Builtin,
         unnamed: impl FnOnce() -> Key,
-        data: impl FnOnce(Paper, bool) -> Data,
+        data: impl FnOnce(Arc<Paper>, bool) -> Data,
     ) -> Entry {
         let (fields, doubts) = normalised(stored);
         let id = PaperId::parse(record::text(&fields, "paper_id")).ok();
@@ -125,7 +125,7 @@ impl Reader<'_> {
         let paper = Paper::of(&fields);
         let mentions = others(&key, paper.rebuttals.iter().map(Key::from));
         let faults = inspect::paper(self.project, schema, &fields, doubts);
-        Entry { mentions, faults, ..self.entry(key, data(paper, id.is_some())) }
+        Entry { mentions, faults, ..self.entry(key, data(paper.into(), id.is_some())) }
     }
 
     pub(super) fn bill(&self, text: &str) -> Vec<Slot> {

@@ -9,7 +9,7 @@ mod tests;
 
 use std::collections::HashSet;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use self::build::Builder;
 use super::{Syntax, lines::bom_len, tree::Node};
@@ -55,6 +55,11 @@ fn loose_json(text: &str) -> Result<Parsed, Problem> {
         let parsed = json(&(doubled + rest)).ok().filter(|parsed| parsed.duplicates.is_empty());
         parsed.ok_or(problem)
     })
+}
+
+/// With room for a typical record, so that the map need not grow.
+fn map_at(depth: usize) -> Map<String, Value> {
+    Map::with_capacity(if depth == 0 { 28 } else { 7 })
 }
 
 fn yaml(text: &str) -> Result<Parsed, Problem> {

@@ -84,8 +84,7 @@ impl<'t> Reader<'t> {
     }
 
     fn map(&mut self, column: usize, depth: usize) -> Option<Value> {
-        // Room for a typical note or claim, so that the map need not grow.
-        let mut map = Map::with_capacity(if depth == 0 { 28 } else { 7 });
+        let mut map = super::map_at(depth);
         while let Some(content) = self.content_at(column) {
             self.count_value()?;
             let (key, rest) = split_key(content)?;

@@ -15,7 +15,7 @@ use crate::{
         subject,
     },
     error::{Error, Result},
-    external::citation::{Agreement, Answer, Likeness},
+    external::citation::{Answer, Likeness},
     key::Key,
     record::{
         decision::{Ruling, Triaged, What},
@@ -57,7 +57,7 @@ pub fn take_metadata(draft: &mut Draft, key: &Key) -> Result<()> {
         let fields = dossier.fields();
         let compared = comparison(&fields, work);
         // A borrowed title under other authors is an invention too.
-        let is_another_paper = compared.likeness == Likeness::Different || compared.authors == Agreement::Differs;
+        let is_another_paper = compared.likeness == Likeness::Different || compared.has_no_author_in_common;
         if !is_another_paper && compared.likeness == Likeness::NearMiss {
             draft
                 .notes

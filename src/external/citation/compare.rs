@@ -39,6 +39,7 @@ pub struct Comparison {
     pub title: Agreement,
     pub authors: Agreement,
     pub date: Agreement,
+    pub has_no_author_in_common: bool,
 }
 
 /// A citation is the same paper only if the titles agree and nothing else differs.
@@ -63,7 +64,7 @@ pub fn compare(cited: &Cited, work: &Work) -> Comparison {
         _ if title == Agreement::Agrees && ![authors, date].contains(&Agreement::Differs) => Likeness::Same,
         _ => Likeness::NearMiss,
     };
-    Comparison { likeness, title, authors, date }
+    Comparison { likeness, title, authors, date, has_no_author_in_common: overlap == Overlap::None }
 }
 
 fn compare_dates(cited: Option<&str>, registered: Option<&str>) -> Agreement {

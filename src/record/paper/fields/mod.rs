@@ -103,16 +103,12 @@ fn other_name(field: &str, stored: &Map<String, Value>) -> Option<&'static str> 
     ID_SPELLINGS.into_iter().find(|key| stored.contains_key(*key)).or_else(|| ID_STAND_INS.into_iter().find(holds_id))
 }
 
-fn with_note_names(stored: Map<String, Value>) -> Map<String, Value> {
-    let renames = ["paper_id", "bill", "meta_cost"].map(|field| Some((other_name(field, &stored)?, field)));
-    if renames.iter().all(Option::is_none) {
-        return stored;
-    }
-    let rename = |(mut key, value): (String, Value)| {
-        if let Some((_, field)) = renames.iter().flatten().find(|(old, _)| *old == key) {
-            key.replace_range(.., field);
+fn with_note_names(mut fields: Map<String, Value>) -> Map<String, Value> {
+    for field in ["paper_id", "bill", "meta_cost"] {
+        let place = other_name(field, &fields).and_then(|old| Some((fields.keys().position(|key| key == old)?, old)));
+        if let Some((place, value)) = place.and_then(|(place, old)| Some((place, fields.shift_remove(old)?))) {
+            fields.shift_insert(place, field.to_owned(), value);
         }
-        (key, value)
-    };
-    stored.into_iter().map(rename).collect()
+    }
+    fields
 }
