@@ -20,7 +20,7 @@ use crate::{
     pages,
     path::RelPath,
     rules::gate::Gate,
-    view::{Text, Tone},
+    view::{Page, Text, Tone},
     words::count,
     workbench::Workbench,
 };
@@ -81,8 +81,9 @@ pub fn print(plan: &Plan, dry_run: bool, console: &mut Console) {
     for gate in &plan.gates {
         console.out.page(&pages::gate(gate));
         if let Some(evidence) = plan.refusal.is_none().then(|| pages::evidence(plan, gate)).flatten() {
+            let claim = plan.after.get(&gate.record).map_or("", |record| &record.title);
             console.out.line("");
-            console.out.page(&evidence);
+            console.out.page(Page::default().heading("The claim").paragraph(claim).append(evidence));
             console.out.line("");
         }
     }

@@ -47,6 +47,7 @@ pub struct Corpus {
     pub project: Arc<Project>,
     listing: Arc<Listing>,
     loaded: Vec<Kind>,
+    forgets_texts: bool,
     planned: Arc<foldhash::HashMap<RelPath, Planned>>,
     sources: Shards<RelPath, Arc<Source>>,
     /// By path, then in the file's order.
@@ -61,6 +62,7 @@ impl Corpus {
             project: project.into(),
             listing: Arc::new(listing),
             loaded: Vec::new(),
+            forgets_texts: false,
             planned: Arc::default(),
             sources: Shards::default(),
             entries: Shards::default(),
@@ -81,11 +83,21 @@ impl Corpus {
         Role::of(path.as_str(), &self.project.config.places)
     }
 
+    /// From now on, a sound file of one record is read again when its text is wanted. For a corpus that is never edited.
+    pub fn forget_texts(&mut self) {
+        // Comparing citations wants the text of every paper that was looked up.
+        self.forgets_texts = self.listing.with_role(Role::Lookups).next().is_none();
+    }
+
     /// `None` if there is no such file.
     fn read(&self, path: &RelPath, role: Role) -> Option<Arc<Source>> {
+        self.read_from(path, role, || self.bytes(path)).map(Arc::new)
+    }
+
+    fn read_from(&self, path: &RelPath, role: Role, bytes: impl FnMut() -> Result<Vec<u8>, Problem>) -> Option<Source> {
         let reader = Reader { project: &self.project, path, role, earlier: self.sources.get(path).map(Arc::as_ref) };
-        let source = reader.read(|| self.bytes(path));
-        (source.text.is_some() || self.exists(path)).then(|| Arc::new(source))
+        let source = reader.read(bytes);
+        (source.text.is_some() || self.exists(path)).then_some(source)
     }
 
     /// Whether anything at all has this name, be it a link that leads nowhere.
@@ -126,6 +138,7 @@ impl Corpus {
         // A claim can cite any file as a receipt, also one that is loaded in another role or not at all.
         let may_be_cited = entry.key == Key::at(entry.key.kind, &entry.path) && role.kind() == Some(entry.key.kind);
         let source = if may_be_cited { self.source(&entry.path, role) } else { self.sources.get(&entry.path).cloned() };
+        let source = source.and_then(|old| if old.is_forgotten { self.read(&old.path, old.role) } else { Some(old) });
         let gone = || Arc::new(Source::new(entry.path.clone(), role, None, Vec::new()));
         Stored::new(source.unwrap_or_else(gone), entry)
     }

@@ -28,6 +28,8 @@ pub struct Source {
     /// The file's bytes exactly, except for a sweep, which is decoded. `None` if it is no text.
     pub text: Option<String>,
     pub slots: Vec<Slot>,
+    /// Its text was let go to save memory.
+    pub(super) is_forgotten: bool,
     lazy: OnceLock<Box<Lazy>>,
 }
 
@@ -41,7 +43,14 @@ struct Lazy {
 
 impl Source {
     pub(super) fn new(path: RelPath, role: Role, text: Option<String>, slots: Vec<Slot>) -> Self {
-        Self { path, role, text, slots, lazy: OnceLock::new() }
+        Self { path, role, text, slots, is_forgotten: false, lazy: OnceLock::new() }
+    }
+
+    pub(super) fn forget_text(&mut self) {
+        let is_one_record = matches!(self.role, Role::Note | Role::Card | Role::Receipt | Role::Audit);
+        if is_one_record && matches!(&self.slots[..], [only] if only.entry.faults.is_empty()) {
+            (self.text, self.is_forgotten) = (None, true);
+        }
     }
 
     pub fn text(&self) -> &str {

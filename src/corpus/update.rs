@@ -9,6 +9,7 @@ use regex::bytes::Regex;
 use super::{Corpus, Entry, Planned, Presence, Reader, Source, Touched, page_key, source::Slot};
 use crate::{
     config,
+    document::FolderReader,
     error::Result,
     finding::{Fault, Spot},
     key::{Key, Kind},
@@ -39,11 +40,24 @@ impl Corpus {
         }
         self.loaded.extend(&new);
         let is_new = |role: Role| role.kind().is_some_and(|kind| new.contains(&kind));
-        let files = self.listing.files.par_iter().filter(|(path, role)| {
-            let signs = signs.filter(|_| matches!(role, Role::Note | Role::Sweep));
-            is_new(*role) && signs.is_none_or(|signs| self.bytes(path).map_or(true, |bytes| signs.is_match(&bytes)))
-        });
-        let mut sources: Vec<_> = files.map(|(path, role)| (path.clone(), self.read(path, *role))).collect();
+        let files = self.listing.files.par_iter().filter(|(_, role)| is_new(*role));
+        let read = |folder: &mut FolderReader, (path, role): &(RelPath, Role)| {
+            let mut bytes = || match self.planned.contains_key(path) {
+                true => self.bytes(path),
+                false => folder.read(&path.under(&self.project.root)),
+            };
+            let mut source = match signs.filter(|_| matches!(role, Role::Note | Role::Sweep)) {
+                Some(signs) => {
+                    let bytes =
+                        Some(bytes()).filter(|bytes| bytes.as_ref().map_or(true, |bytes| signs.is_match(bytes)))?;
+                    self.read_from(path, *role, || bytes.clone())
+                }
+                None => self.read_from(path, *role, bytes),
+            };
+            source.iter_mut().filter(|_| self.forgets_texts).for_each(Source::forget_text);
+            Some((path.clone(), source.map(Arc::new)))
+        };
+        let mut sources: Vec<_> = files.map_init(FolderReader::default, read).flatten_iter().collect();
         if new.contains(&Kind::Files) {
             sources.extend(self.unlistable(&self.listing));
         }

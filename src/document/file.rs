@@ -11,7 +11,37 @@ use crate::problem::{Problem, ProblemKind};
 
 /// The bytes of a regular file. Pipes, devices and oversized files are refused unread.
 pub fn read(path: &Path) -> Result<Vec<u8>, Problem> {
-    let mut file = open(path).map_err(unreadable)?;
+    read_open(open(path))
+}
+
+/// Reads files that come folder by folder, so that the system need not walk each one's whole path.
+#[derive(Default)]
+pub struct FolderReader {
+    #[cfg(unix)]
+    folder: Option<(std::path::PathBuf, File)>,
+}
+
+impl FolderReader {
+    #[cfg(unix)]
+    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Problem> {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return read(path) };
+        if self.folder.as_ref().is_none_or(|(open, _)| open.as_os_str() != folder.as_os_str()) {
+            self.folder = open(folder).ok().map(|file| (folder.to_owned(), file));
+        }
+        match &self.folder {
+            Some((_, folder)) => read_open(open_in(folder, name.as_ref())),
+            None => read(path),
+        }
+    }
+
+    #[cfg(not(unix))]
+    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Problem> {
+        read(path)
+    }
+}
+
+fn read_open(file: io::Result<File>) -> Result<Vec<u8>, Problem> {
+    let mut file = file.map_err(unreadable)?;
     let metadata = file.metadata().map_err(unreadable)?;
     if !metadata.is_file() {
         let what = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
@@ -36,13 +66,18 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Problem> {
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(Limit::FileSize.exceeded_at(0)) } else { Ok(bytes) }
 }
 
-/// Opens without waiting: a plain `open` of a named pipe blocks until someone writes to it.
 #[cfg(unix)]
 fn open(path: &Path) -> io::Result<File> {
+    open_in(rustix::fs::CWD, path)
+}
+
+/// Opens without waiting: a plain `open` of a named pipe blocks until someone writes to it.
+#[cfg(unix)]
+fn open_in(folder: impl std::os::fd::AsFd, path: &Path) -> io::Result<File> {
     use rustix::fs::{Mode, OFlags};
 
     let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
-    Ok(rustix::fs::open(path, flags, Mode::empty())?.into())
+    Ok(rustix::fs::openat(folder, path, flags, Mode::empty())?.into())
 }
 
 #[cfg(not(unix))]

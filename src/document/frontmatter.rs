@@ -22,7 +22,8 @@ pub fn frontmatter(text: &str) -> Result<Frontmatter, Problem> {
         return Err(problem("the file has no frontmatter", "begin it with its fields between two `---` lines"));
     }
     let mut end = start;
-    for line in text[start..].split_inclusive('\n') {
+    while end < text.len() {
+        let line = &text[end..memchr::memchr(b'\n', &text.as_bytes()[end..]).map_or(text.len(), |at| end + at + 1)];
         if matches!(line.trim_ascii_end(), "---" | "...") {
             return Ok(Frontmatter { yaml: start..end, body: end + line.len()..text.len() });
         }

@@ -21,7 +21,7 @@ mod write;
 pub use self::{
     change::Change,
     edit::edit,
-    file::{decode, read},
+    file::{FolderReader, decode, read},
     frontmatter::frontmatter,
     lines::Lines,
     outline::{Aim, Outline},

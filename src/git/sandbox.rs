@@ -24,7 +24,10 @@ pub fn isolated_with(variables: &[(&str, &str)], test: impl FnOnce()) {
     let name = type_name_of_val(&test).trim_end_matches("::{{closure}}").split_once("::").unwrap().1;
     let home = TempDir::new().unwrap();
     let mut command = Command::new(env::current_exe().unwrap());
-    command.args(["--exact", name, "--nocapture"]).env_clear().env("PATH", env::var_os("PATH").unwrap());
+    command
+        .args(["--exact", name, "--nocapture", "--include-ignored"])
+        .env_clear()
+        .env("PATH", env::var_os("PATH").unwrap());
     command.env("REFEREE_TEST", name).env("HOME", home.path()).env("GIT_CONFIG_NOSYSTEM", "1");
     let output = command.envs(variables.iter().copied()).output().unwrap();
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
@@ -34,7 +37,7 @@ pub fn isolated_with(variables: &[(&str, &str)], test: impl FnOnce()) {
 /// The present isolated test once more, as another process. There, [`part`] gives `part`.
 pub fn actor(part: &str, folder: &Path) -> Command {
     let mut command = Command::new(env::current_exe().unwrap());
-    command.args(["--exact", &env::var("REFEREE_TEST").unwrap(), "--nocapture"]);
+    command.args(["--exact", &env::var("REFEREE_TEST").unwrap(), "--nocapture", "--include-ignored"]);
     command.env("REFEREE_TEST_PART", part).current_dir(folder);
     command
 }

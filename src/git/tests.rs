@@ -23,6 +23,7 @@ fn finds_the_work_tree_and_nothing_outside_it() {
 }
 
 #[test]
+#[ignore = "needs git 2.45, for reftable"]
 fn a_repository_without_commits_has_no_history() {
     isolated(|| {
         for repo in [Repo::empty(&[]), Repo::empty(&["--ref-format=reftable"])] {
@@ -38,6 +39,7 @@ fn a_repository_without_commits_has_no_history() {
 }
 
 #[test]
+#[ignore = "needs git 2.45, for reftable"]
 fn reads_revisions_in_every_form_of_repository() {
     isolated(|| {
         for repo in every_form() {
@@ -64,6 +66,7 @@ fn reads_revisions_in_every_form_of_repository() {
 }
 
 #[test]
+#[ignore = "needs git 2.45, for reftable"]
 fn paths_are_relative_to_a_root_in_a_subfolder() {
     isolated(|| {
         for repo in every_form() {
@@ -89,6 +92,7 @@ fn paths_are_relative_to_a_root_in_a_subfolder() {
 }
 
 #[test]
+#[ignore = "needs git 2.45, for reftable"]
 fn history_is_that_of_git_log_across_merges() {
     isolated(|| {
         for repo in every_form() {
@@ -115,6 +119,7 @@ fn history_is_that_of_git_log_across_merges() {
 }
 
 #[test]
+#[ignore = "needs git 2.45, for reftable"]
 fn an_edit_committed_or_reverted_with_git_counts_as_committed() {
     isolated(|| {
         for repo in every_form() {

@@ -8,7 +8,7 @@ mod card;
 mod citation;
 mod claim;
 mod classifier;
-mod confirmed;
+
 mod events;
 mod explain;
 mod fields;
@@ -30,14 +30,13 @@ mod tests;
 use self::sheet::Sheet;
 pub use self::{
     bill::bills,
-    confirmed::evidence,
     events::events,
     explain::explain,
     gate::gate,
     links::links,
     markdown::markdown,
     overview::overview,
-    plan::{plan, plan_without_diff},
+    plan::{evidence, plan, plan_without_diff},
     row::{Row, row},
     sightings::sightings,
 };

@@ -68,7 +68,7 @@ pub fn plan_without_diff(plan: &Plan) -> Page {
         });
     }
     if plan.refusal.is_none() {
-        plan.gates.iter().for_each(|gate| evidence(&mut page, plan, gate));
+        page.blocks.extend(plan.gates.iter().filter_map(|gate| evidence(plan, gate)).flat_map(|shown| shown.blocks));
     }
     page.abridge(super::LONGEST_TEXT);
     page
@@ -97,12 +97,13 @@ fn naming(id: &str, message: &str) -> Text {
 }
 
 /// What a reviewer who confirms the promotion has read.
-fn evidence(page: &mut Page, plan: &Plan, gate: &Gate) {
-    let Some(claim) = plan.after.get(&gate.record).and_then(|record| record.home.claim()) else { return };
-    let probe = plan.after.probe(&gate.record);
+pub fn evidence(plan: &Plan, gate: &Gate) -> Option<Page> {
+    let claim = plan.after.get(&gate.record)?.home.claim()?;
+    let (mut page, probe) = (Page::default(), plan.after.probe(&gate.record));
     match gate.to {
-        Stage::Status(Status::VerifiedByAi) => claim::reviews(page, &probe, claim),
-        Stage::Status(Status::FormallyProven) => claim::theorems(page, &probe, claim),
-        _ => {}
+        Stage::Status(Status::VerifiedByAi) => claim::reviews(&mut page, &probe, claim),
+        Stage::Status(Status::FormallyProven) => claim::theorems(&mut page, &probe, claim),
+        _ => return None,
     }
+    Some(page)
 }

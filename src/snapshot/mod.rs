@@ -65,6 +65,11 @@ impl Snapshot {
         Arc::ptr_eq(&self.derived, &other.derived)
     }
 
+    /// See [`Corpus::forget_texts`].
+    pub fn forget_texts(&mut self) {
+        self.corpus.forget_texts();
+    }
+
     pub fn load(&mut self, kinds: &[Kind]) {
         self.load_matching(kinds, None);
     }

@@ -82,6 +82,7 @@ fn quitting_waits_for_a_hook_unless_told_twice() {
 }
 
 #[test]
+#[ignore = "needs ssh-keygen"]
 fn a_passphrase_is_asked_for_on_the_terminal() {
     let repo = edited();
     let key = repo.home.join("key");

@@ -44,6 +44,7 @@ pub fn run(workbench: &mut Workbench, start: &Path, args: &Check, console: &mut 
     }
     let fix = args.fix.then(|| fix(workbench, &scope, args, console)).transpose()?;
     let snapshot = Box::leak(Box::new(workbench.snapshot().clone()));
+    snapshot.forget_texts();
     scope.load(snapshot);
 
     let mut findings = snapshot.findings();

@@ -40,7 +40,7 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     /// `bytes` is called only for the roles whose contents matter.
-    pub fn read(&self, bytes: impl Fn() -> Result<Vec<u8>, Problem>) -> Source {
+    pub fn read(&self, mut bytes: impl FnMut() -> Result<Vec<u8>, Problem>) -> Source {
         let (text, slots) = match self.role {
             Role::Page | Role::Lean => (None, vec![slot(0..0, self.entry(page_key(self.path.stem()), Data::Nothing))]),
             Role::Schema(_) => (None, self.broken_schema()),

@@ -77,13 +77,13 @@ pub fn take_metadata(draft: &mut Draft, key: &Key) -> Result<()> {
                 .push("the summary, verdict, bill and confidence described another paper, and are cleared".into());
         }
         let authors = Some(work.authors.clone()).filter(|authors| !authors.is_empty());
-        let known = [
+        let known: [(&str, Value); 4] = [
             ("title", work.title.as_str().into()),
             ("authors", authors.into()),
             ("date", work.date.clone().into()),
             ("venue", work.venue.clone().into()),
         ];
-        let known: [(&str, Value); 4] = known;
+
         corrections.extend(
             known.into_iter().filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.to_owned(), value)),
         );

@@ -1,6 +1,7 @@
 //! Edits of papers. Sweeps are never changed: until a paper is filed, all that is said of it goes into the log.
 
 mod citation;
+mod guards;
 mod note;
 mod rows;
 mod ruling;

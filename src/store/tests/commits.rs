@@ -35,6 +35,7 @@ fn holds_the_named_files_and_nothing_else() {
 }
 
 #[test]
+#[ignore = "needs git 2.45, for reftable"]
 fn what_libgit2_refuses_goes_to_the_program() {
     isolated(|| {
         for repo in Repo::unusual() {

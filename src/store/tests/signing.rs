@@ -53,6 +53,7 @@ fn commit_on_terminal(repo: &Repo, passphrase: &str) {
 }
 
 #[test]
+#[ignore = "needs gpg and ssh-keygen"]
 fn signs_with_ssh() {
     isolated(|| {
         let repo = with_ssh_key("");
@@ -63,6 +64,7 @@ fn signs_with_ssh() {
 }
 
 #[test]
+#[ignore = "needs gpg and ssh-keygen"]
 fn ssh_asks_for_its_passphrase_on_the_terminal() {
     isolated(|| {
         if part().is_some() {
@@ -88,6 +90,7 @@ impl Drop for Agent {
 }
 
 #[test]
+#[ignore = "needs gpg and ssh-keygen"]
 fn signs_with_the_openpgp_key_of_the_committer_and_asks_on_the_terminal() {
     isolated(|| {
         if part().is_some() {
@@ -116,6 +119,7 @@ fn signs_with_the_openpgp_key_of_the_committer_and_asks_on_the_terminal() {
 }
 
 #[test]
+#[ignore = "needs gpg and ssh-keygen"]
 fn nothing_is_committed_if_signing_fails() {
     isolated(|| {
         let repo = signing();

@@ -1,0 +1,108 @@
+//! What keeps a paper from being filed or changed: its errors, and its citation.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::ruling::{Case, Obstacle};
+use crate::{
+    edit::Need,
+    error::Error,
+    external::citation::{Answer, Likeness, RegistryId},
+    finding::{Fault, Severity},
+    inspect,
+    record::{
+        lookup::Citation,
+        paper::Doubt,
+        summary::{Paper, PaperState},
+    },
+    rule::Rule,
+    rules::{
+        dossier::{Base, comparison},
+        paper::unfiled_flags,
+    },
+    schema::Builtin,
+};
+
+impl Case<'_> {
+    /// A paper is filed only without errors. Otherwise only the fields that are being changed must be right.
+    pub(super) fn require_sound(&self, fields: &Value, doubts: Vec<Doubt>, is_filed: bool) -> Result<(), Obstacle> {
+        let project = self.snapshot.project();
+        let is_filing = is_filed && self.dossier.state != PaperState::Filed;
+        let mut fields = fields.clone();
+        fields["schema_version"] = inspect::NOTE_VERSION.into();
+        let mut faults =
+            inspect::paper(project, if is_filed { Builtin::PaperNote } else { Builtin::SweepEntry }, &fields, doubts);
+        let is_changed = |field: &str| self.corrections.contains_key(field);
+        faults.retain(|fault| {
+            is_filing
+                || fault.top_field().is_some_and(is_changed)
+                || (fault.rule == Rule::PaperNoBill && is_changed("verdict"))
+        });
+        if let (Base::Sighting(entry), true) = (self.base, is_filing) {
+            let flags = unfiled_flags(&self.snapshot.probe(self.key), self.dossier).into_iter();
+            let of_its_text = flags.filter(|flag| Arc::ptr_eq(&flag.entry, entry) && flag.fault.spot.field().is_none());
+            faults.splice(0..0, of_its_text.map(|flag| flag.fault));
+        }
+        // Without an id or a verdict there is nothing to file it under, whatever the severities say.
+        let is_vital = |fault: &Fault| {
+            is_filing
+                && fault
+                    .top_field()
+                    .is_some_and(|name| matches!(name, "paper_id" | "verdict") && fields[name].is_null())
+        };
+        faults.retain(|fault| project.config.severity(fault) == Some(Severity::Error) || is_vital(fault));
+        let Some(first) = faults.first() else { return Ok(()) };
+        let messages: Vec<_> = faults.iter().map(|fault| fault.message.as_str()).collect();
+        let what = if is_filing { "cannot be filed" } else { "cannot be changed so" };
+        let mut names: Vec<_> = faults.iter().filter_map(Fault::top_field).map(String::from).collect();
+        names.dedup();
+        let hint = match names.first() {
+            Some(name) if is_filing && first.top_field().is_some() => {
+                format!("{}: `referee set {} {name}=VALUE`", first.help, self.key.id)
+            }
+            None if is_filing => {
+                format!("accept that with `referee triage {} --acknowledge REASON`, or reject it", self.key.id)
+            }
+            _ => first.help.clone(),
+        };
+        let error = Error::refused(format!("{} {what}: {}", self.key.id, messages.join("; "))).hint(hint);
+        Err(Obstacle { error, need: (!names.is_empty()).then_some(Need::Fields(names)) })
+    }
+
+    /// Returns the news, if the paper triggers a starred bill.
+    pub(super) fn require_citation(&self, paper: &Paper, fields: &Value) -> Result<Option<String>, Obstacle> {
+        let id = &self.key.id;
+        let citation = self.dossier.citation_of(&paper.title, || fields.clone());
+        let was_filed = self.dossier.state == PaperState::Filed;
+        let attest = format!("vouch for it with `referee verify {id} --attest NOTE`");
+        // A new title makes the paper unchecked, but it does not make the registry's answer go away.
+        let known = match self.dossier.lookup().filter(|_| citation.needs_lookup()).map(|lookup| &lookup.answer) {
+            Some(Answer::NotFound) => Citation::NotFound,
+            Some(Answer::Found(work)) if comparison(fields, work).likeness == Likeness::Different => {
+                Citation::DifferentPaper
+            }
+            _ => citation,
+        };
+        if known.is_invented() && !was_filed {
+            return Err(Error::refused(format!("{id} cannot be filed: its citation is `{known}`"))
+                .hint(format!("correct its id, take the registry's metadata, quarantine it, or {attest}"))
+                .into());
+        }
+        let is_new_trigger = paper.is_known_bill() && !(was_filed && self.dossier.paper.table() == paper.table());
+        let starred =
+            paper.bill.filter(|bill| self.snapshot.probe(self.key).bill(*bill).is_some_and(|bill| bill.starred));
+        let Some(bill) = starred.filter(|_| is_new_trigger) else { return Ok(None) };
+        if citation.is_verified() {
+            return Ok(Some(format!("★ {bill} was predicted to stay empty, and {id} triggers it")));
+        }
+        let error = Error::refused(format!("{id} would trigger the starred {bill}, and its citation is `{citation}`"));
+        Err(match citation {
+            Citation::Unchecked | Citation::LookupFailed if RegistryId::parse(id).is_some() => Obstacle {
+                error: error.hint(format!("look it up with `referee verify {id}`, or {attest}")),
+                need: Some(Need::Lookup(vec![self.key.clone()])),
+            },
+            _ => error.hint(format!("check it yourself, and {attest}")).into(),
+        })
+    }
+}
