@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::{
+    corpus::folders_of,
     finding::Finding,
     key::{Key, Kind},
     path::RelPath,
@@ -35,8 +36,7 @@ impl Scope {
     }
 
     fn holds_text(&self, path: &str) -> bool {
-        let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-        self.paths.is_empty() || folders.chain([path]).any(|place| self.named.contains(place))
+        self.paths.is_empty() || folders_of(path).chain([path]).any(|place| self.named.contains(place))
     }
 
     /// Loads the kinds that can have findings here, and any named file that discovery skips.

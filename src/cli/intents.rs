@@ -9,7 +9,7 @@ use super::{
     edit, look,
 };
 use crate::{
-    document::frontmatter,
+    document::body,
     edit::{Assignment, Intent, Promotion, Triage},
     error::{Error, Result},
     key::{Key, Kind},
@@ -134,13 +134,14 @@ pub fn select(
         keys.retain(|key| seen.insert(key.clone()));
         return Ok(keys);
     };
+    let snapshot = workbench.load(&[Kind::Papers]);
+    let parsed = Query::parse(query, snapshot, Kind::Papers);
     // An unset shell variable must not select every paper.
-    if query.trim().is_empty() || query.split_whitespace().any(|term| term.ends_with(':') && !query.contains('"')) {
+    if parsed.is_incomplete() {
         return Err(Error::cannot_run(format!("the query `{query}` is empty, or has a term with no value"))
             .hint("give each term its value, as in `state:pending`"));
     }
-    let snapshot = workbench.load(&[Kind::Papers]);
-    let papers = Query::parse(query, snapshot, Kind::Papers).select(snapshot, Kind::Papers, None);
+    let papers = parsed.select(snapshot, Kind::Papers, None);
     if papers.is_empty() {
         console.tell(format!("No papers match `{query}`."));
     }
@@ -160,8 +161,7 @@ fn typed(workbench: &Workbench, references: &[String]) -> Vec<String> {
 fn body_of(workbench: &Workbench, key: &Key) -> Result<String> {
     let snapshot = workbench.snapshot();
     let stored = snapshot.corpus().stored(&look::record(snapshot, key)?.home);
-    let text = stored.source.text();
-    Ok(frontmatter(text).map_or("", |parts| &text[parts.body]).to_owned())
+    Ok(body(stored.source.text()).to_owned())
 }
 
 fn read(start: &Path, file: &Path) -> Result<String> {

@@ -36,19 +36,12 @@ const NARROWEST_TITLE: usize = 20;
 pub fn list(workbench: &mut Workbench, args: &List, console: &mut Console) -> Result<Exit> {
     let snapshot = workbench.load(&[args.kind]);
     let query = args.query.iter().chain(&args.words).cloned().collect::<Vec<_>>().join(" ");
-    let names_metadata = |term: &str| {
-        ["state:", "tier:", "metadata", "has:metadata", "rule:"]
-            .iter()
-            .any(|name| term.trim_start_matches('-').starts_with(name))
-    };
-    if args.blind
-        && args.kind == Kind::Cards
-        && (query.split_whitespace().any(names_metadata) || args.sort == Some(Order::State))
-    {
+    let mut parsed = Query::parse(&query, snapshot, args.kind);
+    if args.blind && args.kind == Kind::Cards && (parsed.blind() || args.sort == Some(Order::State)) {
         return Err(Error::cannot_run("choosing or sorting cards by their metadata would give it away")
             .hint("leave out that term, or `--blind`"));
     }
-    let mut records = Query::parse(&query, snapshot, args.kind).select(snapshot, args.kind, None);
+    let mut records = parsed.select(snapshot, args.kind, None);
     if args.sort.is_some() {
         let matched: HashSet<_> = records.iter().map(|record| record.key.clone()).collect();
         records = Query::default().select(snapshot, args.kind, args.sort);

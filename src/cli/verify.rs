@@ -1,7 +1,7 @@
 //! `verify`.
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, HashMap},
     sync::atomic::AtomicBool,
 };
 
@@ -19,16 +19,14 @@ use crate::{
     edit::Intent,
     error::Result,
     external::citation::{Answer, RegistryId},
-    key::{Key, Kind},
+    key::Kind,
     record::lookup::Citation,
-    snapshot::Snapshot,
+    snapshot::CITING,
     verify::{self, Checked, Standing},
     view::{Text, Tone, one_line},
     words::count,
     workbench::Workbench,
 };
-
-const CITING: &[Kind] = &[Kind::Papers, Kind::Claims, Kind::Cards];
 
 pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Result<Exit> {
     let Verify { selection, attest, editing } = args;
@@ -41,11 +39,11 @@ pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Re
     }
     let is_named = !selection.ids.is_empty() || selection.query.is_some();
     let (keys, ids) = if is_named {
-        let keys = intents::select(workbench, &selection, CITING, console)?;
-        let ids = cited_by(workbench.snapshot(), &keys);
+        let keys = intents::select(workbench, &selection, &CITING, console)?;
+        let ids = workbench.snapshot().cited_by_all(&keys);
         (keys, ids)
     } else {
-        let snapshot = workbench.load(CITING);
+        let snapshot = workbench.load(&CITING);
         let records = CITING.iter().flat_map(|kind| snapshot.list(*kind));
         (records.map(|record| record.key.clone()).collect(), snapshot.unchecked_ids())
     };
@@ -82,12 +80,6 @@ pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Re
         return Ok(Exit::Interrupted);
     }
     Ok(exit(&results))
-}
-
-fn cited_by(snapshot: &Snapshot, keys: &[Key]) -> Vec<RegistryId> {
-    let mut seen = HashSet::new();
-    let ids = keys.iter().filter_map(|key| snapshot.get(key)).flat_map(|record| snapshot.cited_by(record));
-    ids.filter(|id| seen.insert(id.clone())).collect()
 }
 
 fn look_up(

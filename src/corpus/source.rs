@@ -25,7 +25,7 @@ pub struct Slot {
 pub struct Source {
     pub path: RelPath,
     pub role: Role,
-    /// The file's bytes exactly, except for a sweep, which is decoded. `None` if it is no text.
+    /// The file's bytes exactly, except for a sweep, which is decoded. `None` if unread, let go, or no text.
     pub text: Option<String>,
     pub slots: Vec<Slot>,
     /// Its text was let go to save memory.

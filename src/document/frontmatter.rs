@@ -15,6 +15,11 @@ pub struct Frontmatter {
     pub body: Range<usize>,
 }
 
+/// The text below the frontmatter, or nothing if there is none.
+pub fn body(text: &str) -> &str {
+    frontmatter(text).map_or("", |parts| &text[parts.body])
+}
+
 pub fn frontmatter(text: &str) -> Result<Frontmatter, Problem> {
     let problem = |message, help| conflict(text).unwrap_or_else(|| Problem::new(ProblemKind::Syntax, 0, message, help));
     let start = next_line(text, 0);

@@ -1,6 +1,6 @@
 //! Text with spans, and patches on it.
 //!
-//! [`parse`] gives a document's values and nothing else, because it runs on every file. Where those values lie is
+//! [`parse`] gives a document's values and repeated keys only, because it runs on every file. Where those values lie is
 //! worked out only on demand, by [`Outline`] for a finding and by [`edit`] for a change.
 
 mod change;
@@ -22,7 +22,7 @@ pub use self::{
     change::Change,
     edit::edit,
     file::{FolderReader, decode, read},
-    frontmatter::frontmatter,
+    frontmatter::{body, frontmatter},
     lines::Lines,
     outline::{Aim, Outline},
     parse::{Parsed, parse},

@@ -46,7 +46,7 @@ pub fn store(draft: &mut Draft, entry: &Arc<Entry>, form: &Form, mut terms: Term
         draft.notes.push("its evidence was confirmed for the old wording; demote it if the statement changed".into());
     }
     // The status would otherwise rest on a proof that Lean never saw.
-    if new.is(Status::FormallyProven) && old.lean() != new.lean() {
+    if old.status == new.status && new.is(Status::FormallyProven) && old.lean() != new.lean() {
         terms.again = Some(Stage::Status(Status::FormallyProven));
     }
     let passed = gates::follow(draft, &key, &form.original, form.fields(), &terms);

@@ -13,6 +13,7 @@ use crate::{
     corpus::Presence,
     digest, document,
     error::{Error, Result},
+    history::ATTRIBUTES,
     key::Key,
     path::RelPath,
     project::Role,
@@ -23,7 +24,6 @@ use crate::{
     view::one_line,
 };
 
-const ATTRIBUTES: &str = ".referee/.gitattributes";
 /// Logs only grow, so two clones' lines can always stand side by side.
 const MERGE_LOGS: &str = "*.jsonl merge=union\n";
 

@@ -83,8 +83,7 @@ impl<'p> Form<'p> {
         self.change(Change::Set(field.into(), value.into()))
     }
 
-    /// Returns the field that it changed.
-    pub fn assign(&mut self, assignment: &Assignment) -> Result<Pointer> {
+    pub fn assign(&mut self, assignment: &Assignment) -> Result<()> {
         let field = Pointer::dotted(assignment.field(), self.fields());
         let read = |field: &Pointer, text: &str| {
             self.schema.read(&self.root, &self.schema_path(field), text).map_err(Error::refused)
@@ -100,7 +99,7 @@ impl<'p> Form<'p> {
             }
             Assignment::Unset { .. } => Change::Remove(field.clone()),
         };
-        self.change(change).map(|()| field)
+        self.change(change)
     }
 
     /// The fields in the schema's order, for a record that has no text yet.

@@ -19,7 +19,10 @@ pub fn built_with(corpus: &Corpus, proof: &RelPath) -> BTreeSet<RelPath> {
     let folders = std::iter::once("").chain(folders_of(proof.as_str()));
     let project = folders.filter(|folder| LAKEFILES.iter().any(|name| present(folder, name).is_some())).last();
     let Some(project) = project else { return BTreeSet::new() };
-    let is_own = |path: &&RelPath| path.as_str().starts_with(project) && !path.as_str().contains(".lake/");
+    let is_own = |path: &&RelPath| {
+        (project.is_empty() || folders_of(path.as_str()).any(|folder| folder == project))
+            && !path.as_str().contains(".lake/")
+    };
     let modules: Vec<_> = corpus.listing().with_role(Role::Lean).filter(is_own).collect();
 
     let mut files: BTreeSet<_> = LAKEFILES.iter().chain(&PINS).filter_map(|name| present(project, name)).collect();

@@ -58,6 +58,9 @@ fn carry_out(draft: &mut Draft, intent: &Intent) -> Result<()> {
         Intent::Demote { key, to, reason } => staged::demote(draft, key, *to, reason),
         Intent::Attach { key, references } => staged::attach(draft, key, references),
         Intent::Detach { key, references, reason } => staged::detach(draft, key, references, reason),
+        Intent::Set { key, bump: Some(_), .. } if key.kind != Kind::Cards => {
+            Err(Error::cannot_run("only cards have a version to bump"))
+        }
         Intent::Set { key, assignments, bump } => match key.kind {
             Kind::Claims | Kind::Cards | Kind::Bills => staged::set(draft, key, assignments, *bump),
             Kind::Papers => paper::set(draft, key, assignments),

@@ -76,7 +76,7 @@ pub struct Plan {
     pub gates: Vec<Gate>,
     pub refusal: Option<Error>,
     pub need: Option<Need>,
-    /// The findings that it would add, placed in the files as they would be. Errors among them refuse it.
+    /// The findings that it would add, placed in the files as they would be. Most errors refuse it.
     pub findings: Vec<Finding>,
     /// The records that a bulk edit leaves as they are, each with its reason.
     pub skipped: Vec<(Key, Error)>,

@@ -182,9 +182,6 @@ pub fn detach(draft: &mut Draft, key: &Key, references: &[String], reason: &str)
 /// For claims, cards and bills.
 pub fn set(draft: &mut Draft, key: &Key, assignments: &[Assignment], bump: Option<Bump>) -> Result<()> {
     let record = draft.record(key)?;
-    if bump.is_some() && key.kind != Kind::Cards {
-        return Err(Error::cannot_run("only cards have a version to bump"));
-    }
     if key.kind == Kind::Cards
         && record.home.card().is_some_and(|card| card.kind == Some(CardKind::Hypothesis))
         && assignments.contains(&Assignment::set("kind", "principle"))

@@ -1,4 +1,4 @@
-//! The history's files: one list of step numbers, and a file for each step.
+//! The history's files: one with the lists of step numbers, and a file for each step.
 
 use std::{collections::HashSet, fs, io, path::Path, sync::Arc};
 

@@ -20,6 +20,7 @@ mod trace;
 pub use changes::{Changes, Group, Pending, changes, diff};
 pub use commit::{Commit, commit};
 pub use entry::entry;
+pub use logs::ATTRIBUTES;
 pub use message::message;
 pub use pending::first_text;
 pub use reverse::{next_paths, redo, undo};

@@ -56,7 +56,7 @@ pub(super) fn write(sheet: &mut Sheet) {
     papers(&mut sheet.page, snapshot, bill.id);
     sheet.decisions();
     sheet.details();
-    other_sections(&mut sheet.page, document::frontmatter(text).map_or("", |parts| &text[parts.body]), &body);
+    other_sections(&mut sheet.page, document::body(text), &body);
 }
 
 /// Every bill's tally.

@@ -91,7 +91,7 @@ fn compiled(rules: Vec<RuleText>, options: Options) -> Option<Arc<Compiled>> {
     if cached.is_some() || rules.is_empty() || options.brief {
         return cached;
     }
-    // Not under the lock, which the drawing thread takes too.
+    // Not under the lock, which quick pages wait for too.
     let (classifier, problems) = Classifier::compile(rules.clone());
     let compiled = Arc::new(Compiled { rules, classifier, unusable: problems.len() });
     *cache() = Some(Arc::clone(&compiled));

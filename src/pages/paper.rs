@@ -119,7 +119,7 @@ fn body(sheet: &mut Sheet, dossier: &Dossier) {
         Base::Kept(kept, _) => ("Note, kept until the paper is filed again", kept.note.as_str()),
         Base::Sighting(_) => return,
     };
-    let body = document::frontmatter(note).map_or("", |parts| &note[parts.body]);
+    let body = document::body(note);
     if !body.trim().is_empty() {
         sheet::document(sheet.page.heading(heading), body);
     }

@@ -105,7 +105,7 @@ fn path_in(source: &str) -> Option<&str> {
         .strip_prefix("10.")
         .and_then(|rest| rest.split_once('/'))
         .is_some_and(|(registrant, _)| registrant.len() >= 4 && registrant.bytes().all(|byte| byte.is_ascii_digit()));
-    if has_scheme || is_doi || source.contains("://") || source.starts_with("www.") || is_placeholder(source) {
+    if has_scheme || is_doi || source.contains("://") || source.starts_with("www.") {
         return None;
     }
     let has_extension = |path: &str| {
@@ -118,7 +118,7 @@ fn path_in(source: &str) -> Option<&str> {
     let path = source.rsplit_once('#').map(|(path, _)| path).filter(|path| has_extension(path)).unwrap_or(source);
     let is_path = match path.contains(char::is_whitespace) {
         true => path.contains('/') && has_extension(path),
-        false => path.contains('/') || has_extension(path),
+        false => has_extension(path) || (path.contains('/') && !is_placeholder(path)),
     };
     is_path.then_some(path)
 }
@@ -196,7 +196,7 @@ mod tests {
 
     #[test]
     fn sources_are_told_apart_by_their_look() {
-        for path in ["docs/a.md", "README.md", "my notes/first draft.tex", "data/run"] {
+        for path in ["docs/a.md", "README.md", "my notes/first draft.tex", "data/run", "docs/todo.md"] {
             assert_eq!(source(path).path().unwrap().as_str(), path);
         }
         assert_eq!(source("docs/a.md#lemma-2").path().unwrap().as_str(), "docs/a.md");

@@ -156,7 +156,7 @@ impl<'c> Dossier<'c> {
         if self.decisions.iter().any(attests) { Citation::Attested } else { looked_up(self.probe, title, fields) }
     }
 
-    /// The registry's latest answer for the id, whatever title was cited.
+    /// The registry's best answer for the id, whatever title was cited.
     pub fn lookup(&self) -> Option<&'c Lookup> {
         lookup::best(self.probe.lookups(Arc::clone(&self.probe.key.id)))
     }

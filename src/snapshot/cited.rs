@@ -5,12 +5,22 @@ use std::collections::HashSet;
 use super::Snapshot;
 use crate::{
     external::citation::{Answer, RegistryId, mentions},
-    key::Kind,
+    key::{Key, Kind},
     record::{claim::Target, lookup},
     rules::Record,
 };
 
+/// The kinds whose records cite registry ids.
+pub const CITING: [Kind; 3] = [Kind::Papers, Kind::Claims, Kind::Cards];
+
 impl Snapshot {
+    /// What these records cite, each id once.
+    pub fn cited_by_all(&self, keys: &[Key]) -> Vec<RegistryId> {
+        let mut seen = HashSet::new();
+        let ids = keys.iter().filter_map(|key| self.get(key)).flat_map(|record| self.cited_by(record));
+        ids.filter(|id| seen.insert(id.clone())).collect()
+    }
+
     /// A paper's own id and its rebuttals', a claim's sources, a card's references.
     pub fn cited_by(&self, record: &Record) -> Vec<RegistryId> {
         if let Some(standing) = record.paper() {
@@ -26,7 +36,7 @@ impl Snapshot {
     /// What `verify` takes when it is given nothing, among the kinds that are loaded.
     pub fn unchecked_ids(&self) -> Vec<RegistryId> {
         let mut seen = HashSet::new();
-        let records = [Kind::Papers, Kind::Claims, Kind::Cards].into_iter().flat_map(|kind| self.list(kind));
+        let records = CITING.into_iter().flat_map(|kind| self.list(kind));
         let unchecked = records.flat_map(|record| {
             self.cited_by(record).into_iter().filter(|id| {
                 let id = id.to_string();

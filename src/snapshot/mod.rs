@@ -11,6 +11,7 @@ mod tests;
 
 use std::sync::{Arc, OnceLock};
 
+pub use cited::CITING;
 use foldhash::HashSet;
 pub use query::{Order, Query};
 use rayon::prelude::*;

@@ -93,7 +93,7 @@ impl Terminal {
             .release(|| rustix::process::kill_current_process_group(rustix::process::Signal::TSTP))?
             .map_err(|error| lost(error.into()));
         #[cfg(not(unix))]
-        Err(Error::refused("this system cannot suspend a program").hint("open another terminal"))
+        Ok(())
     }
 }
 

@@ -145,5 +145,5 @@ fn a_tier_that_a_hypothesis_earned_is_flagged_on_the_principle() {
     repo.run(&["promote", "oseen-drag", "--to", "silver"]).ok();
     repo.run(&["promote", "oseen-drag", "--to", "principle", "principles=Flow", "conventions=Up"]).ok();
     assert!(repo.findings(&[]).contains(&"warning card/review-again oseen-drag".into()));
-    repo.run(&["list", "cards", "--blind", "state:silver"]).exits(2);
+    repo.run(&["list", "cards", "--blind", "\"tier:silver\""]).exits(2);
 }

@@ -179,6 +179,7 @@ fn a_demotion_meets_the_gate_of_a_status_that_was_skipped() {
         &["demote", "gap-bound", "--to", "formally-proven", "--reason", "Retracted."],
         "demote it further",
     );
+    assert_refused(&repo, &["set", "gap-bound", "status=formally-proven", "lean=proofs/OddSum.lean"], "needs a reason");
     repo.run(&["demote", "gap-bound", "--to", "conjecture", "--reason", "Retracted."]).ok();
 }
 

@@ -235,7 +235,7 @@ fn records_with_no_id_on_one_line_are_told_apart() {
     repo.run(&["set", "sweeps/one.json:1.2", &format!("paper_id={}", id(2))]).ok();
     assert_eq!(repo.json(&["show", &id(2)])["title"], "Invented paper 2");
     assert_eq!(repo.findings(&[]), ["error paper/id sweeps/one.json:1"]);
-    repo.run(&["triage", "--where", "bill:", "--defer"]).exits(2);
+    repo.run(&["triage", "--where", "bill:\"\"", "--defer"]).exits(2);
 }
 
 #[test]

@@ -113,7 +113,7 @@ pub struct New {
 
 #[derive(Args)]
 pub struct Selection {
-    /// A paper's id, in any spelling
+    /// A record's id; a paper's in any spelling
     #[arg(value_name = "ID")]
     pub ids: Vec<String>,
     /// Take every paper that the query matches

@@ -11,7 +11,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 pub use self::{editing::*, reading::*};
 
 const EXIT_STATUS: &str = "Exit status: 0, done and no errors; 1, the records have errors or the edit was refused; \
-                           2, it could not run.";
+                           2, it could not run; 130, it was interrupted.";
 
 /// A review workbench for claims, papers and cards kept in git
 #[derive(Parser)]

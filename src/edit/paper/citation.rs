@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::{
     note::{Note, require_editable},
     rows::Tables,
-    ruling::Case,
+    ruling::{Case, READING},
     seen, skip_or_refuse, sweeps, take, with_dossier,
 };
 use crate::{
@@ -71,7 +71,7 @@ pub fn take_metadata(draft: &mut Draft, key: &Key) -> Result<()> {
                 .flatten()
                 .filter(|(name, _)| !matches!(name.as_str(), "paper_id" | "schema_version"));
             corrections.extend(described.map(|(name, _)| (name.clone(), Value::Null)));
-            corrections.extend(["verdict", "bill", "meta_cost"].map(|name| (name.to_owned(), Value::Null)));
+            corrections.extend(READING.map(|name| (name.to_owned(), Value::Null)));
             draft
                 .notes
                 .push("the summary, verdict, bill and confidence described another paper, and are cleared".into());

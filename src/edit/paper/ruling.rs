@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// The fields that say what is made of a paper. A change to one of them is a decision, even on a filed paper.
-const READING: [&str; 3] = ["verdict", "bill", "meta_cost"];
+pub const READING: [&str; 3] = ["verdict", "bill", "meta_cost"];
 
 pub struct Step {
     pub key: Key,
@@ -132,7 +132,7 @@ impl<'a> Case<'a> {
                 {
                     form.set(name, Value::Null)?;
                 }
-                _ => drop(form.assign(assignment)?),
+                _ => form.assign(assignment)?,
             }
             self.unset.extend(form.fields().get(name).is_none().then(|| name.to_owned()));
             self.corrections.insert(name.to_owned(), form.fields()[name].clone());

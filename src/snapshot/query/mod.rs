@@ -25,6 +25,8 @@ const SEARCHED_BYTES: usize = 400;
 pub struct Query {
     words: Vec<Word>,
     terms: Vec<Term>,
+    /// A field was named with no value, as while it is being typed. That term is left out.
+    is_unfinished: bool,
 }
 
 #[derive(Debug)]
@@ -73,7 +75,7 @@ impl Query {
             let (negated, token) =
                 token.strip_prefix('-').filter(|rest| !rest.is_empty()).map_or((false, &*token), |rest| (true, rest));
             match token.split_once(':').filter(|(name, _)| is_field(name)) {
-                Some((_, "")) => {}
+                Some((_, "")) => query.is_unfinished = true,
                 Some((field, value)) => query.terms.push(Term::new(field, value, negated)),
                 None => {
                     let paper = PaperId::parse(token).ok().filter(|id| kind == Kind::Papers && id.as_str() != token);
@@ -82,6 +84,16 @@ impl Query {
             }
         }
         query
+    }
+
+    /// Whether it is empty or has a term with no value, and so matches more than was meant.
+    pub fn is_incomplete(&self) -> bool {
+        self.is_unfinished || (self.words.is_empty() && self.terms.is_empty())
+    }
+
+    /// Drops the terms that would give a card's metadata away. Returns whether there were any.
+    pub fn blind(&mut self) -> bool {
+        self.terms.extract_if(.., |term| term.tells_of_metadata()).count() > 0
     }
 
     /// The words to highlight.

@@ -29,6 +29,11 @@ pub struct Term {
 }
 
 impl Term {
+    pub fn tells_of_metadata(&self) -> bool {
+        let field = if self.field == "has" { &self.value } else { &self.field };
+        matches!(field.as_str(), "state" | "tier" | "rule" | "findings") || field.starts_with("metadata")
+    }
+
     pub fn new(field: &str, value: &str, negated: bool) -> Self {
         use Ordering::{Equal, Greater, Less};
         let signs: [(&str, &[Ordering]); 5] =

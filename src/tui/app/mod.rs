@@ -1,4 +1,4 @@
-//! What the screen knows. It touches no file, thread or terminal.
+//! What the screen knows. It touches no thread or terminal, and no file but its saved state.
 
 mod act;
 mod available;

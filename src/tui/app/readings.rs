@@ -50,7 +50,9 @@ impl App {
         let (tab, list) = (self.tab, self.list());
         let (source, moment) = match tab.kind() {
             Some(kind) if !self.is_loaded(kind) => return None,
-            Some(kind) => (Source::Records(kind, list.rows_to_keep()), self.moment),
+            Some(kind) => {
+                (Source::Records { kind, earlier: list.rows_to_keep(), is_blind: self.options.blind }, self.moment)
+            }
             None if tab == Tab::Inbox => (Source::Inbox(Arc::clone(&self.survey.inbox)), self.survey.moment),
             None => (Source::Changes(self.uncommitted.groups.clone()), self.uncommitted.moment),
         };

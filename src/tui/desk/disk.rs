@@ -7,7 +7,7 @@ use std::{
 
 use super::Desk;
 use crate::{
-    corpus::{Corpus, Planned},
+    corpus::{Corpus, Planned, folders_of},
     error::Result,
     path::RelPath,
     store::Write,
@@ -31,7 +31,7 @@ pub struct OwnWrites {
 impl OwnWrites {
     pub fn note(&mut self, writes: &[Write], corpus: &Corpus) {
         for Write { path, after, .. } in writes {
-            self.folders.extend(path.as_str().match_indices('/').map(|(end, _)| path.as_str()[..end].to_owned()));
+            self.folders.extend(folders_of(path.as_str()).map(String::from));
             match corpus.loaded_source(path) {
                 Some(_) => self.unloaded.remove(path),
                 None => self.unloaded.insert(path.clone(), after.clone()),

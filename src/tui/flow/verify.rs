@@ -1,14 +1,15 @@
 //! Looking citations up in the background, and what can be done about the answers.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use super::{Ask, Chosen, carry_out, write};
 use crate::{
     edit::Intent,
     error::Error,
     external::citation::{Answer as Found, RegistryId},
-    key::{Key, Kind},
+    key::Key,
     record::lookup::Citation,
+    snapshot::CITING,
     tui::{
         desk::{Desk, Flow, Stop, success},
         dialog::{Answer, Dialog},
@@ -20,10 +21,8 @@ use crate::{
     words::count,
 };
 
-const CITING: [Kind; 3] = [Kind::Papers, Kind::Claims, Kind::Cards];
-
 pub fn verify(desk: &mut Desk, records: Chosen) -> Flow {
-    let ids = cited(desk, &records.keys);
+    let ids = desk.snapshot().cited_by_all(&records.keys);
     if ids.is_empty() {
         return Err(Error::refused(format!("no arXiv id or DOI to look up in {}", records.name())).into());
     }
@@ -53,18 +52,12 @@ pub(super) fn before_accepting(desk: &mut Desk, keys: Vec<Key>, intent: Intent, 
             return carry_out(desk, intent, ask);
         }
     }
-    look_up(desk, cited(desk, &keys), keys, move |desk| match ask {
+    look_up(desk, desk.snapshot().cited_by_all(&keys), keys, move |desk| match ask {
         Ask::Always => carry_out(desk, intent, ask),
         // The reviewer has moved on, and is not to be interrupted with questions.
         Ask::IfInDoubt => desk.plan(intent).map_err(Stop::from).and_then(|plan| write(desk, plan)),
     });
     Ok(())
-}
-
-fn cited(desk: &Desk, keys: &[Key]) -> Vec<RegistryId> {
-    let (snapshot, mut seen) = (desk.snapshot(), HashSet::new());
-    let ids = keys.iter().filter_map(|key| snapshot.get(key)).flat_map(|record| snapshot.cited_by(record));
-    ids.filter(|id| seen.insert(id.clone())).collect()
 }
 
 fn look_up(

@@ -42,7 +42,11 @@ pub struct Shape {
 
 pub enum Source {
     /// With the rows that the same filter and order gave before, which are to stay where they are.
-    Records(Kind, Option<Arc<Vec<Row>>>),
+    Records {
+        kind: Kind,
+        earlier: Option<Arc<Vec<Row>>>,
+        is_blind: bool,
+    },
     Inbox(Arc<Vec<Item>>),
     Changes(Vec<Arc<Group>>),
 }
@@ -61,9 +65,13 @@ pub struct Listing {
 impl Listing {
     pub fn of(snapshot: &Snapshot, moment: Moment, tab: Tab, shape: Shape, source: Source) -> Self {
         let (mut rows, words, earlier) = match source {
-            Source::Records(kind, earlier) => {
-                let query = Query::parse(&shape.filter, snapshot, kind);
-                let records = query.select(snapshot, kind, shape.order);
+            Source::Records { kind, earlier, is_blind } => {
+                let (mut query, mut order) = (Query::parse(&shape.filter, snapshot, kind), shape.order);
+                if is_blind && kind == Kind::Cards {
+                    query.blind();
+                    order = order.filter(|order| *order != Order::State);
+                }
+                let records = query.select(snapshot, kind, order);
                 let rows = records.iter().map(|record| Row::record(record.key.clone())).collect();
                 (rows, query.words().collect::<Vec<_>>().join(" "), earlier)
             }

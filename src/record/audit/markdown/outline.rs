@@ -118,7 +118,7 @@ fn visible_lines(markdown: &str) -> impl Iterator<Item = Line<'_>> {
         next += raw.len();
         let after = |mark| text.len() - text.trim_start_matches(mark).len();
         match inside {
-            Some(Inside::FrontMatter) if text == "---" => inside = None,
+            Some(Inside::FrontMatter) if matches!(text, "---" | "...") => inside = None,
             Some(Inside::Comment) if text.contains("-->") => inside = None,
             Some(Inside::FrontMatter | Inside::Comment) => {}
             Some(Inside::Fence(mark)) if text.starts_with(mark) && text.trim_matches(['`', '~']).is_empty() => {
