@@ -22,6 +22,7 @@ mod math;
 mod named;
 mod pages;
 mod path;
+mod percent;
 mod problem;
 mod project;
 mod record;

@@ -35,7 +35,7 @@ const DUE: &[&str] = &["kind", "id", "title", "cadence", "last", "due"];
 
 pub fn run(workbench: &mut Workbench, args: &Report, console: &mut Console) -> Result<Exit> {
     let snapshot = workbench.load(&[Kind::Papers]);
-    let today = jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date();
+    let today = report::today();
     match (args.topic, args.format) {
         (Topic::Bills, ReportFormat::Text) => console.out.page(&pages::bills(snapshot)),
         (Topic::Bills, format) => print(snapshot.tallies(), BILLS, "There are no bills.", format, console),

@@ -23,12 +23,12 @@ pub use self::{
     edit::edit,
     file::{FolderReader, decode, read},
     frontmatter::{body, frontmatter},
-    lines::Lines,
+    lines::{Lines, bom_len},
     outline::{Aim, Outline},
     parse::{Parsed, parse},
     pointer::{Pointer, Step},
     split::split_list,
-    write::write_new,
+    write::{newline_of, write_new},
 };
 
 /// The language that a document is written in.

@@ -4,7 +4,7 @@ use std::{collections::HashSet, fs};
 
 use serde_json::{Value, json};
 
-use super::{card, form::Form};
+use super::{card, claim, form::Form};
 use crate::{
     document::{Change, Pointer},
     error::Result,
@@ -13,7 +13,7 @@ use crate::{
     project::Role,
     record::{
         card::CardKind,
-        claim::{Claim, Reference, Status},
+        claim::{Claim, Reference},
         plain, texts,
     },
     rules::{Probe, Record, claim::is_related},
@@ -99,7 +99,7 @@ fn field(form: &Form, at: &Pointer) -> Field {
 pub fn required(snapshot: &Snapshot, kind: Kind, card_kind: Option<CardKind>) -> Vec<Field> {
     let blank = match kind {
         Kind::Cards => card::blank("new", card_kind.unwrap_or(CardKind::Principle)),
-        _ => json!({ "id": "new", "status": Status::Conjecture }),
+        _ => claim::blank("new"),
     };
     let mut form = Form::new(snapshot.project(), kind, blank);
     let missing = fill_empty_lists(&mut form).unwrap_or_default();

@@ -54,6 +54,11 @@ pub fn store(draft: &mut Draft, entry: &Arc<Entry>, form: &Form, mut terms: Term
     passed
 }
 
+/// The fields that a new claim starts from.
+pub fn blank(id: &str) -> Value {
+    json!({ "id": id, "status": Status::Conjecture })
+}
+
 /// Adds the form's claim at the end of the registry.
 pub fn add(draft: &mut Draft, key: &Key, form: &Form) -> Result<()> {
     let corpus = draft.base.corpus();

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::{
     Assignment, Draft, Need, Promotion, Verb, card, claim,
     form::Form,
@@ -18,7 +16,7 @@ use crate::{
     named::Named,
     record::{
         card::CardKind,
-        claim::{Reference, Shelf, Status},
+        claim::{Reference, Shelf},
         texts,
         version::Bump,
     },
@@ -214,7 +212,7 @@ pub fn new(draft: &mut Draft, kind: Kind, id: &str, assignments: &[Assignment]) 
         _ if draft.base.get(&key).is_some() => {
             return Err(Error::refused(format!("there is a {} `{id}` already", kind.noun())).hint("choose another id"));
         }
-        Kind::Claims => json!({ "id": id, "status": Status::Conjecture }),
+        Kind::Claims => claim::blank(id),
         Kind::Cards => card::blank(id, card_kind.unwrap_or(CardKind::Principle)),
         _ => return Err(Error::cannot_run("only claims and cards can be added").hint("papers come from sweeps")),
     };

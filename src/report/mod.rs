@@ -25,3 +25,8 @@ pub fn candidates(snapshot: &Snapshot, bill: BillId) -> impl Iterator<Item = &Ar
         record.paper().is_some_and(|standing| standing.paper.bill == Some(bill) && !standing.state.is_dismissed())
     })
 }
+
+/// Days are counted in UTC, so that every clone agrees on what is due.
+pub fn today() -> jiff::civil::Date {
+    jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date()
+}

@@ -204,6 +204,11 @@ pub struct Attached<'c> {
 }
 
 impl Attached<'_> {
+    /// Whether it is what `claims.cross_family_audit` demands.
+    pub fn meets_policy(&self) -> bool {
+        self.superseded_by.is_none() && self.examined.is_cross_family_pass()
+    }
+
     pub fn obstacle(&self) -> Option<String> {
         self.examined.obstacle().filter(|_| self.superseded_by.is_none())
     }

@@ -123,7 +123,7 @@ fn audit_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
     };
     let mut faults: Vec<_> = audits.iter().filter_map(fault).collect();
     if let Some(status) = claim.status.filter(|status| probe.config().claims.cross_family_audit.contains(status))
-        && !audits.iter().any(|audit| audit.superseded_by.is_none() && audit.examined.is_cross_family_pass())
+        && !audits.iter().any(|audit| audit.meets_policy())
     {
         faults.push(Fault::new(Rule::ClaimPolicy, "status", format!("`{status}` calls for a fresh cross-family PASS")));
     }

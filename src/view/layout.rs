@@ -153,7 +153,7 @@ fn spaces(count: usize) -> Text {
     Text::from(" ".repeat(count))
 }
 
-fn padded(text: Text, width: usize) -> Text {
+pub fn padded(text: Text, width: usize) -> Text {
     let missing = width.saturating_sub(text.width());
     text.then(spaces(missing))
 }

@@ -11,5 +11,6 @@ mod tests;
 mod text;
 mod wrap;
 
+pub use layout::padded;
 pub use page::{Block, Page};
 pub use text::{Text, Tone, bar, one_line, printable, truncate, width};

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::{Reader, Slot, others};
 use crate::{
     corpus::{Data, Entry},
+    document::bom_len,
     finding::{Fault, Spot},
     key::{Key, Kind},
     project::Role,
@@ -20,7 +21,7 @@ use crate::{
 
 impl Reader<'_> {
     pub(super) fn log(&self, text: &str) -> Vec<Slot> {
-        let mut start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let mut start = bom_len(text);
         let mut lines = Vec::new();
         for line in text[start..].split_inclusive('\n') {
             lines.extend((!line.trim().is_empty()).then(|| start..start + line.trim_end().len()));

@@ -6,6 +6,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::{
+    percent,
+    record::paper::{all_digits, is_arxiv_archive},
+};
+
 /// Longer DOIs are legal, but none is in use, and a URL has to hold it.
 const LONGEST_DOI: usize = 300;
 const ARXIV_DOI_PREFIX: &str = "10.48550/arxiv.";
@@ -85,7 +90,7 @@ pub fn mentions(text: &str) -> Vec<RegistryId> {
 /// Normalises an arXiv id that may carry a version or, as in `math.GT/0309136`, a subject class.
 pub(super) fn arxiv_id(written: &str) -> Option<String> {
     let written = written.to_ascii_lowercase();
-    let bare = written.rsplit_once('v').filter(|(_, version)| is_digits(version)).map_or(&*written, |(id, _)| id);
+    let bare = written.rsplit_once('v').filter(|(_, version)| all_digits(version)).map_or(&*written, |(id, _)| id);
     let id = match bare.split_once('/') {
         Some((archive, number)) => format!("{}/{number}", archive.split('.').next()?),
         None => bare.to_owned(),
@@ -95,13 +100,7 @@ pub(super) fn arxiv_id(written: &str) -> Option<String> {
 
 /// Percent-encodes all but the characters that mean nothing special in a URL's path or to a shell.
 pub(super) fn escape_path(id: &str) -> String {
-    id.bytes()
-        .map(|byte| match byte {
-            b'-' | b'.' | b'_' | b'/' => char::from(byte).to_string(),
-            _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
-            _ => format!("%{byte:02X}"),
-        })
-        .collect()
+    percent::encode(id, |c| !c.is_ascii_alphanumeric() && !matches!(c, '-' | '.' | '_' | '/'))
 }
 
 fn doi_in_prose(written: &str, link: Option<&str>) -> Option<RegistryId> {
@@ -148,25 +147,22 @@ fn is_arxiv_id(id: &str) -> bool {
     if let Some((archive, number)) = id.split_once('/') {
         return archive.split('-').all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_lowercase()))
             && number.len() == 7
-            && is_digits(number)
+            && all_digits(number)
             && matches!(year_month(&number[..4]), Some(9107.. | ..=703));
     }
     id.split_once('.').is_some_and(|(stamp, number)| {
-        is_digits(number) && matches!((year_month(stamp), number.len()), (Some(704..=1412), 4) | (Some(1501..), 5))
+        all_digits(number) && matches!((year_month(stamp), number.len()), (Some(704..=1412), 4) | (Some(1501..), 5))
     })
 }
 
 /// `YYMM` as a number, if the month exists.
 fn year_month(stamp: &str) -> Option<u16> {
-    stamp.parse().ok().filter(|number| stamp.len() == 4 && is_digits(stamp) && matches!(number % 100, 1..=12))
+    stamp.parse().ok().filter(|number| stamp.len() == 4 && all_digits(stamp) && matches!(number % 100, 1..=12))
 }
 
-/// Tells an old-style id from a path such as `runs/0101001`. The scheme is closed, so the list is too.
+/// Tells an old-style id from a path such as `runs/0101001`.
 fn has_known_archive(id: &str) -> bool {
-    const ARCHIVES: &str = "acc-phys adap-org alg-geom ao-sci astro-ph atom-ph bayes-an chao-dyn chem-ph cmp-lg \
-        comp-gas cond-mat cs dg-ga funct-an gr-qc hep-ex hep-lat hep-ph hep-th math math-ph mtrl-th nlin nucl-ex \
-        nucl-th patt-sol physics plasm-ph q-alg q-bio quant-ph solv-int supr-con";
-    id.split_once('/').is_some_and(|(archive, _)| ARCHIVES.split(' ').any(|known| known == archive))
+    id.split_once('/').is_some_and(|(archive, _)| is_arxiv_archive(archive))
 }
 
 fn is_doi(id: &str) -> bool {
@@ -174,13 +170,9 @@ fn is_doi(id: &str) -> bool {
         return false;
     };
     id.len() <= LONGEST_DOI
-        && registrant.split('.').all(is_digits)
+        && registrant.split('.').all(all_digits)
         && !suffix.is_empty()
         && !suffix.contains(|c: char| c.is_whitespace() || c.is_control() || c.is_ascii_uppercase())
         // A server would resolve these, and answer for another DOI.
         && !suffix.split('/').any(|segment| matches!(segment, "." | ".."))
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

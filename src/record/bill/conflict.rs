@@ -4,11 +4,12 @@ use std::collections::hash_map::Entry as Slot;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::edit::{line_ending, rewrite, splice};
+use super::edit::{rewrite, splice};
 use super::grid::{Columns, Entry, Grid, Rank, Version, interleave, is_placeholder};
 use super::lines::{Line, Marker, lines};
 use super::outline::Outline;
 use super::{Conflict, cell};
+use crate::document::newline_of;
 
 /// Keeps both sides' rows of every conflict that lies within a table. `None` if there is no such conflict.
 pub fn resolve_conflicts(text: &str) -> Option<String> {
@@ -67,7 +68,7 @@ fn merge(text: &str, grid: &Grid, span: &Range<usize>) -> String {
             Some(Slot::Occupied(first)) if contested => {
                 let first: &mut Entry = &mut entries[*first.get()];
                 let row = reconcile(first.text.trim_end_matches(['\r', '\n']), line, &base, grid.columns);
-                first.text = (row + line_ending(text)).into();
+                first.text = (row + newline_of(text)).into();
                 continue;
             }
             Some(slot) => _ = slot.or_insert(entries.len()),

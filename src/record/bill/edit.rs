@@ -8,6 +8,7 @@ use super::lines::lines;
 use super::link::link_to;
 use super::outline::{Outline, Part};
 use super::{BillId, Table, cell};
+use crate::document::newline_of;
 use crate::record::paper::PaperId;
 
 /// A row to add. Its date is plain text, and its note is Markdown: a cell as it stood, or text after `escape`.
@@ -87,7 +88,7 @@ fn edit_rows(text: &str, outline: &Outline, table: Table, add: &[NewRow], remove
     let target = drafts.iter().position(|(grid, _)| grid.columns.paper.is_some()).unwrap_or(0);
     let patches = drafts.into_iter().enumerate().map(|(index, (grid, mut kept))| {
         let new = add.iter().filter(|row| index == target && present.insert(row.paper.clone()));
-        let added: Vec<Entry> = new.map(|row| entry(row, grid.columns, line_ending(text))).collect();
+        let added: Vec<Entry> = new.map(|row| entry(row, grid.columns, newline_of(text))).collect();
         if !added.is_empty() {
             kept.retain(|entry| entry.rank.is_some() || !is_placeholder(&entry.text));
         }
@@ -131,12 +132,8 @@ fn with_empty_table(text: &str, outline: &Outline, table: Table) -> String {
     let (before, after) = text.split_at(at);
     let gap_before = if before.lines().next_back().is_some_and(|line| !line.trim().is_empty()) { "\n" } else { "" };
     let gap_after = if after.is_empty() { "" } else { "\n" };
-    let block = [gap_before, &heading, empty_table(table), gap_after].concat().replace('\n', line_ending(text));
+    let block = [gap_before, &heading, empty_table(table), gap_after].concat().replace('\n', newline_of(text));
     [before, &block, after].concat()
-}
-
-pub fn line_ending(text: &str) -> &'static str {
-    if text.find('\n').is_some_and(|at| text[..at].ends_with('\r')) { "\r\n" } else { "\n" }
 }
 
 /// Lets `edit` count on a final line ending, and leaves a text that had none without one.
@@ -144,7 +141,7 @@ pub fn rewrite(text: &str, edit: impl FnOnce(&str) -> String) -> String {
     if text.is_empty() || text.ends_with('\n') {
         return edit(text);
     }
-    let ending = line_ending(text);
+    let ending = newline_of(text);
     let edited = edit(&[text, ending].concat());
     edited.strip_suffix(ending).unwrap_or(&edited).to_owned()
 }

@@ -1,5 +1,6 @@
 //! The lines of a Markdown text, without those that only show things: code blocks and comments.
 
+use crate::document::bom_len;
 use std::collections::HashSet;
 
 #[derive(Debug, Clone, Copy)]
@@ -44,7 +45,7 @@ pub fn lines(text: &str, mut start: usize) -> impl Iterator<Item = Line<'_>> {
 
 /// Where the text after the byte order mark and the frontmatter starts.
 pub fn body_start(text: &str) -> usize {
-    let start = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+    let start = bom_len(text);
     let mut lines = lines(text, start);
     if lines.next().is_none_or(|first| first.text.trim_end() != "---") {
         return start;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use memchr::memmem;
 
 use super::lines::{Line, visible};
-use crate::record::paper::{PaperId, percent};
+use crate::{percent, record::paper::PaperId};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Link {

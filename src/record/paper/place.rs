@@ -1,9 +1,9 @@
 //! Where a paper's note goes.
 
 use serde::Deserialize;
-use sha2::{Digest, Sha256};
 
 use super::{PaperId, read_date};
+use crate::digest;
 
 /// File systems allow 255 bytes; this leaves room for a hash, an extension and a temporary suffix.
 const LONGEST_STEM: usize = 160;
@@ -32,7 +32,7 @@ pub fn note_place(id: &PaperId, date: Option<&str>, style: NameStyle) -> (String
     // Whatever had to go may be all that told this id from another.
     if stem != plain {
         stem.push('-');
-        stem.extend(Sha256::digest(id.as_str()).iter().take(5).map(|byte| format!("{byte:02x}")));
+        stem.push_str(&digest::sha256(id.as_str())[..10]);
     }
     (folder, stem)
 }

@@ -30,8 +30,7 @@ impl Gate {
         self.require("no failing audit", unless_any(&obstacles).map_err(|why| format!("{why}; {ways_on}")));
         audits.iter().filter(|audit| audit.superseded_by.is_none()).for_each(|audit| self.audit_doubts(claim, audit));
         if probe.config().claims.cross_family_audit.contains(&status) {
-            let pass =
-                audits.iter().find(|audit| audit.superseded_by.is_none() && audit.examined.is_cross_family_pass());
+            let pass = audits.iter().find(|audit| audit.meets_policy());
             let missing = || "`claims.cross_family_audit` demands one; attach it with `a`".to_owned();
             self.require("fresh cross-family PASS", pass.map(|audit| audit.reference.text.clone()).ok_or_else(missing));
         }

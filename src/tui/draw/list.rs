@@ -21,7 +21,7 @@ use crate::{
         theme::Theme,
         widget::{self, Scroll},
     },
-    view::{Page, Text, Tone, bar, truncate, width},
+    view::{Page, Text, Tone, bar, padded, truncate, width},
     words::count,
 };
 
@@ -205,9 +205,4 @@ fn group_name(group: &Group) -> Text {
         0 | 1 => last,
         edits => Text::toned(format!("{edits} edits  "), Tone::Strong).then(last),
     }
-}
-
-fn padded(text: Text, columns: usize) -> Text {
-    let missing = columns.saturating_sub(text.width());
-    text.and(" ".repeat(missing), Tone::Plain)
 }

@@ -2,8 +2,6 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use jiff::{Timestamp, tz::TimeZone};
-
 use super::Moment;
 use crate::{
     error::Error,
@@ -32,7 +30,7 @@ impl Survey {
         let papers = snapshot.list(Kind::Papers).iter().filter_map(|record| record.paper());
         Self {
             moment,
-            inbox: Arc::new(report::inbox(snapshot, TimeZone::UTC.to_datetime(Timestamp::now()).date())),
+            inbox: Arc::new(report::inbox(snapshot, report::today())),
             overview: Scroll::new(pages::overview(snapshot)),
             counts: loaded.map(|&kind| (kind, snapshot.list(kind).len())).collect(),
             pending: papers.filter(|paper| paper.state == PaperState::Pending).count(),

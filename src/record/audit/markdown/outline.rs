@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use crate::document::bom_len;
 use crate::record::audit::header::label;
 
 /// A heading and what follows it, up to the next heading or rule.
@@ -109,7 +110,7 @@ fn visible_lines(markdown: &str) -> impl Iterator<Item = Line<'_>> {
         Comment,
         Fence(&'a str),
     }
-    let start = if markdown.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+    let start = bom_len(markdown);
     let (mut next, mut inside) = (start, None);
     markdown[start..].split_inclusive('\n').filter_map(move |raw| {
         let text = raw.trim();

@@ -46,7 +46,7 @@ pub fn recognise(lower: &str) -> Option<String> {
 fn well_formed(body: &str, labelled: bool) -> Option<String> {
     let parts = BODY.captures(body)?;
     let archive = parts.name("archive").map(|archive| archive.as_str());
-    if !labelled && archive.is_some_and(|archive| !is_archive(archive)) {
+    if !labelled && archive.is_some_and(|archive| !is_arxiv_archive(archive)) {
         return None;
     }
     match parts.name("old") {
@@ -55,7 +55,7 @@ fn well_formed(body: &str, labelled: bool) -> Option<String> {
     }
 }
 
-fn is_archive(name: &str) -> bool {
+pub fn is_arxiv_archive(name: &str) -> bool {
     ARCHIVES.split(' ').any(|archive| archive == name)
 }
 
@@ -76,7 +76,7 @@ pub fn flaw(body: &str) -> Option<String> {
     }
     let old_era = !("0704".."9107").contains(&issued);
     let digits = match archive {
-        Some(archive) if !is_archive(archive) => return Some(format!("arXiv had no archive `{archive}`")),
+        Some(archive) if !is_arxiv_archive(archive) => return Some(format!("arXiv had no archive `{archive}`")),
         Some(_) if !old_era => return Some("ids with an archive were issued from July 1991 to March 2007".into()),
         None if old_era => return Some("ids without an archive began in April 2007".into()),
         Some(_) => 3,

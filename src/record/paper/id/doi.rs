@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{all_digits, pattern};
-use crate::record::paper::percent;
+use crate::percent;
 
 static LABEL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|(?:urn:|info:)?doi\s*[:：/]\s*|doi\s+)+"));

@@ -8,6 +8,7 @@ mod tests;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
+pub use arxiv::is_arxiv_archive;
 use regex::Regex;
 
 /// What stands where an id is not known. Taken as ids, these would merge unrelated papers.
@@ -153,6 +154,6 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a constant, and tested")
 }
 
-fn all_digits(text: &str) -> bool {
+pub fn all_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit())
 }
