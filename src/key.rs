@@ -1,8 +1,9 @@
 //! What a record is called.
 
-use std::{fmt, sync::Arc};
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use smol_str::SmolStr;
 
 use crate::{
     named::{Named, named_enum},
@@ -40,11 +41,12 @@ impl Kind {
 #[serde(try_from = "String", into = "String")]
 pub struct Key {
     pub kind: Kind,
-    pub id: Arc<str>,
+    /// Most ids are short enough to lie inside the key, so comparing two follows no pointer.
+    pub id: SmolStr,
 }
 
 impl Key {
-    pub fn new(kind: Kind, id: impl Into<Arc<str>>) -> Self {
+    pub fn new(kind: Kind, id: impl Into<SmolStr>) -> Self {
         Self { kind, id: id.into() }
     }
 

@@ -38,6 +38,9 @@ impl RelPath {
         if text.starts_with(['/', '\\']) || text.starts_with("~/") || has_drive {
             return Err(BadPath::Absolute);
         }
+        if is_normal(text) {
+            return Ok(Self(text.into()));
+        }
         let mut parts = Vec::new();
         for part in text.split(|c| c == '/' || (cfg!(windows) && c == '\\')) {
             match part {
@@ -69,22 +72,29 @@ impl RelPath {
     }
 
     pub fn under(&self, root: &Path) -> PathBuf {
-        root.join(self.as_str())
+        let mut path = PathBuf::with_capacity(root.as_os_str().len() + 1 + self.0.len());
+        path.extend([root, self.as_str().as_ref()]);
+        path
+    }
+
+    /// Its folder and its file name.
+    pub fn split(&self) -> (&str, &str) {
+        split_last(&self.0, b'/').unwrap_or(("", &self.0))
     }
 
     pub fn file_name(&self) -> &str {
-        self.0.rsplit_once('/').map_or(&self.0, |(_, name)| name)
+        self.split().1
     }
 
     /// The file name without its last extension.
     pub fn stem(&self) -> &str {
         let name = self.file_name();
-        name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+        split_last(name, b'.').map_or(name, |(stem, _)| stem)
     }
 
     /// The folder that holds it: empty at the root.
     pub fn folder(&self) -> &str {
-        self.0.rsplit_once('/').map_or("", |(folder, _)| folder)
+        self.split().0
     }
 
     /// The rest of the path, if it lies below `folder`.
@@ -99,6 +109,18 @@ impl RelPath {
             _ => Self::new(&format!("./{}/{relative}", self.folder())),
         }
     }
+}
+
+/// As `rsplit_once` for an ASCII character, which is slow to start and is called for every file.
+pub fn split_last(text: &str, ascii: u8) -> Option<(&str, &str)> {
+    text.bytes().rposition(|byte| byte == ascii).map(|at| (&text[..at], &text[at + 1..]))
+}
+
+/// Whether no part is empty or begins with a dot, as in nearly every path.
+fn is_normal(text: &str) -> bool {
+    let begins_plainly = |at: usize| !matches!(text.as_bytes().get(at), None | Some(b'.' | b'/'));
+    let mut slashes = memchr::memchr_iter(b'/', text.as_bytes());
+    begins_plainly(0) && slashes.all(|slash| begins_plainly(slash + 1)) && !(cfg!(windows) && text.contains('\\'))
 }
 
 impl fmt::Display for RelPath {
@@ -134,6 +156,9 @@ mod tests {
     #[test]
     fn paths_are_normalised_and_cannot_leave_the_root() {
         assert_eq!(RelPath::new("./a//b/../c.md").unwrap().as_str(), "a/c.md");
+        for spelling in ["a/b", "a/b/", "a//b", "a/./b", "a/b/."] {
+            assert_eq!(RelPath::new(spelling).unwrap().as_str(), "a/b");
+        }
         assert_eq!(RelPath::new("a/../../b"), Err(BadPath::Outside));
         assert_eq!(RelPath::new("/etc/hosts"), Err(BadPath::Absolute));
         assert_eq!(RelPath::new("C:\\proofs"), Err(BadPath::Absolute));

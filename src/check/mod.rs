@@ -2,6 +2,7 @@
 
 mod narrow;
 mod scope;
+mod signs;
 
 use std::{
     collections::BTreeMap,

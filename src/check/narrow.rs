@@ -1,9 +1,8 @@
 //! Checking a few notes or sweeps without parsing the whole wiki. Every note and sweep is still searched for their ids.
 
-use regex::bytes::Regex;
-
+use super::signs::Signs;
 use crate::{
-    corpus::Data,
+    corpus::{Data, Part},
     key::{Key, Kind},
     path::RelPath,
     project::Role,
@@ -12,8 +11,9 @@ use crate::{
     snapshot::Snapshot,
 };
 
-const MOST_FILES: usize = 50;
-const MOST_PAPERS: usize = 2000;
+/// Beyond this, reading the files twice costs more than it saves.
+const MOST_FILES: usize = 500;
+const MOST_PAPERS: usize = 10_000;
 
 /// A snapshot that is right about these notes and sweeps, and nothing else. `None` if only the whole wiki can tell.
 pub fn about_papers(snapshot: &Snapshot, files: &[RelPath]) -> Option<Snapshot> {
@@ -21,25 +21,25 @@ pub fn about_papers(snapshot: &Snapshot, files: &[RelPath]) -> Option<Snapshot> 
     if files.len() > MOST_FILES || corpus.has(Kind::Papers) {
         return None;
     }
-    let mut keys = Vec::new();
-    // An id could also be spelled with escapes, or in UTF-16.
-    let mut signs = vec![r"\\u003|\\x3|%3[0-9]|\x00".to_owned()];
+    let (mut keys, mut signs) = (Vec::new(), Signs::default());
     for path in files {
         let source = corpus.source(path, corpus.role(path).filter(|role| matches!(role, Role::Note | Role::Sweep))?)?;
-        for entry in source.entries().filter(|entry| !matches!(entry.data, Data::Stray(_))) {
+        for entry in source.entries() {
             if entry.key.kind != Kind::Papers || keys.len() == MOST_PAPERS {
                 return None;
             }
-            signs.push(sign(&entry.key.id)?);
+            if !matches!(entry.data, Data::Stray(_)) {
+                signs.add(&entry.key.id)?;
+            }
             if let Data::Note(_, links) = &entry.data {
-                signs.extend(links.iter().filter_map(|link| sign(&link.target)));
+                // A link that has no sign and leads to a note is found dead, below.
+                links.iter().for_each(|link| _ = signs.add(&link.target));
             }
             keys.push(entry.key.clone());
         }
     }
-    let signs = Regex::new(&format!("(?-u){}", signs.join("|"))).ok()?;
-    let mut narrow = snapshot.clone();
-    narrow.load_matching(&[Kind::Papers], Some(&signs));
+    let part = Part { files: files.iter().cloned().collect(), search: &|text| signs.may_be_in(text) };
+    let narrow = snapshot.with_part(&part, keys.clone());
 
     let was_moved = |key: &Key| {
         let mut decisions = narrow.corpus().entries(key).iter().filter_map(|entry| entry.decision());
@@ -52,17 +52,4 @@ pub fn about_papers(snapshot: &Snapshot, files: &[RelPath]) -> Option<Snapshot> 
     let is_loaded = |path: &RelPath| narrow.corpus().loaded_source(path).is_some();
     let is_enough = files.iter().all(is_loaded) && !keys.iter().any(|key| was_moved(key) || misses_something(key));
     is_enough.then_some(narrow)
-}
-
-/// A pattern for the digits that every spelling of an id has, if they are enough to be rare.
-fn sign(id: &str) -> Option<String> {
-    let is_number = |text: &str| text.len() >= 4 && text.bytes().all(|byte| byte.is_ascii_digit());
-    match id.strip_prefix("arxiv:").and_then(|id| id.split_once('.')) {
-        Some((month, number)) if is_number(month) && is_number(number) => Some(format!("{month}[^0-9]{{1,5}}{number}")),
-        _ => id
-            .split(|c: char| !c.is_ascii_digit())
-            .filter(|run| is_number(run))
-            .max_by_key(|run| run.len())
-            .map(String::from),
-    }
 }

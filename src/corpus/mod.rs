@@ -14,7 +14,7 @@ use read::Reader;
 pub use read::{any_bill, normalised, page_key, unreadable_notes};
 use serde_json::Value;
 pub use source::{Source, Stored};
-pub use update::folders_of;
+pub use update::{Part, Search, folders_of};
 
 use crate::{
     document,
@@ -40,6 +40,13 @@ pub enum Presence {
     Missing,
     /// A symbolic link takes it out of the repository.
     Outside,
+}
+
+/// Why a cited file gave no bytes.
+pub enum Unread {
+    Missing,
+    Outside,
+    Faulty(Problem),
 }
 
 #[derive(Clone)]
@@ -83,7 +90,7 @@ impl Corpus {
         Role::of(path.as_str(), &self.project.config.places)
     }
 
-    /// From now on, a sound file of one record is read again when its text is wanted. For a corpus that is never edited.
+    /// From now on, a sound file's text is read again when it is wanted. For a corpus that is never edited.
     pub fn forget_texts(&mut self) {
         // Comparing citations wants the text of every paper that was looked up.
         self.forgets_texts = self.listing.with_role(Role::Lookups).next().is_none();
@@ -91,13 +98,15 @@ impl Corpus {
 
     /// `None` if there is no such file.
     fn read(&self, path: &RelPath, role: Role) -> Option<Arc<Source>> {
-        self.read_from(path, role, || self.bytes(path)).map(Arc::new)
+        self.if_there(self.reader(path, role).read(|| self.bytes(path))).map(Arc::new)
     }
 
-    fn read_from(&self, path: &RelPath, role: Role, bytes: impl FnMut() -> Result<Vec<u8>, Problem>) -> Option<Source> {
-        let reader = Reader { project: &self.project, path, role, earlier: self.sources.get(path).map(Arc::as_ref) };
-        let source = reader.read(bytes);
-        (source.text.is_some() || self.exists(path)).then_some(source)
+    fn reader<'a>(&'a self, path: &'a RelPath, role: Role) -> Reader<'a> {
+        Reader { project: &self.project, path, role, earlier: self.sources.get(path).map(Arc::as_ref), search: None }
+    }
+
+    fn if_there(&self, source: Source) -> Option<Source> {
+        (source.text.is_some() || self.exists(&source.path)).then_some(source)
     }
 
     /// Whether anything at all has this name, be it a link that leads nowhere.
@@ -110,13 +119,7 @@ impl Corpus {
 
     /// Some other version of a file, such as git's, read as this corpus would read it.
     pub fn read_version(&self, path: &RelPath, bytes: Vec<u8>) -> Option<Arc<Source>> {
-        let reader = Reader {
-            project: &self.project,
-            path,
-            role: self.role(path)?,
-            earlier: self.sources.get(path).map(Arc::as_ref),
-        };
-        Some(Arc::new(reader.read(|| Ok(bytes.clone()))))
+        Some(Arc::new(self.reader(path, self.role(path)?).read(|| Ok(bytes.clone()))))
     }
 
     /// The entries about a record, and those that mention it.
@@ -126,6 +129,12 @@ impl Corpus {
 
     pub fn loaded_source(&self, path: &RelPath) -> Option<&Arc<Source>> {
         self.sources.get(path)
+    }
+
+    /// A loaded file, for the sake of its text.
+    pub fn loaded_text(&self, path: &RelPath) -> Option<Arc<Source>> {
+        let source = self.sources.get(path)?.with_text(|| self.bytes(path).unwrap_or_default());
+        source.text.is_some().then_some(source)
     }
 
     /// A file in the given role. One that is not loaded is read now, since what a record cites is always read.
@@ -138,16 +147,15 @@ impl Corpus {
         // A claim can cite any file as a receipt, also one that is loaded in another role or not at all.
         let may_be_cited = entry.key == Key::at(entry.key.kind, &entry.path) && role.kind() == Some(entry.key.kind);
         let source = if may_be_cited { self.source(&entry.path, role) } else { self.sources.get(&entry.path).cloned() };
-        let source = source.and_then(|old| if old.is_forgotten { self.read(&old.path, old.role) } else { Some(old) });
         let gone = || Arc::new(Source::new(entry.path.clone(), role, None, Vec::new()));
-        Stored::new(source.unwrap_or_else(gone), entry)
+        Stored::new(&source.unwrap_or_else(gone), entry, || self.bytes(&entry.path).unwrap_or_default())
     }
 
     /// An entry's fields as stored.
     pub fn fields(&self, entry: &Arc<Entry>) -> Value {
         match entry.audit() {
             Some(audit) if matches!(entry.layout, Layout::NoFields) => audit.fields(),
-            _ => self.stored(entry).fields(),
+            _ => self.stored(entry).fields().into(),
         }
     }
 
@@ -159,9 +167,22 @@ impl Corpus {
         }
     }
 
+    /// A cited file's bytes, if it lies within the repository.
+    pub fn cited_bytes(&self, path: &RelPath) -> Result<Vec<u8>, Unread> {
+        let small = || document::read_without_links(&path.under(&self.project.root));
+        if let Some(bytes) = (!self.planned.contains_key(path)).then(small).flatten() {
+            return Ok(bytes);
+        }
+        match self.presence(path) {
+            Presence::Present => self.bytes(path).map_err(Unread::Faulty),
+            Presence::Missing => Err(Unread::Missing),
+            Presence::Outside => Err(Unread::Outside),
+        }
+    }
+
     /// A cited file's text, if it is text and lies within the repository.
     pub fn cited_text(&self, path: &RelPath) -> Option<String> {
-        (self.presence(path) == Presence::Present).then(|| self.bytes(path).and_then(document::decode).ok())?
+        document::decode(self.cited_bytes(path).ok()?).ok()
     }
 
     pub fn presence(&self, path: &RelPath) -> Presence {
@@ -170,7 +191,7 @@ impl Corpus {
         match self.planned.get(path) {
             Some(Some(_)) => Presence::Present,
             Some(None) => Presence::Missing,
-            None if is_reached_without_links(&file) => Presence::Present,
+            None if document::is_reached_without_links(&file) => Presence::Present,
             None => match file.canonicalize() {
                 Ok(real) if real.starts_with(root) => Presence::Present,
                 Ok(_) => Presence::Outside,
@@ -214,16 +235,4 @@ impl Corpus {
         self.recency = Arc::default();
         Touched::from_iter([Self::history_key()])
     }
-}
-
-/// One question to the system, where resolving the path asks one for each of its parts.
-#[cfg(target_os = "linux")]
-fn is_reached_without_links(file: &std::path::Path) -> bool {
-    use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
-    openat2(CWD, file, OFlags::PATH | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS).is_ok()
-}
-
-#[cfg(not(target_os = "linux"))]
-fn is_reached_without_links(_: &std::path::Path) -> bool {
-    false
 }

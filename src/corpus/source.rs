@@ -6,15 +6,14 @@ use std::{
 };
 
 use foldhash::HashMap;
-use serde_json::Value;
 
 use super::{Entry, Layout};
 use crate::{
-    document::{self, Aim, Lines, Outline, Pointer, Step, Syntax},
+    document::{self, Aim, Lines, Outline, Parsed, Pointer, Step, Syntax, ValueRef},
     finding::Spot,
     path::RelPath,
     project::Role,
-    record::paper,
+    record::paper::{self, Sweep},
 };
 
 pub struct Slot {
@@ -29,7 +28,7 @@ pub struct Source {
     pub text: Option<String>,
     pub slots: Vec<Slot>,
     /// Its text was let go to save memory.
-    pub(super) is_forgotten: bool,
+    is_forgotten: bool,
     lazy: OnceLock<Box<Lazy>>,
 }
 
@@ -39,6 +38,8 @@ struct Lazy {
     lines: OnceLock<Lines>,
     outline: OnceLock<Option<Outline>>,
     slot_by_address: OnceLock<HashMap<usize, usize>>,
+    /// A forgotten text, read again.
+    recalled: OnceLock<Arc<Source>>,
 }
 
 impl Source {
@@ -47,10 +48,22 @@ impl Source {
     }
 
     pub(super) fn forget_text(&mut self) {
-        let is_one_record = matches!(self.role, Role::Note | Role::Card | Role::Receipt | Role::Audit);
-        if is_one_record && matches!(&self.slots[..], [only] if only.entry.faults.is_empty()) {
+        let is_one_of_many = matches!(self.role, Role::Note | Role::Sweep | Role::Card | Role::Receipt | Role::Audit);
+        if is_one_of_many && self.entries().all(|entry| entry.faults.is_empty()) {
             (self.text, self.is_forgotten) = (None, true);
         }
+    }
+
+    /// Itself, or if its text was let go, a source that has the text and no entries.
+    pub(super) fn with_text(self: &Arc<Self>, bytes: impl FnOnce() -> Vec<u8>) -> Arc<Self> {
+        if !self.is_forgotten {
+            return Arc::clone(self);
+        }
+        let text = || match self.role {
+            Role::Sweep => Some(Sweep::text_of(bytes())),
+            _ => document::decode(bytes()).ok(),
+        };
+        Arc::clone(self.lazy().recalled.get_or_init(|| Self::new(self.path.clone(), self.role, text(), vec![]).into()))
     }
 
     pub fn text(&self) -> &str {
@@ -92,8 +105,12 @@ pub struct Stored {
 }
 
 impl Stored {
-    pub(super) fn new(source: Arc<Source>, entry: &Arc<Entry>) -> Self {
+    /// `bytes` reads the file, if its text was let go.
+    pub(super) fn new(source: &Arc<Source>, entry: &Arc<Entry>, bytes: impl FnOnce() -> Vec<u8>) -> Self {
         let range = source.slots.get(source.slot_of(entry)).map_or(0..0, |slot| slot.range.clone());
+        let source = source.with_text(bytes);
+        // Someone may have changed a file that is read again.
+        let range = source.text().floor_char_boundary(range.start)..source.text().floor_char_boundary(range.end);
         Self { source, entry: Arc::clone(entry), range }
     }
 
@@ -117,20 +134,23 @@ impl Stored {
     }
 
     /// The fields as stored, parsed again: the corpus keeps no trees.
-    pub fn fields(&self) -> Value {
-        if let Layout::Within(within) = &self.entry.layout {
-            return within.1.clone();
+    pub fn fields(&self) -> ValueRef<'_> {
+        let parse =
+            |(range, syntax, _): (Range<usize>, _, _)| document::parse_ref(&self.source.text()[range], syntax).ok();
+        match (&self.entry.layout, self.document().filter(|_| !self.is_within()).and_then(parse)) {
+            (Layout::Within(within), _) => (&within.1).into(),
+            (Layout::Item, Some(Parsed { value: ValueRef::List(mut items), .. })) => items.pop().unwrap_or_default(),
+            (_, parsed) => parsed.map(|parsed| parsed.value).unwrap_or_default(),
         }
-        let parsed = self.document().and_then(|(range, syntax, at)| {
-            let value = document::parse(&self.source.text()[range], syntax).ok()?.value;
-            if at.steps().is_empty() { Some(value) } else { at.get(&value).cloned() }
-        });
-        parsed.unwrap_or_default()
+    }
+
+    fn is_within(&self) -> bool {
+        matches!(self.entry.layout, Layout::Within(_))
     }
 
     /// Orders the entries of one file.
     pub fn start(&self) -> usize {
-        if matches!(self.entry.layout, Layout::Within(_)) { self.line() } else { self.range.start }
+        if self.is_within() { self.line() } else { self.range.start }
     }
 
     /// The line on which it starts.
@@ -144,9 +164,7 @@ impl Stored {
             Spot::Cited { path, line, column } => return (path.clone(), *line, *column),
             Spot::Value(field) => self.offset_of(field, Aim::Value),
             Spot::Name(field) => self.offset_of(field, Aim::Key),
-            Spot::Offset(_) if matches!(self.entry.layout, Layout::Within(_)) => {
-                self.offset_of(&Pointer::default(), Aim::Value)
-            }
+            Spot::Offset(_) if self.is_within() => self.offset_of(&Pointer::default(), Aim::Value),
             Spot::Offset(offset) => Some(self.range.start + offset),
         };
         let (line, column) = self.source.position(offset.unwrap_or(self.range.start));
@@ -167,7 +185,7 @@ impl Stored {
     /// Faults on papers use the note's names, and a sweep has others.
     fn as_stored(&self, field: &Pointer) -> Pointer {
         match (field.steps(), self.entry.paper().map(|_| self.fields())) {
-            ([Step::Key(name), rest @ ..], Some(Value::Object(stored))) => {
+            ([Step::Key(name), rest @ ..], Some(stored)) => {
                 let name = Step::Key(paper::stored_name(name, &stored).to_owned());
                 std::iter::once(name).chain(rest.iter().cloned()).collect()
             }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
-use regex::bytes::Regex;
 
 use super::{Corpus, Entry, Planned, Presence, Reader, Source, Touched, page_key, source::Slot};
 use crate::{
@@ -21,11 +20,20 @@ use crate::{
 /// A file's new source; `None` if it is gone.
 type Replacement = (RelPath, Option<Arc<Source>>);
 
+/// Whether a text may bear on what is sought.
+pub type Search<'s> = &'s (dyn Fn(&[u8]) -> bool + Sync);
+
+/// A part of the wiki: these notes and sweeps, and what the search finds in the others.
+pub struct Part<'s> {
+    pub files: HashSet<RelPath>,
+    pub search: Search<'s>,
+}
+
 impl Corpus {
     /// Reads the files of these kinds, and of those that they cannot be judged without. Returns the keys to judge.
     ///
-    /// With `signs`, the notes and sweeps that do not match it are left out for good.
-    pub fn load(&mut self, kinds: &[Kind], signs: Option<&Regex>) -> Vec<Key> {
+    /// With a `part`, the rest of the notes and sweeps is left out for good.
+    pub fn load(&mut self, kinds: &[Kind], part: Option<&Part>) -> Vec<Key> {
         let mut new = Vec::new();
         for kind in kinds {
             let needed: &[Kind] = match kind {
@@ -41,23 +49,10 @@ impl Corpus {
         self.loaded.extend(&new);
         let is_new = |role: Role| role.kind().is_some_and(|kind| new.contains(&kind));
         let files = self.listing.files.par_iter().filter(|(_, role)| is_new(*role));
-        let read = |folder: &mut FolderReader, (path, role): &(RelPath, Role)| {
-            let mut bytes = || match self.planned.contains_key(path) {
-                true => self.bytes(path),
-                false => folder.read(&path.under(&self.project.root)),
-            };
-            let mut source = match signs.filter(|_| matches!(role, Role::Note | Role::Sweep)) {
-                Some(signs) => {
-                    let bytes =
-                        Some(bytes()).filter(|bytes| bytes.as_ref().map_or(true, |bytes| signs.is_match(bytes)))?;
-                    self.read_from(path, *role, || bytes.clone())
-                }
-                None => self.read_from(path, *role, bytes),
-            };
-            source.iter_mut().filter(|_| self.forgets_texts).for_each(Source::forget_text);
-            Some((path.clone(), source.map(Arc::new)))
-        };
-        let mut sources: Vec<_> = files.map_init(FolderReader::default, read).flatten_iter().collect();
+        let read =
+            |folder: &mut FolderReader, (path, role): &(RelPath, Role)| self.first_read(folder, path, *role, part);
+        let mut sources: Vec<_> =
+            files.map_init(|| FolderReader::new(&self.project.root), read).flatten_iter().collect();
         if new.contains(&Kind::Files) {
             sources.extend(self.unlistable(&self.listing));
         }
@@ -74,6 +69,29 @@ impl Corpus {
         touched
     }
 
+    /// `None` if it is no concern of the part.
+    fn first_read(
+        &self,
+        folder: &mut FolderReader,
+        path: &RelPath,
+        role: Role,
+        part: Option<&Part>,
+    ) -> Option<Replacement> {
+        let mut bytes = || if self.planned.contains_key(path) { self.bytes(path) } else { folder.read(path) };
+        let part = part.filter(|part| matches!(role, Role::Note | Role::Sweep) && !part.files.contains(path));
+        let search = part.map(|part| part.search);
+        let mut searched = search.map(|_| bytes());
+        if let (Some(finds), Some(Ok(searched))) = (search, &searched)
+            && !finds(searched)
+        {
+            return None;
+        }
+        let reader = Reader { search, ..self.reader(path, role) };
+        let mut source = self.if_there(reader.read(|| searched.take().unwrap_or_else(&mut bytes)));
+        source.iter_mut().filter(|_| self.forgets_texts).for_each(Source::forget_text);
+        Some((path.clone(), source.map(Arc::new)))
+    }
+
     /// The faults of what discovery could not name or list.
     fn unlistable(&self, listing: &Listing) -> Vec<Replacement> {
         let misnamed = || Fault::new(Rule::FileName, Spot::START, "the file's name is not Unicode");
@@ -85,7 +103,7 @@ impl Corpus {
 
     /// For a file that holds no records, and is in the corpus only for its faults.
     fn fault_reader<'a>(&'a self, path: &'a RelPath) -> Reader<'a> {
-        Reader { project: &self.project, path, role: Role::Page, earlier: None }
+        self.reader(path, Role::Page)
     }
 
     /// Makes these the files' contents, whatever is on disk.

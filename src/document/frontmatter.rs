@@ -26,13 +26,12 @@ pub fn frontmatter(text: &str) -> Result<Frontmatter, Problem> {
     if text[bom_len(text)..start].trim_ascii_end() != "---" {
         return Err(problem("the file has no frontmatter", "begin it with its fields between two `---` lines"));
     }
-    let mut end = start;
-    while end < text.len() {
-        let line = &text[end..memchr::memchr(b'\n', &text.as_bytes()[end..]).map_or(text.len(), |at| end + at + 1)];
-        if matches!(line.trim_ascii_end(), "---" | "...") {
-            return Ok(Frontmatter { yaml: start..end, body: end + line.len()..text.len() });
+    let bytes = text.as_bytes();
+    let before = memchr::memchr_iter(b'\n', bytes).filter(|&at| matches!(bytes.get(at + 1), Some(b'-' | b'.')));
+    for line in before.map(|at| at + 1..next_line(text, at + 1)) {
+        if matches!(text[line.clone()].trim_ascii_end(), "---" | "...") {
+            return Ok(Frontmatter { yaml: start..line.start, body: line.end..text.len() });
         }
-        end += line.len();
     }
     Err(problem("the frontmatter is never closed", "add a `---` line after the last field"))
 }

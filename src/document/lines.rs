@@ -86,8 +86,8 @@ pub fn margin(text: &str, offset: usize) -> &str {
 
 /// A line's number of leading spaces, and the rest of it.
 pub fn split_indent(line: &str) -> (usize, &str) {
-    let rest = line.trim_start_matches(' ');
-    (line.len() - rest.len(), rest)
+    let indent = line.bytes().take_while(|&byte| byte == b' ').count();
+    (indent, &line[indent..])
 }
 
 /// The first offset from `offset` on that is neither white space nor in a YAML comment.

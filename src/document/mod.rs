@@ -16,18 +16,20 @@ mod split;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod value;
 mod write;
 
 pub use self::{
     change::Change,
     edit::edit,
-    file::{FolderReader, decode, read},
+    file::{FolderReader, decode, is_reached_without_links, read, read_without_links},
     frontmatter::{body, frontmatter},
     lines::{Lines, bom_len},
     outline::{Aim, Outline},
-    parse::{Parsed, parse},
+    parse::{Parsed, parse, parse_ref},
     pointer::{Pointer, Step},
     split::split_list,
+    value::{Member, ValueRef},
     write::{newline_of, write_new},
 };
 

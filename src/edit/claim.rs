@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     corpus::{Entry, Layout, Presence},
-    document::{self, Change, Pointer, Syntax},
+    document::{self, Change, Pointer, Syntax, ValueRef},
     error::{Error, Result},
     key::{Key, Kind},
     named::Named,
@@ -40,7 +40,7 @@ pub fn store(draft: &mut Draft, entry: &Arc<Entry>, form: &Form, mut terms: Term
             draft.decide(&entry.key, What::Rename { to: key.clone() }, terms.reason)?;
         }
     }
-    let (old, new) = (Claim::of(&form.original), Claim::of(form.fields()));
+    let (old, new) = (Claim::of(&(&form.original).into()), Claim::of(&form.fields().into()));
     explain_detached_audits(draft, &key, &old, &new, terms.reason)?;
     if old.status == new.status && !new.is(Status::Conjecture) && old.title != new.title {
         draft.notes.push("its evidence was confirmed for the old wording; demote it if the statement changed".into());
@@ -80,7 +80,7 @@ pub fn add(draft: &mut Draft, key: &Key, form: &Form) -> Result<()> {
         }
     });
     let passed = gates::follow(draft, key, &Value::Null, form.fields(), &Terms::default());
-    cite(draft, key, &Claim::of(&Value::Null), &Claim::of(form.fields()));
+    cite(draft, key, &Claim::of(&ValueRef::Null), &Claim::of(&form.fields().into()));
     passed
 }
 
@@ -113,7 +113,7 @@ pub fn shelf_for(snapshot: &Snapshot, reference: &str) -> Shelf {
 /// Returns whether the claim did not have it yet.
 pub fn attach(draft: &mut Draft, form: &mut Form, shelf: Shelf, typed: &str) -> Result<bool> {
     let reference = Reference::new(shelf, 0, typed.trim());
-    let claim = Claim::of(form.fields());
+    let claim = Claim::of(&form.fields().into());
     if claim.on(shelf).any(|own| is_same(own, &reference)) {
         return Ok(false);
     }
@@ -136,7 +136,7 @@ fn is_same(one: &Reference, other: &Reference) -> bool {
 
 /// Takes out the reference that is spelled so, or else the one whose file has that name.
 pub fn detach(form: &mut Form, text: &str, typed: &str) -> Result<bool> {
-    let claim = Claim::of(form.fields());
+    let claim = Claim::of(&form.fields().into());
     let spelled = claim.references.iter().find(|own| is_same(own, &Reference::new(own.shelf, 0, typed)));
     let mut named = claim.references.iter().filter(|own| own.path().is_some_and(|path| path.file_name() == typed));
     let Some(reference) = spelled.or_else(|| named.next().filter(|_| named.next().is_none())) else { return Ok(false) };

@@ -1,13 +1,12 @@
 //! A record's fields beside its schema, and the changes made to them so far.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Assignment;
 use crate::{
     corpus::{Layout, Stored},
     document::{self, Change, Pointer, Step, Syntax},
     error::{Error, Result},
-    inspect::as_registry,
     key::Kind,
     project::Project,
     schema::{Builtin, FieldInfo, Schema},
@@ -25,7 +24,7 @@ pub struct Form<'p> {
 impl<'p> Form<'p> {
     pub fn new(project: &'p Project, kind: Kind, fields: Value) -> Self {
         let (schema, root, at) = match kind {
-            Kind::Claims => (Builtin::Registry, as_registry(fields.clone()), Pointer::from("claims").index(0)),
+            Kind::Claims => (Builtin::Registry, json!({ "claims": [fields] }), Pointer::from("claims").index(0)),
             Kind::Cards => (Builtin::Card, fields.clone(), Pointer::default()),
             Kind::Bills => (Builtin::Bill, fields.clone(), Pointer::default()),
             _ => (Builtin::PaperNote, fields.clone(), Pointer::default()),

@@ -18,7 +18,7 @@ use crate::{
 };
 
 pub fn card(project: &Project, path: &RelPath, card: &Card, value: &Value) -> Vec<Fault> {
-    let mut faults = against(project, Builtin::Card, Rule::CardSchema, value);
+    let mut faults = against(project, Builtin::Card, Rule::CardSchema, &value.into());
     faults.extend(domain(&project.config.places.cards, path, value));
     let id = text(value, "id");
     if !id.is_empty() && id != path.stem() && card.kind != Some(CardKind::Unidentified) {

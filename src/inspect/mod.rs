@@ -3,12 +3,14 @@
 mod card;
 mod paper;
 
+use std::cell::LazyCell;
+
 pub use card::card;
 pub use paper::{NOTE_VERSION, is_later_note, paper};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::{
-    document::{Pointer, Step},
+    document::{Pointer, Step, ValueRef},
     finding::{Fault, Spot},
     project::Project,
     record::{
@@ -42,17 +44,10 @@ fn violated(rule: Rule, value: &Value, violation: Violation) -> Fault {
 }
 
 /// What the schema that fits best says of the value.
-pub fn against(project: &Project, schema: Builtin, rule: Rule, value: &Value) -> Vec<Fault> {
-    let verdicts = project.schemas.all(schema).iter().map(|schema| schema.violations(value));
-    let fewest = verdicts.min_by_key(Vec::len).unwrap_or_default();
-    fewest.into_iter().map(|violation| violated(rule, value, violation)).collect()
-}
-
-/// A registry of one claim, since the schema describes the registry.
-pub fn as_registry(claim: Value) -> Value {
-    let mut registry = json!({ "claims": [null] });
-    registry["claims"][0] = claim;
-    registry
+pub fn against(project: &Project, schema: Builtin, rule: Rule, value: &ValueRef) -> Vec<Fault> {
+    let verdicts = project.schemas.all(schema).iter().map(|schema| schema.violations_of(value));
+    let (fewest, value) = (verdicts.min_by_key(Vec::len).unwrap_or_default(), LazyCell::new(|| value.to_value()));
+    fewest.into_iter().map(|violation| violated(rule, &value, violation)).collect()
 }
 
 /// Faults of the registry around its claims.
@@ -62,9 +57,11 @@ pub fn registry(project: &Project, value: &Value) -> Vec<Fault> {
     outside_claims.map(|violation| violated(Rule::ClaimSchema, value, violation)).collect()
 }
 
-pub fn claim(project: &Project, claim: &Claim, value: Value) -> Vec<Fault> {
-    let registry = as_registry(value);
-    let violations = project.schemas.get(Builtin::Registry).violations(&registry).into_iter();
+pub fn claim(project: &Project, claim: &Claim, value: ValueRef) -> Vec<Fault> {
+    // The schema describes the registry.
+    let registry = ValueRef::map("claims", ValueRef::List(vec![value]));
+    let violations = project.schemas.get(Builtin::Registry).violations_of(&registry).into_iter();
+    let registry = LazyCell::new(|| registry.to_value());
     let within = violations.filter(|violation| violation.field.len() >= 2 && violation.field[0] == "claims");
     let faults = within.map(|mut violation| {
         violation.field.drain(..2);

@@ -1,10 +1,9 @@
 //! Rules on one description of a paper.
 
-use serde_json::Value;
-
 use super::against;
 use crate::{
     config::Taxonomy,
+    document::ValueRef,
     finding::Fault,
     project::Project,
     record::{
@@ -19,12 +18,17 @@ use crate::{
 
 pub const NOTE_VERSION: &str = "1.0";
 
-pub fn is_later_note(fields: &Value) -> bool {
-    !fields["schema_version"].is_null() && !matches!(plain(&fields["schema_version"]).as_str(), "1" | NOTE_VERSION)
+pub fn is_later_note(fields: &ValueRef) -> bool {
+    let is_known = |version: &str| matches!(version, "1" | NOTE_VERSION);
+    match &fields["schema_version"] {
+        ValueRef::Null => false,
+        ValueRef::Text(version) => !is_known(version),
+        other => !is_known(&plain(&other.to_value())),
+    }
 }
 
 /// The faults of normalised fields, held to the schema of a sweep entry or of a note.
-pub fn paper(project: &Project, schema: Builtin, fields: &Value, doubts: Vec<Doubt>) -> Vec<Fault> {
+pub fn paper(project: &Project, schema: Builtin, fields: &ValueRef, doubts: Vec<Doubt>) -> Vec<Fault> {
     let filed = schema == Builtin::PaperNote;
     if filed && is_later_note(fields) {
         let message =
@@ -53,7 +57,7 @@ pub fn paper(project: &Project, schema: Builtin, fields: &Value, doubts: Vec<Dou
             faults.push(fault);
         }
     }
-    if fields["verdict"] == "known_bill" && fields["bill"].is_null() {
+    if fields["verdict"].text() == "known_bill" && fields["bill"].is_null() {
         faults.push(Fault::new(Rule::PaperNoBill, "bill", "`known_bill` names no bill").warning_unless(filed));
     }
     if !filed && fields["verdict"].is_null() {
@@ -64,15 +68,20 @@ pub fn paper(project: &Project, schema: Builtin, fields: &Value, doubts: Vec<Dou
     faults
 }
 
-fn unknown_values(taxonomy: &Taxonomy, fields: &Value) -> impl Iterator<Item = Fault> {
+fn unknown_values(taxonomy: &Taxonomy, fields: &ValueRef) -> impl Iterator<Item = Fault> {
     taxonomy.fields.iter().filter_map(|(name, allowed)| {
-        let is_allowed = |value: &Value| {
-            let has_prefix =
-                |prefix: &str| prefix.ends_with(':') && value.as_str().is_some_and(|text| text.starts_with(prefix));
-            value.is_null() || allowed.contains(value) || allowed.iter().filter_map(Value::as_str).any(has_prefix)
+        let is_allowed = |value: &ValueRef| match value.as_str() {
+            Some(text) => {
+                let covers = |word: &str| word == text || (word.ends_with(':') && text.starts_with(word));
+                allowed.iter().filter_map(|word| word.as_str()).any(covers)
+            }
+            None => value.is_null() || allowed.contains(&value.to_value()),
         };
-        let values = fields[name].as_array().map_or(std::slice::from_ref(&fields[name]), Vec::as_slice);
-        let unknown = plain(values.iter().find(|value| !allowed.is_empty() && !is_allowed(value))?);
+        let values = match &fields[name] {
+            ValueRef::List(items) => items,
+            one => std::slice::from_ref(one),
+        };
+        let unknown = plain(&values.iter().find(|value| !allowed.is_empty() && !is_allowed(value))?.to_value());
         let message = format!("`{}` is no known `{name}`", truncate(&unknown, 60));
         let help = format!(
             "use one of {}, or list it under `papers.fields` in referee.toml",

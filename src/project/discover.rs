@@ -3,6 +3,7 @@
 //! The walk asks the ignore rules only about folders and candidates, and reads git's index only if they said no.
 
 use std::{
+    borrow::Cow,
     collections::HashSet,
     fs,
     path::{Path, PathBuf},
@@ -120,11 +121,13 @@ impl Walk<'_> {
             .map(|ignores| ignores.clone().and(folder, &folder.join(".gitignore")));
         let ignores = own_rules.as_ref().or(ignores);
 
+        let is_unicode = folder.strip_prefix(self.root).is_ok_and(|folder| folder.to_str().is_some());
         let mut folders = Vec::new();
         let mut path = String::from(prefix);
         for (name, kind) in &entries {
             path.truncate(prefix.len());
-            path.push_str(&name.to_string_lossy());
+            let unicode = name.to_str();
+            path.push_str(&unicode.map_or_else(|| name.to_string_lossy(), Cow::Borrowed));
             let Ok(kind) = kind else { continue };
             if name == ".git" || path == ".referee/local" {
                 continue;
@@ -142,7 +145,7 @@ impl Walk<'_> {
             } else if is_folder {
                 folders.push((folder.join(name), format!("{path}/")));
             } else if let (Some(role), Ok(path)) = (role, RelPath::new(&path)) {
-                match name.to_str().and(folder.strip_prefix(self.root).ok().and_then(Path::to_str)) {
+                match unicode.filter(|_| is_unicode) {
                     Some(_) => listing.files.push((path, role)),
                     None => listing.misnamed.extend(role.holds_records().then_some(path)),
                 }

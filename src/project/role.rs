@@ -3,7 +3,7 @@
 use crate::{
     config::Places,
     key::Kind,
-    path::RelPath,
+    path::{RelPath, split_last},
     record::{audit, decision, lookup},
     schema::Builtin,
 };
@@ -27,8 +27,8 @@ pub enum Role {
 
 impl Role {
     pub fn of(path: &str, places: &Places) -> Option<Self> {
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let (folder, name) = split_last(path, b'/').unwrap_or(("", path));
+        let extension = split_last(name, b'.').map_or("", |(_, extension)| extension);
         let within = |place: &RelPath| path.strip_prefix(place.as_str()).is_some_and(|rest| rest.starts_with('/'));
         let in_schemas = || folder == "schemas" || folder.ends_with("/schemas");
         let is_index = || name.eq_ignore_ascii_case("README.md") || name.eq_ignore_ascii_case("index.md");

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
-use super::{audit, text, texts};
+use super::audit;
 use crate::{
-    document::Pointer,
+    document::{Pointer, ValueRef},
     named::{Named, named_enum},
     path::{BadPath, RelPath},
 };
@@ -161,14 +159,14 @@ pub struct Claim {
 }
 
 impl Claim {
-    pub fn of(value: &Value) -> Self {
+    pub fn of(value: &ValueRef) -> Self {
         let lean = value["lean"].as_str().map(|lean| Reference::new(Shelf::Lean, 0, lean));
         let listed = [Shelf::Receipts, Shelf::Sources].into_iter().flat_map(|shelf| {
-            texts(&value[shelf.as_str()]).map(move |(index, text)| Reference::new(shelf, index, text))
+            value[shelf.as_str()].texts().map(move |(index, text)| Reference::new(shelf, index, text))
         });
         Self {
-            title: text(value, "title").trim_end().into(),
-            status: Status::named(text(value, "status")),
+            title: value["title"].text().trim_end().into(),
+            status: Status::named(value["status"].text()),
             references: lean.into_iter().chain(listed).collect(),
         }
     }

@@ -1,9 +1,6 @@
 //! A review receipt: which model saw which files, and the hash of what it answered.
 
-use serde_json::Value;
-
-use super::{text, texts};
-use crate::path::RelPath;
+use crate::{document::ValueRef, path::RelPath};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Receipt {
@@ -16,12 +13,12 @@ pub struct Receipt {
 }
 
 impl Receipt {
-    pub fn of(value: &Value) -> Self {
+    pub fn of(value: &ValueRef) -> Self {
         Self {
-            model: text(value, "model").into(),
-            answer_path: text(value, "answer_path").into(),
-            answer_sha256: text(value, "answer_sha256").into(),
-            context_files: texts(&value["context_files"]).filter_map(|(_, path)| RelPath::new(path).ok()).collect(),
+            model: value["model"].text().into(),
+            answer_path: value["answer_path"].text().into(),
+            answer_sha256: value["answer_sha256"].text().into(),
+            context_files: value["context_files"].texts().filter_map(|(_, path)| RelPath::new(path).ok()).collect(),
             previous_answer: value["previous_answer_path"].as_str().map(String::from),
         }
     }

@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
+use smol_str::{SmolStr, ToSmolStr};
 
 use super::{
     bill::{BillId, Table},
     decision::SightingId,
-    items,
     paper::PaperId,
-    text,
 };
 use crate::{
     digest,
+    document::ValueRef,
     key::{Key, Kind},
     named::named_enum,
 };
@@ -48,7 +47,7 @@ pub enum PaperVerdict {
     Rebuttal,
     NeedsGate,
     NeedsGateDeclaration,
-    Other(Arc<str>),
+    Other(SmolStr),
 }
 
 impl PaperVerdict {
@@ -76,28 +75,28 @@ pub struct Paper {
     pub title: Arc<str>,
     pub verdict: Option<PaperVerdict>,
     pub bill: Option<BillId>,
-    pub meta_cost: Option<Arc<str>>,
+    pub meta_cost: Option<SmolStr>,
     pub confidence: Option<f64>,
-    pub date: Option<Arc<str>>,
-    pub watchlist_tier: Option<Arc<str>>,
+    pub date: Option<SmolStr>,
+    pub watchlist_tier: Option<SmolStr>,
     /// The papers that rebut it.
-    pub rebuttals: Vec<PaperId>,
+    pub rebuttals: Box<[PaperId]>,
 }
 
 impl Paper {
     /// Reads normalised fields.
-    pub fn of(fields: &Value) -> Self {
-        let optional = |field: &str| fields[field].as_str().map(Arc::from);
-        let rebuttals = items(&fields["rebuttal_papers"]).iter();
+    pub fn of(fields: &ValueRef) -> Self {
+        let optional = |field: &str| fields[field].as_str().map(SmolStr::from);
+        let rebuttals = fields["rebuttal_papers"].items().iter();
         Self {
-            title: text(fields, "title").into(),
+            title: fields["title"].text().into(),
             verdict: fields["verdict"].as_str().map(PaperVerdict::new),
             bill: fields["bill"].as_str().and_then(BillId::parse),
             meta_cost: optional("meta_cost"),
             confidence: fields["confidence"].as_f64(),
             date: optional("date"),
             watchlist_tier: optional("watchlist_tier"),
-            rebuttals: rebuttals.filter_map(|rebuttal| PaperId::parse(text(rebuttal, "paper_id")).ok()).collect(),
+            rebuttals: rebuttals.filter_map(|rebuttal| PaperId::parse(rebuttal["paper_id"].text()).ok()).collect(),
         }
     }
 
@@ -141,12 +140,12 @@ pub struct Bill {
 
 impl From<&PaperId> for Key {
     fn from(id: &PaperId) -> Self {
-        Self::new(Kind::Papers, id.clone().into_arc())
+        Self::new(Kind::Papers, id.shared())
     }
 }
 
 impl From<BillId> for Key {
     fn from(id: BillId) -> Self {
-        Self::new(Kind::Bills, id.to_string())
+        Self::new(Kind::Bills, id.to_smolstr())
     }
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::{Judged, Probe, State};
 use crate::{
-    corpus::{Data, Entry, Presence},
+    corpus::{Data, Entry, Presence, Unread},
     digest::{self, Match},
     document::{self, Pointer},
     finding::{Fault, Severity, Spot},
@@ -181,11 +181,12 @@ fn rehash(probe: &Probe, audit: &RelPath, input: &Input) -> Rehashed {
     let root = &probe.corpus().project.root;
     let on_disk = root.join(audit.folder()).join(&input.path);
     let path = audit.beside(&input.path).ok().or_else(|| RelPath::below(root, &on_disk));
-    let bytes = match &path {
-        Some(path) if probe.presence(path) == Presence::Missing => Err(InputState::Missing),
+    let bytes = match path.as_ref().map(|path| probe.bytes(path)) {
+        Some(Err(Unread::Missing)) => Err(InputState::Missing),
         _ if !input.is_well_formed() => Err(InputState::Uncheckable),
-        Some(path) => probe.bytes(path).map_err(|_| InputState::Uncheckable),
-        None => document::read(&on_disk).map_err(|_| InputState::Uncheckable),
+        Some(Ok(bytes)) => Ok(bytes),
+        Some(Err(Unread::Faulty(_))) => Err(InputState::Uncheckable),
+        Some(Err(Unread::Outside)) | None => document::read(&on_disk).map_err(|_| InputState::Uncheckable),
     };
     let state = match bytes.map(|bytes| digest::compare(&bytes, &input.sha256)) {
         Ok(Match::Same) => InputState::Fresh,

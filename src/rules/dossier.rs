@@ -102,7 +102,7 @@ impl<'c> Dossier<'c> {
             disagreements,
         };
         if !dossier.corrections.is_empty() || matches!(base, Base::Kept(..)) {
-            dossier.paper = Paper::of(&dossier.fields()).into();
+            dossier.paper = Paper::of(&dossier.fields().into()).into();
         }
         dossier.citation = dossier.citation_of(&dossier.paper.title, || dossier.fields());
         Some(dossier)
@@ -158,7 +158,7 @@ impl<'c> Dossier<'c> {
 
     /// The registry's best answer for the id, whatever title was cited.
     pub fn lookup(&self) -> Option<&'c Lookup> {
-        lookup::best(self.probe.lookups(Arc::clone(&self.probe.key.id)))
+        lookup::best(self.probe.lookups(self.probe.key.id.clone()))
     }
 
     pub fn is_disputed(&self) -> bool {
@@ -204,8 +204,7 @@ pub fn comparison(fields: &Value, work: &Work) -> Comparison {
 }
 
 fn looked_up(probe: &Probe, title: &str, fields: impl FnOnce() -> Value) -> Citation {
-    let lookups =
-        probe.lookups(Arc::clone(&probe.key.id)).filter(|lookup| lookup.titles.iter().any(|cited| cited == title));
+    let lookups = probe.lookups(probe.key.id.clone()).filter(|lookup| lookup.titles.iter().any(|cited| cited == title));
     match lookup::best(lookups).map(|lookup| &lookup.answer) {
         None => Citation::Unchecked,
         Some(Answer::NotFound) => Citation::NotFound,
@@ -291,7 +290,7 @@ pub fn likeliest<'c>(
         }
     };
     prefer(&|sighting| !sighting.citation.is_invented());
-    let corrected = Paper::of(&corrections.clone().into());
+    let corrected = Paper::of(&Value::from(corrections.clone()).into());
     for (_, agree) in FIELDS.iter().filter(|(field, _)| corrections.contains_key(*field)) {
         prefer(&|sighting| agree(sighting.paper, &corrected));
     }

@@ -177,7 +177,7 @@ fn bill(probe: &Probe) -> Option<Judged> {
 }
 
 fn file(probe: &Probe) -> Option<Judged> {
-    let mut judged = Judged::new(probe.own().next()?, Arc::clone(&probe.key.id), State::None);
+    let mut judged = Judged::new(probe.own().next()?, probe.key.id.clone().into(), State::None);
     for entry in probe.own() {
         judged.flag(entry, entry.faults.iter().cloned());
         if let Data::Links(links) = &entry.data {

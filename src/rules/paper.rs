@@ -89,7 +89,7 @@ pub fn unfiled_flags(probe: &Probe, dossier: &Dossier) -> Vec<Flag> {
     let amended = dossier.is_amended();
     if amended {
         let (fields, doubts) = dossier.fields_with(dossier.base, &Default::default());
-        let faults = inspect::paper(&probe.corpus().project, Builtin::SweepEntry, &fields, doubts);
+        let faults = inspect::paper(&probe.corpus().project, Builtin::SweepEntry, &fields.into(), doubts);
         flags.extend(faults.into_iter().map(|fault| flag(home, fault)));
     }
     for Sighting { entry, .. } in dossier.sightings.iter().filter(|_| !matches!(dossier.base, Base::Kept(..))) {

@@ -2,13 +2,14 @@
 
 use std::{cell::RefCell, sync::Arc};
 
+use smol_str::SmolStr;
+
 use crate::{
     config::Config,
-    corpus::{Corpus, Entry, Presence, page_key},
+    corpus::{Corpus, Entry, Presence, Unread, page_key},
     external::lean,
     key::{Key, Kind},
     path::RelPath,
-    problem::Problem,
     project::Role,
     record::{
         bill::BillId,
@@ -80,7 +81,7 @@ impl<'c> Probe<'c> {
         )
     }
 
-    pub fn lookups(&self, id: Arc<str>) -> impl Iterator<Item = &'c Lookup> + use<'c> {
+    pub fn lookups(&self, id: SmolStr) -> impl Iterator<Item = &'c Lookup> + use<'c> {
         self.entries(Key::new(Kind::Citations, id)).iter().filter_map(|entry| entry.lookup())
     }
 
@@ -102,9 +103,9 @@ impl<'c> Probe<'c> {
         self.corpus.presence(path)
     }
 
-    pub fn bytes(&self, path: &RelPath) -> Result<Vec<u8>, Problem> {
+    pub fn bytes(&self, path: &RelPath) -> Result<Vec<u8>, Unread> {
         self.note(Key::file(path));
-        self.corpus.bytes(path)
+        self.corpus.cited_bytes(path)
     }
 
     pub fn text(&self, path: &RelPath) -> Option<String> {

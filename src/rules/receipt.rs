@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Judged, Probe, State};
 use crate::{
-    corpus::{Entry, Presence},
+    corpus::{Entry, Presence, Unread},
     digest::{self, Match},
     finding::Fault,
     path::RelPath,
@@ -50,14 +50,11 @@ fn answer_fault(probe: &Probe, receipt: &Receipt) -> Option<Fault> {
         Ok(path) => path,
         Err(why) => return missing(why.to_string()),
     };
-    let bytes = match probe.presence(&path) {
-        Presence::Missing => return missing("does not exist".into()),
-        Presence::Outside => return missing("leads outside the repository".into()),
-        Presence::Present => probe.bytes(&path),
-    };
     let changed = |message| Fault::new(Rule::ReceiptAnswerHash, "answer_sha256", message);
-    match bytes.map(|bytes| digest::compare(&bytes, &receipt.answer_sha256)) {
-        Err(problem) => missing(format!("cannot be read: {}", problem.message)),
+    match probe.bytes(&path).map(|bytes| digest::compare(&bytes, &receipt.answer_sha256)) {
+        Err(Unread::Missing) => missing("does not exist".into()),
+        Err(Unread::Outside) => missing("leads outside the repository".into()),
+        Err(Unread::Faulty(problem)) => missing(format!("cannot be read: {}", problem.message)),
         Ok(Match::Same) => None,
         Ok(Match::Different) => Some(changed(format!("{stated} does not match its hash: it changed after the review"))),
         Ok(Match::LineEndsDiffer) => {

@@ -64,12 +64,14 @@ fn agree(ours: Builtin, theirs: &str, records: &[Value]) {
     let mut additions: Vec<_> = records.iter().flat_map(descendants).filter_map(Value::as_object).flatten().collect();
     additions.sort_by_key(|(key, _)| *key);
     additions.dedup_by_key(|(key, _)| *key);
+    // The crate on its own values, so that how ours are shown to it is tested too.
+    let reference = jsonschema::validator_for(&document).unwrap();
     let (ours, theirs) = (compile(ours.document()), compile(document));
     let (mut accepted, mut rejected) = (0, 0);
     for record in records {
         assert_eq!(ours.violations(record), []);
         for mutant in mutants(record, &words, &additions) {
-            let is_valid = theirs.validator.is_valid(&mutant);
+            let is_valid = reference.is_valid(&mutant);
             for violations in [ours.violations(&mutant), theirs.violations(&mutant)] {
                 assert_eq!(violations.is_empty(), is_valid, "{mutant}\n{violations:?}");
                 // The wording of last resort speaks of the schema, and these formats should never need it.

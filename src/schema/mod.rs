@@ -6,6 +6,7 @@
 mod explain;
 mod field;
 mod files;
+mod instance;
 mod node;
 mod read;
 mod words;
@@ -19,7 +20,8 @@ use jsonschema::{ValidationError, Validator, error::ValidationErrorKind};
 use serde_json::Value;
 
 pub use self::field::{FieldInfo, JsonType};
-use self::files::Files;
+use self::{files::Files, instance::Borrowed};
+use crate::document::ValueRef;
 
 /// The keys that lead to a value, with list indices as decimal text.
 pub type FieldPath = Vec<String>;
@@ -70,20 +72,24 @@ pub enum ViolationKind {
 #[derive(Debug)]
 pub struct Schema {
     files: Files,
-    validator: Validator,
+    validator: Validator<Borrowed>,
 }
 
 impl Schema {
     /// `sibling` supplies, by its name, a file to which a `$ref` points. Nothing else is ever fetched.
     pub fn compile(document: Value, sibling: &dyn Fn(&str) -> Option<Value>) -> Result<Self, String> {
         let files = Files::gather(document, sibling);
-        let options = jsonschema::options().with_retriever(files.clone());
+        let options = jsonschema::options_for::<Borrowed>().with_retriever(files.clone());
         let validator = options.build(files.main()).map_err(|error| why_unusable(&error))?;
         Ok(Self { files, validator })
     }
 
     /// Everything that is wrong with `value`: empty exactly if it is valid.
     pub fn violations(&self, value: &Value) -> Vec<Violation> {
+        self.violations_of(&value.into())
+    }
+
+    pub fn violations_of(&self, value: &ValueRef) -> Vec<Violation> {
         if self.validator.is_valid(value) { Vec::new() } else { explain::violations(self, value) }
     }
 }

@@ -20,7 +20,7 @@ use sketch::Sketch;
 pub use tally::Tally;
 
 use crate::{
-    corpus::{Corpus, Planned, Touched, folders_of},
+    corpus::{Corpus, Part, Planned, Touched, folders_of},
     error::Result,
     finding::Finding,
     key::{Key, Kind},
@@ -72,15 +72,18 @@ impl Snapshot {
     }
 
     pub fn load(&mut self, kinds: &[Kind]) {
-        self.load_matching(kinds, None);
-    }
-
-    /// With `signs`, the snapshot lacks the notes and sweeps that do not match, and so is wrong about their papers.
-    pub fn load_matching(&mut self, kinds: &[Kind], signs: Option<&regex::bytes::Regex>) {
-        let touched = self.corpus.load(kinds, signs);
+        let touched = self.corpus.load(kinds, None);
         if !touched.is_empty() {
             self.judge(touched);
         }
+    }
+
+    /// With only a part of the wiki loaded, and only these of its papers judged.
+    pub fn with_part(&self, part: &Part, papers: Vec<Key>) -> Self {
+        let mut next = self.clone();
+        next.corpus.load(&[Kind::Papers], Some(part));
+        next.judge(papers);
+        next
     }
 
     /// What the repository would be with these files, and the records that were judged again.
@@ -133,8 +136,7 @@ impl Snapshot {
         let readers: Vec<_> = readers.map(|(key, _)| key.clone()).collect();
         // A cited file that was missing has no record that could have read it.
         let files = touched.iter().filter(|key| key.kind == Kind::Files);
-        let cited =
-            files.flat_map(|file| [Kind::Receipts, Kind::Audits].map(|kind| Key::new(kind, Arc::clone(&file.id))));
+        let cited = files.flat_map(|file| [Kind::Receipts, Kind::Audits].map(|kind| Key::new(kind, file.id.clone())));
         let cited: Vec<_> = cited.filter(|key| !self.corpus.entries(key).is_empty()).collect();
         touched.extend(readers.into_iter().chain(cited));
         self.judge(touched.into_iter().collect())
@@ -171,7 +173,7 @@ impl Snapshot {
                     (record.home.path.clone(), self.corpus.stored(&record.home).start(), record.key.clone())
                 }),
                 Kind::Bills => list.sort_by_key(|record| record.home.bill().map(|bill| bill.id)),
-                _ => list.sort_by_cached_key(|record| (opening(&record.key.id), Arc::clone(&record.key.id))),
+                _ => list.sort_by_cached_key(|record| (opening(&record.key.id), record.key.id.clone())),
             }
             list
         })

@@ -4,6 +4,7 @@ use regex::bytes::Regex;
 
 use super::Snapshot;
 use crate::{
+    corpus::Part,
     error::{Error, Result},
     key::{Key, Kind},
     path::RelPath,
@@ -38,9 +39,10 @@ impl Snapshot {
         let words: Vec<_> = id.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let signs = Regex::new(&format!(r"(?i-u){}|\x00", words.join(".{0,6}")));
         let (Ok(signs), false) = (signs, self.corpus.has(Kind::Papers)) else { return true };
-        let mut narrow = self.clone();
-        narrow.load_matching(&[Kind::Papers], Some(&signs));
-        narrow.find(Kind::Papers, id).is_some()
+        let part = Part { files: Default::default(), search: &|text| signs.is_match(text) };
+        let spellings =
+            [Key::new(Kind::Papers, id)].into_iter().chain(PaperId::parse(id).iter().map(Key::from)).collect();
+        self.with_part(&part, spellings).find(Kind::Papers, id).is_some()
     }
 
     fn find_prefixed(&mut self, id: &str, kinds: &[Kind]) -> Option<Key> {

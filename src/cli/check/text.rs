@@ -67,9 +67,9 @@ struct Excerpt {
 /// For findings that are all in one file.
 fn excerpts(snapshot: &Snapshot, findings: &[Finding]) -> Vec<Option<Excerpt>> {
     let path = &findings[0].path;
-    let source = snapshot.corpus().loaded_source(path).filter(|source| source.text.is_some());
+    let source = snapshot.corpus().loaded_text(path);
     let cited = source.is_none().then(|| snapshot.corpus().cited_text(path)).flatten();
-    let text = source.map_or(cited.as_deref(), |source| source.text.as_deref()).unwrap_or_default();
+    let text = source.as_ref().map_or(cited.as_deref(), |source| source.text.as_deref()).unwrap_or_default();
     let mut cursor = Cursor::new(text.trim_start_matches('\u{feff}'));
     findings
         .iter()

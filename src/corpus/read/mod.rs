@@ -8,10 +8,10 @@ use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use serde_json::Value;
 
-use super::{Data, Entry, Layout, Source, source::Slot};
+use super::{Data, Entry, Layout, Search, Source, source::Slot};
 use crate::{
     digest,
-    document::{self, Lines, Syntax},
+    document::{self, Lines, Parsed, Syntax, ValueRef},
     finding::{Fault, Spot},
     inspect,
     key::{Key, Kind},
@@ -36,6 +36,8 @@ pub struct Reader<'a> {
     pub role: Role,
     /// The file's last version, whose entries are used again where their text is the same.
     pub earlier: Option<&'a Source>,
+    /// Leaves out those of a sweep's records in which it finds nothing.
+    pub search: Option<Search<'a>>,
 }
 
 impl Reader<'_> {
@@ -68,11 +70,14 @@ impl Reader<'_> {
         let whole = |entry| vec![slot(0..text.len(), entry)];
         Ok(match self.role {
             Role::Registry => self.registry(text)?,
-            Role::Receipt => whole(self.json(text, Self::receipt)?),
-            Role::Card => whole(self.json(text, Self::card)?),
+            Role::Receipt => whole(from_json(document::parse_ref(text, Syntax::Json)?, |value| self.receipt(value))),
+            Role::Card => whole(from_json(document::parse(text, Syntax::Json)?, |value| self.card(value))),
             Role::Audit if self.is_markdown() && !audit::opens_as_audit(text) => Vec::new(),
             Role::Audit if self.is_markdown() => whole(self.audit(Audit::from_markdown(text), &Value::Null, text)),
-            Role::Audit => whole(self.json(text, |this, value| this.audit(Audit::from_json(value), value, text))?),
+            Role::Audit => {
+                let parsed = document::parse(text, Syntax::Json)?;
+                whole(from_json(parsed, |value| self.audit(Audit::from_json(value), value, text)))
+            }
             Role::Note => whole(self.note(text)?),
             Role::Bill => self.bill(text),
             Role::Classifier => self.classifier(text),
@@ -143,15 +148,7 @@ impl Reader<'_> {
         self.file_faults(0, broken.map(fault).collect()).into_iter().collect()
     }
 
-    fn json(&self, text: &str, read: impl FnOnce(&Self, &Value) -> Entry) -> Result<Entry, Problem> {
-        let parsed = document::parse(text, Syntax::Json)?;
-        let mut entry = read(self, &parsed.value);
-        entry.layout = Layout::Document(Syntax::Json);
-        entry.faults.extend(parsed.duplicates.into_iter().map(Fault::from));
-        Ok(entry)
-    }
-
-    fn receipt(&self, value: &Value) -> Entry {
+    fn receipt(&self, value: &ValueRef) -> Entry {
         let faults = inspect::against(self.project, Builtin::Receipt, Rule::ReceiptSchema, value);
         Entry { faults, ..self.entry(Key::at(Kind::Receipts, self.path), Data::Receipt(Box::new(Receipt::of(value)))) }
     }
@@ -208,6 +205,12 @@ fn with_known_line_ends(text: String) -> Result<String, Problem> {
             Err(Problem::new(ProblemKind::Encoding, offset, message, "save it with LF or CRLF line ends"))
         }
     }
+}
+
+fn from_json<V>(parsed: Parsed<V>, read: impl FnOnce(&V) -> Entry) -> Entry {
+    let mut entry = Entry { layout: Layout::Document(Syntax::Json), ..read(&parsed.value) };
+    entry.faults.extend(parsed.duplicates.into_iter().map(Fault::from));
+    entry
 }
 
 fn slot(range: Range<usize>, entry: Entry) -> Slot {

@@ -3,12 +3,11 @@
 use std::{ops::Range, sync::Arc};
 
 use rayon::prelude::*;
-use serde_json::Value;
 
 use super::{Reader, Slot, others, slot};
 use crate::{
     corpus::{Data, Entry, Layout},
-    document::{self, Pointer, Syntax},
+    document::{self, Pointer, Syntax, ValueRef},
     finding::{Fault, Spot},
     inspect,
     key::{Key, Kind},
@@ -46,7 +45,7 @@ impl Reader<'_> {
                 };
                 let claims = crate::record::items(&parsed.value["claims"]).iter().enumerate().map(|(index, value)| {
                     let layout = Layout::Within(Box::new((Pointer::from("claims").index(index), value.clone())));
-                    Entry { layout, ..self.claim(value.clone(), index) }
+                    Entry { layout, ..self.claim(value.into(), index) }
                 });
                 Ok(claims.chain([frame]).map(|entry| slot(0..text.len(), entry)).collect())
             }
@@ -58,8 +57,8 @@ impl Reader<'_> {
     }
 
     fn piece(&self, text: &str, index: usize) -> Option<Entry> {
-        let parsed = document::parse(text, Syntax::Yaml).ok()?;
-        let Value::Array(items) = parsed.value else { return None };
+        let parsed = document::parse_ref(text, Syntax::Yaml).ok()?;
+        let ValueRef::List(items) = parsed.value else { return None };
         let [value] = items.try_into().ok()?;
         let mut entry = Entry { layout: Layout::Item, ..self.claim(value, index) };
         entry.faults.extend(parsed.duplicates.into_iter().map(Fault::from));
@@ -75,10 +74,10 @@ impl Reader<'_> {
         })
     }
 
-    fn claim(&self, value: Value, index: usize) -> Entry {
+    fn claim(&self, value: ValueRef, index: usize) -> Entry {
         let key = match &value["id"] {
-            Value::String(id) if !id.is_empty() => Key::new(Kind::Claims, id.as_str()),
-            Value::Number(id) => Key::new(Kind::Claims, id.to_string()),
+            ValueRef::Text(id) if !id.is_empty() => Key::new(Kind::Claims, &**id),
+            ValueRef::Number(id) => Key::new(Kind::Claims, id.to_string()),
             _ => Key::new(Kind::Claims, format!("{}#{}", self.path, index + 1)),
         };
         let claim = Claim::of(&value);

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::{Reader, Slot, others, slot};
 use crate::{
     corpus::{Data, Entry, Layout, Source},
-    document::{self, Lines, Syntax},
+    document::{self, Lines, Syntax, ValueRef},
     finding::{Fault, Spot},
     inspect,
     key::{Key, Kind},
@@ -47,13 +47,14 @@ pub fn unreadable_notes() -> Key {
 
 /// A paper's fields under the note's names, and what in them is ambiguous.
 pub fn normalised(stored: Value) -> (Value, Vec<Doubt>) {
-    let normalised = normalise(if let Value::Object(stored) = stored { stored } else { Default::default() });
-    (Value::Object(normalised.fields), normalised.doubts)
+    let mut fields = stored.into();
+    let doubts = normalise(&mut fields);
+    (fields.into(), doubts)
 }
 
 impl Reader<'_> {
     pub(super) fn sweep(&self, bytes: Vec<u8>) -> (Option<String>, Vec<Slot>) {
-        let Sweep { text, entries, problems } = Sweep::read(bytes);
+        let Sweep { text, mut entries, problems } = Sweep::read(bytes);
         let lines = OnceLock::new();
         let address = |offset| {
             let line = lines.get_or_init(|| Lines::of(&text)).line(offset);
@@ -64,7 +65,7 @@ impl Reader<'_> {
             ..self.entry(address(offset), Data::Stray(Arc::default()))
         };
         let read = |range: Range<usize>| {
-            let entry = match document::parse(&text[range.clone()], Syntax::LooseJson) {
+            let entry = match document::parse_ref(&text[range.clone()], Syntax::LooseJson) {
                 Ok(parsed) => {
                     let mut entry = self.paper(
                         parsed.value,
@@ -81,6 +82,8 @@ impl Reader<'_> {
             };
             slot(range, entry)
         };
+        let is_wanted = |range: &Range<usize>| self.search.is_none_or(|finds| finds(text[range.clone()].as_ref()));
+        entries.retain(is_wanted);
         let mut slots: Vec<_> = entries.into_par_iter().map(read).collect();
         slots.extend(problems.into_iter().map(|problem| slot(0..text.len(), stray(problem.offset, problem))));
         let mut sharing: HashMap<Key, usize> = HashMap::new();
@@ -100,7 +103,7 @@ impl Reader<'_> {
     pub(super) fn note(&self, text: &str) -> Result<Entry, Problem> {
         let parts = document::frontmatter(text)?;
         let shift = |problem: Problem| problem.shifted(parts.yaml.start);
-        let parsed = document::parse(&text[parts.yaml.clone()], Syntax::Yaml).map_err(shift)?;
+        let parsed = document::parse_ref(&text[parts.yaml.clone()], Syntax::Yaml).map_err(shift)?;
         let mut links = bill::links(&text[parts.body.clone()]);
         links.iter_mut().for_each(|link| link.offset += parts.body.start);
         let unnamed = || Key::file(self.path);
@@ -114,13 +117,13 @@ impl Reader<'_> {
     /// `data` is told whether the paper has an id.
     fn paper(
         &self,
-        stored: Value,
+        mut fields: ValueRef,
         schema: Builtin,
         unnamed: impl FnOnce() -> Key,
         data: impl FnOnce(Arc<Paper>, bool) -> Data,
     ) -> Entry {
-        let (fields, doubts) = normalised(stored);
-        let id = PaperId::parse(record::text(&fields, "paper_id")).ok();
+        let doubts = normalise(&mut fields);
+        let id = PaperId::parse(fields["paper_id"].text()).ok();
         let key = id.as_ref().map_or_else(unnamed, Key::from);
         let paper = Paper::of(&fields);
         let mentions = others(&key, paper.rebuttals.iter().map(Key::from));
@@ -173,7 +176,7 @@ impl Reader<'_> {
         let shift = |problem: Problem| fault(problem.shifted(parts.yaml.start));
         let parsed = document::parse(&text[parts.yaml.clone()], Syntax::Yaml).map_err(shift)?;
         let value = parsed.value;
-        let mut faults = inspect::against(self.project, Builtin::Bill, Rule::BillSchema, &value);
+        let mut faults = inspect::against(self.project, Builtin::Bill, Rule::BillSchema, &(&value).into());
         faults.extend(parsed.duplicates.into_iter().map(|problem| *shift(problem)));
         let stated = value["bill_number"].as_u64().and_then(|number| number.try_into().ok()).map(BillId::new);
         let id = stated.or_else(|| BillId::from_file_name(self.path.file_name())).ok_or_else(|| {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
-use serde_json::{Number, Value, map::Entry};
+use serde_json::{Map, Number, Value, map::Entry};
 
 use crate::document::{
     Syntax,
@@ -118,7 +118,7 @@ impl<'de> Visitor<'de> for &mut Builder<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Value, A::Error> {
         self.descend()?;
-        let mut map = super::map_at(self.depth - 1);
+        let mut map = Map::with_capacity(if self.depth == 1 { 14 } else { 3 });
         let mut merged = Vec::new();
         while let Some(key) = source.next_key_seed(KeyReader { text: self.text, syntax: self.syntax })? {
             match (key, source.next_value_seed(&mut *self)?) {

@@ -3,33 +3,52 @@
 mod build;
 mod explain;
 mod guard;
+mod quick;
 mod simple;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashSet;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use self::build::Builder;
-use super::{Syntax, lines::bom_len, tree::Node};
+use super::{Syntax, ValueRef, lines::bom_len, tree::Node};
 use crate::problem::{Problem, ProblemKind};
 
 /// A document's value, and the keys that it gives twice. Of those the last value is kept.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Parsed {
-    pub value: Value,
+pub struct Parsed<V = Value> {
+    pub value: V,
     pub duplicates: Vec<Problem>,
 }
 
 /// Reads one document. YAML follows the 1.2 core schema, with merge keys.
 pub fn parse(text: &str, syntax: Syntax) -> Result<Parsed, Problem> {
+    match (syntax == Syntax::Yaml).then(|| quickly(text, syntax)).flatten() {
+        Some(value) => Ok(Parsed { value: value.into(), duplicates: Vec::new() }),
+        None => thoroughly(text, syntax),
+    }
+}
+
+/// As [`parse`], for a value that is only looked at.
+pub fn parse_ref(text: &str, syntax: Syntax) -> Result<Parsed<ValueRef<'_>>, Problem> {
+    match quickly(text, syntax) {
+        Some(value) => Ok(Parsed { value, duplicates: Vec::new() }),
+        None => thoroughly(text, syntax).map(|Parsed { value, duplicates }| Parsed { value: value.into(), duplicates }),
+    }
+}
+
+/// `None` for any text with a fault, and for some without.
+fn quickly(text: &str, syntax: Syntax) -> Option<ValueRef<'_>> {
+    let text = &text[bom_len(text)..];
+    if syntax == Syntax::Yaml { simple::parse(text) } else { quick::json(text) }
+}
+
+fn thoroughly(text: &str, syntax: Syntax) -> Result<Parsed, Problem> {
     let (bom, text) = text.split_at(bom_len(text));
     let result = match syntax {
-        Syntax::Yaml => match simple::parse(text) {
-            Some(value) => Ok(Parsed { value, duplicates: Vec::new() }),
-            None => yaml(text),
-        },
+        Syntax::Yaml => yaml(text),
         Syntax::Json => json(text),
         Syntax::LooseJson => json(text).or_else(|_| loose_json(&blank_trailing_commas(text))),
     };
@@ -55,11 +74,6 @@ fn loose_json(text: &str) -> Result<Parsed, Problem> {
         let parsed = json(&(doubled + rest)).ok().filter(|parsed| parsed.duplicates.is_empty());
         parsed.ok_or(problem)
     })
-}
-
-/// With room for a typical record, so that the map need not grow.
-fn map_at(depth: usize) -> Map<String, Value> {
-    Map::with_capacity(if depth == 0 { 28 } else { 7 })
 }
 
 fn yaml(text: &str) -> Result<Parsed, Problem> {

@@ -3,15 +3,24 @@
 //! It knows block maps and lists, scalars and lists of scalars on one line, and evenly indented `|` and `>` blocks.
 //! At anything else, errors included, it gives up, and serde_yaml decides. A property test holds the two together.
 
-use serde_json::{Map, Number, Value};
+use serde_json::Number;
 
-use crate::document::{limits::MAX_VALUES, lines::split_indent};
+use super::quick::{DEEPEST, Members};
+use crate::document::{ValueRef, limits::MAX_VALUES, lines::split_indent};
 
-const DEEPEST: usize = 16;
 /// YAML itself allows a key 1,024 characters.
 const LONGEST_KEY: usize = 256;
+/// For each byte, whether a simple word can have it.
+const IN_KEY: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+        byte += 1;
+    }
+    table
+};
 
-pub fn parse(text: &str) -> Option<Value> {
+pub fn parse(text: &str) -> Option<ValueRef<'_>> {
     if has_odd_characters(text) {
         return None;
     }
@@ -63,12 +72,12 @@ impl<'t> Reader<'t> {
     }
 
     /// The list or map that starts on the current line.
-    fn collection(&mut self, depth: usize) -> Option<Value> {
+    fn collection(&mut self, depth: usize) -> Option<ValueRef<'t>> {
         let (column, content) = self.line.filter(|_| depth < DEEPEST)?;
         if content.starts_with("- ") { self.list(column, depth) } else { self.map(column, depth) }
     }
 
-    fn list(&mut self, column: usize, depth: usize) -> Option<Value> {
+    fn list(&mut self, column: usize, depth: usize) -> Option<ValueRef<'t>> {
         let mut items = Vec::new();
         while let Some(item) = self.content_at(column).and_then(|content| content.strip_prefix("- ")) {
             self.count_value()?;
@@ -80,11 +89,11 @@ impl<'t> Reader<'t> {
                 self.leaf(item, column)?
             });
         }
-        Some(Value::Array(items))
+        Some(ValueRef::List(items))
     }
 
-    fn map(&mut self, column: usize, depth: usize) -> Option<Value> {
-        let mut map = super::map_at(depth);
+    fn map(&mut self, column: usize, depth: usize) -> Option<ValueRef<'t>> {
+        let mut map = Members::at(depth);
         while let Some(content) = self.content_at(column) {
             self.count_value()?;
             let (key, rest) = split_key(content)?;
@@ -94,16 +103,14 @@ impl<'t> Reader<'t> {
                     Some((next, content)) if next > column || next == column && content.starts_with("- ") => {
                         self.collection(depth + 1)?
                     }
-                    _ => Value::Null,
+                    _ => ValueRef::Null,
                 }
             } else {
                 self.leaf(rest, column)?
             };
-            if map.insert(key.to_owned(), value).is_some() {
-                return None;
-            }
+            map.add(key, value)?;
         }
-        Some(Value::Object(map))
+        Some(map.finish())
     }
 
     /// A line that no open collection finds at its column is left unread, which makes the whole parse give up.
@@ -112,24 +119,24 @@ impl<'t> Reader<'t> {
     }
 
     /// The value that starts with `rest`, in a collection at `column`.
-    fn leaf(&mut self, rest: &str, column: usize) -> Option<Value> {
+    fn leaf(&mut self, rest: &'t str, column: usize) -> Option<ValueRef<'t>> {
         let value = match rest {
             "|" | "|-" | ">" | ">-" => self.text_block(rest, column)?.into(),
             _ if rest.starts_with(['"', '\'']) => quoted(rest).filter(|(_, after)| ends_line(after))?.0.into(),
             _ if rest.starts_with('[') => self.flow_list(&rest[1..])?,
-            "{}" => Value::Object(Map::new()),
+            "{}" => ValueRef::Map(Vec::new()),
             _ => plain(memchr::memchr(b'#', rest.as_bytes()).map_or(Some(rest), |at| rest[..at].strip_suffix(' '))?)?,
         };
         self.advance();
         Some(value)
     }
 
-    fn flow_list(&mut self, mut rest: &str) -> Option<Value> {
+    fn flow_list(&mut self, mut rest: &'t str) -> Option<ValueRef<'t>> {
         let mut items = Vec::new();
         loop {
             rest = rest.trim_ascii_start();
             if let Some(after) = rest.strip_prefix(']') {
-                return ends_line(after).then_some(Value::Array(items));
+                return ends_line(after).then_some(ValueRef::List(items));
             }
             self.count_value()?;
             let (item, after) = match quoted(rest) {
@@ -188,7 +195,7 @@ fn ends_line(rest: &str) -> bool {
 
 /// The two sides of `key: rest`, where the key is a simple word.
 fn split_key(content: &str) -> Option<(&str, &str)> {
-    let length = content.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_' && byte != b'-')?;
+    let length = content.bytes().position(|byte| !IN_KEY[usize::from(byte)])?;
     let (key, rest) = content.split_at(length);
     let rest = rest.strip_prefix(':').filter(|rest| rest.is_empty() || rest.starts_with(' '))?;
     ((1..LONGEST_KEY).contains(&length) && !key.starts_with('-')).then(|| (key, rest.trim_ascii_start()))
@@ -196,25 +203,29 @@ fn split_key(content: &str) -> Option<(&str, &str)> {
 
 /// Text in quotes that has no escapes, and what follows it.
 fn quoted(text: &str) -> Option<(&str, &str)> {
-    let quote = text.chars().next().filter(|first| matches!(first, '"' | '\''))?;
-    text[1..].split_once(quote).filter(|(inside, _)| quote == '\'' || !inside.contains('\\'))
+    let [quote @ (b'"' | b'\''), ref rest @ ..] = *text.as_bytes() else { return None };
+    let stop = if quote == b'"' { b'\\' } else { quote };
+    let end = memchr::memchr2(quote, stop, rest).filter(|&end| rest[end] == quote)?;
+    Some((&text[1..=end], &text[end + 2..]))
 }
 
-fn plain(text: &str) -> Option<Value> {
+fn plain(text: &str) -> Option<ValueRef<'_>> {
     let text = text.trim_ascii_end();
     let bytes = text.as_bytes();
     if memchr::memchr_iter(b':', bytes).any(|colon| matches!(bytes.get(colon + 1), None | Some(b' '))) {
         return None;
     }
     match bytes {
-        b"null" | b"Null" | b"NULL" | b"~" => Some(Value::Null),
-        b"true" | b"True" | b"TRUE" => Some(true.into()),
-        b"false" | b"False" | b"FALSE" => Some(false.into()),
+        b"null" | b"Null" | b"NULL" | b"~" => Some(ValueRef::Null),
+        b"true" | b"True" | b"TRUE" => Some(ValueRef::Bool(true)),
+        b"false" | b"False" | b"FALSE" => Some(ValueRef::Bool(false)),
         [b'0', b'x' | b'o' | b'b' | b'0'..=b'9', ..] => None,
         [b'0'..=b'9', ..] => match text.parse::<f64>() {
             Err(_) => Some(text.into()),
-            Ok(_) if bytes.iter().all(u8::is_ascii_digit) => text.parse::<u64>().ok().map(Value::from),
-            Ok(number) => Number::from_f64(number).map(Value::Number),
+            Ok(_) if bytes.iter().all(u8::is_ascii_digit) => {
+                text.parse::<u64>().ok().map(|number| ValueRef::Number(number.into()))
+            }
+            Ok(number) => Number::from_f64(number).map(ValueRef::Number),
         },
         [b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'/' | b'(' | b'$' | 0x80.., ..] => Some(text.into()),
         _ => None,

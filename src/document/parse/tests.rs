@@ -108,7 +108,7 @@ fn limits_are_named() {
 #[test]
 fn ordinary_notes_take_the_fast_path() {
     for text in [NOTE, &NOTE.replace('\n', "\r\n")] {
-        assert_eq!(simple::parse(text), Some(yaml(text).unwrap().value));
+        assert_eq!(simple::parse(text), Some(yaml(text).unwrap().value.into()));
     }
 }
 
@@ -132,6 +132,22 @@ fn the_fast_path_agrees_with_serde_yaml() {
                 prop_assert_eq!(Ok((value.to_string(), Vec::new())), slow, "{:?}", text);
             }
         }
+        Ok(())
+    });
+}
+
+#[test]
+fn borrowing_changes_no_value_and_no_fault() {
+    let wide = format!("{{{}\"k0\": 0}}", (0..200).map(|key| format!("\"k{key}\": 1, ")).collect::<String>());
+    let deep = format!("{}{}", "[".repeat(101), "]".repeat(101));
+    let odd = r#"{"a": [-0, 1e2, -3, 18446744073709551616, "\u00e9\n"], "\u0061": {"b": 1, "b": 2}}"#.to_owned();
+    let plain = r#"{"a": [0.1, "x\ty"], "ab": {"b": true, "bb": null}, "b": 1}"#.to_owned();
+    assert!(quick::json(&plain).is_some());
+    let documents = document(Syntax::Json).prop_map(|document| document.text);
+    check(mutated(prop_oneof![documents, select(vec![wide, deep, odd, plain])]), |text| {
+        let borrowed = parse_ref(&text, Syntax::LooseJson).map(|parsed| (parsed.value, parsed.duplicates));
+        let owned = parse(&text, Syntax::LooseJson).map(|parsed| (parsed.value.into(), parsed.duplicates));
+        prop_assert_eq!(borrowed, owned, "{:?}", text);
         Ok(())
     });
 }

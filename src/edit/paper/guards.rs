@@ -31,8 +31,12 @@ impl Case<'_> {
         let is_filing = is_filed && self.dossier.state != PaperState::Filed;
         let mut fields = fields.clone();
         fields["schema_version"] = inspect::NOTE_VERSION.into();
-        let mut faults =
-            inspect::paper(project, if is_filed { Builtin::PaperNote } else { Builtin::SweepEntry }, &fields, doubts);
+        let mut faults = inspect::paper(
+            project,
+            if is_filed { Builtin::PaperNote } else { Builtin::SweepEntry },
+            &(&fields).into(),
+            doubts,
+        );
         let is_changed = |field: &str| self.corrections.contains_key(field);
         faults.retain(|fault| {
             is_filing

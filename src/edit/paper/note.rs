@@ -96,9 +96,10 @@ fn new_text(fields: &Value) -> String {
 
 /// `old` is `stored` once normalised, so that a value which is only spelled otherwise is left alone.
 fn patched(note: &str, stored: &Value, old: &Value, new: &Value) -> Result<String> {
-    let (Some(stored), Some(old), Some(new)) = (stored.as_object(), old.as_object(), new.as_object()) else {
+    let (true, Some(old), Some(new)) = (stored.is_object(), old.as_object(), new.as_object()) else {
         return Err(Error::refused("the note's frontmatter cannot be read").hint("mend it in your editor"));
     };
+    let stored = &stored.into();
     let changed = new.iter().filter(|(name, value)| old.get(*name).unwrap_or(&Value::Null) != *value);
     let set = changed.map(|(name, value)| Change::Set(stored_name(name, stored).into(), value.clone()));
     let removed =
@@ -117,7 +118,7 @@ pub fn require_editable(snapshot: &Snapshot, key: &Key, dossier: &Dossier) -> Re
     if notes.len() > 1 {
         Err(Error::refused(format!("{} has more than one note: {}", key.id, quoted(notes)))
             .hint("merge them into one first"))
-    } else if is_later_note(&fields) {
+    } else if is_later_note(&(&fields).into()) {
         Err(Error::refused(format!(
             "the note of {} has version {}, which this referee cannot edit",
             key.id, fields["schema_version"]

@@ -157,7 +157,7 @@ impl<'a> Case<'a> {
         }
         let (mut fields, doubts) = self.fields();
         self.require_sound(&fields, doubts, is_filed)?;
-        let paper = Paper::of(&fields);
+        let paper = Paper::of(&(&fields).into());
         if is_filed {
             notes.splice(0..0, self.require_citation(&paper, &fields)?);
         }
@@ -248,7 +248,7 @@ impl<'a> Case<'a> {
             return Ok(());
         }
         let fields = self.fields().0;
-        let (title, mut rebuttals) = (Paper::of(&fields).title, items(&fields["rebuttal_papers"]).to_vec());
+        let (title, mut rebuttals) = (Paper::of(&(&fields).into()).title, items(&fields["rebuttal_papers"]).to_vec());
         for other in
             sightings.iter().filter(|other| !other.paper.rebuttals.is_empty() && same_title(&other.paper.title, &title))
         {

@@ -11,7 +11,8 @@ const KATEX_ONLY: &str = "AA Bra Braket Ket Set TeX LaTeX KaTeX above arcctg arc
     textup tg th underbar utilde varinjlim varliminf varlimsup varprojlim vcenter verb vphantom xcancel";
 /// Commands that the parser knows, but only in their place.
 const CONTEXTUAL: &str = "limits nolimits hline hdashline right end";
-const DEFINING: &str = "def edef gdef xdef let futurelet global newcommand renewcommand providecommand";
+const DEFINING: &[&str] =
+    &["def", "edef", "gdef", "xdef", "let", "futurelet", "global", "newcommand", "renewcommand", "providecommand"];
 
 /// What to do with a command that the parser does not know. Finding them is slow, so it is the second attempt.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +24,7 @@ pub enum Foreign {
 
 /// Great length and macros make the work unbounded.
 pub fn is_convertible(tex: &str) -> bool {
-    tex.len() <= MAX_BYTES && !commands(tex).any(|name| is_among(name, DEFINING))
+    tex.len() <= MAX_BYTES && !commands(tex).any(|name| DEFINING.contains(&name))
 }
 
 /// Faults on which the parser would panic instead of reporting them.

@@ -112,7 +112,7 @@ fn parse(corpus: &Corpus, keys: &[Key], path: &RelPath, bytes: Vec<u8>, digest: 
     let under = |key: &Key| source.slots.iter().find(|slot| slot.entry.key == *key && is_description(&slot.entry.data));
     let slot = keys.iter().find_map(under)?;
     let stored = Stored { source: Arc::clone(&source), entry: Arc::clone(&slot.entry), range: slot.range.clone() };
-    let fields = match (stored.fields(), slot.entry.audit()) {
+    let fields = match (stored.fields().into(), slot.entry.audit()) {
         (Value::Null, Some(audit)) => audit.fields(),
         (fields, _) => fields,
     };

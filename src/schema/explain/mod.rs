@@ -14,10 +14,11 @@ use serde_json::Value;
 
 use self::origin::{Condition, Origin};
 use super::{FieldPath, JsonType, Schema, Violation, ViolationKind, child, field::union, node::Node, value_at, words};
+use crate::document::ValueRef;
 
-pub fn violations(schema: &Schema, root: &Value) -> Vec<Violation> {
-    let mut report = Report { schema, root, violations: Vec::new(), misfits: HashSet::new() };
-    let errors: Vec<_> = schema.validator.iter_errors(root).collect();
+pub fn violations(schema: &Schema, value: &ValueRef) -> Vec<Violation> {
+    let mut report = Report { schema, root: &value.to_value(), violations: Vec::new(), misfits: HashSet::new() };
+    let errors: Vec<_> = schema.validator.iter_errors(value).collect();
     report.explain_all(&errors);
     let mut seen = HashSet::new();
     report.violations.retain(|violation| seen.insert((violation.field.clone(), violation.message.clone())));

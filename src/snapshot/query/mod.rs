@@ -1,15 +1,17 @@
 //! Queries: fuzzy words plus exact terms, the same on the command line and in the workbench.
 
+mod facets;
 mod order;
 mod term;
 
 use std::sync::Arc;
 
+use facets::Field;
 use fuzzy_matcher::{FuzzyMatcher, skim::SkimMatcherV2};
 pub use order::Order;
 use order::rank;
 use rayon::prelude::*;
-use term::{Term, stored};
+use term::Term;
 
 use super::Snapshot;
 use crate::{
@@ -18,7 +20,7 @@ use crate::{
     rules::Record,
 };
 
-/// Only this much of a title is searched, and of a field compared, so a huge one costs no more than a long one.
+/// Only this much of a title is searched, so a huge one costs no more than a long one.
 const SEARCHED_BYTES: usize = 400;
 
 #[derive(Debug, Default)]
@@ -63,12 +65,21 @@ impl Query {
         names
     }
 
+    /// Does now, on one thread, what the first query on a stored field would have to.
+    pub fn prepare(snapshot: &Snapshot) {
+        let records = Kind::LISTED.iter().flat_map(|kind| snapshot.list(*kind));
+        records.for_each(|record| _ = facets::of(snapshot, record));
+    }
+
     pub fn parse(text: &str, snapshot: &Snapshot, kind: Kind) -> Self {
         let known = Self::field_names(snapshot, kind);
         let is_field = |name: &str| match name.to_lowercase().as_str() {
             _ if known.iter().any(|known| known == name) => true,
             "" | "arxiv" | "doi" | "http" | "https" => false,
-            _ => snapshot.list(kind).par_iter().any(|record| stored(snapshot, record, name).next().is_some()),
+            _ => {
+                let field = Field::named(name);
+                snapshot.list(kind).par_iter().any(|record| field.values(snapshot, record).next().is_some())
+            }
         };
         let mut query = Self::default();
         for token in tokens(text) {

@@ -1,23 +1,16 @@
 //! An exact term of a query, such as `confidence:>=0.9`.
 
-use std::{cmp::Ordering, fmt::Write};
+use std::cmp::Ordering;
 
-use serde_json::Value;
-
-use super::clipped;
+use super::facets::{Field, shortened};
 use crate::{
     finding::Severity,
     key::Kind,
     named::Named,
-    record::{bill::BillId, paper::PaperId, plain},
+    record::{bill::BillId, paper::PaperId},
     rules::Record,
     snapshot::Snapshot,
 };
-
-const NEXT_FIELD: char = '\u{1f}';
-const ITS_VALUE: char = '\u{1e}';
-/// Prose is never asked for whole, so its start is enough to show that it is there.
-const PROSE_BYTES: usize = 80;
 
 #[derive(Debug)]
 pub struct Term {
@@ -25,6 +18,8 @@ pub struct Term {
     /// The orders of a field's value against `value` that match. Empty for plain equality.
     accepts: &'static [Ordering],
     value: String,
+    /// The stored field that it asks about, and `value` as that would hold it.
+    facet: (Field, String),
     pub negated: bool,
 }
 
@@ -47,7 +42,13 @@ impl Term {
             "paper_id" => PaperId::parse(value).ok().map(|id| id.to_string()),
             _ => None,
         };
-        Self { field: field.to_owned(), accepts, value: normal.unwrap_or_else(|| value.to_owned()), negated }
+        let value = normal.unwrap_or_else(|| value.to_owned());
+        let stored = match (field, value.as_str()) {
+            ("has", "receipts" | "receipt") => "review_receipts",
+            ("has", field) | (field, _) => field,
+        };
+        let facet = (Field::named(stored), shortened(&value).into());
+        Self { field: field.to_owned(), accepts, value, facet, negated }
     }
 
     pub fn holds(&self, snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> bool {
@@ -64,7 +65,7 @@ impl Term {
             ("title", _) => contains(&record.title),
             ("path", _) => contains(record.home.path.as_str()),
             ("rule", _) => record.flags.iter().any(|flag| flag.fault.rule.as_str().starts_with(&self.value)),
-            ("has", _) => has(snapshot, record, &self.value),
+            ("has", _) => self.is_had_by(snapshot, record),
             ("starred", _) => {
                 let bill = paper.map_or(record.home.bill().map(|bill| bill.id), |standing| standing.paper.bill);
                 self.matches(if bill.is_some_and(|bill| starred.contains(&bill)) { "true" } else { "false" })
@@ -82,7 +83,23 @@ impl Term {
             ("confidence", Some(paper)) => {
                 optional(paper.confidence.map(|confidence| confidence.to_string()).as_deref())
             }
-            (field, _) => stored(snapshot, record, field).any(|value| self.matches(value)),
+            _ => {
+                let (field, short) = &self.facet;
+                field
+                    .values(snapshot, record)
+                    .any(|value| self.matches(value) || (self.accepts.is_empty() && value == short))
+            }
+        }
+    }
+
+    fn is_had_by(&self, snapshot: &Snapshot, record: &Record) -> bool {
+        match self.value.as_str() {
+            "errors" | "error" => record.count(Severity::Error) > 0,
+            "warnings" | "warning" => record.count(Severity::Warning) > 0,
+            "findings" => !record.flags.is_empty(),
+            "disagreement" | "disagreements" => record.paper().is_some_and(|paper| paper.disagreement),
+            "rebuttals" => record.paper().is_some_and(|standing| !standing.paper.rebuttals.is_empty()),
+            _ => self.facet.0.values(snapshot, record).any(|value| !matches!(value, "" | "null")),
         }
     }
 
@@ -104,42 +121,5 @@ impl Term {
             )
         });
         order.is_some_and(|order| self.accepts.contains(&order))
-    }
-}
-
-fn has(snapshot: &Snapshot, record: &Record, what: &str) -> bool {
-    match what {
-        "errors" | "error" => record.count(Severity::Error) > 0,
-        "warnings" | "warning" => record.count(Severity::Warning) > 0,
-        "findings" => !record.flags.is_empty(),
-        "disagreement" | "disagreements" => record.paper().is_some_and(|paper| paper.disagreement),
-        "rebuttals" => record.paper().is_some_and(|standing| !standing.paper.rebuttals.is_empty()),
-        "receipts" | "receipt" => has(snapshot, record, "review_receipts"),
-        field => stored(snapshot, record, field).any(|value| !matches!(value, "" | "null")),
-    }
-}
-
-/// The values of a dotted field, each item of a list by itself.
-pub fn stored<'r>(snapshot: &Snapshot, record: &'r Record, field: &str) -> impl Iterator<Item = &'r str> {
-    let facets = record.facets.get_or_init(|| {
-        let mut facets = String::new();
-        flatten("", &snapshot.fields(record), &mut facets);
-        facets.into()
-    });
-    facets.split(NEXT_FIELD).filter_map(move |facet| facet.strip_prefix(field)?.strip_prefix(ITS_VALUE))
-}
-
-fn flatten(name: &str, value: &Value, facets: &mut String) {
-    match value {
-        Value::Array(items) => items.iter().for_each(|item| flatten(name, item, facets)),
-        Value::Object(fields) if name.is_empty() => fields.iter().for_each(|(key, value)| flatten(key, value, facets)),
-        Value::Object(fields) => {
-            fields.iter().for_each(|(key, value)| flatten(&format!("{name}.{key}"), value, facets))
-        }
-        scalar => {
-            let text = plain(scalar);
-            let kept = if text.contains(' ') { &text[..text.floor_char_boundary(PROSE_BYTES)] } else { clipped(&text) };
-            let _ = write!(facets, "{NEXT_FIELD}{name}{ITS_VALUE}{kept}");
-        }
     }
 }

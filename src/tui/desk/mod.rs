@@ -27,7 +27,7 @@ use crate::{
     error::{Error, Result},
     key::{Key, Kind},
     rules::Record,
-    snapshot::Snapshot,
+    snapshot::{Query, Snapshot},
     view::{Page, Text, Tone},
     workbench::Workbench,
 };
@@ -130,12 +130,16 @@ impl Desk {
     fn work(mut self, first: Option<Kind>) {
         let _watch = Watch::start(self.workbench.root().to_owned(), self.orders.clone());
         let mut to_load = first.into_iter().chain(LOADING_ORDER);
+        let mut has_prepared = false;
         while !self.is_finishing {
             if let Ok(order) = self.tray.try_recv() {
                 self.obey(order);
             } else if let Some(kind) = to_load.find(|kind| !self.snapshot().corpus().has(*kind)) {
                 self.workbench.load(&[kind]);
                 self.publish();
+            } else if !std::mem::replace(&mut has_prepared, true) {
+                let snapshot = self.snapshot().clone();
+                thread::spawn(move || Query::prepare(&snapshot));
             } else if let Ok(order) = self.tray.recv() {
                 self.obey(order);
             }

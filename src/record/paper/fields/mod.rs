@@ -6,9 +6,8 @@ mod date;
 mod tests;
 mod values;
 
-use serde_json::{Map, Value};
-
 use super::PaperId;
+use crate::document::ValueRef;
 pub use date::read_date;
 
 /// The order of a note's frontmatter.
@@ -46,12 +45,6 @@ pub(super) const ID_SPELLINGS: [&str; 4] = ["paperId", "paperID", "paper-id", "p
 /// Keys that stand in for a missing `paper_id` if they hold an arXiv id or a DOI, best first.
 const ID_STAND_INS: [&str; 7] = ["id", "arxiv_id", "arxivId", "arxiv", "doi", "DOI", "url"];
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Normalised {
-    pub fields: Map<String, Value>,
-    pub doubts: Vec<Doubt>,
-}
-
 /// A value that is ambiguous or impossible, and so was not guessed at.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Doubt {
@@ -62,53 +55,54 @@ pub struct Doubt {
 }
 
 /// Normalises a sweep's entry or a note's frontmatter. Free text, unknown fields and the order stay as they are.
-pub fn normalise(stored: Map<String, Value>) -> Normalised {
-    let mut fields = with_note_names(stored);
+pub fn normalise(fields: &mut ValueRef) -> Vec<Doubt> {
+    if !matches!(fields, ValueRef::Map(_)) {
+        *fields = ValueRef::Map(Vec::new());
+    }
+    give_note_names(fields);
     let mut doubts = Vec::new();
-    for (field, value) in &mut fields {
+    for (field, value) in fields.members_mut() {
         if let Err((message, help)) = values::mend(field, value) {
-            doubts.push(Doubt { field: field.clone(), message, help: help.into() });
+            doubts.push(Doubt { field: field.to_string(), message, help: help.into() });
         }
     }
     for (field, sweep_name) in SWEEP_NAMES {
         let Some(mut candidate) = fields.get(sweep_name).cloned() else { continue };
         if values::mend(field, &mut candidate).is_ok() && fields.get(field) == Some(&candidate) {
-            fields.shift_remove(sweep_name);
+            fields.remove(sweep_name);
         } else {
             let message = format!("`{field}` and `{sweep_name}` are both given, and differ");
             doubts.push(Doubt { field: field.into(), message, help: "keep the one that is right".into() });
         }
     }
-    Normalised { fields, doubts }
+    doubts
 }
 
 /// The key in `stored` that `normalise` turns into `field`.
-pub fn stored_name<'a>(field: &'a str, stored: &Map<String, Value>) -> &'a str {
+pub fn stored_name<'a>(field: &'a str, stored: &ValueRef) -> &'a str {
     other_name(field, stored).unwrap_or(field)
 }
 
-fn other_name(field: &str, stored: &Map<String, Value>) -> Option<&'static str> {
-    if stored.contains_key(field) {
+fn other_name(field: &str, stored: &ValueRef) -> Option<&'static str> {
+    let has = |key: &&str| stored.get(key).is_some();
+    if has(&field) {
         return None;
     }
     if field != "paper_id" {
-        let (_, sweep_name) = SWEEP_NAMES.into_iter().find(|(name, _)| *name == field)?;
-        return stored.contains_key(sweep_name).then_some(sweep_name);
+        return SWEEP_NAMES.into_iter().find(|(name, _)| *name == field).map(|(_, sweep_name)| sweep_name).filter(has);
     }
     // An `id` of 1, 2, 3 only counts one sweep's rows, and would merge them with the next sweep's.
     let holds_id = |key: &&str| {
-        let id = stored.get(*key).and_then(Value::as_str).and_then(|text| PaperId::parse(text).ok());
+        let id = stored[*key].as_str().and_then(|text| PaperId::parse(text).ok());
         id.is_some_and(|id| id.is_registered())
     };
-    ID_SPELLINGS.into_iter().find(|key| stored.contains_key(*key)).or_else(|| ID_STAND_INS.into_iter().find(holds_id))
+    ID_SPELLINGS.into_iter().find(has).or_else(|| ID_STAND_INS.into_iter().find(holds_id))
 }
 
-fn with_note_names(mut fields: Map<String, Value>) -> Map<String, Value> {
+fn give_note_names(fields: &mut ValueRef) {
     for field in ["paper_id", "bill", "meta_cost"] {
-        let place = other_name(field, &fields).and_then(|old| Some((fields.keys().position(|key| key == old)?, old)));
-        if let Some((place, value)) = place.and_then(|(place, old)| Some((place, fields.shift_remove(old)?))) {
-            fields.shift_insert(place, field.to_owned(), value);
+        if let Some((name, _)) = other_name(field, fields).and_then(|old| fields.member_mut(old)) {
+            *name = field.into();
         }
     }
-    fields
 }

@@ -1,11 +1,19 @@
 use proptest::prelude::*;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use super::{NOTE_ORDER, Normalised, normalise, stored_name};
+use super::{Doubt, NOTE_ORDER, normalise, stored_name};
+use crate::document::ValueRef;
 use crate::record::paper::mutation::{mutated, seeded};
 
+struct Normalised {
+    fields: Map<String, Value>,
+    doubts: Vec<Doubt>,
+}
+
 fn normalised(stored: Value) -> Normalised {
-    normalise(serde_json::from_value(stored).unwrap())
+    let mut fields = ValueRef::from(stored);
+    let doubts = normalise(&mut fields);
+    Normalised { fields: serde_json::from_value(fields.into()).unwrap(), doubts }
 }
 
 #[track_caller]
@@ -81,7 +89,7 @@ fn keys_are_renamed_in_place_and_can_be_traced_back() {
     let stored = json!({"id": "1", "arxiv_id": "2501.90417", "candidate_bill": 2, "title": " None ", "own": [1]});
     let fields = Value::from(normalised(stored.clone()).fields).to_string();
     assert_eq!(fields, r#"{"id":"1","paper_id":"arxiv:2501.90417","bill":"Bill_2","title":" None ","own":[1]}"#);
-    let names = ["paper_id", "bill", "meta_cost"].map(|field| stored_name(field, stored.as_object().unwrap()));
+    let names = ["paper_id", "bill", "meta_cost"].map(|field| stored_name(field, &(&stored).into()));
     assert_eq!(names, ["arxiv_id", "candidate_bill", "meta_cost"]);
 }
 
@@ -99,8 +107,8 @@ proptest! {
 
     #[test]
     fn normalising_twice_changes_nothing(text in mutated(VALUES, &["0", "99", "-", "/", ",", ":", " ", "é"])) {
-        let once = normalise(NOTE_ORDER.iter().map(|&field| (field.to_owned(), json!(text))).collect());
+        let once = normalised(NOTE_ORDER.iter().map(|&field| (field.to_owned(), json!(text))).collect());
         prop_assert_eq!(&once.fields["title"], &json!(text));
-        prop_assert_eq!(normalise(once.fields.clone()).fields, once.fields);
+        prop_assert_eq!(normalised(once.fields.clone().into()).fields, once.fields);
     }
 }

@@ -1,10 +1,11 @@
 //! The one spelling of each field's value. Values that already have it are not touched.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, mem};
 
-use serde_json::{Map, Value, json};
+use serde_json::Number;
 
-use super::{authors, read_date, with_note_names};
+use super::{authors, give_note_names, read_date};
+use crate::document::ValueRef;
 use crate::record::bill::BillId;
 use crate::record::paper::PaperId;
 
@@ -13,8 +14,8 @@ type Mended = Result<(), (String, &'static str)>;
 
 const ID_HELP: &str = "look the paper up and give its one id in quotes, as in \"arxiv:2412.01234\"";
 
-pub fn mend(field: &str, value: &mut Value) -> Mended {
-    let (mend, optional): (fn(&mut Value) -> Mended, bool) = match field {
+pub fn mend(field: &str, value: &mut ValueRef) -> Mended {
+    let (mend, optional): (fn(&mut ValueRef) -> Mended, bool) = match field {
         _ if value.is_null() => return Ok(()),
         "paper_id" => (paper_id, false),
         "authors" => (authors, false),
@@ -29,55 +30,54 @@ pub fn mend(field: &str, value: &mut Value) -> Mended {
     };
     let outcome = mend(value);
     if optional && means_nothing(value) {
-        *value = Value::Null;
+        *value = ValueRef::Null;
         return Ok(());
     }
     outcome
 }
 
-fn means_nothing(value: &Value) -> bool {
+fn means_nothing(value: &ValueRef) -> bool {
     const NOTHING: [&str; 8] = ["", "-", "—", "none", "null", "nil", "n/a", "na"];
     match value {
-        Value::String(text) => NOTHING.iter().any(|word| text.trim().eq_ignore_ascii_case(word)),
-        Value::Array(items) => items.is_empty(),
+        ValueRef::Text(text) => {
+            let text = text.trim();
+            NOTHING.iter().any(|word| text.eq_ignore_ascii_case(word))
+        }
+        ValueRef::List(items) => items.is_empty(),
         _ => false,
     }
 }
 
 /// The value as its author wrote it. A list of one stands for its item.
-fn written(value: &Value) -> Cow<'_, str> {
+fn written<'v>(value: &'v ValueRef) -> Cow<'v, str> {
     match value {
-        Value::String(text) => text.trim().into(),
-        Value::Array(items) if items.len() == 1 && !items[0].is_array() => written(&items[0]),
+        ValueRef::Text(text) => text.trim().into(),
+        ValueRef::List(items) if items.len() == 1 && !matches!(items[0], ValueRef::List(_)) => written(&items[0]),
         other => other.to_string().into(),
     }
 }
 
-fn set(value: &mut Value, text: &str) {
-    if value.as_str() != Some(text) {
-        *value = text.into();
-    }
-}
-
-fn paper_id(value: &mut Value) -> Mended {
+fn paper_id(value: &mut ValueRef) -> Mended {
     let id = match value {
-        Value::String(text) => PaperId::parse(text),
+        ValueRef::Text(text) => PaperId::parse(text),
         // If it has all the digits that its month calls for, it has lost none.
-        Value::Number(number) => PaperId::parse(&number.to_string())
+        ValueRef::Number(number) => PaperId::parse(&number.to_string())
             .ok()
             .filter(|id| id.is_registered() && id.flaw().is_none())
             .ok_or_else(|| format!("the paper id `{number}` is a number, so it may have lost zeros")),
         _ => Err(format!("the paper id `{value}` is not text")),
     };
     let id = id.map_err(|cause| (cause, ID_HELP))?;
-    set(value, id.as_str());
+    if value.as_str() != Some(id.as_str()) {
+        *value = id.to_string().into();
+    }
     id.flaw().map_or(Ok(()), |flaw| Err((flaw, ID_HELP)))
 }
 
-fn date(value: &mut Value) -> Mended {
+fn date(value: &mut ValueRef) -> Mended {
     const HELP: &str = "write the year and month, as in \"2024-12\"";
     let text = written(value);
-    if value.is_f64() {
+    if matches!(&*value, ValueRef::Number(number) if number.is_f64()) {
         return Err((format!("the date `{text}` is a number, so it may have lost a zero"), HELP));
     }
     match read_date(&text).map_err(|cause| (cause, HELP))? {
@@ -88,7 +88,7 @@ fn date(value: &mut Value) -> Mended {
 }
 
 /// Whether the value is `prefix` and a number without leading zeros.
-fn is_numbered(value: &Value, prefix: &str) -> bool {
+fn is_numbered(value: &ValueRef, prefix: &str) -> bool {
     let digits = value.as_str().and_then(|text| text.strip_prefix(prefix));
     digits.is_some_and(|digits| digits.starts_with(|c| matches!(c, '1'..='9')) && digits.parse::<u32>().is_ok())
 }
@@ -100,7 +100,7 @@ fn names_several(text: &str, prefix: &str) -> bool {
     words.filter(|word| word.trim_start_matches(prefix).parse::<u32>().is_ok()).count() > 1
 }
 
-fn bill(value: &mut Value) -> Mended {
+fn bill(value: &mut ValueRef) -> Mended {
     if is_numbered(value, "Bill_") {
         return Ok(());
     }
@@ -113,7 +113,7 @@ fn bill(value: &mut Value) -> Mended {
     Ok(())
 }
 
-fn meta_cost(value: &mut Value) -> Mended {
+fn meta_cost(value: &mut ValueRef) -> Mended {
     const HELP: &str = "choose one meta cost, as in `M3`, or none";
     if is_numbered(value, "M") {
         return Ok(());
@@ -131,15 +131,15 @@ fn meta_cost(value: &mut Value) -> Mended {
     match digits.parse::<u32>() {
         Ok(number) if !text.starts_with('-') => *value = format!("M{number}").into(),
         // A wiki may have meta costs with names of its own.
-        _ if value.is_string() => {}
+        _ if value.as_str().is_some() => {}
         _ => return Err((format!("`{text}` is not clearly a meta cost"), HELP)),
     }
     Ok(())
 }
 
 /// A verdict or tier, in lower case with underscores.
-fn keyword(value: &mut Value) -> Mended {
-    let Value::String(text) = value else {
+fn keyword(value: &mut ValueRef) -> Mended {
+    let ValueRef::Text(text) = value else {
         return Err((format!("`{value}` is not a single word"), "choose one of the allowed words"));
     };
     if text.bytes().all(|b| b.is_ascii_lowercase() || b == b'_') {
@@ -152,11 +152,11 @@ fn keyword(value: &mut Value) -> Mended {
         }
         spaced.push(if matches!(c, '-' | '_') { ' ' } else { c });
     }
-    *text = spaced.split_whitespace().collect::<Vec<_>>().join("_").to_lowercase();
+    *text = spaced.split_whitespace().collect::<Vec<_>>().join("_").to_lowercase().into();
     Ok(())
 }
 
-fn confidence(value: &mut Value) -> Mended {
+fn confidence(value: &mut ValueRef) -> Mended {
     let in_range = |number: &f64| (0.0..=1.0).contains(number);
     if value.as_f64().as_ref().is_some_and(in_range) {
         return Ok(());
@@ -167,7 +167,7 @@ fn confidence(value: &mut Value) -> Mended {
     let number = decimal.strip_suffix('%').map_or(decimal.parse(), |share| format!("{}e-2", share.trim()).parse());
     let cause = match number {
         Ok(number) if in_range(&number) => {
-            *value = number.into();
+            *value = Number::from_f64(number).map_or(ValueRef::Null, ValueRef::Number);
             return Ok(());
         }
         Ok(_) => "is not between 0 and 1",
@@ -176,17 +176,20 @@ fn confidence(value: &mut Value) -> Mended {
     Err((format!("the confidence `{text}` {cause}"), "give it as a number from 0 to 1, such as 0.75"))
 }
 
-fn authors(value: &mut Value) -> Mended {
+fn authors(value: &mut ValueRef) -> Mended {
     const HELP: &str = "list the authors one by one, or put `;` between them";
     match value {
-        Value::Array(authors) => {
+        ValueRef::List(authors) => {
             // Any other key would be lost with the map, so one that has more is left for a person.
-            let name = |author: &Value| author.as_object().filter(|map| map.len() == 1)?.get("name").cloned();
-            authors.iter_mut().for_each(|author| name(author).into_iter().for_each(|name| *author = name));
+            for author in authors.iter_mut().filter(|author| author.members().len() == 1) {
+                if let Some((_, name)) = author.member_mut("name") {
+                    *author = mem::take(name);
+                }
+            }
         }
-        _ if means_nothing(value) => *value = json!([]),
-        Value::String(text) => match authors::split(text) {
-            Some(names) => *value = names.into(),
+        _ if means_nothing(value) => *value = ValueRef::List(Vec::new()),
+        ValueRef::Text(text) => match authors::split(text) {
+            Some(names) => *value = ValueRef::List(names.into_iter().map(ValueRef::from).collect()),
             None => return Err((format!("the commas in `{text}` may part authors, or the names of one"), HELP)),
         },
         _ => return Err((format!("`{value}` is not a list of authors"), HELP)),
@@ -194,15 +197,18 @@ fn authors(value: &mut Value) -> Mended {
     Ok(())
 }
 
-fn rebuttals(value: &mut Value) -> Mended {
+fn rebuttals(value: &mut ValueRef) -> Mended {
     match value {
-        Value::Array(_) => {}
-        _ if means_nothing(value) => *value = json!([]),
-        Value::String(text) if is_list_of_ids(text) => *value = text.split([';', ',']).collect(),
-        _ => *value = Value::Array(vec![value.take()]),
+        ValueRef::List(_) => {}
+        _ if means_nothing(value) => *value = ValueRef::List(Vec::new()),
+        ValueRef::Text(text) if is_list_of_ids(text) => {
+            *value = ValueRef::List(text.split([';', ',']).map(|id| id.to_owned().into()).collect());
+        }
+        _ => *value = ValueRef::List(vec![mem::take(value)]),
     }
+    let ValueRef::List(items) = value else { return Ok(()) };
     // Every item is mended, even after one that is in doubt.
-    let outcomes: Vec<Mended> = value.as_array_mut().into_iter().flatten().map(rebuttal).collect();
+    let outcomes: Vec<Mended> = items.iter_mut().map(rebuttal).collect();
     outcomes.into_iter().collect::<Mended>().map_err(|(cause, help)| (format!("in `rebuttal_papers`, {cause}"), help))
 }
 
@@ -210,16 +216,17 @@ fn is_list_of_ids(text: &str) -> bool {
     text.split([';', ',']).all(|part| PaperId::parse(part).is_ok_and(|id| id.is_registered()))
 }
 
-fn rebuttal(item: &mut Value) -> Mended {
-    let Value::Object(fields) = item else {
+fn rebuttal(item: &mut ValueRef) -> Mended {
+    if !matches!(item, ValueRef::Map(_)) {
         let outcome = paper_id(item);
         if item.as_str().is_some_and(|text| PaperId::parse(text).is_ok()) {
-            *item = Map::from_iter([("paper_id".to_owned(), item.take())]).into();
+            *item = ValueRef::map("paper_id", mem::take(item));
         }
         return outcome;
-    };
-    if !fields.contains_key("paper_id") {
-        *fields = with_note_names(std::mem::take(fields));
     }
-    fields.get_mut("paper_id").map_or_else(|| Err(("an entry has no `paper_id`".into(), ID_HELP)), paper_id)
+    if item.get("paper_id").is_none() {
+        give_note_names(item);
+    }
+    let (_, id) = item.member_mut("paper_id").ok_or_else(|| ("an entry has no `paper_id`".into(), ID_HELP))?;
+    paper_id(id)
 }

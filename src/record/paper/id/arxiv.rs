@@ -31,8 +31,13 @@ static BODY: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn is_normal(text: &str) -> bool {
-    let parts = text.strip_prefix("arxiv:").and_then(|body| body.split_once('.'));
-    parts.is_some_and(|(month, serial)| all_digits(month) && all_digits(serial))
+    text.strip_prefix("arxiv:").and_then(two_numbers).is_some()
+}
+
+/// The two sides of `2412.01234`.
+fn two_numbers(body: &str) -> Option<(&str, &str)> {
+    let (month, rest) = body.split_at(body.bytes().take_while(u8::is_ascii_digit).count());
+    Some((month, rest.strip_prefix('.').filter(|serial| !month.is_empty() && all_digits(serial))?))
 }
 
 /// The id without its prefix, if the lower-case text is an arXiv id or says that it is one.
@@ -60,16 +65,15 @@ pub fn is_arxiv_archive(name: &str) -> bool {
 }
 
 pub fn flaw(body: &str) -> Option<String> {
-    let (archive, issued, serial) = match (body.split_once('.'), body.split_once('/')) {
-        (Some((issued, serial)), None) if issued.len() == 4 => (None, issued, serial),
-        (None, Some((archive, number))) if all_digits(number) && number.len() > 4 => {
-            (Some(archive), &number[..4], &number[4..])
-        }
-        _ => (None, "", ""),
+    let (archive, issued, serial) = match two_numbers(body) {
+        Some((issued, serial)) if issued.len() == 4 => (None, issued, serial),
+        _ => match body.split_once('/') {
+            Some((archive, number)) if !archive.contains('.') && all_digits(number) && number.len() > 4 => {
+                (Some(archive), &number[..4], &number[4..])
+            }
+            _ => return Some("those look like `2412.01234` or `gr-qc/9912001`".into()),
+        },
     };
-    if !all_digits(issued) || !all_digits(serial) {
-        return Some("those look like `2412.01234` or `gr-qc/9912001`".into());
-    }
     let month = &issued[2..];
     if !("01"..="12").contains(&month) {
         return Some(format!("there is no month {month}"));

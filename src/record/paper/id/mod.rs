@@ -6,10 +6,11 @@ mod doi;
 mod tests;
 
 use std::fmt;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 pub use arxiv::is_arxiv_archive;
 use regex::Regex;
+use smol_str::SmolStr;
 
 /// What stands where an id is not known. Taken as ids, these would merge unrelated papers.
 const PLACEHOLDERS: &[&str] = &[
@@ -34,7 +35,7 @@ const MOST_LAYERS: usize = 6;
 
 /// A normalised paper id: `arxiv:…`, `doi:…`, or any other name as it was written.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct PaperId(Arc<str>);
+pub struct PaperId(SmolStr);
 
 impl PaperId {
     /// Reads any usual spelling. The error says why the text names no single paper.
@@ -58,16 +59,15 @@ impl PaperId {
         &self.0
     }
 
-    pub fn into_arc(self) -> Arc<str> {
-        self.0
+    pub fn shared(&self) -> SmolStr {
+        self.0.clone()
     }
 
     /// Why this cannot be the arXiv id or DOI that it claims to be.
     pub fn flaw(&self) -> Option<String> {
-        match self.0.split_once(':')? {
-            ("arxiv", body) => arxiv::flaw(body).map(|why| format!("`{self}` cannot be an arXiv id: {why}")),
-            ("doi", body) => doi::flaw(body).map(|why| format!("`{self}` cannot be a DOI: {why}")),
-            _ => None,
+        match self.0.strip_prefix("arxiv:") {
+            Some(body) => arxiv::flaw(body).map(|why| format!("`{self}` cannot be an arXiv id: {why}")),
+            None => doi::flaw(self.0.strip_prefix("doi:")?).map(|why| format!("`{self}` cannot be a DOI: {why}")),
         }
     }
 

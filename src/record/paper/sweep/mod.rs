@@ -26,6 +26,10 @@ pub struct Sweep {
 }
 
 impl Sweep {
+    pub fn text_of(bytes: Vec<u8>) -> String {
+        decode::decode(bytes, &mut Problems::default())
+    }
+
     pub fn read(bytes: Vec<u8>) -> Self {
         let mut problems = Problems::default();
         let text = decode::decode(bytes, &mut problems);

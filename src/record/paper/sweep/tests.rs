@@ -125,9 +125,9 @@ fn the_messy_sweeps_hold_eighteen_papers() {
         let sweep = Sweep::read(std::fs::read(file.unwrap().path()).unwrap());
         problems += sweep.problems.len();
         for span in sweep.entries {
-            let record = normalise(serde_json::from_str(&sweep.text[span]).unwrap());
-            doubts += record.doubts.len();
-            papers.extend(record.fields.get("paper_id").map(Value::to_string));
+            let mut fields = sweep.text[span].parse::<Value>().unwrap().into();
+            doubts += normalise(&mut fields).len();
+            papers.extend(fields.get("paper_id").map(ToString::to_string));
         }
     }
     assert_eq!((papers.len(), problems, doubts), (18, 1, 2));

@@ -1,47 +1,21 @@
 //! From a path to text, whatever is found at that path.
 
+mod small;
+
 use std::{
     fs::File,
     io::{self, Read},
     path::Path,
 };
 
+pub use small::{FolderReader, is_reached_without_links, read_without_links};
+
 use super::limits::{Limit, MAX_FILE_BYTES};
 use crate::problem::{Problem, ProblemKind};
 
 /// The bytes of a regular file. Pipes, devices and oversized files are refused unread.
 pub fn read(path: &Path) -> Result<Vec<u8>, Problem> {
-    read_open(open(path))
-}
-
-/// Reads files that come folder by folder, so that the system need not walk each one's whole path.
-#[derive(Default)]
-pub struct FolderReader {
-    #[cfg(unix)]
-    folder: Option<(std::path::PathBuf, File)>,
-}
-
-impl FolderReader {
-    #[cfg(unix)]
-    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Problem> {
-        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return read(path) };
-        if self.folder.as_ref().is_none_or(|(open, _)| open.as_os_str() != folder.as_os_str()) {
-            self.folder = open(folder).ok().map(|file| (folder.to_owned(), file));
-        }
-        match &self.folder {
-            Some((_, folder)) => read_open(open_in(folder, name.as_ref())),
-            None => read(path),
-        }
-    }
-
-    #[cfg(not(unix))]
-    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>, Problem> {
-        read(path)
-    }
-}
-
-fn read_open(file: io::Result<File>) -> Result<Vec<u8>, Problem> {
-    let mut file = file.map_err(unreadable)?;
+    let file = open(path).map_err(unreadable)?;
     let metadata = file.metadata().map_err(unreadable)?;
     if !metadata.is_file() {
         let what = if metadata.is_dir() { "a folder" } else { "a pipe or a device" };
@@ -52,32 +26,19 @@ fn read_open(file: io::Result<File>) -> Result<Vec<u8>, Problem> {
         return Err(Limit::FileSize.exceeded_at(0));
     }
 
-    // Asking for one byte too many shows that the file has ended, without a second call.
-    let size = metadata.len() as usize;
-    let mut bytes = vec![0; size + 1];
-    let count = match file.read(&mut bytes) {
-        Err(error) if error.kind() == io::ErrorKind::Interrupted => 0,
-        result => result.map_err(unreadable)?,
-    };
-    bytes.truncate(count);
-    if count != size {
-        file.take(MAX_FILE_BYTES + 1 - count as u64).read_to_end(&mut bytes).map_err(unreadable)?;
-    }
+    // With room for one byte more, seeing that the file has ended does not make it grow.
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(Limit::FileSize.exceeded_at(0)) } else { Ok(bytes) }
-}
-
-#[cfg(unix)]
-fn open(path: &Path) -> io::Result<File> {
-    open_in(rustix::fs::CWD, path)
 }
 
 /// Opens without waiting: a plain `open` of a named pipe blocks until someone writes to it.
 #[cfg(unix)]
-fn open_in(folder: impl std::os::fd::AsFd, path: &Path) -> io::Result<File> {
+fn open(path: &Path) -> io::Result<File> {
     use rustix::fs::{Mode, OFlags};
 
     let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::NOCTTY | OFlags::CLOEXEC;
-    Ok(rustix::fs::openat(folder, path, flags, Mode::empty())?.into())
+    Ok(rustix::fs::open(path, flags, Mode::empty())?.into())
 }
 
 #[cfg(not(unix))]

@@ -1,0 +1,97 @@
+//! A record's fields as one short text, so that a query need not parse the record again.
+//!
+//! Each value follows the name of its field. Phrases are only ever compared whole, so they stand as hashes.
+
+use std::borrow::Cow;
+
+use memchr::memmem::Finder;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{
+    document::ValueRef,
+    record::paper::{NOTE_ORDER, normalise},
+    rules::Record,
+    snapshot::Snapshot,
+};
+
+const NEXT_FIELD: char = '\u{1f}';
+const ITS_VALUE: char = '\u{1e}';
+/// Opens a hash, or the one letter that stands for a note's field.
+const CODED: char = '\u{1d}';
+const MARKS: [char; 3] = [NEXT_FIELD, ITS_VALUE, CODED];
+/// A phrase up to this long is no longer than its hash.
+const LONGEST_PHRASE: usize = 17;
+/// No number, date or version is longer.
+const LONGEST_WORD: usize = 64;
+
+/// A dotted field, as facets spell it.
+#[derive(Debug)]
+pub struct Field(Finder<'static>);
+
+impl Field {
+    pub fn named(name: &str) -> Self {
+        let mut opening = String::new();
+        open_field(name, &mut opening);
+        Self(Finder::new(&opening).into_owned())
+    }
+
+    /// Its values in this record, [`shortened`], and each item of a list by itself.
+    pub fn values<'r>(&self, snapshot: &Snapshot, record: &'r Record) -> impl Iterator<Item = &'r str> {
+        let facets = of(snapshot, record);
+        let starts = self.0.find_iter(facets.as_bytes()).map(|at| &facets[at + self.0.needle().len()..]);
+        starts.filter_map(|rest| rest.split(NEXT_FIELD).next())
+    }
+}
+
+/// Made when first asked for.
+pub fn of<'r>(snapshot: &Snapshot, record: &'r Record) -> &'r str {
+    record.facets.get_or_init(|| {
+        let mut facets = String::with_capacity(1024);
+        if record.paper().is_some() && snapshot.dossier(&record.key, |dossier| !dossier.is_amended()) == Some(true) {
+            // Most records are papers that no one has corrected, and these need no `Value`.
+            let stored = snapshot.corpus().stored(&record.home);
+            let mut fields = stored.fields();
+            normalise(&mut fields);
+            flatten("", &fields, &mut facets);
+        } else {
+            flatten("", &(&snapshot.fields(record)).into(), &mut facets);
+        }
+        facets.as_str().into()
+    })
+}
+
+/// The text itself, or a hash that is the same for texts which differ only in ASCII case.
+pub fn shortened(text: &str) -> Cow<'_, str> {
+    let longest = if text.contains(' ') { LONGEST_PHRASE } else { LONGEST_WORD };
+    if text.len() <= longest && !text.contains(MARKS) {
+        return text.into();
+    }
+    let hash = xxh3_64(text.to_ascii_lowercase().as_bytes());
+    format!("{CODED}{hash:x}").into()
+}
+
+fn open_field(name: &str, facets: &mut String) {
+    facets.push(NEXT_FIELD);
+    match ('a'..).zip(NOTE_ORDER).find(|(_, known)| **known == name) {
+        Some((letter, _)) => facets.extend([CODED, letter]),
+        None => facets.push_str(&name.replace(MARKS, " ")),
+    }
+    facets.push(ITS_VALUE);
+}
+
+fn flatten(name: &str, value: &ValueRef, facets: &mut String) {
+    let text = match value {
+        ValueRef::List(items) => return items.iter().for_each(|item| flatten(name, item, facets)),
+        ValueRef::Map(members) => {
+            let dotted = |key| if name.is_empty() { Cow::Borrowed(key) } else { format!("{name}.{key}").into() };
+            return members.iter().for_each(|(key, value)| flatten(&dotted(&**key), value, facets));
+        }
+        ValueRef::Null => "null",
+        ValueRef::Bool(true) => "true",
+        ValueRef::Bool(false) => "false",
+        ValueRef::Number(number) => &number.to_string(),
+        ValueRef::Text(text) => &shortened(text),
+    };
+    open_field(name, facets);
+    facets.push_str(text);
+}
