@@ -3,7 +3,7 @@
 use std::{
     borrow::Borrow,
     hash::{BuildHasher, Hash},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use foldhash::{HashMap, quality::FixedState};
@@ -45,23 +45,24 @@ impl<K: Hash + Eq + Clone + Send + Sync, V: Clone + Send + Sync> Shards<K, V> {
         self.0.par_iter().flat_map_iter(|shard| shard.iter())
     }
 
-    /// Calls `change` once for each shard that any of the items belongs to, with those items in their order.
-    pub fn update<T: Send + Sync, R: Send>(
+    /// Calls `change` once for each shard that any of the items belongs to. Those that one thread made keep their order.
+    pub fn update<T: Send, R: Send>(
         &mut self,
-        items: Vec<(K, T)>,
+        items: impl ParallelIterator<Item = (K, T)>,
         change: impl Fn(&mut HashMap<K, V>, Vec<(K, T)>) -> Vec<R> + Sync,
     ) -> Vec<R> {
-        let per_task = if items.len() < FEW { SHARDS } else { 1 };
-        let places: Vec<_> = items.par_iter().with_min_len(FEW).map(|(key, _)| shard_of(key)).collect();
-        let mut dealt: Vec<Vec<_>> = std::iter::repeat_with(Vec::new).take(SHARDS).collect();
-        places.into_iter().zip(items).for_each(|(place, item)| dealt[place].push(item));
+        let hands: Vec<Mutex<Vec<_>>> = std::iter::repeat_with(Mutex::default).take(SHARDS).collect();
+        items.for_each(|item| hands[shard_of(&item.0)].lock().unwrap_or_else(PoisonError::into_inner).push(item));
+        let dealt: Vec<_> =
+            hands.into_iter().map(|hand| hand.into_inner().unwrap_or_else(PoisonError::into_inner)).collect();
+        let per_task = if dealt.iter().map(Vec::len).sum::<usize>() < FEW { SHARDS } else { 1 };
         let shards = Arc::make_mut(&mut self.0).par_iter_mut().zip(dealt).with_min_len(per_task);
         let changed = shards.filter(|(_, items)| !items.is_empty());
         changed.flat_map_iter(|(shard, items)| change(Arc::make_mut(shard), items)).collect()
     }
 
     /// Sets each key's value, or removes the key. Returns those that had a value or have one now.
-    pub fn replace(&mut self, items: Vec<(K, Option<V>)>) -> Vec<K> {
+    pub fn replace(&mut self, items: impl ParallelIterator<Item = (K, Option<V>)>) -> Vec<K> {
         self.update(items, |shard, items| {
             shard.reserve(items.len().saturating_sub(shard.len()));
             let replace = |(key, value): (K, Option<V>)| match value {
@@ -80,9 +81,9 @@ mod tests {
     #[test]
     fn changing_a_copy_leaves_the_original() {
         let mut original = Shards::default();
-        original.replace((0..5000).map(|key| (key, Some(key))).collect());
+        original.replace((0..5000).into_par_iter().map(|key| (key, Some(key))));
         let mut copy = original.clone();
-        let mut changed = copy.replace(vec![(1, Some(-1)), (2, None), (-3, None)]);
+        let mut changed = copy.replace([(1, Some(-1)), (2, None), (-3, None)].into_par_iter());
         changed.sort();
         assert_eq!(changed, [1, 2]);
         assert_eq!((copy.get(&1), copy.get(&2), copy.iter().count()), (Some(&-1), None, 4999));

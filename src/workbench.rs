@@ -1,19 +1,16 @@
 //! The front door for the command line and the screen: open, look, plan, apply.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::atomic::AtomicBool,
-};
+use std::{path::Path, sync::atomic::AtomicBool};
 
 use crate::{
-    config,
+    config::{self, Places},
     corpus::Corpus,
     edit::{self, Intent, Plan, Proofs},
     error::{Error, Result},
     history,
     key::{Key, Kind},
     path::RelPath,
-    project::{Project, Role, find_root},
+    project::{Project, Reach, Role, Whereabouts},
     snapshot::Snapshot,
     store::{self, Lock, WriteError},
 };
@@ -25,18 +22,20 @@ pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 #[derive(Clone)]
 pub struct Workbench {
     snapshot: Snapshot,
-    /// The folder from which it was opened.
-    start: PathBuf,
+    pub whereabouts: Whereabouts,
 }
 
 impl Workbench {
     /// Finds the root and lists its files. No record is read until its kind is loaded.
     pub fn open(start: &Path) -> Result<Self> {
-        let root = find_root(start)?;
-        store::recover(&root)?;
-        let (project, listing) = Project::open(root)?;
-        let start = start.canonicalize().unwrap_or_else(|_| project.root.clone());
-        Ok(Self { snapshot: Snapshot::new(Corpus::new(project, listing)), start })
+        Self::open_at(Whereabouts::of(start)?, |_| Reach::All)
+    }
+
+    /// With less than [`Reach::All`] it is good only for looking at what was reached.
+    pub fn open_at(whereabouts: Whereabouts, reach: impl FnOnce(&Places) -> Reach) -> Result<Self> {
+        store::recover(&whereabouts.root)?;
+        let (project, listing) = Project::open(whereabouts.root.clone(), reach)?;
+        Ok(Self { snapshot: Snapshot::new(Corpus::new(project, listing)), whereabouts })
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -78,17 +77,8 @@ impl Workbench {
     /// The one record of these kinds that `id` names.
     pub fn resolve(&mut self, id: &str, kinds: &[Kind]) -> Result<Key> {
         let is_named_by_path = kinds.iter().any(|kind| matches!(kind, Kind::Audits | Kind::Receipts));
-        let id = if is_named_by_path && id.contains('.') { self.typed(id) } else { id.to_owned() };
+        let id = if is_named_by_path && id.contains('.') { self.whereabouts.typed(id) } else { id.to_owned() };
         self.snapshot.resolve(&id, kinds)
-    }
-
-    /// A typed reference as records spell it: from the root, if it is the path of a file as seen from the start.
-    pub fn typed(&self, reference: &str) -> String {
-        let path = self.start.join(reference);
-        // The last part is left alone, so that a link is judged for what it is.
-        let real = path.parent().and_then(|folder| folder.canonicalize().ok()).zip(path.file_name());
-        let within = real.and_then(|(folder, name)| RelPath::below(self.root(), &folder.join(name)));
-        within.filter(|_| path.symlink_metadata().is_ok()).map_or_else(|| reference.to_owned(), String::from)
     }
 
     /// Takes in what someone else did to these files or folders. Returns whether that changed anything.
@@ -110,7 +100,7 @@ impl Workbench {
     /// Reads everything that was loaded again.
     pub fn reload(&mut self) -> Result<()> {
         let loaded: Vec<_> = Kind::LISTED.iter().copied().filter(|kind| self.snapshot.corpus().has(*kind)).collect();
-        *self = Self::open(&self.start)?;
+        *self = Self::open(&self.whereabouts.start)?;
         self.snapshot.load(&loaded);
         Ok(())
     }

@@ -2,7 +2,6 @@
 
 mod narrow;
 mod scope;
-mod signs;
 
 use std::{
     collections::BTreeMap,

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::narrow;
 use crate::{
+    config::Places,
     corpus::folders_of,
     finding::Finding,
     key::{Key, Kind},
@@ -12,7 +14,7 @@ use crate::{
 };
 
 /// The kinds whose records cite files.
-const CITING: [Kind; 3] = [Kind::Claims, Kind::Receipts, Kind::Audits];
+pub(super) const CITING: [Kind; 3] = [Kind::Claims, Kind::Receipts, Kind::Audits];
 const COUNTED: [Kind; 4] = [Kind::Claims, Kind::Papers, Kind::Cards, Kind::Audits];
 
 /// With no paths, the whole repository.
@@ -31,6 +33,13 @@ impl Scope {
         &self.paths
     }
 
+    /// Whether it is all notes, sweeps and bills, of which nothing outside the wiki's places has anything to say.
+    pub fn is_in_wiki(&self, places: &Places) -> bool {
+        let is_in_wiki =
+            |path: &RelPath| matches!(Role::of(path.as_str(), places), Some(Role::Note | Role::Sweep | Role::Bill));
+        !self.paths.is_empty() && self.paths.iter().all(is_in_wiki)
+    }
+
     pub fn holds(&self, path: &RelPath) -> bool {
         self.holds_text(path.as_str())
     }
@@ -44,23 +53,29 @@ impl Scope {
         if self.paths.is_empty() {
             return snapshot.load(Kind::LISTED);
         }
-        if let Some(narrow) = super::narrow::about_papers(snapshot, &self.paths) {
-            return *snapshot = narrow;
-        }
-        let corpus = snapshot.corpus();
-        let listed = corpus.listing().files.iter().filter(|(path, _)| self.holds(path)).map(|(_, role)| *role);
-        let named = self.paths.iter().filter_map(|path| corpus.role(path));
-        let mut kinds: HashSet<_> = listed.chain(named).filter_map(Role::kind).chain([Kind::Files]).collect();
-        let may_be_evidence = |path: &RelPath| match corpus.role(path) {
-            Some(role) => matches!(role, Role::Lean | Role::Page),
-            None => {
-                !snapshot.project().config.places.folders().any(|place| path == place || path.inside(place).is_some())
+        snapshot.load(&[Kind::Files]);
+        let (mut wiki, mut evidence, mut kinds) = (Vec::new(), Vec::new(), HashSet::new());
+        let (corpus, places) = (snapshot.corpus(), &snapshot.project().config.places);
+        let is_in_a_place =
+            |path: &RelPath| places.folders().any(|place| path == place || path.inside(place).is_some());
+        for path in &self.paths {
+            match corpus.role(path) {
+                Some(Role::Note | Role::Sweep | Role::Bill) => wiki.push(path.clone()),
+                Some(Role::Receipt | Role::Audit) => evidence.push(path.clone()),
+                None if !is_in_a_place(path) => evidence.push(path.clone()),
+                // A claim can name a theorem without its file.
+                Some(Role::Lean) => kinds.extend(CITING),
+                Some(Role::Page) => kinds.extend(CITING.into_iter().chain([Kind::Papers])),
+                role => kinds.extend(role.and_then(Role::kind)),
             }
-        };
-        if self.paths.iter().any(may_be_evidence) {
-            kinds.extend(CITING);
+        }
+        if self.paths.iter().any(|path| path.under(&corpus.project.root).is_dir()) {
+            let within = corpus.listing().files.iter().filter(|(path, _)| self.holds(path));
+            kinds.extend(within.filter_map(|(_, role)| role.kind()));
         }
         snapshot.load(&Vec::from_iter(kinds));
+        load_about(snapshot, &evidence, narrow::about_evidence, &CITING);
+        load_about(snapshot, &wiki, narrow::about_wiki, &[Kind::Papers]);
 
         let is_skipped = |path: &&RelPath| snapshot.corpus().loaded_source(path).is_none();
         let has_role = |path: &&RelPath| snapshot.corpus().role(path).and_then(Role::kind).is_some();
@@ -96,3 +111,16 @@ impl Scope {
         counted.filter(|record| self.holds(&record.home.path) || lies_here(&record.key)).count()
     }
 }
+
+/// Takes the narrow way to these files if there is one, and else loads the whole of their kinds.
+fn load_about(snapshot: &mut Snapshot, files: &[RelPath], narrowly: Narrowing, kinds: &[Kind]) {
+    if files.is_empty() {
+        return;
+    }
+    match narrowly(snapshot, files) {
+        Some(narrow) => *snapshot = narrow,
+        None => snapshot.load(kinds),
+    }
+}
+
+type Narrowing = fn(&Snapshot, &[RelPath]) -> Option<Snapshot>;

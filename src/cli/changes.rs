@@ -138,7 +138,7 @@ fn chosen(workbench: &mut Workbench, groups: Vec<Group>, names: &[String]) -> Re
     }
     let mut is_chosen = vec![names.is_empty(); groups.len()];
     for name in names {
-        let path = RelPath::new(&workbench.typed(name)).ok();
+        let path = RelPath::new(&workbench.whereabouts.typed(name)).ok();
         let mut touching: Vec<_> =
             groups.iter().map(|group| path.as_ref().is_some_and(|path| has_path(group, path))).collect();
         if !touching.contains(&true) {

@@ -66,7 +66,7 @@ pub fn carry_out(workbench: &mut Workbench, mut plan: Plan, dry_run: bool) -> Re
             Err(error) => return Err(error),
         }
     }
-    Ok(Box::leak(Box::new(plan)))
+    Ok(super::kept(plan))
 }
 
 /// The result of an edit that had nothing to work on.

@@ -75,7 +75,7 @@ fn dispatch(Arguments { start, dir, command }: Arguments, console: &mut Console)
     let records = || open_with_records(&start);
     match command {
         Command::Demo(args) => open::demo(&start, &args, console),
-        Command::Check(args) => check::run(records()?, &start, &args, console),
+        Command::Check(args) => check::run(&start, &args, console),
         Command::List(args) => look::list(records()?, &args, console),
         Command::Show(args) => look::show(records()?, &args, console),
         Command::Log(args) => look::log(records()?, &args, console),
@@ -104,8 +104,12 @@ fn dispatch(Arguments { start, dir, command }: Arguments, console: &mut Console)
 }
 
 /// Never dropped: the process ends with the command, and freeing 100,000 records one by one only delays that.
+fn kept<T>(value: T) -> &'static mut T {
+    Box::leak(Box::new(value))
+}
+
 fn open(start: &Path) -> Result<&'static mut Workbench> {
-    Ok(Box::leak(Box::new(Workbench::open(start)?)))
+    Workbench::open(start).map(kept)
 }
 
 fn open_with_records(start: &Path) -> Result<&'static mut Workbench> {

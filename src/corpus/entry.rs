@@ -26,7 +26,7 @@ use crate::{
 pub struct Entry {
     pub key: Key,
     /// Other records that it bears on, under which it is also found.
-    pub mentions: Vec<Key>,
+    pub mentions: Box<[Key]>,
     pub path: RelPath,
     pub layout: Layout,
     pub data: Data,
@@ -50,7 +50,7 @@ pub enum Layout {
 pub enum Data {
     /// Text that could not be read as anything, or a page that is only linked to.
     Nothing,
-    Claim(Claim),
+    Claim(Box<Claim>),
     Receipt(Box<Receipt>),
     Audit(Box<Audit>, /* sha256 */ String),
     Card(Box<Card>),

@@ -10,6 +10,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use entry::{Data, Entry, Layout};
 use foldhash::HashSet;
+use rayon::prelude::*;
 use read::Reader;
 pub use read::{any_bill, normalised, page_key, unreadable_notes};
 use serde_json::Value;
@@ -127,6 +128,11 @@ impl Corpus {
         self.entries.get(key).map_or(&[], |entries| entries)
     }
 
+    /// Every entry, in no particular order.
+    pub fn par_entries(&self) -> impl ParallelIterator<Item = &Arc<Entry>> {
+        self.sources.par_iter().flat_map(|(_, source)| source.slots.par_iter().map(|slot| &slot.entry))
+    }
+
     pub fn loaded_source(&self, path: &RelPath) -> Option<&Arc<Source>> {
         self.sources.get(path)
     }
@@ -140,6 +146,19 @@ impl Corpus {
     /// A file in the given role. One that is not loaded is read now, since what a record cites is always read.
     pub fn source(&self, path: &RelPath, role: Role) -> Option<Arc<Source>> {
         self.sources.get(path).filter(|source| source.role == role).cloned().or_else(|| self.read(path, role))
+    }
+
+    /// As [`Self::source`], if the file lies within the repository.
+    pub fn cited_source(&self, path: &RelPath, role: Role) -> Option<Arc<Source>> {
+        if let Some(loaded) = self.sources.get(path).filter(|source| source.role == role) {
+            return (self.presence(path) == Presence::Present).then(|| Arc::clone(loaded));
+        }
+        let bytes = match self.cited_bytes(path) {
+            Ok(bytes) => Ok(bytes),
+            Err(Unread::Faulty(problem)) => Err(problem),
+            Err(Unread::Missing | Unread::Outside) => return None,
+        };
+        Some(self.reader(path, role).read(|| bytes.clone()).into())
     }
 
     pub fn stored(&self, entry: &Arc<Entry>) -> Stored {
@@ -163,7 +182,10 @@ impl Corpus {
         match self.planned.get(path) {
             Some(Some(bytes)) => Ok(bytes.to_vec()),
             Some(None) => Err(Problem::new(ProblemKind::Unreadable, 0, "the file is deleted", "restore it")),
-            None => document::read(&path.under(&self.project.root)),
+            None => {
+                let file = path.under(&self.project.root);
+                document::read_without_links(&file).map_or_else(|| document::read(&file), Ok)
+            }
         }
     }
 

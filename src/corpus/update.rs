@@ -13,7 +13,7 @@ use crate::{
     finding::{Fault, Spot},
     key::{Key, Kind},
     path::RelPath,
-    project::{Listing, Role},
+    project::{Listing, Reach, Role},
     rule::Rule,
 };
 
@@ -147,7 +147,7 @@ impl Corpus {
 
     /// Lists the files again, and takes in those that came or went and those in or at `changed`.
     pub fn refresh(&mut self, changed: &[RelPath]) -> Result<Touched> {
-        let listing = Arc::new(Listing::of(&self.project.root, &self.project.config.places)?);
+        let listing = Arc::new(Listing::of(&self.project.root, &self.project.config.places, Reach::All)?);
         let earlier = std::mem::replace(&mut self.listing, Arc::clone(&listing));
         let [was_listed, is_listed] = [&earlier, &listing].map(|listing| listing.paths().collect::<HashSet<_>>());
         let named: HashSet<_> = changed.iter().map(RelPath::as_str).collect();
@@ -214,12 +214,11 @@ impl Corpus {
     /// Returns the keys whose entries changed, each once.
     fn replace(&mut self, sources: Vec<Replacement>) -> Vec<Key> {
         let moves = sources.par_iter().flat_map_iter(|(path, new)| moves(self.sources.get(path), new.as_ref()));
-        let moves: Vec<_> = moves.collect();
-        self.sources.replace(sources);
-        self.entries.update(moves, |shard, moves| {
+        let changed = self.entries.update(moves, |shard, moves| {
             let mut by_key: HashMap<Key, Vec<Move>> =
                 HashMap::with_capacity_and_hasher(moves.len(), Default::default());
             moves.into_iter().for_each(|(key, step)| by_key.entry(key).or_default().push(step));
+            shard.reserve(by_key.len().saturating_sub(shard.len()));
             let settle = |(key, moves): (Key, Vec<Move>)| {
                 let old = shard.remove(&key);
                 let entries = after(old.as_deref().unwrap_or_default(), moves);
@@ -227,7 +226,9 @@ impl Corpus {
                 key
             };
             by_key.into_iter().map(settle).collect()
-        })
+        });
+        self.sources.replace(sources.into_par_iter());
+        changed
     }
 }
 

@@ -16,13 +16,14 @@ use crate::{
     key::{Key, Kind},
     named::Named,
     path::RelPath,
+    project::Role,
     record::{
         claim::{Claim, Reference, Shelf, Status, Target},
         decision::What,
         text,
     },
     rule::Rule,
-    rules::{Probe, audit, gate::Stage, lean::Proof, receipt},
+    rules::{Probe, audit, gate::Stage, lean::Proof},
     snapshot::Snapshot,
 };
 
@@ -198,7 +199,7 @@ fn files_of(probe: &Probe, claim: &Claim, reference: &Reference) -> Vec<RelPath>
         _ => reference.path().cloned(),
     };
     let receipt = own.as_ref().filter(|_| reference.shelf == Shelf::Receipts);
-    let answer = receipt.and_then(|path| receipt::attached(probe, path)?.receipt()?.answer());
+    let answer = receipt.and_then(|path| probe.cited(path, Role::Receipt)?.receipt()?.answer());
     let root = &probe.corpus().project.root;
     let is_file = |path: &RelPath| probe.presence(path) == Presence::Present && path.under(root).is_file();
     own.into_iter().chain(answer).filter(is_file).collect()

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use memchr::memmem::Finder;
+
 use crate::{
     external::citation::{similar_titles, title_words},
     key::Kind,
@@ -14,7 +16,8 @@ const COMPARED_BYTES: usize = 400;
 
 pub fn similar<'s>(snapshot: &'s Snapshot, paper: &Record) -> Vec<&'s Arc<Record>> {
     let own = title_words(start(&paper.title));
-    let is_alike = |title: &str| could_be_alike(&own, title) && similar_titles(&own, &title_words(title));
+    let mut sieve = Sieve::new(&own);
+    let mut is_alike = |title: &str| sieve.passes(title) && similar_titles(&own, &title_words(title));
     // On this thread alone, so that filtering never waits for it.
     snapshot.list(Kind::Papers).iter().filter(|other| other.key != paper.key && is_alike(start(&other.title))).collect()
 }
@@ -24,19 +27,33 @@ fn start(title: &str) -> &str {
 }
 
 /// Folding a title costs many times more than this, which rules most out: a similar one lacks at most two of the
-/// words, or opens with the same four. A title with accents or markup has to be folded first.
-fn could_be_alike(words: &[String], title: &str) -> bool {
-    let mut letters = String::with_capacity(title.len());
-    for byte in title.bytes() {
-        match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' => letters.push(byte.to_ascii_lowercase().into()),
-            b' ' | b'-' | b':' | b',' | b'.' | b'?' | b'(' | b')' => {}
-            _ => return true,
-        }
+/// words, or opens with the same four. A title with markup or signs has to be folded first.
+struct Sieve<'w> {
+    words: &'w [String],
+    stems: Vec<Finder<'w>>,
+    letters: String,
+}
+
+impl<'w> Sieve<'w> {
+    fn new(words: &'w [String]) -> Self {
+        let stems = words.iter().map(|word| Finder::new(word.trim_end_matches('s'))).collect();
+        Self { words, stems, letters: String::new() }
     }
-    let mut missing = words.iter().filter(|word| !letters.contains(word.trim_end_matches('s')));
-    missing.nth(2).is_none()
-        || words.iter().take(4).try_fold(letters.as_str(), |rest, word| rest.strip_prefix(word)).is_some()
+
+    fn passes(&mut self, title: &str) -> bool {
+        self.letters.clear();
+        for c in title.chars() {
+            match c {
+                'a'..='z' | 'A'..='Z' | '0'..='9' => self.letters.push(c.to_ascii_lowercase()),
+                ' ' | '-' | ':' | ',' | '.' | '?' | '(' | ')' => {}
+                'À'..='ž' if c.is_alphabetic() => self.letters.extend(title_words(c.encode_utf8(&mut [0; 4]))),
+                _ => return true,
+            }
+        }
+        let mut missing = self.stems.iter().filter(|stem| stem.find(self.letters.as_bytes()).is_none());
+        missing.nth(2).is_none()
+            || self.words.iter().take(4).try_fold(self.letters.as_str(), |rest, word| rest.strip_prefix(word)).is_some()
+    }
 }
 
 #[cfg(test)]
@@ -53,13 +70,13 @@ mod tests {
 
         #[test]
         fn the_quick_test_rules_out_no_similar_title(
-            opening in "((Tea|pots?|non-?local|é|1\\.5|of):? ){0,6}",
+            opening in "((Tea|pots?|non-?local|é|Größe|coŀlar|a×b|1\\.5|of):? ){0,6}",
             endings in ["((lids?|Spout|II|\\$x\\$|drip|a|&) ){0,4}", "((lids?|Spout|II|cup|saucer) ){0,4}"],
         ) {
             let [one, other] = endings.map(|ending| format!("{opening}{ending}"));
             for (one, other) in [(&one, &other), (&other, &one)] {
                 let words = title_words(one);
-                prop_assert!(could_be_alike(&words, other) || !similar_titles(&words, &title_words(other)));
+                prop_assert!(Sieve::new(&words).passes(other) || !similar_titles(&words, &title_words(other)));
             }
         }
     }

@@ -3,17 +3,19 @@
 mod discover;
 mod role;
 mod schemas;
+mod whereabouts;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-pub use discover::Listing;
+pub use discover::{Listing, Reach};
 pub use role::Role;
 pub use schemas::Schemas;
+pub use whereabouts::Whereabouts;
 
 use crate::{
-    config::{self, Config, Places},
+    config::{Config, Places},
     error::{Error, Result},
-    git::{self, Git},
+    git::Git,
 };
 
 pub struct Project {
@@ -24,9 +26,9 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn open(root: PathBuf) -> Result<(Self, Listing)> {
+    pub fn open(root: PathBuf, reach: impl FnOnce(&Places) -> Reach) -> Result<(Self, Listing)> {
         let config = Config::load(&root)?;
-        let listing = Listing::of(&root, &config.places)?;
+        let listing = Listing::of(&root, &config.places, reach(&config.places))?;
         let schemas = Schemas::load(&root, &config, &listing)?;
         Ok((Self { root, config, schemas }, listing))
     }
@@ -43,20 +45,4 @@ impl Project {
                 .hint("make one with `git init`; edits and undo work without it")
         })
     }
-}
-
-/// The nearest folder, going up within the work tree, that holds `referee.toml` or one of the fixed places.
-pub fn find_root(start: &Path) -> Result<PathBuf> {
-    let start = start.canonicalize().ok().filter(|start| start.is_dir()).ok_or_else(|| {
-        Error::cannot_run(format!("{} is not a folder", start.display())).hint("name the folder that holds the records")
-    })?;
-    let Some(top) = git::work_tree(&start) else { return Ok(start) };
-    let places = Places::default();
-    let holds_records = |folder: &&Path| {
-        folder.join(config::FILE).exists()
-            || places.claims.iter().any(|file| file.under(folder).symlink_metadata().is_ok())
-            || places.folders().any(|place| place.under(folder).is_dir())
-    };
-    let nearest = start.ancestors().take_while(|folder| folder.starts_with(&top)).find(holds_records);
-    Ok(nearest.unwrap_or(&top).to_owned())
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::{Judged, Probe, State};
 use crate::{
-    corpus::{Data, Entry, Presence, Unread},
+    corpus::{Data, Entry, Unread},
     digest::{self, Match},
     document::{self, Pointer},
     finding::{Fault, Severity, Spot},
@@ -71,8 +71,7 @@ pub struct Examined<'c> {
 
 impl<'c> Examined<'c> {
     pub fn at(probe: &Probe<'c>, path: &RelPath) -> Option<Self> {
-        let entry = (probe.presence(path) == Presence::Present).then(|| probe.cited(path, Role::Audit))??;
-        Some(Self::of(probe, entry))
+        Some(Self::of(probe, probe.cited(path, Role::Audit)?))
     }
 
     fn of(probe: &Probe<'c>, entry: Arc<Entry>) -> Self {

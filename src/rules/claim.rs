@@ -7,6 +7,7 @@ use crate::{
     corpus::{Entry, Presence},
     external::citation::mentions,
     finding::Fault,
+    project::Role,
     record::{
         self,
         claim::{Claim, Reference, Shelf, Status, Target},
@@ -55,7 +56,7 @@ pub struct Review<'r> {
 
 pub fn reviews<'r>(probe: &Probe, claim: &'r Claim) -> Vec<Review<'r>> {
     let review = |reference: &'r Reference| {
-        let entry = receipt::attached(probe, reference.path()?)?;
+        let entry = probe.cited(reference.path()?, Role::Receipt)?;
         let error = receipt::faults(probe, &entry).into_iter().find(Fault::is_error);
         Some(Review { reference, entry, error })
     };

@@ -75,8 +75,8 @@ pub struct Record {
     pub state: State,
     /// The entry that says where it is.
     pub home: Arc<Entry>,
-    pub flags: Vec<Flag>,
-    pub reads: Vec<Key>,
+    pub flags: Box<[Flag]>,
+    pub reads: Box<[Key]>,
     /// Its fields flattened for queries, once one has asked.
     pub facets: OnceLock<Box<str>>,
 }
@@ -166,7 +166,15 @@ pub fn judge(corpus: &Corpus, key: &Key) -> Option<Record> {
         .flags
         .retain_mut(|flag| config.severity(&flag.fault).map(|severity| flag.fault.severity = severity).is_some());
     let Judged { title, state, home, flags } = judged;
-    Some(Record { key: key.clone(), title, state, home, flags, reads: probe.into_reads(), facets: OnceLock::new() })
+    Some(Record {
+        key: key.clone(),
+        title,
+        state,
+        home,
+        flags: flags.into(),
+        reads: probe.into_reads(),
+        facets: OnceLock::new(),
+    })
 }
 
 fn bill(probe: &Probe) -> Option<Judged> {

@@ -32,11 +32,10 @@ impl<'c> Probe<'c> {
         Self { corpus, key, own: corpus.entries(key), reads: RefCell::default() }
     }
 
-    pub(super) fn into_reads(self) -> Vec<Key> {
+    pub(super) fn into_reads(self) -> Box<[Key]> {
         let mut reads = self.reads.into_inner();
         reads.dedup();
-        reads.shrink_to_fit();
-        reads
+        reads.drain(..).collect()
     }
 
     fn note(&self, key: Key) {
@@ -113,10 +112,10 @@ impl<'c> Probe<'c> {
         self.corpus.cited_text(path)
     }
 
-    /// The one entry of a receipt's or an audit's file, loaded or not.
+    /// The one entry of a receipt's or an audit's file, loaded or not, if it lies within the repository.
     pub fn cited(&self, path: &RelPath, role: Role) -> Option<Arc<Entry>> {
         self.note(Key::file(path));
-        self.corpus.source(path, role)?.entries().next().cloned()
+        self.corpus.cited_source(path, role)?.entries().next().cloned()
     }
 
     pub fn proofs(&self) -> &'c [(RelPath, lean::Scan)] {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Judged, Probe, State};
 use crate::{
-    corpus::{Entry, Presence, Unread},
+    corpus::{Entry, Unread},
     digest::{self, Match},
     finding::Fault,
     path::RelPath,
@@ -17,7 +17,7 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     let path = RelPath::new(&probe.key.id).ok()?;
     let entry = match probe.own().find(|entry| entry.path == path) {
         Some(entry) => Arc::clone(entry),
-        None => probe.mentions().next().and_then(|_| attached(probe, &path))?,
+        None => probe.mentions().next().and_then(|_| probe.cited(&path, Role::Receipt))?,
     };
     let faults = faults(probe, &entry);
     let title = match entry.receipt() {
@@ -28,11 +28,6 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     let mut judged = Judged::new(&entry, title.into(), State::Receipt { valid: !faults.iter().any(Fault::is_error) });
     judged.flag(&entry, faults);
     Some(judged)
-}
-
-/// The receipt at a path that a claim cites, if it lies within the repository.
-pub fn attached(probe: &Probe, path: &RelPath) -> Option<Arc<Entry>> {
-    (probe.presence(path) == Presence::Present).then(|| probe.cited(path, Role::Receipt))?
 }
 
 pub fn faults(probe: &Probe, entry: &Entry) -> Vec<Fault> {

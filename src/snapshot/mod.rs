@@ -78,11 +78,11 @@ impl Snapshot {
         }
     }
 
-    /// With only a part of the wiki loaded, and only these of its papers judged.
-    pub fn with_part(&self, part: &Part, papers: Vec<Key>) -> Self {
+    /// With these kinds loaded, or a `part` of them, but only the `chosen` records judged. No use for an edit.
+    pub fn with_only(&self, kinds: &[Kind], part: Option<&Part>, chosen: impl FnOnce(&Corpus) -> Vec<Key>) -> Self {
         let mut next = self.clone();
-        next.corpus.load(&[Kind::Papers], Some(part));
-        next.judge(papers);
+        next.corpus.load(kinds, part);
+        next.judge(chosen(&next.corpus));
         next
     }
 
@@ -146,9 +146,8 @@ impl Snapshot {
     fn judge(&mut self, keys: Vec<Key>) -> Vec<Key> {
         let keys = keys.into_par_iter().filter(|key| self.corpus.has(key.kind));
         let judged = keys.map(|key| (rules::judge(&self.corpus, &key).map(Arc::new), key));
-        let judged = judged
-            .map(|(record, key)| (key, record.map(|record| (Arc::clone(&record), Sketch::of(&record.reads)))))
-            .collect();
+        let judged =
+            judged.map(|(record, key)| (key, record.map(|record| (Arc::clone(&record), Sketch::of(&record.reads)))));
         self.derived = Arc::default();
         self.records.replace(judged)
     }

@@ -42,7 +42,7 @@ impl Snapshot {
         let part = Part { files: Default::default(), search: &|text| signs.is_match(text) };
         let spellings =
             [Key::new(Kind::Papers, id)].into_iter().chain(PaperId::parse(id).iter().map(Key::from)).collect();
-        self.with_part(&part, spellings).find(Kind::Papers, id).is_some()
+        self.with_only(&[Kind::Papers], Some(&part), |_| spellings).find(Kind::Papers, id).is_some()
     }
 
     fn find_prefixed(&mut self, id: &str, kinds: &[Kind]) -> Option<Key> {

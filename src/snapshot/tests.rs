@@ -11,12 +11,13 @@ use tempfile::TempDir;
 
 use super::{Order, Query, Snapshot};
 use crate::{
+    check::Scope,
     corpus::Corpus,
     demo,
     key::Kind,
     named::Named,
     path::RelPath,
-    project::{Listing, Project},
+    project::{Listing, Project, Reach},
 };
 
 /// Places at which the demo has no file, or only a cited one.
@@ -167,14 +168,14 @@ fn untracked_demo() -> TempDir {
 
 /// Reads everything afresh but the schemas, which are slow to compile.
 fn open(project: &Arc<Project>, kinds: &[Kind]) -> Snapshot {
-    let listing = Listing::of(&project.root, &project.config.places).unwrap();
+    let listing = Listing::of(&project.root, &project.config.places, Reach::All).unwrap();
     let mut snapshot = Snapshot::new(Corpus::new(Arc::clone(project), listing));
     snapshot.load(kinds);
     snapshot
 }
 
 fn unloaded(root: &Path) -> Snapshot {
-    let (project, listing) = Project::open(root.canonicalize().unwrap()).unwrap();
+    let (project, listing) = Project::open(root.canonicalize().unwrap(), |_| Reach::All).unwrap();
     Snapshot::new(Corpus::new(project, listing))
 }
 
@@ -246,6 +247,41 @@ fn incremental_validation_equals_a_full_check() {
         }
         snapshot.load(Kind::LISTED);
         assert_equals_full_check(&snapshot, Kind::LISTED);
+    });
+}
+
+#[test]
+fn checking_some_files_finds_what_a_full_check_finds_of_them() {
+    let changes = proptest::collection::vec(change(), 0..8);
+    proptest!(seeded(12), |(changes in changes, several in any::<[Index; 3]>())| {
+        let folder = untracked_demo();
+        let mut files: Files = demo::files().into_iter().collect();
+        for change in changes.iter().filter(|change| !matches!(change, Change::Copy(".gitignore", _))) {
+            let changes = change.of(&files);
+            write(folder.path(), &changes);
+            files.extend(changes.into_iter().map(|(path, bytes)| (path, bytes.unwrap_or_default())));
+            files.retain(|path, _| path.under(folder.path()).exists());
+        }
+        let mut full = unloaded(folder.path());
+        full.load(Kind::LISTED);
+        let (project, paths) = (&full.corpus.project, Vec::from_iter(files.into_keys()));
+        let several = several.map(|index| index.get(&paths).clone()).to_vec();
+        for scope in paths.iter().map(|path| vec![path.clone()]).chain([several]).map(Scope::of) {
+            let places = &project.config.places;
+            let listing = Listing::of(&project.root, places, if scope.is_in_wiki(places) { Reach::Wiki } else { Reach::All });
+            let mut narrow = Snapshot::new(Corpus::new(Arc::clone(project), listing.unwrap()));
+            narrow.forget_texts();
+            scope.load(&mut narrow);
+            let report = |snapshot: &Snapshot| {
+                let findings = snapshot.findings().into_iter().filter(|finding| scope.concerns(snapshot, finding));
+                // The registry is not also checked as the receipt that a claim takes it for. The claim says so itself.
+                let findings = findings.filter(|finding| finding.record.to_string() != "receipts/claims.yaml");
+                // A log's decisions are about records, which do not lie in it.
+                let has_log = scope.paths().iter().any(|path| path.as_str().starts_with(".referee/"));
+                (findings.collect::<Vec<_>>(), (!has_log).then(|| scope.count_records(snapshot)))
+            };
+            prop_assert_eq!(report(&narrow), report(&full), "{:?}", scope.paths());
+        }
     });
 }
 

@@ -23,6 +23,7 @@ use crate::{
     finding::{Finding, Severity},
     git,
     path::RelPath,
+    project::{Reach, Whereabouts},
     view::{Text, Tone},
     words::count,
     workbench::Workbench,
@@ -36,14 +37,19 @@ struct Report<'r> {
     fix: Option<Outcome<'r>>,
 }
 
-pub fn run(workbench: &mut Workbench, start: &Path, args: &Check, console: &mut Console) -> Result<Exit> {
-    let scope = scope(workbench, start, &args.paths)?;
+pub fn run(start: &Path, args: &Check, console: &mut Console) -> Result<Exit> {
+    let whereabouts = Whereabouts::of(start)?;
+    let scope = scope(&whereabouts, &args.paths)?;
+    let only_looks = !args.fix && !args.lean && args.since.is_none();
+    let reach = |places: &_| if only_looks && scope.is_in_wiki(places) { Reach::Wiki } else { Reach::All };
+    let workbench = super::kept(Workbench::open_at(whereabouts, reach)?);
+    workbench.require_records()?;
     if let Some(revision) = &args.since {
         // A mistyped revision should stop it before anything is mended.
         workbench.snapshot().project().needs_git("`--since`")?.revision(revision)?;
     }
     let fix = args.fix.then(|| fix(workbench, &scope, args, console)).transpose()?;
-    let snapshot = Box::leak(Box::new(workbench.snapshot().clone()));
+    let snapshot = super::kept(workbench.snapshot().clone());
     snapshot.forget_texts();
     scope.load(snapshot);
 
@@ -100,8 +106,8 @@ fn fix(workbench: &mut Workbench, scope: &Scope, args: &Check, console: &mut Con
     Ok(plan)
 }
 
-fn scope(workbench: &Workbench, start: &Path, typed: &[String]) -> Result<Scope> {
-    let root = workbench.root();
+fn scope(whereabouts: &Whereabouts, typed: &[String]) -> Result<Scope> {
+    let Whereabouts { start, root } = whereabouts;
     let mut paths = Vec::new();
     for typed in typed {
         let real = start.join(typed).canonicalize().ok();
@@ -110,7 +116,7 @@ fn scope(workbench: &Workbench, start: &Path, typed: &[String]) -> Result<Scope>
             continue;
         }
         let named =
-            RelPath::new(&workbench.typed(typed)).ok().filter(|path| path.under(root).symlink_metadata().is_ok());
+            RelPath::new(&whereabouts.typed(typed)).ok().filter(|path| path.under(root).symlink_metadata().is_ok());
         // A path that ends in `..` has no name of its own to keep.
         let path = named.or_else(|| RelPath::below(root, real.as_ref()?)).ok_or_else(|| match real {
             Some(_) => Error::cannot_run(format!("`{typed}` lies outside {}", root.display()))

@@ -91,7 +91,14 @@ impl Reader<'_> {
     }
 
     fn entry(&self, key: Key, data: Data) -> Entry {
-        Entry { key, mentions: Vec::new(), path: self.path.clone(), layout: Layout::NoFields, data, faults: Vec::new() }
+        Entry {
+            key,
+            mentions: Box::default(),
+            path: self.path.clone(),
+            layout: Layout::NoFields,
+            data,
+            faults: Vec::new(),
+        }
     }
 
     /// Faults that belong to no record, with offsets from the start of the file.
@@ -109,7 +116,7 @@ impl Reader<'_> {
             _ => Kind::Files,
         };
         let entry = self.entry(Key::at(kind, self.path), Data::Nothing);
-        vec![slot(0..length, Entry { faults: vec![fault.into()], mentions: self.suggested_by_name(), ..entry })]
+        vec![slot(0..length, Entry { faults: vec![fault.into()], mentions: self.suggested_by_name().into(), ..entry })]
     }
 
     fn suggested_by_name(&self) -> Vec<Key> {
@@ -218,9 +225,9 @@ fn slot(range: Range<usize>, entry: Entry) -> Slot {
 }
 
 /// Each key once, without the entry's own.
-fn others(own: &Key, keys: impl Iterator<Item = Key>) -> Vec<Key> {
+fn others(own: &Key, keys: impl Iterator<Item = Key>) -> Box<[Key]> {
     let mut keys: Vec<_> = keys.filter(|key| key != own).collect();
     keys.sort();
     keys.dedup();
-    keys
+    keys.into()
 }

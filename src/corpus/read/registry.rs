@@ -85,6 +85,6 @@ impl Reader<'_> {
         let audits = claim.references.iter().filter_map(|source| Some(Key::at(Kind::Audits, source.audit()?)));
         let mentions = others(&key, receipts.chain(audits));
         let faults = inspect::claim(self.project, &claim, value);
-        Entry { mentions, faults, ..self.entry(key, Data::Claim(claim)) }
+        Entry { mentions, faults, ..self.entry(key, Data::Claim(claim.into())) }
     }
 }

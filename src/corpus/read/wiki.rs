@@ -110,7 +110,9 @@ impl Reader<'_> {
         let mut entry = self.paper(parsed.value, Builtin::PaperNote, unnamed, |paper, _| Data::Note(paper, links));
         entry.faults.extend(parsed.duplicates.into_iter().map(|problem| Fault::from(shift(problem))));
         // A link may name the file, which is not always the id.
-        entry.mentions.extend((self.path.stem() != &*entry.key.id).then(|| page_key(self.path.stem())));
+        if self.path.stem() != entry.key.id {
+            entry.mentions = entry.mentions.into_iter().chain([page_key(self.path.stem())]).collect();
+        }
         Ok(Entry { layout: Layout::Frontmatter, ..entry })
     }
 
@@ -158,7 +160,7 @@ impl Reader<'_> {
                 Slot { range, entry: reused.unwrap_or_else(fresh) }
             }));
         }
-        let mentions = if id.is_none() { self.suggested_by_name() } else { Vec::new() };
+        let mentions = if id.is_none() { self.suggested_by_name().into() } else { Box::default() };
         let rest = Entry { faults, mentions, ..self.entry(Key::file(self.path), Data::Links(body.links)) };
         slots.push(slot(0..text.len(), rest));
         slots
@@ -187,7 +189,7 @@ impl Reader<'_> {
             name: record::text(&value, "bill_name").into(),
             starred: value["empty_space_candidate"] == true,
         };
-        let mentions = vec![any_bill(), page_key(self.path.stem())];
+        let mentions = [any_bill(), page_key(self.path.stem())].into();
         Ok(slot(
             range,
             Entry { mentions, faults, layout: Layout::Frontmatter, ..self.entry(id.into(), Data::Bill(bill)) },

@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use memchr::memmem::Finder;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -20,7 +21,7 @@ const ITS_VALUE: char = '\u{1e}';
 const CODED: char = '\u{1d}';
 const MARKS: [char; 3] = [NEXT_FIELD, ITS_VALUE, CODED];
 /// A phrase up to this long is no longer than its hash.
-const LONGEST_PHRASE: usize = 17;
+const LONGEST_PHRASE: usize = 12;
 /// No number, date or version is longer.
 const LONGEST_WORD: usize = 64;
 
@@ -67,7 +68,9 @@ pub fn shortened(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let hash = xxh3_64(text.to_ascii_lowercase().as_bytes());
-    format!("{CODED}{hash:x}").into()
+    let mut short = String::from(CODED);
+    BASE64_STANDARD_NO_PAD.encode_string(hash.to_le_bytes(), &mut short);
+    short.into()
 }
 
 fn open_field(name: &str, facets: &mut String) {

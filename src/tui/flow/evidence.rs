@@ -22,8 +22,11 @@ pub fn attach(desk: &mut Desk, key: Key) -> Flow {
         ))?,
     };
     let is_from_root = desk.workbench.root().join(&reference).exists();
-    let references =
-        vec![if is_from_root && !reference.starts_with('/') { reference } else { desk.workbench.typed(&reference) }];
+    let references = vec![if is_from_root && !reference.starts_with('/') {
+        reference
+    } else {
+        desk.workbench.whereabouts.typed(&reference)
+    }];
     carry_out(desk, Intent::Attach { key, references }, Ask::IfInDoubt)
 }
 
