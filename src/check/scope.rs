@@ -13,8 +13,7 @@ use crate::{
     snapshot::Snapshot,
 };
 
-/// The kinds whose records cite files.
-pub(super) const CITING: [Kind; 3] = [Kind::Claims, Kind::Receipts, Kind::Audits];
+pub(super) const CITING_FILES: [Kind; 3] = [Kind::Claims, Kind::Receipts, Kind::Audits];
 const COUNTED: [Kind; 4] = [Kind::Claims, Kind::Papers, Kind::Cards, Kind::Audits];
 
 /// With no paths, the whole repository.
@@ -33,7 +32,7 @@ impl Scope {
         &self.paths
     }
 
-    /// Whether it is all notes, sweeps and bills, of which nothing outside the wiki's places has anything to say.
+    /// Whether it is all notes, sweeps and bills, for which only the wiki's places need be listed.
     pub fn is_in_wiki(&self, places: &Places) -> bool {
         let is_in_wiki =
             |path: &RelPath| matches!(Role::of(path.as_str(), places), Some(Role::Note | Role::Sweep | Role::Bill));
@@ -56,25 +55,26 @@ impl Scope {
         snapshot.load(&[Kind::Files]);
         let (mut wiki, mut evidence, mut kinds) = (Vec::new(), Vec::new(), HashSet::new());
         let (corpus, places) = (snapshot.corpus(), &snapshot.project().config.places);
+        let is_folder = |path: &RelPath| path.under(&corpus.project.root).is_dir();
         let is_in_a_place =
             |path: &RelPath| places.folders().any(|place| path == place || path.inside(place).is_some());
         for path in &self.paths {
             match corpus.role(path) {
                 Some(Role::Note | Role::Sweep | Role::Bill) => wiki.push(path.clone()),
                 Some(Role::Receipt | Role::Audit) => evidence.push(path.clone()),
-                None if !is_in_a_place(path) => evidence.push(path.clone()),
+                None if !is_in_a_place(path) || !is_folder(path) => evidence.push(path.clone()),
                 // A claim can name a theorem without its file.
-                Some(Role::Lean) => kinds.extend(CITING),
-                Some(Role::Page) => kinds.extend(CITING.into_iter().chain([Kind::Papers])),
+                Some(Role::Lean) => kinds.extend(CITING_FILES),
+                Some(Role::Page) => kinds.extend(CITING_FILES.into_iter().chain([Kind::Papers])),
                 role => kinds.extend(role.and_then(Role::kind)),
             }
         }
-        if self.paths.iter().any(|path| path.under(&corpus.project.root).is_dir()) {
+        if self.paths.iter().any(is_folder) {
             let within = corpus.listing().files.iter().filter(|(path, _)| self.holds(path));
             kinds.extend(within.filter_map(|(_, role)| role.kind()));
         }
         snapshot.load(&Vec::from_iter(kinds));
-        load_about(snapshot, &evidence, narrow::about_evidence, &CITING);
+        load_about(snapshot, &evidence, narrow::about_evidence, &CITING_FILES);
         load_about(snapshot, &wiki, narrow::about_wiki, &[Kind::Papers]);
 
         let is_skipped = |path: &&RelPath| snapshot.corpus().loaded_source(path).is_none();
@@ -92,7 +92,10 @@ impl Scope {
         let is_about = |file: &Key| {
             // An audit names its inputs from its own folder.
             let nearby = file.id.strip_prefix(finding.path.folder()).and_then(|rest| rest.strip_prefix('/'));
-            let is_named = finding.message.contains(nearby.unwrap_or(&file.id));
+            // A claim calls its receipts by their names alone.
+            let name = file.id.rsplit('/').next().unwrap_or_default();
+            let is_named = finding.message.contains(nearby.unwrap_or(&file.id))
+                || format!(" {}", finding.message).contains(&format!(" {name} "));
             file.kind == Kind::Files
                 && self.holds_text(&file.id)
                 && (is_named || (file.id.ends_with(".lean") && is_from_lean()))

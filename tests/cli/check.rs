@@ -64,6 +64,7 @@ fn paths_narrow_it_to_what_is_in_or_about_them() {
     assert_eq!(rules(&["check", "."]), rules(&["check"]));
     assert_eq!(rules(&["check", "proofs/GapBound.lean"]), "lean/sorry");
     assert_eq!(rules(&["check", "receipts/window-count.md"]), "claim/invalid-receipt receipt/answer-hash");
+    assert_eq!(rules(&["check", "receipts/window-count.receipt.json"]), "claim/invalid-receipt receipt/answer-hash");
     assert_eq!(rules(&["check", "prompts/mixing-time/main.tex"]), "audit/stale");
     assert_eq!(repo.json(&["check", "cards/physics/fluids"]), json!({ "records": 1, "findings": [] }));
     repo.run(&["check", "docs/window-count.md", "README.md"]).ok();
@@ -85,6 +86,17 @@ fn a_typed_path_is_read_even_if_git_ignores_it() {
     repo.write("cards/drafts/new.json", "{");
     repo.run(&["check"]).ok();
     repo.run(&["check", "cards/drafts/new.json"]).refused("file/syntax");
+    repo.write("sweeps/drafts/new.json", "[{");
+    repo.run(&["check", "sweeps/drafts/new.json"]).refused("file/syntax");
+}
+
+#[test]
+fn a_cited_file_may_lie_among_the_records() {
+    let repo = Repo::demo();
+    let receipt = "receipts/odd-sum.receipt.json";
+    repo.write(receipt, repo.read(receipt).replace("receipts/odd-sum.md", "cards/answer.txt"));
+    repo.write("cards/answer.txt", "Another answer.");
+    repo.run(&["check", "cards/answer.txt"]).refused("receipt/answer-hash");
 }
 
 #[test]

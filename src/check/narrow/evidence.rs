@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::MOST_FILES;
 use crate::{
-    check::scope::CITING,
+    check::scope::CITING_FILES,
     corpus::{Corpus, Data, Entry},
     key::{Key, Kind},
     path::RelPath,
@@ -16,6 +16,7 @@ use crate::{
 pub fn about_evidence(snapshot: &Snapshot, files: &[RelPath]) -> Option<Snapshot> {
     let corpus = snapshot.corpus();
     let is_file = |path: &RelPath| path.under(&corpus.project.root).is_file();
+    // Claims that are loaded already were judged in full, and leave little to spare.
     if files.len() > MOST_FILES || corpus.has(Kind::Claims) || !files.iter().all(is_file) {
         return None;
     }
@@ -24,7 +25,7 @@ pub fn about_evidence(snapshot: &Snapshot, files: &[RelPath]) -> Option<Snapshot
         names: files.iter().map(RelPath::file_name).collect(),
         folders: files.iter().map(RelPath::folder).collect(),
     };
-    Some(snapshot.with_only(&CITING, None, |corpus| {
+    Some(snapshot.with_only(&CITING_FILES, None, |corpus| {
         let citing = corpus.par_entries().filter(|entry| sought.is_named_by(corpus, entry));
         // A receipt or an audit that is not loaded is a record only through the claim that cites it.
         let keys = citing.flat_map_iter(|entry| entry.keys().cloned());
@@ -50,6 +51,7 @@ impl Sought<'_> {
                             .entries(cited)
                             .iter()
                             .find(|entry| entry.key == *cited && entry.decision().is_none());
+                        // What is not loaded could name anything.
                         own.is_none_or(|own| self.is_named_by(corpus, own))
                     };
                     claim.references.iter().filter_map(|reference| reference.path()).any(is_sought)

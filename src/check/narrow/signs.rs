@@ -1,7 +1,7 @@
 //! Telling, without parsing it, that a text cannot name any of some papers.
 //!
 //! An id has many spellings, but all of them keep its digits. So its sign is the last four digits of its last long
-//! number, and of the long number before that.
+//! number, and of the one before that if a single character parts the two.
 
 use foldhash::HashSet;
 
@@ -15,25 +15,31 @@ pub struct Signs(HashSet<(Option<Ending>, Ending)>);
 impl Signs {
     /// `None` if the id has too few digits to be told by.
     pub fn add(&mut self, id: &str) -> Option<()> {
-        let mut endings: Vec<_> = numbers(id.as_bytes()).filter_map(|(_, number, _)| ending(number)).collect();
-        let last = endings.pop()?;
-        self.0.insert((endings.pop(), last));
+        let (before, last) =
+            numbers(id.as_bytes()).filter_map(|(before, number, _)| Some((before, ending(number)?))).last()?;
+        let first =
+            before.split_last().and_then(|(_, rest)| ending(rest)).filter(|first| first.iter().all(u8::is_ascii_digit));
+        self.0.insert((first, last));
         Some(())
     }
 
-    /// May be wrong when it says yes, but not when it says no.
+    /// May be wrong when it says yes. It says no only if no spelling of the ids is there.
     pub fn may_be_in(&self, text: &[u8]) -> bool {
-        // Two, since an escape such as `\u2013` can put a number between an id's own.
-        let mut earlier = [None; 2];
-        let is_sign = |(before, number, after)| {
+        let mut earlier = None;
+        numbers(text).any(|(before, number, after)| {
+            let first = earlier;
+            if !is_escape(before, number) {
+                earlier = ending(number).or(earlier);
+            }
+            let is_last = |digits| {
+                ending(digits).is_some_and(|last| self.0.contains(&(None, last)) || self.0.contains(&(first, last)))
+            };
+            // An id that is written as a bare number is read without its closing zeros.
+            let zeros = number.iter().rev().take_while(|&&digit| digit == b'0').count();
             hides_digits(before, number, after)
-                || ending(number).is_some_and(|last| {
-                    let [far, near] = earlier;
-                    earlier = [near, Some(last)];
-                    [None, near, far].into_iter().any(|first| self.0.contains(&(first, last)))
-                })
-        };
-        numbers(text).any(is_sign)
+                || is_last(number)
+                || (zeros > 0 && before.ends_with(b".") && is_last(&number[..number.len() - zeros]))
+        })
     }
 }
 
@@ -41,7 +47,13 @@ fn ending(number: &[u8]) -> Option<Ending> {
     number.last_chunk().copied()
 }
 
-/// Whether the number is the code of an escaped digit or percent sign, or is cut by UTF-16 or a YAML line's end.
+/// Whether the number is no more than the code in an escape such as `\u2009`.
+fn is_escape(before: &[u8], number: &[u8]) -> bool {
+    matches!((before, number.len()), ([.., b'\\', b'u'], ..=4) | ([.., b'\\', b'U'], ..=8))
+}
+
+/// Whether the number is the code of an escaped digit (hex 3x) or percent sign (hex 25), or is cut by UTF-16 or by a
+/// YAML line's end.
 fn hides_digits(before: &[u8], number: &[u8], after: &[u8]) -> bool {
     let code = || number.iter().position(|&digit| digit != b'0').map(|start| &number[start..]);
     matches!(after, [0, ..] | [b'\\', b'\n' | b'\r', ..])
@@ -83,6 +95,8 @@ mod tests {
             "10.48550/arXiv.24%312.90001",
             "10.48550/arXiv.24%25312.90001",
             r"2412\u002e\u0020 90001",
+            r"2412\u2009\u2009.\U00002009\u200990001",
+            "2412.9000100",
             r"2412.9000\u0031",
             r"2412.9000\x31",
             r"2412.9000\U00000031",
@@ -91,6 +105,28 @@ mod tests {
         ] {
             for padding in 0..40 {
                 let text = format!("{}: {spelling}", "x".repeat(padding));
+                assert!(signs.may_be_in(text.as_bytes()), "{text}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_id_is_seen_whichever_of_its_characters_are_escaped() {
+        let escapes: [fn(char) -> String; 4] = [
+            |c| format!("\\u{:04x}", if c == '-' { 0x2011 } else { u32::from(c) }),
+            |c| format!("\\U{:08X}", u32::from(c)),
+            |c| format!("\\x{:02x}", u32::from(c)),
+            |c| format!("%{:02X}", u32::from(c)),
+        ];
+        for id in ["10.1007/978-3-540-71117-9", "10.5555/a(12)34.5678", "10.5555/1234-5678", "gr-qc/9912001"] {
+            let signs = signs(id);
+            let marks: Vec<_> = id.match_indices(|c: char| !c.is_ascii_alphanumeric()).map(|(at, _)| at).collect();
+            for (escape, chosen) in
+                escapes.iter().flat_map(|escape| (0..1 << marks.len()).map(move |bits| (escape, bits)))
+            {
+                let is_chosen = |at| marks.binary_search(&at).is_ok_and(|place| chosen >> place & 1 == 1);
+                let text: String =
+                    id.char_indices().map(|(at, c)| if is_chosen(at) { escape(c) } else { c.into() }).collect();
                 assert!(signs.may_be_in(text.as_bytes()), "{text}");
             }
         }

@@ -43,7 +43,9 @@ pub fn run(start: &Path, args: &Check, console: &mut Console) -> Result<Exit> {
     let only_looks = !args.fix && !args.lean && args.since.is_none();
     let reach = |places: &_| if only_looks && scope.is_in_wiki(places) { Reach::Wiki } else { Reach::All };
     let workbench = super::kept(Workbench::open_at(whereabouts, reach)?);
-    workbench.require_records()?;
+    if !scope.is_in_wiki(&workbench.snapshot().project().config.places) {
+        workbench.require_records()?;
+    }
     if let Some(revision) = &args.since {
         // A mistyped revision should stop it before anything is mended.
         workbench.snapshot().project().needs_git("`--since`")?.revision(revision)?;
