@@ -70,6 +70,31 @@ fn queries_mix_words_and_terms() {
 }
 
 #[test]
+fn a_phrase_in_a_field_is_matched_whole_and_in_any_case() {
+    let phrase = "Lids are held on by nothing but habit. ".repeat(4);
+    let repo = wiki(&[
+        with(paper(TEAPOT), "remark", format!("{phrase}Mostly.")),
+        with(paper(NAPKIN), "remark", format!("{phrase}Always.")),
+    ]);
+    let found = |query: &str| column(&repo.json(&["list", "papers", query]), "id").join(" ");
+    assert_eq!(found(&format!("remark:\"{phrase}MOSTLY.\"")), TEAPOT.0);
+    assert_eq!(found(&format!("remark:\"{phrase}\"")), "");
+}
+
+#[test]
+fn a_query_reaches_maps_times_and_blocks_of_text() {
+    let repo = Repo::demo();
+    let found = |kind: &str, query: &str| column(&repo.json(&["list", kind, query]), "id").join(" ");
+    assert_eq!(found("papers", "has:rebuttal_papers"), found("papers", "has:rebuttals"));
+    assert_eq!(found("cards", "has:metadata"), found("cards", ""));
+    assert_eq!(found("cards", "has:meta"), "");
+    assert_eq!(found("receipts", "created_at:>2000-01"), found("receipts", ""));
+    assert_eq!(found("receipts", "created_at:<2000-01-01T12:00"), "");
+    repo.write("claims.yaml", "claims:\n  - id: floor\n    notes: |\n      Holds for every gas.\n");
+    assert_eq!(found("claims", r#"notes:"holds for every gas.""#), "floor");
+}
+
+#[test]
 fn an_order_outranks_the_closeness_of_a_match() {
     let repo = mixed();
     assert_eq!(repo.json(&["list", "papers", "--sort", "urgency"])[0]["id"], DICE.0);

@@ -27,21 +27,35 @@ const LONGEST_WORD: usize = 64;
 
 /// A dotted field, as facets spell it.
 #[derive(Debug)]
-pub struct Field(Finder<'static>);
+pub struct Field {
+    own: Finder<'static>,
+    /// The start of every field within it.
+    inner: Finder<'static>,
+}
 
 impl Field {
     pub fn named(name: &str) -> Self {
-        let mut opening = String::new();
-        open_field(name, &mut opening);
-        Self(Finder::new(&opening).into_owned())
+        let mut own = String::new();
+        open_field(name, &mut own);
+        let [own, inner] = [own, format!("{NEXT_FIELD}{name}.")].map(|opening| Finder::new(&opening).into_owned());
+        Self { own, inner }
     }
 
     /// Its values in this record, [`shortened`], and each item of a list by itself.
     pub fn values<'r>(&self, snapshot: &Snapshot, record: &'r Record) -> impl Iterator<Item = &'r str> {
-        let facets = of(snapshot, record);
-        let starts = self.0.find_iter(facets.as_bytes()).map(|at| &facets[at + self.0.needle().len()..]);
-        starts.filter_map(|rest| rest.split(NEXT_FIELD).next())
+        values_after(&self.own, of(snapshot, record))
     }
+
+    /// Whether it, or any field within it, is neither empty nor null.
+    pub fn is_set(&self, snapshot: &Snapshot, record: &Record) -> bool {
+        let mut values = self.values(snapshot, record).chain(values_after(&self.inner, of(snapshot, record)));
+        values.any(|value| !matches!(value, "" | "null"))
+    }
+}
+
+fn values_after<'f>(opening: &Finder, facets: &'f str) -> impl Iterator<Item = &'f str> {
+    let starts = opening.find_iter(facets.as_bytes());
+    starts.filter_map(|at| facets[at..].split_once(ITS_VALUE)?.1.split(NEXT_FIELD).next())
 }
 
 /// Made when first asked for.
@@ -93,7 +107,8 @@ fn flatten(name: &str, value: &ValueRef, facets: &mut String) {
         ValueRef::Bool(true) => "true",
         ValueRef::Bool(false) => "false",
         ValueRef::Number(number) => &number.to_string(),
-        ValueRef::Text(text) => &shortened(text),
+        // A YAML block ends in a line break that no one would type.
+        ValueRef::Text(text) => &shortened(text.trim_end_matches('\n')),
     };
     open_field(name, facets);
     facets.push_str(text);

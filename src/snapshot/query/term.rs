@@ -99,7 +99,7 @@ impl Term {
             "findings" => !record.flags.is_empty(),
             "disagreement" | "disagreements" => record.paper().is_some_and(|paper| paper.disagreement),
             "rebuttals" => record.paper().is_some_and(|standing| !standing.paper.rebuttals.is_empty()),
-            _ => self.facet.0.values(snapshot, record).any(|value| !matches!(value, "" | "null")),
+            _ => self.facet.0.is_set(snapshot, record),
         }
     }
 
@@ -109,8 +109,11 @@ impl Term {
             let is_none = value == "null" && self.value == "none";
             return is_none || value.eq_ignore_ascii_case(&self.value) || by_number() == Some(Ordering::Equal);
         }
-        // Dates and versions are ordered part by part.
-        let parts = |text: &str| text.split(['-', '.']).map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>();
+        // Dates, times and versions are ordered part by part, and a time by its own zone's clock.
+        let parts = |text: &str| {
+            let parts = text.split(['Z', '+']).next()?.split(['-', '.', 'T', ':']);
+            parts.map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>()
+        };
         let order = by_number().or_else(|| {
             Some(
                 parts(value)?
