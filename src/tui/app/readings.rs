@@ -103,7 +103,7 @@ impl App {
                 let follows = listing.tab != Tab::Inbox || list.cursor.row > 0 || was_whole;
                 if listing.tab == Tab::Changes {
                     // A mark goes with its group, once that is committed or undone.
-                    list.marks.retain(|key| listing.matches.contains(key));
+                    list.marks = listing.matches.iter().filter(|key| list.marks.contains(key)).cloned().collect();
                 }
                 list.take(listing, follows);
             }
