@@ -1,23 +1,21 @@
 //! The command line on the large repository.
 
-use std::{fs, path::Path, process::Command, time::Duration};
+use std::{cell::Cell, fs, path::Path, process::Command, time::Duration};
 
 use rayon::prelude::*;
 
 use crate::{
-    measure::{check, corpus, cost, median, row, row_share, shown, timed},
+    measure::{check, corpus, cost, in_turns, median, row, row_share, shown, side_by_side, timed},
     support::{Repo, shared},
 };
 
-pub fn baselines(large: &Repo, _: Duration) {
-    let full = check(large);
-    let reading = median(|| timed(|| assert!(read_all(&large.root) > 0)));
-    let small = check(&corpus(&["--scale", "10"]));
-    let python = cost(Command::new(shared("tools/baseline-check")).arg(&large.root), 0).time;
-    faster("`check`", full.time, "baseline-check", python, 20.0);
-    let times = full.time.div_duration_f64(reading);
+pub fn baselines(large: &Repo) {
+    let python = || cost(Command::new(shared("tools/baseline-check")).arg(&large.root), 0).time;
+    faster("`check`", "baseline-check", in_turns(3, || median(|| check(large).time), python), 20.0);
+    let (full, reading) = side_by_side(|| check(large).time, || timed(|| assert!(read_all(&large.root) > 0)));
+    let times = full.div_duration_f64(reading);
     let beside = format!("{times:.1} × only reading the files, {}", shown(reading));
-    row("`check`", shown(full.time), beside, Some(("toward 3 ×", times <= 3.0)));
+    row("`check`", shown(full), beside, Some(("toward 3 ×", times <= 3.0)));
 
     let cards = corpus(&["--papers=0", "--sweep=0", "--claims=1", "--audits=0", "--cards=10000"]);
     let mut ajv = Command::new("ajv");
@@ -30,16 +28,22 @@ pub fn baselines(large: &Repo, _: Duration) {
         "-s",
     ]);
     ajv.arg(shared("corpora/lemma/schema/card.v0.1.json"));
-    faster("`check` on 10,000 cards", check(&cards).time, "ajv-cli", median(|| cost(&mut ajv, 0)).time, 3.0);
-
-    let (time, memory) = (full.time.div_duration_f64(small.time), full.mebibytes as f64 / small.mebibytes as f64);
-    let growth = format!("{time:.1} × the time, {memory:.1} × the memory");
-    let beside = format!("{}, {} MiB", shown(small.time), small.mebibytes);
-    row("growth from scale 10", growth, beside, Some(("at most 12 ×", time.max(memory) <= 12.0)));
-    row("peak memory of `check`", format!("{} MiB", full.mebibytes), "", Some(("under 400 MiB", full.mebibytes < 400)));
+    faster("`check` on 10,000 cards", "ajv-cli", side_by_side(|| check(&cards).time, || cost(&mut ajv, 0).time), 3.0);
+    growth(large);
 }
 
-fn faster(what: &str, own: Duration, name: &str, other: Duration, least: f64) {
+fn growth(large: &Repo) {
+    let small = corpus(&["--scale", "10"]);
+    let (large_time, small_time) = side_by_side(|| check(large).time, || check(&small).time);
+    let [large_peak, small_peak] = [large, &small].map(|repo| median(|| check(repo).mebibytes));
+    let (time, memory) = (large_time.div_duration_f64(small_time), large_peak as f64 / small_peak as f64);
+    let growth = format!("{time:.1} × the time, {memory:.1} × the memory");
+    let beside = format!("{}, {small_peak} MiB", shown(small_time));
+    row("growth from scale 10", growth, beside, Some(("at most 12 ×", time.max(memory) <= 12.0)));
+    row("peak memory of `check`", format!("{large_peak} MiB"), "", Some(("under 400 MiB", large_peak < 400)));
+}
+
+fn faster(what: &str, name: &str, (own, other): (Duration, Duration), least: f64) {
     let times = other.div_duration_f64(own);
     let beside = format!("{times:.1} × faster than {name}, {}", shown(other));
     row(what, shown(own), beside, Some((&format!("{least} ×"), times >= least)));
@@ -54,47 +58,48 @@ fn read_all(folder: &Path) -> usize {
     entries.par_iter().map(read).sum()
 }
 
-pub fn parts(large: &Repo, full: Duration) {
+pub fn parts(large: &Repo) {
     let mut edits = 0..;
-    let mut set =
-        || cost(large.referee().args(["set", "claims/claim-05000", &format!("notes=n{:?}", edits.next())]), 0);
-    row_share("`set claims/ID`", median(&mut set).time, full, 0.25);
+    row_share("`set claims/ID`", large, 0.25, || {
+        cost(large.referee().args(["set", "claims/claim-05000", &format!("notes=n{:?}", edits.next())]), 0).time
+    });
     large.git(&["checkout", "claims.yaml"]);
-    for (what, place) in
-        [("the registry", "claims.yaml"), ("a card", "cards"), ("a note", "wiki/papers"), ("a sweep", "deep_loops")]
-    {
+    let places = [
+        ("the registry", "claims.yaml"),
+        ("a receipt", "receipts/*.json"),
+        ("a claim's source", "docs"),
+        ("an audit", "prompts/*.json"),
+        ("a card", "cards"),
+        ("a note", "wiki/papers"),
+        ("a bill", "wiki/bills"),
+        ("a sweep", "deep_loops"),
+    ];
+    for (what, place) in places {
         let files = large.git(&["ls-files", place]);
-        let time = median(|| cost(large.referee().args(["check", files.lines().next().unwrap()]), 0)).time;
-        row_share(&format!("`check PATH`, {what}"), time, full, 0.25);
+        let check_one = || cost(large.referee().args(["check", files.lines().next().unwrap()]), 0).time;
+        row_share(&format!("`check PATH`, {what}"), large, 0.25, check_one);
     }
 }
 
-pub fn edits(large: &Repo, _: Duration) {
-    let mut edits = 0..;
-    let mut commit = |mut command: Command| {
-        median(|| {
-            large.run(&["set", "claims/claim-00001", &format!("notes=n{:?}", edits.next())]).ok();
-            cost(&mut command, 0).time
-        })
+pub fn edits(large: &Repo) {
+    let edits = Cell::new(0);
+    let commit = |mut command: Command, args: &[&str]| {
+        edits.update(|edits| edits + 1);
+        large.run(&["set", "claims/claim-00001", &format!("notes=n{}", edits.get())]).ok();
+        cost(command.args(args), 0).time
     };
-    let with = |mut command: Command, args: &[&str]| {
-        command.args(args);
-        command
-    };
-    let own = commit(with(large.referee(), &["commit"]));
-    let git = commit(with(large.command("git"), &["commit", "-m", "Edit", "claims.yaml"]));
-    row(
-        "committing one edit",
-        shown(own),
-        format!("`git commit FILE`, {}", shown(git)),
-        Some(("no slower", own <= git)),
+    let (own, git) = side_by_side(
+        || commit(large.referee(), &["commit"]),
+        || commit(large.command("git"), &["commit", "-m", "Edit", "claims.yaml"]),
     );
+    let beside = format!("`git commit FILE`, {}", shown(git));
+    row("committing one edit", shown(own), beside, Some(("no slower", own <= git)));
 
     let accept = |papers: usize| {
         let repo = corpus(&["--papers=0", &format!("--sweep={papers}"), "--claims=1", "--audits=0", "--cards=0"]);
         cost(repo.referee().args(["triage", "--where", "state:pending starred:false", "--accept"]), 0).time
     };
-    let (few, many) = (accept(1000), accept(10_000));
+    let (few, many) = in_turns(3, || accept(1000), || accept(10_000));
     let times = many.div_duration_f64(few);
     let beside = format!("{times:.1} × that for 1,000, {}", shown(few));
     row("bulk accept, 10,000 pending", shown(many), beside, Some(("linear, at most 12 ×", times <= 12.0)));

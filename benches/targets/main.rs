@@ -10,13 +10,10 @@ mod shapes;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
-use std::time::Duration;
-
-use measure::{check, corpus};
 use support::Repo;
 
-/// Given the repository of 102,000 records and the time that a full check of it takes.
-type Group = fn(&Repo, Duration);
+/// Given the repository of 102,000 records.
+type Group = fn(&Repo);
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
@@ -25,13 +22,13 @@ fn main() {
         ("parts", commands::parts),
         ("screen", screen::run),
         ("edits", commands::edits),
-        ("shapes", |_, _| shapes::run()),
+        ("shapes", |_| shapes::run()),
     ];
-    let large = corpus(&["--scale", "100"]);
+    let large = measure::corpus(&["--scale", "100"]);
     println!("| What | Measured | Beside | Target |\n| --- | --- | --- | --- |");
     for (name, group) in groups {
         if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {
-            group(&large, check(&large).time);
+            group(&large);
         }
     }
 }

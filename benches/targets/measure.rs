@@ -10,7 +10,7 @@ use wait4::Wait4;
 
 use crate::support::{Repo, Run, shared};
 
-pub const RUNS: usize = 7;
+const RUNS: usize = 7;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost {
@@ -41,13 +41,29 @@ pub fn median<T: Ord>(mut run: impl FnMut() -> T) -> T {
     percentile((0..RUNS).map(|_| run()).collect(), 50)
 }
 
+/// The median of each. They take turns, so a machine whose speed drifts treats both alike.
+pub fn in_turns(
+    turns: usize,
+    mut one: impl FnMut() -> Duration,
+    mut other: impl FnMut() -> Duration,
+) -> (Duration, Duration) {
+    let (ones, others) = (0..turns).map(|_| (one(), other())).unzip();
+    (percentile(ones, 50), percentile(others, 50))
+}
+
+/// As [`in_turns`], after one run of each to warm the file cache.
+pub fn side_by_side(mut one: impl FnMut() -> Duration, mut other: impl FnMut() -> Duration) -> (Duration, Duration) {
+    in_turns(1, &mut one, &mut other);
+    in_turns(RUNS, one, other)
+}
+
 pub fn percentile<T: Ord>(mut samples: Vec<T>, rank: usize) -> T {
     samples.sort();
     samples.swap_remove((samples.len() * rank).div_ceil(100) - 1)
 }
 
 pub fn check(repo: &Repo) -> Cost {
-    median(|| cost(repo.referee().arg("check"), 0))
+    cost(repo.referee().arg("check"), 0)
 }
 
 pub fn timed<T>(work: impl FnOnce() -> T) -> Duration {
@@ -74,7 +90,9 @@ pub fn row_under(what: &str, time: Duration, beside: impl Display, limit_ms: u64
     row(what, shown(time), beside, Some((&format!("under {limit_ms} ms"), time < Duration::from_millis(limit_ms))));
 }
 
-pub fn row_share(what: &str, time: Duration, full_check: Duration, most: f64) {
+/// For what must take under a share of a full check of `repo`.
+pub fn row_share(what: &str, repo: &Repo, most: f64, run: impl FnMut() -> Duration) {
+    let (time, full_check) = side_by_side(run, || check(repo).time);
     let share = time.div_duration_f64(full_check);
     row(what, shown(time), format!("{share:.2} of a full check"), Some((&format!("under {most}"), share < most)));
 }

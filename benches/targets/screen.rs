@@ -13,14 +13,15 @@ const HELD: Duration = Duration::from_millis(33);
 /// Between the keys of a fast typist.
 const TYPED: Duration = Duration::from_millis(120);
 
-pub fn run(large: &Repo, full: Duration) {
-    row_share("first frame", median(|| first_frame(large).1), full, 0.1);
+pub fn run(large: &Repo) {
+    row_share("first frame", large, 0.1, || first_frame(large).1);
     let (mut screen, _) = first_frame(large);
     let loaded = timed(|| screen.wait_for("Papers 80000").press("3").wait_for("1/80000"));
     row("all records listed", shown(loaded), "after the first frame", None);
 
     let moves = (2..=301).map(|row| paced(&mut screen, HELD, "j", &format!(" {row}/80000")));
     row_under("key to frame, moving", percentile(moves.collect(), 99), "99th percentile of 300", 16);
+    stored_field(large, &mut screen);
     filtering(large, &mut screen);
     editing(&mut screen);
 
@@ -36,11 +37,6 @@ pub fn run(large: &Repo, full: Duration) {
         Some(("under 400 MiB", peak < 400)),
     );
     idling(&mut screen);
-
-    screen.press("3 /");
-    let count = matches(large, "program:LQG");
-    let first = timed(|| screen.paste("program:LQG").wait_for(&count));
-    row_under("first filter on an extra field", first, "reads every paper once", 100);
 }
 
 fn first_frame(repo: &Repo) -> (Terminal, Duration) {
@@ -59,6 +55,15 @@ fn matches(repo: &Repo, query: &str) -> String {
     format!(" {} of 80000", repo.run(&["list", "papers", query]).ok().out.lines().count())
 }
 
+/// Lists do not show this field, so its values are gathered in the background once the records are loaded.
+fn stored_field(large: &Repo, screen: &mut Terminal) {
+    let count = matches(large, "program:LQG");
+    screen.press("/");
+    let first = timed(|| screen.paste("program:LQG").wait_for(&count));
+    row_under("first filter on an extra field", first, "after the moves above", 100);
+    screen.press("Esc").wait_for("/80000");
+}
+
 fn filtering(large: &Repo, screen: &mut Terminal) {
     let queries = [
         "entropy horizon",
@@ -66,6 +71,7 @@ fn filtering(large: &Repo, screen: &mut Terminal) {
         "verdict:known_bill area",
         "confidence:>=0.9 lattice",
         "hilbert -graviton",
+        "program:LQG",
     ];
     let (mut keys, mut settles) = (Vec::new(), Vec::new());
     for query in queries.repeat(2) {
@@ -90,7 +96,8 @@ fn filtering(large: &Repo, screen: &mut Terminal) {
     }
     let beside = format!("99th percentile of {}", keys.len());
     row_under("key to frame, typing a filter", percentile(keys, 99), beside, 16);
-    row_under("filter results settle", percentile(settles, 100), "the slowest of 10", 100);
+    let beside = format!("the slowest of {}", settles.len());
+    row_under("filter results settle", percentile(settles, 100), beside, 100);
 }
 
 fn editing(screen: &mut Terminal) {
