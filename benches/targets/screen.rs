@@ -114,6 +114,8 @@ fn editing(screen: &mut Terminal) {
     screen.press("3 /").paste("state:pending starred:false").wait_for("starred:false · ").press("Enter");
     let accepted = median(|| {
         let time = paced(screen, pause, "y", "Accepted");
+        // A message outlasts a key that comes while the edit is still ending.
+        sleep(TYPED);
         screen.press("j").wait_until(|screen| !screen.text().contains("Accepted"));
         time
     });

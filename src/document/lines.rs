@@ -2,45 +2,43 @@
 
 use std::iter::once;
 
-/// Characters are counted ahead in chunks of this size, because a minified file is one line with many findings.
+/// Short enough to count through for each finding, also in a minified file that is one line with many.
 const CHUNK_BYTES: usize = 1024;
 
 /// An index from the offsets of a text to its lines and columns.
 #[derive(Debug, Clone)]
 pub struct Lines {
-    starts: Vec<usize>,
-    characters_before_chunk: Vec<usize>,
+    /// The position at which each chunk starts.
+    chunks: Vec<(usize, usize)>,
 }
 
 impl Lines {
     pub fn of(text: &str) -> Self {
-        let later_starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1);
-        let running_totals = text.as_bytes().chunks_exact(CHUNK_BYTES).scan(0, |total, chunk| {
-            *total += count_characters(chunk);
-            Some(*total)
+        let later = text.as_bytes()[bom_len(text)..].chunks_exact(CHUNK_BYTES).scan((1, 1), |position, chunk| {
+            *position = after(*position, chunk);
+            Some(*position)
         });
-        Self {
-            starts: once(0).chain(later_starts).collect(),
-            characters_before_chunk: once(0).chain(running_totals).collect(),
-        }
+        Self { chunks: once((1, 1)).chain(later).collect() }
     }
 
     /// The line that holds `offset`, counted from 1.
-    pub fn line(&self, offset: usize) -> usize {
-        self.starts.partition_point(|&start| start <= offset)
+    pub fn line(&self, text: &str, offset: usize) -> usize {
+        self.position(text, offset).0
     }
 
     /// The line, and the column in characters, both counted from 1.
     pub fn position(&self, text: &str, offset: usize) -> (usize, usize) {
-        let offset = text.floor_char_boundary(offset);
-        let line = self.line(offset);
-        let start = self.starts[line - 1].max(bom_len(text));
-        (line, self.characters_before(text, offset).saturating_sub(self.characters_before(text, start)) + 1)
+        let before = text.as_bytes().get(bom_len(text)..text.floor_char_boundary(offset)).unwrap_or_default();
+        let chunk = (before.len() / CHUNK_BYTES).min(self.chunks.len() - 1);
+        after(self.chunks[chunk], &before[chunk * CHUNK_BYTES..])
     }
+}
 
-    fn characters_before(&self, text: &str, offset: usize) -> usize {
-        let chunk = (offset / CHUNK_BYTES).min(self.characters_before_chunk.len() - 1);
-        self.characters_before_chunk[chunk] + count_characters(&text.as_bytes()[chunk * CHUNK_BYTES..offset])
+/// The position that is reached from another by passing these bytes.
+fn after((line, column): (usize, usize), bytes: &[u8]) -> (usize, usize) {
+    match memchr::memrchr(b'\n', bytes) {
+        Some(last) => (line + memchr::memchr_iter(b'\n', bytes).count(), 1 + count_characters(&bytes[last + 1..])),
+        None => (line, column + count_characters(bytes)),
     }
 }
 
@@ -111,9 +109,15 @@ mod tests {
         let lines = Lines::of(text);
         let positions = [0, 3, 4, 5, 10, usize::MAX].map(|offset| lines.position(text, offset));
         assert_eq!(positions, [(1, 1), (1, 1), (1, 1), (1, 2), (2, 1), (2, 5)]);
-        assert_eq!(lines.line(usize::MAX), 2);
+    }
 
-        let long = format!("ab\n{}", "é".repeat(2000));
-        assert_eq!(Lines::of(&long).position(&long, 3003), (2, 1501));
+    #[test]
+    fn positions_do_not_depend_on_where_chunks_end() {
+        let text = format!("ab\n{}\n{}", "é".repeat(2000), "€ x\n".repeat(700));
+        let (lines, mut expected) = (Lines::of(&text), (1, 1));
+        for (offset, character) in text.char_indices() {
+            assert_eq!(lines.position(&text, offset), expected);
+            expected = if character == '\n' { (expected.0 + 1, 1) } else { (expected.0, expected.1 + 1) };
+        }
     }
 }

@@ -16,10 +16,9 @@ pub fn split_list(text: &str, key: &str) -> Option<Vec<Range<usize>>> {
     let mut dash_column = None;
     let (mut in_document, mut in_list) = (false, false);
     let mut end = bom_len(text);
-    for line in text[end..].split_inclusive('\n') {
-        let start = end;
-        end += line.len();
-        let (indent, content) = split_indent(line.trim_ascii_end());
+    for line_end in memchr::memchr_iter(b'\n', text.as_bytes()).map(|newline| newline + 1).chain([text.len()]) {
+        let start = std::mem::replace(&mut end, line_end);
+        let (indent, content) = split_indent(text[start..end].trim_ascii_end());
         if !is_trivia(content) {
             let is_item = matches!(content.as_bytes(), [b'-'] | [b'-', b' ' | b'\t', ..]);
             if in_list && is_item && indent == *dash_column.get_or_insert(indent) {

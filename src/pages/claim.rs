@@ -118,7 +118,8 @@ pub fn theorems(page: &mut Page, probe: &Probe, claim: &Claim) {
     let lines = Lines::of(proof.text());
     page.heading(if proof.theorems.len() == 1 { "Theorem" } else { "Theorems" });
     page.at_most(THEOREMS, &proof.theorems, |page, theorem| {
-        page.paragraph(Text::toned(format!("{}:{}", proof.file.file_name(), lines.line(theorem.offset)), Tone::Muted));
+        let line = lines.line(proof.text(), theorem.offset);
+        page.paragraph(Text::toned(format!("{}:{line}", proof.file.file_name()), Tone::Muted));
         page.code(theorem.statement.lines().map(|line| Text::toned(line, Tone::Code)).collect()).blank();
     });
 }

@@ -1,6 +1,6 @@
 //! The papers and bills that are due for another look.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{borrow::Cow, collections::HashMap};
 
 use jiff::{Span, Timestamp, ToSpan, civil::Date, tz::TimeZone};
 use serde::Serialize;
@@ -13,35 +13,35 @@ use crate::{
 };
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Due {
+pub struct Due<'s> {
     pub kind: Kind,
-    pub id: String,
-    pub title: String,
+    pub id: &'s str,
+    pub title: &'s str,
     /// A paper's watch-list tier, or a bill's re-poll cadence.
-    pub cadence: String,
+    pub cadence: Cow<'s, str>,
     /// The day of the last decision, in UTC; `None` if there never was one.
     pub last: Option<Date>,
     /// `None` if there is no decision to count from, which makes it due now.
     pub due: Option<Date>,
 }
 
-impl Due {
+impl Due<'_> {
     pub fn key(&self) -> Key {
-        Key::new(self.kind, self.id.as_str())
+        Key::new(self.kind, self.id)
     }
 }
 
 /// Longest overdue first, then what was never decided. A pending paper is not on the watch list yet.
 /// A bill counts from its own last recheck, or from the last ruling on one of its papers.
-pub fn due(snapshot: &Snapshot, today: Date) -> Vec<Due> {
+pub fn due<'s>(snapshot: &'s Snapshot, today: Date) -> Vec<Due<'s>> {
     let mut due = Vec::new();
-    let mut consider = |record: &Arc<Record>, cadence: &str, last: Option<Timestamp>| {
-        let Some(period) = period(cadence) else { return };
+    let mut consider = |record: &'s Record, cadence: Cow<'s, str>, last: Option<Timestamp>| {
+        let Some(period) = period(&cadence) else { return };
         let last = last.map(|when| TimeZone::UTC.to_datetime(when).date());
         let next = last.map(|last| last.saturating_add(period));
         if next.is_none_or(|next| next <= today) {
-            let (Key { kind, id }, title) = (&record.key, record.title.to_string());
-            due.push(Due { kind: *kind, id: id.to_string(), title, cadence: cadence.into(), last, due: next });
+            let Key { kind, id } = &record.key;
+            due.push(Due { kind: *kind, id, title: &record.title, cadence, last, due: next });
         }
     };
     let mut polled = HashMap::new();
@@ -54,7 +54,7 @@ pub fn due(snapshot: &Snapshot, today: Date) -> Vec<Due> {
         let latest = polled.entry(standing.paper.bill).or_insert(ruled);
         *latest = ruled.max(*latest);
         if let Some(tier) = standing.paper.watchlist_tier.as_ref().filter(|_| !standing.state.is_dismissed()) {
-            consider(record, tier, decisions.last().map(|decision| decision.when));
+            consider(record, tier.as_str().into(), decisions.last().map(|decision| decision.when));
         }
     }
     for record in snapshot.list(Kind::Bills) {
@@ -64,7 +64,7 @@ pub fn due(snapshot: &Snapshot, today: Date) -> Vec<Due> {
         let decisions = snapshot.probe(&record.key).decisions(&record.key);
         let rechecked = decisions.iter().rfind(|decision| decision.what == What::Recheck).map(|decision| decision.when);
         let ruled = record.home.bill().and_then(|bill| *polled.get(&Some(bill.id))?);
-        consider(record, &cadence, rechecked.max(ruled));
+        consider(record, cadence.into(), rechecked.max(ruled));
     }
     due.sort_by_key(|due| (due.due.is_none(), due.due, due.kind != Kind::Bills));
     due

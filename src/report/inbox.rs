@@ -83,9 +83,9 @@ pub fn inbox(snapshot: &Snapshot, today: Date) -> Vec<Item> {
 
     let listed: HashSet<_> = items.iter().map(|item| item.key.clone()).collect();
     items.extend(pending(snapshot, &listed));
-    let due = due(snapshot, today).into_iter().filter(|due| !listed.contains(&due.key()));
-    let (bills, papers): (Vec<_>, Vec<_>) = due.partition(|due| due.kind == Kind::Bills);
-    items.extend(bills.iter().map(due_item));
+    let mut papers = due(snapshot, today);
+    papers.retain(|due| !listed.contains(&due.key()));
+    items.extend(papers.extract_if(.., |due| due.kind == Kind::Bills).map(|bill| due_item(&bill)));
     match papers.as_slice() {
         [first, ..] if papers.len() > DUE_PAPERS => {
             let text =

@@ -57,7 +57,7 @@ impl Reader<'_> {
         let Sweep { text, mut entries, problems } = Sweep::read(bytes);
         let lines = OnceLock::new();
         let address = |offset| {
-            let line = lines.get_or_init(|| Lines::of(&text)).line(offset);
+            let line = lines.get_or_init(|| Lines::of(&text)).line(&text, offset);
             Key::new(Kind::Papers, format!("{}:{line}", self.path))
         };
         let stray = |offset, problem: Problem| Entry {

@@ -1,6 +1,7 @@
 //! A record's fields as one short text, so that a query need not parse the record again.
 //!
-//! Each value follows the name of its field. Phrases are only ever compared whole, so they stand as hashes.
+//! Each value follows the name of its field. Phrases and long names are only ever compared whole, so they stand as
+//! hashes.
 
 use std::borrow::Cow;
 
@@ -20,8 +21,7 @@ const ITS_VALUE: char = '\u{1e}';
 /// Opens a hash, or the one letter that stands for a note's field.
 const CODED: char = '\u{1d}';
 const MARKS: [char; 3] = [NEXT_FIELD, ITS_VALUE, CODED];
-/// A phrase up to this long is no longer than its hash.
-const LONGEST_PHRASE: usize = 12;
+const HASH_BYTES: usize = 12;
 /// No number, date or version is longer.
 const LONGEST_WORD: usize = 64;
 
@@ -35,9 +35,9 @@ pub struct Field {
 
 impl Field {
     pub fn named(name: &str) -> Self {
-        let mut own = String::new();
-        open_field(name, &mut own);
-        let [own, inner] = [own, format!("{NEXT_FIELD}{name}.")].map(|opening| Finder::new(&opening).into_owned());
+        let mut opening = String::new();
+        open_field(name, &mut opening);
+        let [own, inner] = [ITS_VALUE, '.'].map(|next| Finder::new(&format!("{opening}{next}")).into_owned());
         Self { own, inner }
     }
 
@@ -77,23 +77,29 @@ pub fn of<'r>(snapshot: &Snapshot, record: &'r Record) -> &'r str {
 
 /// The text itself, or a hash that is the same for texts which differ only in ASCII case.
 pub fn shortened(text: &str) -> Cow<'_, str> {
-    let longest = if text.contains(' ') { LONGEST_PHRASE } else { LONGEST_WORD };
+    let longest = if text.contains(' ') { HASH_BYTES } else { LONGEST_WORD };
     if text.len() <= longest && !text.contains(MARKS) {
         return text.into();
     }
-    let hash = xxh3_64(text.to_ascii_lowercase().as_bytes());
-    let mut short = String::from(CODED);
-    BASE64_STANDARD_NO_PAD.encode_string(hash.to_le_bytes(), &mut short);
+    let mut short = String::new();
+    push_hash(&text.to_ascii_lowercase(), &mut short);
     short.into()
 }
 
+fn push_hash(text: &str, facets: &mut String) {
+    facets.push(CODED);
+    BASE64_STANDARD_NO_PAD.encode_string(xxh3_64(text.as_bytes()).to_le_bytes(), facets);
+}
+
 fn open_field(name: &str, facets: &mut String) {
-    facets.push(NEXT_FIELD);
-    match ('a'..).zip(NOTE_ORDER).find(|(_, known)| **known == name) {
-        Some((letter, _)) => facets.extend([CODED, letter]),
-        None => facets.push_str(&name.replace(MARKS, " ")),
+    for (depth, part) in name.split('.').enumerate() {
+        facets.push(if depth == 0 { NEXT_FIELD } else { '.' });
+        match ('a'..).zip(NOTE_ORDER).find(|(_, known)| **known == part) {
+            Some((letter, _)) => facets.extend([CODED, letter]),
+            None if part.len() > HASH_BYTES || part.contains(MARKS) => push_hash(part, facets),
+            None => facets.push_str(part),
+        }
     }
-    facets.push(ITS_VALUE);
 }
 
 fn flatten(name: &str, value: &ValueRef, facets: &mut String) {
@@ -111,5 +117,6 @@ fn flatten(name: &str, value: &ValueRef, facets: &mut String) {
         ValueRef::Text(text) => &shortened(text.trim_end_matches('\n')),
     };
     open_field(name, facets);
+    facets.push(ITS_VALUE);
     facets.push_str(text);
 }

@@ -1,9 +1,8 @@
 //! The rows of a tab.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::Moment;
 use crate::{
@@ -133,7 +132,7 @@ fn says(text: impl FnOnce() -> String, filter: &str) -> bool {
 /// The earlier rows that still exist, in their order, with each new row after the one that it follows in `fresh`.
 fn merged(earlier: &[Row], fresh: Vec<Row>, exists: impl Fn(&Key) -> bool) -> Vec<Row> {
     let known: HashSet<_> = earlier.iter().map(|row| &row.key).collect();
-    let mut followers: HashMap<Option<&Key>, Vec<Row>> = HashMap::new();
+    let mut followers: HashMap<Option<&Key>, Vec<Row>> = HashMap::default();
     let mut last = None;
     for row in fresh {
         match known.get(&row.key) {
@@ -142,6 +141,7 @@ fn merged(earlier: &[Row], fresh: Vec<Row>, exists: impl Fn(&Key) -> bool) -> Ve
         }
     }
     let mut rows = followers.remove(&None).unwrap_or_default();
+    rows.reserve(earlier.len());
     for row in earlier.iter().filter(|row| exists(&row.key)) {
         rows.push(row.clone());
         rows.extend(followers.remove(&Some(&row.key)).into_iter().flatten());
