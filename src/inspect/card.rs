@@ -1,26 +1,21 @@
 //! Rules on one card.
 
-use serde_json::Value;
-
-use super::{against, pointer};
+use super::against;
 use crate::{
-    document::Pointer,
+    document::{Pointer, Step, ValueRef},
     finding::Fault,
     math::{DimensionOutcome, dimension_checks, tex_problem},
     path::RelPath,
     project::Project,
-    record::{
-        card::{Card, CardKind, Envelope},
-        items, text, texts,
-    },
+    record::card::{Card, CardKind, Envelope},
     rule::Rule,
     schema::Builtin,
 };
 
-pub fn card(project: &Project, path: &RelPath, card: &Card, value: &Value) -> Vec<Fault> {
-    let mut faults = against(project, Builtin::Card, Rule::CardSchema, &value.into());
+pub fn card(project: &Project, path: &RelPath, card: &Card, value: &ValueRef) -> Vec<Fault> {
+    let mut faults = against(project, Builtin::Card, Rule::CardSchema, value);
     faults.extend(domain(&project.config.places.cards, path, value));
-    let id = text(value, "id");
+    let id = value["id"].text();
     if !id.is_empty() && id != path.stem() && card.kind != Some(CardKind::Unidentified) {
         faults.push(Fault::new(Rule::CardFileName, "id", format!("`{id}` is kept in {}", path.file_name())));
     }
@@ -36,7 +31,7 @@ pub fn card(project: &Project, path: &RelPath, card: &Card, value: &Value) -> Ve
     faults
 }
 
-fn domain(cards: &RelPath, path: &RelPath, card: &Value) -> Option<Fault> {
+fn domain(cards: &RelPath, path: &RelPath, card: &ValueRef) -> Option<Fault> {
     let stated = card["domain"].as_str()?;
     let folder = path.inside(cards)?.rsplit_once('/').map_or("", |(folder, _)| folder);
     let expected = folder.replace('/', "-");
@@ -47,9 +42,10 @@ fn domain(cards: &RelPath, path: &RelPath, card: &Value) -> Option<Fault> {
     })
 }
 
-fn envelopes(card: &Value) -> impl Iterator<Item = Fault> {
-    card["validationEnvelopes"].as_object().into_iter().flatten().filter_map(|(name, bounds)| {
-        let (min, max) = if bounds.is_array() { (&bounds[0], &bounds[1]) } else { (&bounds["min"], &bounds["max"]) };
+fn envelopes(card: &ValueRef) -> impl Iterator<Item = Fault> {
+    card["validationEnvelopes"].members().iter().filter_map(|(name, bounds)| {
+        let (min, max) =
+            if let [min, max, ..] = bounds.items() { (min, max) } else { (&bounds["min"], &bounds["max"]) };
         (min.as_f64()? > max.as_f64()?).then(|| {
             let message = format!("`{name}` has its minimum {min} above its maximum {max}");
             Fault::new(Rule::CardEnvelope, Pointer::from("validationEnvelopes").key(name), message)
@@ -57,8 +53,8 @@ fn envelopes(card: &Value) -> impl Iterator<Item = Fault> {
     })
 }
 
-fn orcids(card: &Value) -> impl Iterator<Item = Fault> {
-    items(&card["metadata"]["authors"]).iter().enumerate().filter_map(|(index, author)| {
+fn orcids(card: &ValueRef) -> impl Iterator<Item = Fault> {
+    card["metadata"]["authors"].items().iter().enumerate().filter_map(|(index, author)| {
         let orcid = author["orcid"].as_str()?;
         let why = orcid_flaw(orcid)?;
         let field = Pointer::from("metadata").key("authors").index(index).key("orcid");
@@ -80,7 +76,7 @@ fn orcid_flaw(orcid: &str) -> Option<&'static str> {
     }
 }
 
-fn blog_references(card: &Value) -> impl Iterator<Item = Fault> {
+fn blog_references(card: &ValueRef) -> impl Iterator<Item = Fault> {
     const SIGNS: &[&str] = &[
         "medium.com",
         "substack.com",
@@ -90,7 +86,7 @@ fn blog_references(card: &Value) -> impl Iterator<Item = Fault> {
         "towardsdatascience.com",
         "tumblr.com",
     ];
-    texts(&card["references"]).filter_map(|(index, reference)| {
+    card["references"].texts().filter_map(|(index, reference)| {
         let lower = reference.to_lowercase();
         let says_blog =
             lower.split(|c: char| !c.is_alphanumeric()).any(|word| matches!(word, "blog" | "blogs" | "blogpost"));
@@ -101,9 +97,9 @@ fn blog_references(card: &Value) -> impl Iterator<Item = Fault> {
     })
 }
 
-fn dimensions(card: &Value) -> impl Iterator<Item = Fault> {
+fn dimensions(card: &ValueRef) -> impl Iterator<Item = Fault> {
     dimension_checks(card).into_iter().filter_map(|check| {
-        let field = pointer(card, &check.field);
+        let field = check.field.into_iter().map(Step::Key).collect::<Pointer>();
         match check.outcome {
             DimensionOutcome::Holds(_) => None,
             DimensionOutcome::Fails(why) => Some(Fault::new(Rule::CardDimensions, field, why)),

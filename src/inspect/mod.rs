@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// The pointer for a schema's path, in which indices are text.
-pub fn pointer(value: &Value, path: &[String]) -> Pointer {
+fn pointer(value: &Value, path: &[String]) -> Pointer {
     let mut here = value;
     let step = |name: &String| match (here, name.parse::<usize>()) {
         (Value::Array(_), Ok(index)) => {

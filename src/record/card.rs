@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{items, text, texts};
 use crate::{
-    document::Pointer,
+    document::{Pointer, ValueRef},
     external::citation::{RegistryId, mentions},
     named::{Named, named_enum},
 };
@@ -54,18 +54,18 @@ pub struct Card {
 }
 
 impl Card {
-    pub fn of(value: &Value) -> Self {
-        let people = items(&value["metadata"]["authors"]);
-        let references = || texts(&value["references"]);
+    pub fn of(value: &ValueRef) -> Self {
+        let people = value["metadata"]["authors"].items();
+        let references = || value["references"].texts();
         Self {
-            name: text(value, "name").into(),
-            kind: CardKind::named(text(value, "kind")),
-            tier: Tier::named(text(&value["metadata"], "tier")).unwrap_or(Tier::None),
+            name: value["name"].text().into(),
+            kind: CardKind::named(value["kind"].text()),
+            tier: Tier::named(value["metadata"]["tier"].text()).unwrap_or(Tier::None),
             envelope: envelope(value),
             has_reference: references().any(|(_, reference)| !reference.trim().is_empty()),
             independently_reviewed: people
                 .iter()
-                .any(|person| text(person, "role") == "reviewer" && !is_maker(value, text(person, "name"))),
+                .any(|person| person["role"].text() == "reviewer" && !is_maker(value, person["name"].text())),
             links: links(value),
             cited: references()
                 .flat_map(|(index, text)| mentions(text).into_iter().map(move |id| (index, id)))
@@ -84,9 +84,9 @@ pub fn same_name(one: &str, other: &str) -> bool {
 }
 
 /// Whether the card credits `name` as its author or curator. No role means author.
-pub fn is_maker(card: &Value, name: &str) -> bool {
-    items(&card["metadata"]["authors"]).iter().any(|person| {
-        matches!(text(person, "role"), "" | "author" | "curator") && same_name(text(person, "name"), name)
+pub fn is_maker(card: &ValueRef, name: &str) -> bool {
+    card["metadata"]["authors"].items().iter().any(|person| {
+        matches!(person["role"].text(), "" | "author" | "curator") && same_name(person["name"].text(), name)
     })
 }
 
@@ -100,25 +100,25 @@ pub fn checklist(card: &Value) -> Vec<String> {
     stated.map(|(_, item)| item.to_owned()).chain(checks).collect()
 }
 
-fn envelope(card: &Value) -> Envelope {
-    if card["validationEnvelopes"].as_object().is_some_and(|envelopes| !envelopes.is_empty()) {
+fn envelope(card: &ValueRef) -> Envelope {
+    if !card["validationEnvelopes"].members().is_empty() {
         return Envelope::Given;
     }
-    texts(&card["expectedLimits"])
-        .find(|(_, limit)| limit.to_lowercase().contains("no validation envelope"))
-        .map_or(Envelope::Silent, |(index, _)| Envelope::Declined(index))
+    let says_why =
+        card["expectedLimits"].texts().find(|(_, limit)| limit.to_lowercase().contains("no validation envelope"));
+    says_why.map_or(Envelope::Silent, |(index, _)| Envelope::Declined(index))
 }
 
-fn links(card: &Value) -> Vec<(Pointer, String)> {
-    let checks = Pointer::from("checks");
-    let mut fields = Vec::new();
-    if card.get("derivedFrom").is_some() {
-        fields.push(Pointer::from("derivedFrom").key("cardId"));
+fn links(card: &ValueRef) -> Vec<(Pointer, String)> {
+    let checks = || Pointer::from("checks");
+    let mut links = Vec::new();
+    links.extend(card["derivedFrom"]["cardId"].as_str().map(|id| (Pointer::from("derivedFrom").key("cardId"), id)));
+    for (name, ids) in card["checks"]["referenceCorpus"].members() {
+        links.extend(ids.texts().map(|(index, id)| (checks().key("referenceCorpus").key(name).index(index), id)));
     }
-    for (name, ids) in card["checks"]["referenceCorpus"].as_object().into_iter().flatten() {
-        fields.extend(texts(ids).map(|(index, _)| checks.key("referenceCorpus").key(name).index(index)));
+    for (index, limit) in card["checks"]["limits"].items().iter().enumerate() {
+        let field = || checks().key("limits").index(index).key("target").key("cardId");
+        links.extend(limit["target"]["cardId"].as_str().map(|id| (field(), id)));
     }
-    let limits = 0..items(&card["checks"]["limits"]).len();
-    fields.extend(limits.map(|index| checks.key("limits").index(index).key("target").key("cardId")));
-    fields.into_iter().filter_map(|field| field.get(card)?.as_str().map(|id| (field, id.to_owned()))).collect()
+    links.into_iter().map(|(field, id)| (field, id.to_owned())).collect()
 }

@@ -19,7 +19,6 @@ use crate::{
     problem::{Problem, ProblemKind},
     project::{Project, Role},
     record::{
-        self,
         audit::{self, Audit},
         bill::BillId,
         card::Card,
@@ -71,7 +70,7 @@ impl Reader<'_> {
         Ok(match self.role {
             Role::Registry => self.registry(text)?,
             Role::Receipt => whole(from_json(document::parse_ref(text, Syntax::Json)?, |value| self.receipt(value))),
-            Role::Card => whole(from_json(document::parse(text, Syntax::Json)?, |value| self.card(value))),
+            Role::Card => whole(from_json(document::parse_ref(text, Syntax::Json)?, |value| self.card(value))),
             Role::Audit if self.is_markdown() && !audit::opens_as_audit(text) => Vec::new(),
             Role::Audit if self.is_markdown() => whole(self.audit(Audit::from_markdown(text), &Value::Null, text)),
             Role::Audit => {
@@ -167,10 +166,10 @@ impl Reader<'_> {
         Entry { faults, ..self.entry(Key::at(Kind::Audits, self.path), data) }
     }
 
-    fn card(&self, value: &Value) -> Entry {
+    fn card(&self, value: &ValueRef) -> Entry {
         let card = Card::of(value);
         let faults = inspect::card(self.project, self.path, &card, value);
-        let key = match record::text(value, "id") {
+        let key = match value["id"].text() {
             "" => Key::at(Kind::Cards, self.path),
             id => Key::new(Kind::Cards, id),
         };

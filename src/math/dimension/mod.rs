@@ -10,6 +10,7 @@ use serde_json::Value;
 
 pub use self::dims::Dims;
 use self::expression::{ENERGY_DOUBT, Fault, derive};
+use crate::document::ValueRef;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct DimensionCheck {
@@ -38,9 +39,9 @@ impl From<Fault> for DimensionOutcome {
 }
 
 /// One check for `checks.dimensional` and one for `formula`, where the card has them.
-pub fn dimension_checks(card: &Value) -> Vec<DimensionCheck> {
-    let sides = card.pointer("/checks/dimensional").map(check_sides);
-    sides.into_iter().chain(card.get("formula").map(check_formula)).collect()
+pub fn dimension_checks(card: &ValueRef) -> Vec<DimensionCheck> {
+    let sides = card["checks"].get("dimensional").map(|sides| check_sides(&sides.to_value()));
+    sides.into_iter().chain(card.get("formula").map(|formula| check_formula(&formula.to_value()))).collect()
 }
 
 impl DimensionCheck {

@@ -6,10 +6,14 @@ use serde_json::json;
 
 use super::{DimensionOutcome::*, *};
 
+fn checks(card: Value) -> Vec<DimensionCheck> {
+    dimension_checks(&card.into())
+}
+
 fn outcome(left: Value, expr: &str) -> DimensionOutcome {
     let symbols = json!({"m": {"M": 1}, "v": {"L": 1, "T": -1}, "t": {"T": 1}, "U": {"E": 1}, "bad": {"X": 1}});
     let card = json!({"checks": {"dimensional": {"lhsDims": left, "expr": expr, "symbols": symbols}}});
-    dimension_checks(&card).remove(0).outcome
+    checks(card).remove(0).outcome
 }
 
 fn as_energy(expr: &str) -> DimensionOutcome {
@@ -61,7 +65,7 @@ fn what_cannot_be_derived_is_unchecked_with_its_reason() {
 fn without_an_expression_the_declared_sides_are_compared() {
     let check = |right| {
         let sides = json!({"lhsLabel": "a", "lhsDims": {"Theta": 1}, "rhsLabel": "b", "rhsDims": right});
-        dimension_checks(&json!({"checks": {"dimensional": sides}})).remove(0)
+        checks(json!({"checks": {"dimensional": sides}})).remove(0)
     };
     assert_eq!(check(json!({"Theta": 1.0, "N": 0})).outcome, Holds("both sides are declared Θ".into()));
     assert_eq!(check(json!({"Q": -12})).outcome, Fails("the left side is Θ but the right side is Q⁻¹²".into()));
@@ -70,11 +74,11 @@ fn without_an_expression_the_declared_sides_are_compared() {
 
 #[test]
 fn a_formula_is_checked_within_itself() {
-    let check = |expr| dimension_checks(&json!({"formula": {"expr": expr, "symbols": {"x": {"L": 1}}}})).remove(0);
+    let check = |expr| checks(json!({"formula": {"expr": expr, "symbols": {"x": {"L": 1}}}})).remove(0);
     assert_eq!(check("x*x - x**2").outcome, Holds("the expression is L² throughout".into()));
     assert!(matches!(check("x + 1").outcome, Fails(_)));
     assert_eq!(check("x").field, ["formula", "expr"]);
-    assert_eq!(dimension_checks(&json!({"checks": {}})), []);
+    assert_eq!(checks(json!({"checks": {}})), []);
 }
 
 #[test]
@@ -84,7 +88,7 @@ fn the_real_cards_hold() {
     let paths =
         files.map(|file| file.unwrap().into_path()).filter(|path| path.extension().is_some_and(|e| e == "json"));
     let checks: Vec<_> =
-        paths.flat_map(|path| dimension_checks(&std::fs::read_to_string(path).unwrap().parse().unwrap())).collect();
+        paths.flat_map(|path| checks(std::fs::read_to_string(path).unwrap().parse().unwrap())).collect();
     assert!(checks.len() == 4 && checks.iter().all(|check| matches!(check.outcome, Holds(_))), "{checks:?}");
 }
 

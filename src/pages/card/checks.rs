@@ -14,7 +14,7 @@ use crate::{
 };
 
 pub fn dimensions(sheet: &mut Sheet) {
-    let checks = dimension_checks(&sheet.snapshot.fields(sheet.record));
+    let checks = dimension_checks(&sheet.snapshot.fields(sheet.record).into());
     if checks.is_empty() {
         return;
     }

@@ -33,7 +33,11 @@ impl Gate {
                     );
                     self.require(
                         "independent reviewer",
-                        if policy.sole_curator || !is_maker(&fields, name) { Ok(name.into()) } else { Err(own) },
+                        if policy.sole_curator || !is_maker(&(&fields).into(), name) {
+                            Ok(name.into())
+                        } else {
+                            Err(own)
+                        },
                     );
                 }
                 Criterion::Ticked => {
@@ -53,7 +57,7 @@ impl Gate {
 
     /// A principle keeps no `checks`, so they are run on the hypothesis as it was.
     pub fn hypothesis(&mut self, hypothesis: &Record, fields: &serde_json::Value) {
-        for check in dimension_checks(fields) {
+        for check in dimension_checks(&fields.into()) {
             match check.outcome {
                 DimensionOutcome::Holds(detail) => self.add(Outcome::Passed, "dimensions hold", detail),
                 DimensionOutcome::Fails(why) => self.add(Outcome::Failed, "dimensions hold", why),
