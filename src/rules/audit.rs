@@ -180,14 +180,16 @@ fn rehash(probe: &Probe, audit: &RelPath, input: &Input) -> Rehashed {
     let root = &probe.corpus().project.root;
     let on_disk = root.join(audit.folder()).join(&input.path);
     let path = audit.beside(&input.path).ok().or_else(|| RelPath::below(root, &on_disk));
-    let bytes = match path.as_ref().map(|path| probe.bytes(path)) {
+    let found = match path.as_ref().map(|path| probe.compare(path, &input.sha256)) {
         Some(Err(Unread::Missing)) => Err(InputState::Missing),
         _ if !input.is_well_formed() => Err(InputState::Uncheckable),
-        Some(Ok(bytes)) => Ok(bytes),
+        Some(Ok(found)) => Ok(found),
         Some(Err(Unread::Faulty(_))) => Err(InputState::Uncheckable),
-        Some(Err(Unread::Outside)) | None => document::read(&on_disk).map_err(|_| InputState::Uncheckable),
+        Some(Err(Unread::Outside)) | None => document::read(&on_disk)
+            .map(|bytes| digest::compare(&bytes, &input.sha256))
+            .or(Err(InputState::Uncheckable)),
     };
-    let state = match bytes.map(|bytes| digest::compare(&bytes, &input.sha256)) {
+    let state = match found {
         Ok(Match::Same) => InputState::Fresh,
         Ok(Match::LineEndsDiffer) => InputState::LineEndsDiffer,
         Ok(Match::Different) => InputState::Changed,

@@ -15,7 +15,7 @@ mod wiki;
 
 use std::sync::{Arc, OnceLock};
 
-pub use probe::Probe;
+pub use probe::{Intact, Probe};
 
 use crate::{
     corpus::{Corpus, Data, Entry},
@@ -149,8 +149,8 @@ impl Judged {
 }
 
 /// `None` if nothing is left of the record.
-pub fn judge(corpus: &Corpus, key: &Key) -> Option<Record> {
-    let probe = Probe::new(corpus, key);
+pub fn judge(corpus: &Corpus, key: &Key, intact: &Intact) -> Option<Record> {
+    let probe = Probe::new(corpus, key).sharing(intact);
     let mut judged = match key.kind {
         Kind::Claims => claim::judge(&probe),
         Kind::Papers => paper::judge(&probe),

@@ -1,12 +1,17 @@
 //! A rule's only view of the corpus. It notes every key and path that is read.
 
-use std::{cell::RefCell, sync::Arc};
+use std::{
+    cell::RefCell,
+    sync::{Arc, Mutex},
+};
 
+use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use crate::{
     config::Config,
     corpus::{Corpus, Entry, Presence, Unread, page_key},
+    digest::{self, Match},
     external::lean,
     key::{Key, Kind},
     path::RelPath,
@@ -19,17 +24,26 @@ use crate::{
     },
 };
 
+/// The files that had their recorded hash in this round of judging, since a receipt and its claim ask the same.
+#[derive(Default)]
+pub struct Intact(Mutex<HashSet<(RelPath, String)>>);
+
 pub struct Probe<'c> {
     corpus: &'c Corpus,
     /// The record that is being judged.
     pub key: &'c Key,
     own: &'c [Arc<Entry>],
     reads: RefCell<Vec<Key>>,
+    intact: Option<&'c Intact>,
 }
 
 impl<'c> Probe<'c> {
     pub fn new(corpus: &'c Corpus, key: &'c Key) -> Self {
-        Self { corpus, key, own: corpus.entries(key), reads: RefCell::default() }
+        Self { corpus, key, own: corpus.entries(key), reads: RefCell::default(), intact: None }
+    }
+
+    pub(super) fn sharing(self, intact: &'c Intact) -> Self {
+        Self { intact: Some(intact), ..self }
     }
 
     pub(super) fn into_reads(self) -> Box<[Key]> {
@@ -102,9 +116,18 @@ impl<'c> Probe<'c> {
         self.corpus.presence(path)
     }
 
-    pub fn bytes(&self, path: &RelPath) -> Result<Vec<u8>, Unread> {
+    /// How a file stands to the hash that was recorded for it.
+    pub fn compare(&self, path: &RelPath, recorded: &str) -> Result<Match, Unread> {
         self.note(Key::file(path));
-        self.corpus.cited_bytes(path)
+        let (file, intact) = ((path.clone(), recorded.to_owned()), || self.intact?.0.lock().ok());
+        if intact().is_some_and(|intact| intact.contains(&file)) {
+            return Ok(Match::Same);
+        }
+        let found = digest::compare(&self.corpus.cited_bytes(path)?, recorded);
+        if let (Match::Same, Some(mut intact)) = (found, intact()) {
+            intact.insert(file);
+        }
+        Ok(found)
     }
 
     pub fn text(&self, path: &RelPath) -> Option<String> {

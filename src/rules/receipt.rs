@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Judged, Probe, State};
 use crate::{
     corpus::{Entry, Unread},
-    digest::{self, Match},
+    digest::Match,
     finding::Fault,
     path::RelPath,
     project::Role,
@@ -46,7 +46,7 @@ fn answer_fault(probe: &Probe, receipt: &Receipt) -> Option<Fault> {
         Err(why) => return missing(why.to_string()),
     };
     let changed = |message| Fault::new(Rule::ReceiptAnswerHash, "answer_sha256", message);
-    match probe.bytes(&path).map(|bytes| digest::compare(&bytes, &receipt.answer_sha256)) {
+    match probe.compare(&path, &receipt.answer_sha256) {
         Err(Unread::Missing) => missing("does not exist".into()),
         Err(Unread::Outside) => missing("leads outside the repository".into()),
         Err(Unread::Faulty(problem)) => missing(format!("cannot be read: {}", problem.message)),

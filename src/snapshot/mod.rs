@@ -27,7 +27,7 @@ use crate::{
     named::Named,
     path::RelPath,
     project::Project,
-    rules::{self, Flag, Probe, Record, State, dossier::Dossier},
+    rules::{self, Flag, Intact, Probe, Record, State, dossier::Dossier},
     shards::Shards,
 };
 
@@ -145,7 +145,8 @@ impl Snapshot {
     /// Returns the keys that are or were records.
     fn judge(&mut self, keys: Vec<Key>) -> Vec<Key> {
         let keys = keys.into_par_iter().filter(|key| self.corpus.has(key.kind));
-        let judged = keys.map(|key| (rules::judge(&self.corpus, &key).map(Arc::new), key));
+        let intact = Intact::default();
+        let judged = keys.map(|key| (rules::judge(&self.corpus, &key, &intact).map(Arc::new), key));
         let judged =
             judged.map(|(record, key)| (key, record.map(|record| (Arc::clone(&record), Sketch::of(&record.reads)))));
         self.derived = Arc::default();
