@@ -21,8 +21,8 @@ named_enum! {
     }
 }
 
-/// What to sort by, least first.
-pub fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillId]) -> (i64, String) {
+/// What to sort by, least first. `None` stands for no text, because comparing empty strings is slow on some CPUs.
+pub fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillId]) -> (i64, Option<String>) {
     let paper = record.paper();
     let confidence = paper
         .and_then(|standing| standing.paper.confidence)
@@ -37,18 +37,16 @@ pub fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillI
                 PaperState::Rejected | PaperState::Quarantined => 3,
             };
             let ranks = [queue, i64::from(!is_starred), i64::from(!standing.disagreement), confidence];
-            (ranks.into_iter().fold(0, |total, rank| total << 14 | rank), String::new())
+            (ranks.into_iter().fold(0, |total, rank| total << 14 | rank), None)
         }
         (Order::Urgency, None) => {
-            (record.flags.iter().map(|flag| flag.fault.severity as i64).min().unwrap_or(i64::MAX), String::new())
+            (record.flags.iter().map(|flag| flag.fault.severity as i64).min().unwrap_or(i64::MAX), None)
         }
-        (Order::Id, _) => (0, record.key.id.to_string()),
-        (Order::Title, _) => (0, clipped(&record.title).to_lowercase()),
-        (Order::State, _) => (0, snapshot.state(record).to_owned()),
-        (Order::Confidence, _) => (-confidence, String::new()),
-        (Order::Date, _) => {
-            (0, paper.and_then(|standing| standing.paper.date.as_deref()).unwrap_or_default().to_owned())
-        }
-        (Order::Domain, _) => (0, record.home.path.folder().to_owned()),
+        (Order::Id, _) => (0, Some(record.key.id.to_string())),
+        (Order::Title, _) => (0, Some(clipped(&record.title).to_lowercase())),
+        (Order::State, _) => (0, Some(snapshot.state(record).to_owned())),
+        (Order::Confidence, _) => (-confidence, None),
+        (Order::Date, _) => (0, paper.and_then(|standing| standing.paper.date.as_deref()).map(String::from)),
+        (Order::Domain, _) => (0, Some(record.home.path.folder().to_owned())),
     }
 }
