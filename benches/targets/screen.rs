@@ -12,6 +12,8 @@ const SIZE: (u16, u16) = (120, 40);
 const HELD: Duration = Duration::from_millis(33);
 /// Between the keys of a fast typist.
 const TYPED: Duration = Duration::from_millis(120);
+/// Between one decision and the next.
+const READ: Duration = Duration::from_millis(360);
 
 pub fn run(large: &Repo) {
     row_share("first frame", large, 0.1, || first_frame(large).1);
@@ -101,26 +103,31 @@ fn filtering(large: &Repo, screen: &mut Terminal) {
 }
 
 fn editing(screen: &mut Terminal) {
-    let pause = TYPED * 3;
-    for (what, tab, gate) in [("a claim", "2", "Promote claim-"), ("a card", "4", "Promote card-")] {
-        screen.press(tab).wait_for("1/10000");
-        let planned = median(|| {
-            let time = paced(screen, pause, "p", gate);
-            screen.press("Esc").wait_until(|screen| !screen.text().contains(gate));
-            time
-        });
-        row_under(&format!("edit of {what}, planned and shown"), planned, "`p`", 20);
-    }
+    screen.press("2").wait_for("1/10000");
+    planning(screen, "a claim", "p", "Promote claim-");
+    screen.press("4").wait_for("1/10000");
+    planning(screen, "a card", "p", "Promote card-");
     screen.press("3 /").paste("state:pending starred:false").wait_for("starred:false · ").press("Enter");
     let accepted = median(|| {
-        let time = paced(screen, pause, "y", "Accepted");
+        let time = paced(screen, READ, "y", "Accepted");
         // A message outlasts a key that comes while the edit is still ending.
         sleep(TYPED);
         screen.press("j").wait_until(|screen| !screen.text().contains("Accepted"));
         time
     });
-    row_under("accepting a paper", accepted, "`y`: also written and synced", 20);
+    row("accepting a paper, also written and synced", shown(accepted), "`y`", None);
+    // The plan for a marked paper is shown before it is written.
+    planning(screen.press("Space"), "a paper", "y", "Accept arxiv:");
     screen.press("Esc").wait_for("/80000");
+}
+
+fn planning(screen: &mut Terminal, what: &str, key: &str, dialog: &str) {
+    let planned = median(|| {
+        let time = paced(screen, READ, key, dialog);
+        screen.press("Esc").wait_until(|screen| !screen.text().contains(dialog));
+        time
+    });
+    row_under(&format!("edit of {what}, planned and shown"), planned, format!("`{key}`"), 20);
 }
 
 fn idling(screen: &mut Terminal) {
