@@ -109,6 +109,7 @@ mod tests {
         let lines = Lines::of(text);
         let positions = [0, 3, 4, 5, 10, usize::MAX].map(|offset| lines.position(text, offset));
         assert_eq!(positions, [(1, 1), (1, 1), (1, 1), (1, 2), (2, 1), (2, 5)]);
+        assert_eq!(lines.line(text, usize::MAX), 2);
     }
 
     #[test]

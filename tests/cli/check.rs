@@ -91,6 +91,13 @@ fn a_typed_path_is_read_even_if_git_ignores_it() {
 }
 
 #[test]
+fn an_ignored_sweep_is_checked_where_all_other_records_lie_outside_the_wiki() {
+    let repo = Repo::with(&[("cards/one.json", "{}"), (".gitignore", "sweeps/\n")]);
+    repo.write("sweeps/new.json", "[{");
+    repo.run(&["check", "sweeps/new.json"]).refused("file/syntax");
+}
+
+#[test]
 fn a_cited_file_may_lie_among_the_records() {
     let repo = Repo::demo();
     let receipt = "receipts/odd-sum.receipt.json";
