@@ -12,7 +12,6 @@ use crate::support::{Repo, Run, shared};
 
 const RUNS: usize = 7;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost {
     pub time: Duration,
     pub mebibytes: u64,

@@ -89,21 +89,20 @@ impl Scope {
     pub fn concerns(&self, snapshot: &Snapshot, finding: &Finding) -> bool {
         // What Lean says of a proof is placed at the claim, and need not name the file.
         let is_from_lean = || finding.rule.to_string().starts_with("lean/");
+        let is_here = |file: &&Key| file.kind == Kind::Files && self.holds_text(&file.id);
         let is_about = |file: &Key| {
             // An audit names its inputs from its own folder.
             let nearby = file.id.strip_prefix(finding.path.folder()).and_then(|rest| rest.strip_prefix('/'));
             // A claim calls its receipts by their names alone.
             let name = file.id.rsplit('/').next().unwrap_or_default();
-            let is_named = finding.message.contains(nearby.unwrap_or(&file.id))
-                || format!(" {}", finding.message).contains(&format!(" {name} "));
-            file.kind == Kind::Files
-                && self.holds_text(&file.id)
-                && (is_named || (file.id.ends_with(".lean") && is_from_lean()))
+            finding.message.contains(nearby.unwrap_or(&file.id))
+                || format!(" {}", finding.message).contains(&format!(" {name} "))
+                || (file.id.ends_with(".lean") && is_from_lean())
         };
         self.holds(&finding.path)
-            || snapshot
-                .get(&finding.record)
-                .is_some_and(|record| self.holds(&record.home.path) || record.reads.iter().any(is_about))
+            || snapshot.get(&finding.record).is_some_and(|record| {
+                self.holds(&record.home.path) || record.reads.iter().filter(is_here).any(is_about)
+            })
     }
 
     /// The claims, papers, cards and audits that lie here.

@@ -119,7 +119,8 @@ impl<'c> Probe<'c> {
     /// How a file stands to the hash that was recorded for it.
     pub fn compare(&self, path: &RelPath, recorded: &str) -> Result<Match, Unread> {
         self.note(Key::file(path));
-        let (file, intact) = ((path.clone(), recorded.to_owned()), || self.intact?.0.lock().ok());
+        let file = (path.clone(), recorded.to_owned());
+        let intact = || self.intact?.0.lock().ok();
         if intact().is_some_and(|intact| intact.contains(&file)) {
             return Ok(Match::Same);
         }

@@ -27,35 +27,31 @@ const LONGEST_WORD: usize = 64;
 
 /// A dotted field, as facets spell it.
 #[derive(Debug)]
-pub struct Field {
-    own: Finder<'static>,
-    /// The start of every field within it.
-    inner: Finder<'static>,
-}
+pub struct Field(Finder<'static>);
 
 impl Field {
     pub fn named(name: &str) -> Self {
         let mut opening = String::new();
         open_field(name, &mut opening);
-        let [own, inner] = [ITS_VALUE, '.'].map(|next| Finder::new(&format!("{opening}{next}")).into_owned());
-        Self { own, inner }
+        Self(Finder::new(&opening).into_owned())
     }
 
     /// Its values in this record, [`shortened`], and each item of a list by itself.
     pub fn values<'r>(&self, snapshot: &Snapshot, record: &'r Record) -> impl Iterator<Item = &'r str> {
-        values_after(&self.own, of(snapshot, record))
+        self.found_in(of(snapshot, record)).filter_map(|(rest, value)| rest.is_empty().then_some(value))
     }
 
     /// Whether it, or any field within it, is neither empty nor null.
     pub fn is_set(&self, snapshot: &Snapshot, record: &Record) -> bool {
-        let mut values = self.values(snapshot, record).chain(values_after(&self.inner, of(snapshot, record)));
-        values.any(|value| !matches!(value, "" | "null"))
+        self.found_in(of(snapshot, record))
+            .any(|(rest, value)| (rest.is_empty() || rest.starts_with('.')) && !matches!(value, "" | "null"))
     }
-}
 
-fn values_after<'f>(opening: &Finder, facets: &'f str) -> impl Iterator<Item = &'f str> {
-    let starts = opening.find_iter(facets.as_bytes());
-    starts.filter_map(|at| facets[at..].split_once(ITS_VALUE)?.1.split(NEXT_FIELD).next())
+    /// For each field whose name starts with this one's, the rest of its name and its value.
+    fn found_in<'f>(&self, facets: &'f str) -> impl Iterator<Item = (&'f str, &'f str)> {
+        let starts = self.0.find_iter(facets.as_bytes()).map(|at| &facets[at + self.0.needle().len()..]);
+        starts.filter_map(|rest| rest.split(NEXT_FIELD).next()?.split_once(ITS_VALUE))
+    }
 }
 
 /// Made when first asked for.
