@@ -1,43 +1,48 @@
 //! A terminal review workbench for claims, papers and cards kept in git.
 //!
 //! The command line and its JSON are the interface for programs, so the library exports only its entry point.
+//!
+//! Each group of modules imports only from the groups above it. `tests/layout.rs` holds that.
 
-mod check;
-mod cli;
-mod config;
-mod corpus;
-mod demo;
-mod diff;
-mod digest;
-mod document;
-mod edit;
-mod error;
-mod external;
+mod base;
+
 mod finding;
+
+mod document;
+
 mod git;
-mod history;
-mod inspect;
-mod key;
 mod math;
-mod named;
-mod pages;
-mod path;
-mod percent;
-mod problem;
-mod project;
-mod record;
-mod report;
-mod rule;
-mod rules;
 mod schema;
-mod settings;
-mod shards;
-mod snapshot;
+
+mod citation;
+
+mod record;
+
+mod external;
 mod store;
-mod tui;
-mod verify;
+
+mod project;
+
+mod inspect;
+
+mod corpus;
+
+mod rules;
+
+mod snapshot;
+
+mod history;
+
+mod edit;
+
+mod report;
+
 mod view;
-mod words;
+
 mod workbench;
+
+mod tui;
+
+mod cli;
 
 pub use cli::run;

@@ -3,17 +3,11 @@
 #![cfg(unix)]
 
 mod cli;
-
 mod edits;
-
+mod layout;
 mod manual;
-
 mod pages;
-
 mod rules;
-
 mod safety;
-
 mod screen;
-
 mod support;

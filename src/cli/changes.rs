@@ -8,12 +8,9 @@ use super::{
     console::Console,
 };
 use crate::{
-    error::{Error, Result},
+    base::{Error, Key, Kind, RelPath, Result, count, one_line, quoted},
     history::{self, Changes, Commit, Group, Pending},
-    key::{Key, Kind},
-    path::RelPath,
-    view::{Text, Tone, one_line},
-    words::{count, quoted},
+    view::{Text, Tone},
     workbench::Workbench,
 };
 
@@ -138,7 +135,7 @@ fn chosen(workbench: &mut Workbench, groups: Vec<Group>, names: &[String]) -> Re
     }
     let mut is_chosen = vec![names.is_empty(); groups.len()];
     for name in names {
-        let path = RelPath::new(&workbench.whereabouts.typed(name)).ok();
+        let path = RelPath::new(&workbench.location.typed(name)).ok();
         let mut touching: Vec<_> =
             groups.iter().map(|group| path.as_ref().is_some_and(|path| has_path(group, path))).collect();
         if !touching.contains(&true) {

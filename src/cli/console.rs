@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::Exit;
 use crate::{
-    error::{Error, Result},
-    view::{Page, Text, Tone, printable},
+    base::{Error, Result, printable},
+    view::{Page, Text, Tone},
 };
 
 /// What reads a pipe wants each paragraph on one line.

@@ -13,15 +13,11 @@ use super::{
     progress::Progress,
 };
 use crate::{
+    base::{Cause, Error, Key, RelPath, Result, count},
     edit::{Intent, Plan},
-    error::{Cause, Error, Result},
     finding::Finding,
-    key::Key,
-    pages,
-    path::RelPath,
     rules::gate::Gate,
-    view::{Page, Text, Tone},
-    words::count,
+    view::{Page, Text, Tone, pages},
     workbench::Workbench,
 };
 
@@ -66,7 +62,7 @@ pub fn carry_out(workbench: &mut Workbench, mut plan: Plan, dry_run: bool) -> Re
             Err(error) => return Err(error),
         }
     }
-    Ok(super::kept(plan))
+    Ok(super::leak(plan))
 }
 
 /// The result of an edit that had nothing to work on.

@@ -8,13 +8,9 @@ use super::{
     console::Console,
 };
 use crate::{
-    error::{Error, Result},
-    named::Named,
-    pages,
-    rule::Rule,
-    settings::nearest,
-    view::{Page, Text},
-    words::quoted,
+    base::{Error, Named, Result, nearest, quoted},
+    finding::Rule,
+    view::{Page, Text, pages},
 };
 
 pub fn run(args: &Explain, console: &mut Console) -> Result<Exit> {

@@ -9,14 +9,12 @@ use super::{
     edit, look,
 };
 use crate::{
+    base::{Error, Key, Kind, Result, quoted},
     document::body,
     edit::{Assignment, Intent, Promotion, Triage},
-    error::{Error, Result},
-    key::{Key, Kind},
     record::decision::Ruling,
     rules::gate::Stage,
     snapshot::Query,
-    words::quoted,
     workbench::Workbench,
 };
 
@@ -29,7 +27,7 @@ pub fn promote(workbench: &mut Workbench, args: args::Promote, console: &mut Con
         to: args.to.map(|to| stage_of(&key, to)).transpose()?,
         key,
         receipts: typed(workbench, &args.receipts),
-        lean: args.lean.map(|lean| workbench.whereabouts.typed(&lean)),
+        lean: args.lean.map(|lean| workbench.location.typed(&lean)),
         sources: typed(workbench, &args.sources),
         assignments: args.assignments,
         ticked: args.ticked,
@@ -117,7 +115,7 @@ fn triage_intent(workbench: &Workbench, keys: Vec<Key>, args: args::Triage) -> R
         ruling: rulings.into_iter().find_map(|(is_given, ruling)| is_given.then_some(ruling)),
         reason: args.reject.or(args.quarantine).or(args.reason).unwrap_or_default(),
         assignments: values.into_iter().filter_map(|(field, text)| Some(Assignment::set(field, text?))).collect(),
-        from: args.from.map(|sweep| workbench.whereabouts.typed(&sweep)),
+        from: args.from.map(|sweep| workbench.location.typed(&sweep)),
     }))
 }
 
@@ -155,7 +153,7 @@ fn stage_of(key: &Key, stage: Stage) -> Result<Stage> {
 }
 
 fn typed(workbench: &Workbench, references: &[String]) -> Vec<String> {
-    references.iter().map(|reference| workbench.whereabouts.typed(reference)).collect()
+    references.iter().map(|reference| workbench.location.typed(reference)).collect()
 }
 
 fn body_of(workbench: &Workbench, key: &Key) -> Result<String> {

@@ -15,15 +15,15 @@ use super::{
     table,
 };
 use crate::{
-    error::{Error, Result},
-    key::{Key, Kind},
-    pages::{self, Options},
+    base::{Error, Key, Kind, Result, one_line, quoted, truncate, width},
     project::Role,
     report::{self, Listed},
     rules::Record,
     snapshot::{Order, Query, Snapshot},
-    view::{Text, Tone, one_line, truncate, width},
-    words::quoted,
+    view::{
+        Text, Tone,
+        pages::{self, Options},
+    },
     workbench::Workbench,
 };
 

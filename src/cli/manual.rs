@@ -1,14 +1,12 @@
 //! Keeps the manual's references in step with the code. `UPDATE_DOCS=1 cargo test manual` writes them again.
 
-use std::{env, fs, path::Path};
-
 use clap::{Arg, Command, CommandFactory};
 
 use super::args::Arguments;
-use crate::{named::Named, rule::Rule};
-
-/// What stands above this line in a page is written by hand.
-const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test manual -->\n";
+use crate::{
+    base::{Named, testing::hold_to},
+    finding::Rule,
+};
 
 #[test]
 fn the_command_reference_is_current() {
@@ -57,15 +55,4 @@ fn row(arg: &Arg) -> String {
     let short = arg.get_short().map(|short| format!("-{short}, ")).unwrap_or_default();
     let name = format!("{short}{arg}").replace('|', "\\|");
     format!("| `{name}` | {} |\n", meaning.into_iter().flatten().collect::<Vec<_>>().join(": "))
-}
-
-pub fn hold_to(page: &str, generated: &str) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page);
-    let text = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-    let (by_hand, rest) = text.split_once(MARKER).expect("the page has its marker");
-    if env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(path, [by_hand, MARKER, generated].concat()).unwrap();
-    } else {
-        assert!(rest == generated, "docs/{page} is out of date; run `UPDATE_DOCS=1 cargo test manual`");
-    }
 }

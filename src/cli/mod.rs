@@ -10,7 +10,7 @@ mod intents;
 mod interrupt;
 mod look;
 #[cfg(test)]
-pub(crate) mod manual;
+mod manual;
 mod open;
 mod progress;
 mod reports;
@@ -28,8 +28,8 @@ use clap::{CommandFactory, Parser};
 use console::Console;
 
 use crate::{
+    base::{Cause, Error, Result},
     edit::Intent,
-    error::{Cause, Error, Result},
     workbench::Workbench,
 };
 
@@ -104,12 +104,12 @@ fn dispatch(Arguments { start, dir, command }: Arguments, console: &mut Console)
 }
 
 /// Never dropped: the process ends with the command, and freeing 100,000 records one by one only delays that.
-fn kept<T>(value: T) -> &'static mut T {
+fn leak<T>(value: T) -> &'static mut T {
     Box::leak(Box::new(value))
 }
 
 fn open(start: &Path) -> Result<&'static mut Workbench> {
-    Workbench::open(start).map(kept)
+    Workbench::open(start).map(leak)
 }
 
 fn open_with_records(start: &Path) -> Result<&'static mut Workbench> {

@@ -14,9 +14,8 @@ use super::{
     console::Console,
 };
 use crate::{
-    demo,
-    error::{Error, Result},
-    settings::nearest,
+    base::{Error, Result, nearest},
+    project::demo,
     tui,
     workbench::Workbench,
 };

@@ -10,10 +10,9 @@ use super::{
     look, table,
 };
 use crate::{
-    error::Result,
-    key::Kind,
-    pages, report,
-    view::{Page, Text},
+    base::{Kind, Result},
+    report,
+    view::{Page, Text, pages},
     workbench::Workbench,
 };
 

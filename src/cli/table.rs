@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::console::Stream;
-use crate::view::{one_line, printable};
+use crate::base::{one_line, printable};
 
 pub fn text_of(value: &Value) -> String {
     match value {

@@ -16,16 +16,16 @@ use super::{
     progress::Progress,
 };
 use crate::{
+    base::{Kind, Result, count, one_line},
+    citation::{Answer, RegistryId},
     edit::Intent,
-    error::Result,
-    external::citation::{Answer, RegistryId},
-    key::Kind,
     record::lookup::Citation,
     snapshot::CITING,
-    verify::{self, Checked, Standing},
-    view::{Text, Tone, one_line},
-    words::count,
-    workbench::Workbench,
+    view::{Text, Tone},
+    workbench::{
+        Workbench,
+        verify::{self, Checked, LookupResult},
+    },
 };
 
 pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Result<Exit> {
@@ -120,13 +120,13 @@ fn exit(results: &[Checked]) -> Exit {
 fn line(Checked { record, id, result, title, failure }: &Checked) -> Text {
     let tone = match *result {
         _ if result.is_invented() => Tone::Bad,
-        Standing::Citation(citation) if citation.is_verified() => Tone::Good,
-        Standing::Citation(_) => Tone::Warning,
-        Standing::Found => Tone::Plain,
+        LookupResult::Citation(citation) if citation.is_verified() => Tone::Good,
+        LookupResult::Citation(_) => Tone::Warning,
+        LookupResult::Found => Tone::Plain,
     };
     let cited_by = if *record.id == **id { String::new() } else { format!(", cited by {}", record.id) };
     let detail = match (failure, title, result) {
-        (Some(why), _, Standing::Citation(Citation::LookupFailed | Citation::Unchecked)) => format!("  {why}"),
+        (Some(why), _, LookupResult::Citation(Citation::LookupFailed | Citation::Unchecked)) => format!("  {why}"),
         (Some(why), ..) => format!("  as known before; this lookup failed: {why}"),
         (None, Some(title), _) => format!("  the registry has \"{title}\""),
         (None, None, _) => String::new(),

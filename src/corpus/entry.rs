@@ -5,10 +5,9 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::{
-    document::{Pointer, Syntax},
+    base::{Key, Pointer, RelPath},
+    document::Syntax,
     finding::Fault,
-    key::Key,
-    path::RelPath,
     record::{
         audit::Audit,
         bill::{BillId, Link, Table},

@@ -18,15 +18,11 @@ pub use source::{Source, Stored};
 pub use update::{Part, Search, folders_of};
 
 use crate::{
+    base::{Key, Kind, Problem, ProblemKind, RelPath, Shards},
     document,
-    external::lean,
     git::Recency,
-    key::{Key, Kind},
-    path::RelPath,
-    problem::{Problem, ProblemKind},
     project::{Listing, Project, Role},
-    record::audit,
-    shards::Shards,
+    record::{audit, lean},
 };
 
 /// The keys whose entries changed, and the `Files` key of each changed path.

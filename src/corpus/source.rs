@@ -9,9 +9,9 @@ use foldhash::HashMap;
 
 use super::{Entry, Layout};
 use crate::{
-    document::{self, Aim, Lines, Outline, Parsed, Pointer, Step, Syntax, ValueRef},
+    base::{Pointer, RelPath, Step},
+    document::{self, Aim, Lines, Outline, Parsed, Syntax, ValueRef},
     finding::Spot,
-    path::RelPath,
     project::Role,
     record::paper::{self, Sweep},
 };

@@ -7,14 +7,10 @@ use rayon::prelude::*;
 
 use super::{Corpus, Entry, Planned, Presence, Reader, Source, Touched, page_key, source::Slot};
 use crate::{
-    config,
+    base::{Key, Kind, RelPath, Result},
     document::FolderReader,
-    error::Result,
-    finding::{Fault, Spot},
-    key::{Key, Kind},
-    path::RelPath,
-    project::{Listing, Reach, Role},
-    rule::Rule,
+    finding::{Fault, Rule, Spot},
+    project::{Listing, Reach, Role, config},
 };
 
 /// A file's new source; `None` if it is gone.

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::{Pointer, Step, limits::MAX_DEPTH};
+use super::limits::MAX_DEPTH;
+use crate::base::{Pointer, Step};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Change {

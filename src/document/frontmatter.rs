@@ -6,7 +6,7 @@ use super::{
     lines::{bom_len, next_line},
     parse::conflict,
 };
-use crate::problem::{Problem, ProblemKind};
+use crate::base::{Problem, ProblemKind};
 
 /// The two parts of a note, as byte ranges. Neither includes the `---` lines.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! How large a document may be. Each limit is far above real use, and keeps a hostile file from exhausting memory.
 
-use crate::problem::{Problem, ProblemKind};
+use crate::base::{Problem, ProblemKind};
 
 /// The size of the largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 128 << 20;

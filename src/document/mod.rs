@@ -11,7 +11,7 @@ mod limits;
 mod lines;
 mod outline;
 mod parse;
-mod pointer;
+
 mod split;
 #[cfg(test)]
 mod tests;
@@ -27,7 +27,6 @@ pub use self::{
     lines::{Lines, bom_len},
     outline::{Aim, Outline},
     parse::{Parsed, parse, parse_ref},
-    pointer::{Pointer, Step},
     split::split_list,
     value::{Member, ValueRef},
     write::{newline_of, write_new},

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Pointer, Step, Syntax, lines::bom_len, tree::Node};
+use super::{Syntax, lines::bom_len, tree::Node};
+use crate::base::{Pointer, Step};
 
 /// Which half of `key: value` is meant. An item of a list has only its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

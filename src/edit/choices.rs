@@ -6,10 +6,8 @@ use serde_json::{Value, json};
 
 use super::{card, claim, form::Form};
 use crate::{
-    document::{Change, Pointer},
-    error::Result,
-    key::{Key, Kind},
-    path::RelPath,
+    base::{Key, Kind, Pointer, RelPath, Result},
+    document::Change,
     project::Role,
     record::{
         card::CardKind,

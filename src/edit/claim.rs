@@ -7,28 +7,25 @@ use serde_json::{Value, json};
 use super::{
     Draft, Need,
     form::{self, Form},
-    gates::{self, Terms},
+    promote::{self, EditOptions},
 };
 use crate::{
+    base::{Error, Key, Kind, Named, Pointer, RelPath, Result},
     corpus::{Entry, Layout, Presence},
-    document::{self, Change, Pointer, Syntax, ValueRef},
-    error::{Error, Result},
-    key::{Key, Kind},
-    named::Named,
-    path::RelPath,
+    document::{self, Change, Syntax, ValueRef},
+    finding::Rule,
     project::Role,
     record::{
-        claim::{Claim, Reference, Shelf, Status, Target},
+        claim::{Claim, EvidenceField, Reference, Status, Target},
         decision::What,
         text,
     },
-    rule::Rule,
     rules::{Probe, audit, gate::Stage, lean::Proof},
     snapshot::Snapshot,
 };
 
 /// Writes the form over the claim in `entry`.
-pub fn store(draft: &mut Draft, entry: &Arc<Entry>, form: &Form, mut terms: Terms) -> Result<()> {
+pub fn store(draft: &mut Draft, entry: &Arc<Entry>, form: &Form, mut options: EditOptions) -> Result<()> {
     refuse_if_broken(draft.base, &entry.path)?;
     *draft.file(&entry.path)? = Some(form.patch(&draft.base.corpus().stored(entry))?);
     let key = match text(form.fields(), "id") {
@@ -38,19 +35,19 @@ pub fn store(draft: &mut Draft, entry: &Arc<Entry>, form: &Form, mut terms: Term
     if key != entry.key {
         draft.renamed.push((entry.key.clone(), key.clone()));
         if draft.now().get(&entry.key).is_none() {
-            draft.decide(&entry.key, What::Rename { to: key.clone() }, terms.reason)?;
+            draft.decide(&entry.key, What::Rename { to: key.clone() }, options.reason)?;
         }
     }
     let (old, new) = (Claim::of(&(&form.original).into()), Claim::of(&form.fields().into()));
-    explain_detached_audits(draft, &key, &old, &new, terms.reason)?;
+    explain_detached_audits(draft, &key, &old, &new, options.reason)?;
     if old.status == new.status && !new.is(Status::Conjecture) && old.title != new.title {
         draft.notes.push("its evidence was confirmed for the old wording; demote it if the statement changed".into());
     }
     // The status would otherwise rest on a proof that Lean never saw.
     if old.status == new.status && new.is(Status::FormallyProven) && old.lean() != new.lean() {
-        terms.again = Some(Stage::Status(Status::FormallyProven));
+        options.again = Some(Stage::Status(Status::FormallyProven));
     }
-    let passed = gates::follow(draft, &key, &form.original, form.fields(), &terms);
+    let passed = promote::follow(draft, &key, &form.original, form.fields(), &options);
     cite(draft, &key, &old, &new);
     passed
 }
@@ -80,7 +77,7 @@ pub fn add(draft: &mut Draft, key: &Key, form: &Form) -> Result<()> {
             form::patch(text, range, Syntax::Yaml, &[Change::Push(list, claim)], &|_| Vec::new())?
         }
     });
-    let passed = gates::follow(draft, key, &Value::Null, form.fields(), &Terms::default());
+    let passed = promote::follow(draft, key, &Value::Null, form.fields(), &EditOptions::default());
     cite(draft, key, &Claim::of(&ValueRef::Null), &Claim::of(&form.fields().into()));
     passed
 }
@@ -99,33 +96,35 @@ fn refuse_if_broken(snapshot: &Snapshot, registry: &RelPath) -> Result<()> {
 }
 
 /// Which field a reference belongs in. A bare name is a theorem's if some Lean file declares it.
-pub fn shelf_for(snapshot: &Snapshot, reference: &str) -> Shelf {
+pub fn field_for(snapshot: &Snapshot, reference: &str) -> EvidenceField {
     let corpus = snapshot.corpus();
     let is_file = RelPath::new(reference).is_ok_and(|path| corpus.presence(&path) != Presence::Missing);
     let is_name = !is_file && !reference.contains([' ', '/', ':']);
-    match Shelf::for_reference(reference) {
-        Shelf::Sources if is_name && corpus.proofs().iter().any(|(_, scan)| !scan.find(reference).is_empty()) => {
-            Shelf::Lean
+    match EvidenceField::for_reference(reference) {
+        EvidenceField::Sources
+            if is_name && corpus.proofs().iter().any(|(_, scan)| !scan.find(reference).is_empty()) =>
+        {
+            EvidenceField::Lean
         }
-        shelf => shelf,
+        cited_in => cited_in,
     }
 }
 
 /// Returns whether the claim did not have it yet.
-pub fn attach(draft: &mut Draft, form: &mut Form, shelf: Shelf, typed: &str) -> Result<bool> {
-    let reference = Reference::new(shelf, 0, typed.trim());
+pub fn attach(draft: &mut Draft, form: &mut Form, cited_in: EvidenceField, typed: &str) -> Result<bool> {
+    let reference = Reference::new(cited_in, 0, typed.trim());
     let claim = Claim::of(&form.fields().into());
-    if claim.on(shelf).any(|own| is_same(own, &reference)) {
+    if claim.on(cited_in).any(|own| is_same(own, &reference)) {
         return Ok(false);
     }
     // `./a.md` is written as `a.md`, and a `#section` stays.
     let text = reference.path().filter(|_| !typed.contains('#')).map_or(reference.text.as_str(), RelPath::as_str);
-    match shelf {
-        Shelf::Lean => {
+    match cited_in {
+        EvidenceField::Lean => {
             draft.notes.extend(claim.lean().map(|old| format!("a claim has one proof, so this replaces {}", old.text)));
             form.set("lean", text)?;
         }
-        _ => form.change(Change::Push(shelf.as_str().into(), text.into()))?,
+        _ => form.change(Change::Push(cited_in.as_str().into(), text.into()))?,
     }
     Ok(true)
 }
@@ -138,18 +137,18 @@ fn is_same(one: &Reference, other: &Reference) -> bool {
 /// Takes out the reference that is spelled so, or else the one whose file has that name.
 pub fn detach(form: &mut Form, text: &str, typed: &str) -> Result<bool> {
     let claim = Claim::of(&form.fields().into());
-    let spelled = claim.references.iter().find(|own| is_same(own, &Reference::new(own.shelf, 0, typed)));
+    let spelled = claim.references.iter().find(|own| is_same(own, &Reference::new(own.cited_in, 0, typed)));
     let mut named = claim.references.iter().filter(|own| own.path().is_some_and(|path| path.file_name() == typed));
     let Some(reference) = spelled.or_else(|| named.next().filter(|_| named.next().is_none())) else { return Ok(false) };
-    let shelf = reference.shelf.as_str();
+    let cited_in = reference.cited_in.as_str();
     // An emptied list goes too, unless a comment within it would go with it.
     let within = text
         .lines()
-        .skip_while(|line| !line.contains(&format!("{shelf}:")))
+        .skip_while(|line| !line.contains(&format!("{cited_in}:")))
         .take_while(|line| !line.contains(&reference.text));
-    let is_last = form.fields()[shelf].as_array().is_some_and(|items| items.len() == 1)
+    let is_last = form.fields()[cited_in].as_array().is_some_and(|items| items.len() == 1)
         && !within.into_iter().any(|line| line.contains(" #") || line.starts_with('#'));
-    form.change(Change::Remove(if is_last { shelf.into() } else { reference.field() })).map(|()| true)
+    form.change(Change::Remove(if is_last { cited_in.into() } else { reference.field() })).map(|()| true)
 }
 
 fn explain_detached_audits(draft: &mut Draft, key: &Key, old: &Claim, new: &Claim, reason: &str) -> Result<()> {
@@ -173,12 +172,12 @@ fn explain_detached_audits(draft: &mut Draft, key: &Key, old: &Claim, new: &Clai
 /// Notes the files that the edit begins or ceases to cite, and those on which a promotion rests.
 fn cite(draft: &mut Draft, key: &Key, old: &Claim, new: &Claim) {
     let probe = draft.base.probe(key);
-    let has = |claim: &Claim, wanted: &Reference| claim.on(wanted.shelf).any(|own| own.text == wanted.text);
-    let bears_the_gate = |reference: &Reference| match reference.shelf {
+    let has = |claim: &Claim, wanted: &Reference| claim.on(wanted.cited_in).any(|own| own.text == wanted.text);
+    let bears_the_gate = |reference: &Reference| match reference.cited_in {
         _ if draft.gates.is_empty() => false,
-        Shelf::Receipts => true,
-        Shelf::Lean => new.is(Status::FormallyProven),
-        Shelf::Sources => reference.audit().is_some(),
+        EvidenceField::Receipts => true,
+        EvidenceField::Lean => new.is(Status::FormallyProven),
+        EvidenceField::Sources => reference.audit().is_some(),
     };
     let cited = new.references.iter().filter(|reference| !has(old, reference) || bears_the_gate(reference));
     let mut evidence: Vec<_> = cited.flat_map(|reference| files_of(&probe, new, reference)).collect();
@@ -198,7 +197,7 @@ fn files_of(probe: &Probe, claim: &Claim, reference: &Reference) -> Vec<RelPath>
         Target::Theorem => Proof::of(probe, claim).and_then(Result::ok).map(|proof| proof.file),
         _ => reference.path().cloned(),
     };
-    let receipt = own.as_ref().filter(|_| reference.shelf == Shelf::Receipts);
+    let receipt = own.as_ref().filter(|_| reference.cited_in == EvidenceField::Receipts);
     let answer = receipt.and_then(|path| probe.cited(path, Role::Receipt)?.receipt()?.answer());
     let root = &probe.corpus().project.root;
     let is_file = |path: &RelPath| probe.presence(path) == Presence::Present && path.under(root).is_file();

@@ -8,20 +8,17 @@ use std::{
 use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
-use super::{Edit, Need, Reviewer, Verb, gates::Proofs};
+use super::{Need, Reviewer, promote::Proofs};
 use crate::{
+    base::{Error, Key, RelPath, Result, digest, one_line},
     corpus::Presence,
-    digest, document,
-    error::{Error, Result},
-    history::ATTRIBUTES,
-    key::Key,
-    path::RelPath,
+    document,
+    history::{Edit, Verb},
     project::Role,
-    record::decision::{self, Decision, DecisionId, What},
+    record::decision::{self, ATTRIBUTES, Decision, DecisionId, What},
     rules::{Record, gate::Gate},
     snapshot::Snapshot,
     store::Write,
-    view::one_line,
 };
 
 /// Logs only grow, so two clones' lines can always stand side by side.

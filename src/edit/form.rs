@@ -4,10 +4,9 @@ use serde_json::{Value, json};
 
 use super::Assignment;
 use crate::{
+    base::{Error, Kind, Pointer, Result, Step},
     corpus::{Layout, Stored},
-    document::{self, Change, Pointer, Step, Syntax},
-    error::{Error, Result},
-    key::Kind,
+    document::{self, Change, Syntax},
     project::Project,
     schema::{Builtin, FieldInfo, Schema},
 };

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::{
+    base::RelPath,
     corpus::{Corpus, Presence, folders_of},
-    path::RelPath,
     project::Role,
 };
 

@@ -3,9 +3,8 @@
 use std::str::FromStr;
 
 use crate::{
-    external::citation::{Answer, RegistryId},
-    key::{Key, Kind},
-    path::RelPath,
+    base::{Key, Kind, RelPath},
+    citation::{Answer, RegistryId},
     record::{
         decision::{Judgement, Ruling},
         version::Bump,

@@ -1,17 +1,15 @@
 //! The intents that only add lines to a log.
 
-use super::{Draft, Need, Verb, subject};
+use super::{Draft, Need, subject};
 use crate::{
+    base::{Error, Key, Kind, RelPath, Result, count, quoted},
+    citation::{Answer, RegistryId},
     corpus::Data,
-    error::{Error, Result},
-    external::citation::{Answer, RegistryId},
-    key::{Key, Kind},
-    path::RelPath,
+    history::Verb,
     record::{
         decision::{Judgement, What},
         lookup::{self, Lookup},
     },
-    words::{count, quoted},
 };
 
 pub fn require_reason(draft: &mut Draft, reason: &str, what: &str) -> Result<()> {

@@ -5,31 +5,31 @@ mod choices;
 mod claim;
 mod draft;
 mod form;
-mod gates;
 mod imports;
 mod intent;
 mod logged;
+mod new_findings;
 mod paper;
 mod plan;
+mod promote;
 mod reviewer;
 mod staged;
-mod verdict;
+mod undo;
+mod undo_logs;
 
 use std::sync::atomic::AtomicBool;
 
 pub use choices::{Field, attachable, detachable, fields, required};
 pub use draft::Draft;
-pub use gates::Proofs;
 pub use intent::{Assignment, Intent, Promotion, Triage};
-pub use plan::{Edit, Need, Plan, Verb};
+pub use plan::{Need, Plan};
+pub use promote::Proofs;
 pub use reviewer::Reviewer;
 
 use crate::{
-    error::{Cause, Error, Result},
-    history,
-    key::{Key, Kind},
+    base::{Cause, Error, Key, Kind, Result, count, quoted},
+    history::Direction,
     snapshot::Snapshot,
-    words::{count, quoted},
 };
 
 /// A refused edit is still a plan, with its gate and its diff. `Err` is for what could not be attempted.
@@ -42,12 +42,12 @@ pub fn plan(base: &Snapshot, intent: Intent, proofs: Proofs, cancel: &AtomicBool
         return Err(error.clone());
     }
     let (after, judged) = draft.close();
-    let mut findings = verdict::new_findings(base, &after, &judged, &draft.renamed);
+    let mut findings = new_findings::new_findings(base, &after, &judged, &draft.renamed);
     // A gate that is shut lists the record's errors itself.
     let shut: Vec<_> = draft.gates.iter().filter(|gate| !gate.is_open()).map(|gate| &gate.record).collect();
     findings.retain(|finding| !shut.contains(&&finding.record));
     // Taking an edit back may bring back the error that it mended.
-    let refusal = drafted.err().or_else(|| verdict::refusal(&findings).filter(|_| intent != Intent::Undo));
+    let refusal = drafted.err().or_else(|| new_findings::refusal(&findings).filter(|_| intent != Intent::Undo));
     let Draft { edit, gates, need, skipped, notes, proofs, .. } = draft;
     Ok(Plan { intent, edit, gates, refusal, need, findings, skipped, notes, after, base: base.clone(), proofs })
 }
@@ -78,8 +78,8 @@ fn carry_out(draft: &mut Draft, intent: &Intent) -> Result<()> {
         Intent::Judge { audit, issue, judgement, reason } => logged::judge(draft, audit, issue, *judgement, reason),
         Intent::Lookups(answers) => logged::lookups(draft, answers),
         Intent::Fix { within } => paper::fix(draft, within),
-        Intent::Undo => history::undo(draft),
-        Intent::Redo => history::redo(draft),
+        Intent::Undo => undo::reverse(draft, Direction::Undo),
+        Intent::Redo => undo::reverse(draft, Direction::Redo),
     }
 }
 

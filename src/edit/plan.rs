@@ -1,57 +1,14 @@
 //! A planned edit: what it would write, what it would bring about, and why it is refused if it is.
 
-use super::{Intent, gates::Proofs};
+use super::{Intent, promote::Proofs};
 use crate::{
-    diff::unified_diff,
-    error::{Error, Result},
+    base::{Error, Key, Result, unified_diff},
     finding::Finding,
-    key::Key,
-    named::named_enum,
-    path::RelPath,
+    history::Edit,
     record::claim::Status,
     rules::gate::{Gate, Stage},
     snapshot::Snapshot,
-    store::Write,
 };
-
-named_enum! {
-    /// What sort of thing an edit did, the most newsworthy first.
-    pub enum Verb {
-        Promote = "promote",
-        Demote = "demote",
-        Add = "add",
-        Accept = "accept",
-        Reject = "reject",
-        Quarantine = "quarantine",
-        Defer = "defer",
-        Reopen = "reopen",
-        Attach = "attach",
-        Detach = "detach",
-        Edit = "edit",
-        Attest = "attest",
-        Acknowledge = "acknowledge",
-        Recheck = "recheck",
-        Judge = "judge",
-        Verify = "verify",
-        Fix = "fix",
-        Undo = "undo",
-        Redo = "redo",
-    }
-}
-
-/// An edit as history keeps it.
-#[derive(Debug, Clone)]
-pub struct Edit {
-    pub verb: Verb,
-    /// One line in the imperative: "Promote entropy-floor to verified-by-ai".
-    pub summary: String,
-    pub records: Vec<Key>,
-    pub writes: Vec<Write>,
-    /// The files that it cites, which are committed with it.
-    pub evidence: Vec<RelPath>,
-    /// The files that it stopped citing.
-    pub released: Vec<RelPath>,
-}
 
 /// What would get a refused edit through, so that the workbench can ask for it.
 #[derive(Debug, Clone, PartialEq)]

@@ -3,37 +3,41 @@
 use std::sync::Arc;
 
 use super::{
-    Assignment, Draft, Need, Promotion, Verb, card, claim,
+    Assignment, Draft, Need, Promotion, card, claim,
     form::Form,
-    gates::{self, Terms},
     lacking,
+    promote::{self, EditOptions},
 };
 use crate::{
+    base::{Error, Key, Kind, Named, Pointer, Result, count, quoted},
     corpus::Entry,
-    document::{Change, Pointer},
-    error::{Error, Result},
-    key::{Key, Kind},
-    named::Named,
+    document::Change,
+    history::Verb,
     record::{
         card::CardKind,
-        claim::{Reference, Shelf},
+        claim::{EvidenceField, Reference},
         texts,
         version::Bump,
     },
     rules::{Record, gate::Stage},
-    words::{count, quoted},
 };
 
 fn form<'a>(draft: &Draft<'a>, entry: &Arc<Entry>) -> Form<'a> {
     Form::new(draft.base.project(), entry.key.kind, draft.base.corpus().fields(entry))
 }
 
-fn store(draft: &mut Draft, entry: &Arc<Entry>, mut form: Form, bump: Option<Bump>, terms: Terms) -> Result<()> {
+fn store(
+    draft: &mut Draft,
+    entry: &Arc<Entry>,
+    mut form: Form,
+    bump: Option<Bump>,
+    options: EditOptions,
+) -> Result<()> {
     draft.edit.records.push(entry.key.clone());
     match entry.key.kind {
-        _ if !form.is_changed() && bump.is_none() && terms.again.is_none() => Ok(()),
-        Kind::Claims => claim::store(draft, entry, &form, terms),
-        Kind::Cards => card::store(draft, entry, &mut form, bump, terms),
+        _ if !form.is_changed() && bump.is_none() && options.again.is_none() => Ok(()),
+        Kind::Claims => claim::store(draft, entry, &form, options),
+        Kind::Cards => card::store(draft, entry, &mut form, bump, options),
         _ => {
             *draft.file(&entry.path)? = Some(form.patch(&draft.base.corpus().stored(entry))?);
             Ok(())
@@ -81,7 +85,7 @@ pub fn promote(draft: &mut Draft, promotion: &Promotion) -> Result<()> {
     }
     draft.describe(Verb::Promote, format!("Promote {id} to {to}"));
     let mut form = form(draft, &record.home);
-    let was = gates::stage_of(key.kind, form.fields());
+    let was = promote::stage_of(key.kind, form.fields());
     let again = Some(to).filter(|to| was == Some(*to) && Stage::after(record) == was);
     if was == Some(to) && again.is_none() {
         return Err(Error::refused(format!("{id} is `{to}` already")));
@@ -94,38 +98,46 @@ pub fn promote(draft: &mut Draft, promotion: &Promotion) -> Result<()> {
         return Err(Error::refused(format!("{id} is `{now}`, and `{to}` is a step back"))
             .hint(format!("use `referee demote {id} --to {to} --reason TEXT`")));
     }
-    for (shelf, references) in
-        [(Shelf::Receipts, &receipts[..]), (Shelf::Lean, lean.as_slice()), (Shelf::Sources, sources)]
-    {
+    for (cited_in, references) in [
+        (EvidenceField::Receipts, &receipts[..]),
+        (EvidenceField::Lean, lean.as_slice()),
+        (EvidenceField::Sources, sources),
+    ] {
         for reference in references {
-            add_reference(draft, &mut form, key, shelf, reference)?;
+            add_reference(draft, &mut form, key, cited_in, reference)?;
         }
     }
-    let citations = sources.iter().filter(|source| Reference::new(Shelf::Sources, 0, source).path().is_none());
+    let citations = sources.iter().filter(|source| Reference::new(EvidenceField::Sources, 0, source).path().is_none());
     let publication = match citations.collect::<Vec<_>>()[..] {
         [only] => Some(only.trim()),
         _ => None,
     };
-    store(draft, &record.home, form, None, Terms { ticked: *ticked, publication, again, reason: "" })
+    store(draft, &record.home, form, None, EditOptions { ticked: *ticked, publication, again, reason: "" })
 }
 
 pub fn demote(draft: &mut Draft, key: &Key, to: Stage, reason: &str) -> Result<()> {
     let record = claim_or_card(draft, key, "demote")?;
     let mut form = form(draft, &record.home);
-    if Stage::all(key.kind).contains(&to) && gates::stage_of(key.kind, form.fields()) <= Some(to) {
+    if Stage::all(key.kind).contains(&to) && promote::stage_of(key.kind, form.fields()) <= Some(to) {
         return Err(Error::refused(format!("{} is `{}`, so `{to}` is no step back", key.id, record.state.name()))
             .hint("`referee promote` goes forward"));
     }
     set_stage(&mut form, key, to)?;
-    store(draft, &record.home, form, None, Terms { reason, ..Terms::default() })
+    store(draft, &record.home, form, None, EditOptions { reason, ..EditOptions::default() })
 }
 
 /// Returns whether the record did not have it yet.
-fn add_reference(draft: &mut Draft, form: &mut Form, key: &Key, shelf: Shelf, reference: &str) -> Result<bool> {
+fn add_reference(
+    draft: &mut Draft,
+    form: &mut Form,
+    key: &Key,
+    cited_in: EvidenceField,
+    reference: &str,
+) -> Result<bool> {
     match key.kind {
         _ if reference.trim().is_empty() => Err(Error::refused("an empty reference cannot be attached")),
-        Kind::Claims => claim::attach(draft, form, shelf, reference),
-        _ if shelf != Shelf::Sources => {
+        Kind::Claims => claim::attach(draft, form, cited_in, reference),
+        _ if cited_in != EvidenceField::Sources => {
             Err(Error::refused("a card takes citations only").hint("attach this to a claim"))
         }
         _ if texts(&form.fields()["references"]).any(|(_, own)| own == reference) => Ok(false),
@@ -136,7 +148,10 @@ fn add_reference(draft: &mut Draft, form: &mut Form, key: &Key, shelf: Shelf, re
 /// "floor.receipt.json", or "3 references".
 fn named(references: &[&String]) -> String {
     match references {
-        [one] => Reference::new(Shelf::Sources, 0, one).path().map_or(one.as_str(), |path| path.file_name()).to_owned(),
+        [one] => Reference::new(EvidenceField::Sources, 0, one)
+            .path()
+            .map_or(one.as_str(), |path| path.file_name())
+            .to_owned(),
         several => count(several.len(), "reference"),
     }
 }
@@ -146,13 +161,13 @@ pub fn attach(draft: &mut Draft, key: &Key, references: &[String]) -> Result<()>
     let mut form = form(draft, &record.home);
     let mut added = Vec::new();
     for reference in references {
-        match add_reference(draft, &mut form, key, claim::shelf_for(draft.base, reference), reference)? {
+        match add_reference(draft, &mut form, key, claim::field_for(draft.base, reference), reference)? {
             true => added.push(reference),
             false => draft.notes.push(format!("{reference} is attached already")),
         }
     }
     draft.describe(Verb::Attach, format!("Attach {} to {}", named(&added), key.id));
-    store(draft, &record.home, form, None, Terms::default())
+    store(draft, &record.home, form, None, EditOptions::default())
 }
 
 pub fn detach(draft: &mut Draft, key: &Key, references: &[String], reason: &str) -> Result<()> {
@@ -174,7 +189,7 @@ pub fn detach(draft: &mut Draft, key: &Key, references: &[String], reason: &str)
             }
         }
     }
-    store(draft, &record.home, form, None, Terms { reason, ..Terms::default() })
+    store(draft, &record.home, form, None, EditOptions { reason, ..EditOptions::default() })
 }
 
 /// For claims, cards and bills.
@@ -197,7 +212,7 @@ pub fn set(draft: &mut Draft, key: &Key, assignments: &[Assignment], bump: Optio
     for assignment in assignments {
         form.assign(assignment)?;
     }
-    store(draft, entry, form, bump, Terms::default())
+    store(draft, entry, form, bump, EditOptions::default())
 }
 
 pub fn new(draft: &mut Draft, kind: Kind, id: &str, assignments: &[Assignment]) -> Result<()> {

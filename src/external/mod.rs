@@ -1,2 +1,11 @@
-pub mod citation;
+//! Services and programs outside the repository. Their answers reach the rules as data.
+
+mod arxiv;
+mod doi;
+mod http;
 pub mod lean;
+mod lookup;
+#[cfg(test)]
+mod tests;
+
+pub use lookup::{Services, look_up};

@@ -5,10 +5,7 @@ use std::{fs, io, path::Path};
 use git2::{AttrCheckFlags, AttrValue, Delta, DiffOptions, Index, ObjectType, Oid, Repository};
 
 use super::{Git, Revision, program::fields};
-use crate::{
-    error::{Error, Result},
-    path::RelPath,
-};
+use crate::base::{Error, RelPath, Result};
 
 impl Git {
     /// The files in the index that lie below the root and that `keep` wants.

@@ -9,7 +9,7 @@ use git2::{Commit, ObjectType, Oid, Repository, Sort};
 use jiff::Timestamp;
 
 use super::{Git, Revision, program::fields};
-use crate::{error::Result, path::RelPath};
+use crate::base::{RelPath, Result};
 
 /// A commit that changed a file.
 #[derive(Debug, Clone, PartialEq, Eq)]

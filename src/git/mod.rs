@@ -31,7 +31,7 @@ pub use revision::Revision;
 pub(crate) use settings::Role;
 pub use settings::{exclude_files, global_identity};
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// The repository around referee's root, which may be a subfolder of the work tree.
 pub struct Git {

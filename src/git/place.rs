@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::Git;
-use crate::path::RelPath;
+use crate::base::RelPath;
 
 /// The top of the work tree that holds `start`, with links resolved.
 pub fn work_tree(start: &Path) -> Option<PathBuf> {

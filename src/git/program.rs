@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::Git;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// Settings that would change the shape of the output that is parsed here.
 const PLAIN_OUTPUT: [&str; 5] = [

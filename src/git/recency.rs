@@ -9,7 +9,7 @@ use std::{
 use git2::{ObjectType, Oid, Repository};
 
 use super::Git;
-use crate::{error::Result, path::RelPath};
+use crate::base::{RelPath, Result};
 
 /// One walk down the first parents answers for every file, and goes only as far back as it is asked to.
 pub struct Recency {

@@ -5,10 +5,7 @@ use std::{collections::HashMap, fmt, path::Path};
 use git2::{ErrorCode, ObjectType, Oid, Repository};
 
 use super::{Git, program::fields};
-use crate::{
-    error::{Error, Result},
-    path::RelPath,
-};
+use crate::base::{Error, RelPath, Result};
 
 /// A commit, by its full id.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

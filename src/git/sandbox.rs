@@ -10,7 +10,7 @@ use std::{
 use tempfile::TempDir;
 
 use super::Git;
-use crate::path::RelPath;
+use crate::base::RelPath;
 
 /// Runs `test` in a process of its own, with an empty home, since the environment cannot be changed in this one.
 pub fn isolated(test: impl FnOnce()) {

@@ -8,7 +8,7 @@ use std::{
 use git2::{Config, ConfigLevel};
 
 use super::Git;
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Identity {

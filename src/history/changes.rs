@@ -5,14 +5,19 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use jiff::Timestamp;
 
 use super::{
+    direction::Direction,
     evidence,
-    ledger::Ledger,
-    logs::ATTRIBUTES,
     patch::Anchor,
     pending::{Outstanding, Recent, Uncommitted},
-    reverse::Direction,
+    stacks::Stacks,
 };
-use crate::{diff::unified_diff, edit::Verb, error::Result, git::Git, key::Key, path::RelPath, project::Project};
+use crate::{
+    base::{Key, RelPath, Result, unified_diff},
+    git::Git,
+    history::Verb,
+    project::Project,
+    record::decision::ATTRIBUTES,
+};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Changes {
@@ -51,10 +56,10 @@ pub struct Pending {
 /// Creates nothing, and works without git.
 pub fn changes(project: &Project) -> Result<Changes> {
     let git = project.git()?;
-    Ledger::consult(&project.root, |ledger| {
-        let Outstanding { steps, hand_edited } = Recent::read(ledger, git.as_ref())?.outstanding()?;
+    Stacks::consult(&project.root, |stacks| {
+        let Outstanding { steps, hand_edited } = Recent::read(stacks, git.as_ref())?.outstanding()?;
         let group = |steps: Vec<_>| group(project, git.as_ref(), &steps, &hand_edited);
-        let title = |direction: Direction| direction.next(ledger).map(|step| step.map(|step| step.title()));
+        let title = |direction: Direction| direction.next(stacks).map(|step| step.map(|step| step.title()));
         Ok(Changes {
             groups: sharing_files(&steps).map(group).collect::<Result<_>>()?,
             next_undo: title(Direction::Undo)?,
@@ -114,7 +119,7 @@ fn group(project: &Project, git: Option<&Git>, steps: &[&Uncommitted], by_hand: 
 /// What a commit of these groups would hold, against `HEAD`: the edits first, and then their evidence.
 pub fn diff(project: &Project, groups: &[Group]) -> Result<String> {
     let git = project.git()?;
-    let recent = Ledger::consult(&project.root, |ledger| Recent::read(ledger, git.as_ref()))?;
+    let recent = Stacks::consult(&project.root, |stacks| Recent::read(stacks, git.as_ref()))?;
     let edited: BTreeSet<_> = groups.iter().flat_map(|group| &group.paths).collect();
     let evidence: BTreeSet<_> = groups.iter().flat_map(|group| &group.evidence).collect();
     let (logs, records): (Vec<&RelPath>, _) = edited.iter().partition(|path| path.as_str().starts_with(".referee/"));

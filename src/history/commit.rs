@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Group, changes, ledger::Ledger, logs::ATTRIBUTES, message, pending::weeded};
+use super::{Group, changes, message, pending::pruned, stacks::Stacks};
 use crate::{
-    error::{Error, Result},
+    base::{Error, Result},
     project::Project,
+    record::decision::ATTRIBUTES,
     store::{self, CommitRequest, Committed, Lock},
 };
 
@@ -49,8 +50,8 @@ pub fn commit(project: &Project, commit: &Commit) -> Result<Committed> {
     let message = commit.message.clone().unwrap_or_else(|| message(&groups));
     let request = CommitRequest { paths: paths.cloned().collect(), message, verify: commit.verify };
     let committed = store::commit(&git, &lock, &request)?;
-    // The commit stands whatever happens here, and the next edit weeds the history if this does not.
-    if let Ok(writes) = Ledger::open(&project.root).and_then(|ledger| ledger.save(weeded(&ledger, Some(&git)), None)) {
+    // The commit stands whatever happens here, and the next edit prunes the history if this does not.
+    if let Ok(writes) = Stacks::open(&project.root).and_then(|stacks| stacks.save(pruned(&stacks, Some(&git)), None)) {
         let _ = lock.write(&writes, &|_, _| {});
     }
     Ok(committed)

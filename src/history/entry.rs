@@ -6,16 +6,16 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::{
+    direction::Direction,
     evidence,
-    ledger::{Ledger, Lists},
     patch::{Anchor, Patch},
-    pending::{head_of, weeded},
-    reverse::Direction,
+    pending::{head_of, pruned},
+    stacks::{Lists, Stacks},
     step::Step,
 };
 use crate::{
-    edit::{Edit, Verb},
-    error::{Error, Result},
+    base::{Error, Result},
+    history::{Edit, Verb},
     project::{Project, Role},
     store::Write,
 };
@@ -26,8 +26,8 @@ pub fn entry(project: &Project, edit: &Edit) -> Result<Vec<Write>> {
     if edit.writes.is_empty() && direction.is_none() {
         return Ok(Vec::new());
     }
-    let (ledger, git) = (Ledger::open(&project.root)?, project.git()?);
-    let mut lists = weeded(&ledger, git.as_ref());
+    let (stacks, git) = (Stacks::open(&project.root)?, project.git()?);
+    let mut lists = pruned(&stacks, git.as_ref());
     let mut step = Step {
         verb: edit.verb,
         summary: edit.summary.clone(),
@@ -42,10 +42,10 @@ pub fn entry(project: &Project, edit: &Edit) -> Result<Vec<Write>> {
         patches: edit.writes.par_iter().map(|write| patch(project, write)).collect::<Result<_>>()?,
     };
     match direction {
-        Some(direction) => enter_reversal(&ledger, &mut lists, &mut step, direction)?,
+        Some(direction) => enter_reversal(&stacks, &mut lists, &mut step, direction)?,
         None => enter_edit(project, &mut lists, &mut step),
     }
-    ledger.save(lists, Some(&step).filter(|step| !step.patches.is_empty()))
+    stacks.save(lists, Some(&step).filter(|step| !step.patches.is_empty()))
 }
 
 fn enter_edit(project: &Project, lists: &mut Lists, step: &mut Step) {
@@ -62,7 +62,7 @@ fn enter_edit(project: &Project, lists: &mut Lists, step: &mut Step) {
     }
 }
 
-fn enter_reversal(ledger: &Ledger, lists: &mut Lists, step: &mut Step, direction: Direction) -> Result<()> {
+fn enter_reversal(stacks: &Stacks, lists: &mut Lists, step: &mut Step, direction: Direction) -> Result<()> {
     let id = lists.next_id();
     let (from, to) = match direction {
         Direction::Undo => (&mut lists.done, &mut lists.undone),
@@ -74,7 +74,7 @@ fn enter_reversal(ledger: &Ledger, lists: &mut Lists, step: &mut Step, direction
         return Ok(());
     }
     to.push(id);
-    let Step { verb, summary, rests_on, head, .. } = ledger.step(reversed)?;
+    let Step { verb, summary, rests_on, head, .. } = stacks.step(reversed)?;
     (step.verb, step.summary, step.rests_on, step.reverses) = (verb, summary, rests_on, Some(reversed));
     // With no commit between them, the two cancel out. Otherwise only the files can tell.
     match lists.recent.iter().rposition(|recent| *recent == reversed).filter(|_| head == step.head) {

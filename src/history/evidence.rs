@@ -7,13 +7,10 @@ use std::{
 
 use super::step::Step;
 use crate::{
-    digest,
+    base::{Key, RelPath, Result, digest},
     document::{self, Syntax},
-    edit::Verb,
-    error::Result,
     git::Git,
-    key::Key,
-    path::RelPath,
+    history::Verb,
     record::audit::{self, Audit},
     rules::audit::RUN_JSON,
 };

@@ -4,10 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{Group, Pending};
 use crate::{
-    edit::Verb,
-    key::{Key, Kind},
-    view::truncate,
-    words::count,
+    base::{Key, Kind, count, truncate},
+    history::Verb,
 };
 
 const TALLY_COLUMNS: usize = 72;

@@ -6,21 +6,26 @@
 
 mod changes;
 mod commit;
+mod direction;
+mod edit;
 mod entry;
 mod evidence;
-mod ledger;
-mod logs;
 mod message;
 mod patch;
 mod pending;
-mod reverse;
+mod stacks;
 mod step;
 mod trace;
 
-pub use changes::{Changes, Group, Pending, changes, diff};
-pub use commit::{Commit, commit};
-pub use entry::entry;
-pub use logs::ATTRIBUTES;
-pub use message::message;
-pub use pending::first_text;
-pub use reverse::{next_paths, redo, undo};
+pub use self::{
+    changes::{Changes, Group, Pending, changes, diff},
+    commit::{Commit, commit},
+    direction::Direction,
+    edit::{Edit, Verb},
+    entry::entry,
+    evidence::hash as evidence_hash,
+    message::message,
+    patch::{Anchor, Patch, hash},
+    pending::first_text,
+    step::Step,
+};

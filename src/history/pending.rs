@@ -8,17 +8,16 @@ use std::{
 use rayon::prelude::*;
 
 use super::{
-    ledger::{Ledger, Lists, StepId},
-    logs::ATTRIBUTES,
     patch::{Anchor, Patch, hash},
+    stacks::{Lists, Stacks, StepId},
     step::Step,
     trace::{Fate, trace},
 };
 use crate::{
+    base::{Error, RelPath, Result},
     document,
-    error::{Error, Result},
     git::{Git, Revision},
-    path::RelPath,
+    record::decision::ATTRIBUTES,
 };
 
 pub struct Uncommitted {
@@ -47,8 +46,8 @@ pub struct Recent<'a> {
 type Versions = (Option<Vec<u8>>, Option<Vec<u8>>);
 
 impl<'a> Recent<'a> {
-    pub fn read(ledger: &Ledger<'a>, git: Option<&'a Git>) -> Result<Self> {
-        let steps = ledger.lists.recent.par_iter().map(|&id| Ok((id, ledger.step(id)?)));
+    pub fn read(stacks: &Stacks<'a>, git: Option<&'a Git>) -> Result<Self> {
+        let steps = stacks.lists.recent.par_iter().map(|&id| Ok((id, stacks.step(id)?)));
         let steps: Vec<_> = steps.collect::<Result<_>>()?;
         let mut places: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (number, (_, step)) in steps.iter().enumerate() {
@@ -56,7 +55,7 @@ impl<'a> Recent<'a> {
                 places.entry(patch.path.clone()).or_default().push((number, index));
             }
         }
-        Ok(Self { root: ledger.root, git: git.map(|git| (git, git.head())), steps, places })
+        Ok(Self { root: stacks.root, git: git.map(|git| (git, git.head())), steps, places })
     }
 
     fn patches(&self, path: &RelPath) -> Vec<&Patch> {
@@ -85,17 +84,17 @@ impl<'a> Recent<'a> {
             hand_edited.extend(trace.is_hand_edited.then(|| path.clone()));
         }
 
-        let mut standing: HashMap<StepId, (usize, Uncommitted)> = HashMap::new();
+        let mut open: HashMap<StepId, (usize, Uncommitted)> = HashMap::new();
         for (number, ((id, step), fates)) in self.steps.into_iter().zip(fates).enumerate() {
             let paths = uncommitted_paths(&step, &fates);
-            let cancels = |other: &StepId| standing.get(other).is_some_and(|(_, other)| other.paths == paths);
+            let cancels = |other: &StepId| open.get(other).is_some_and(|(_, other)| other.paths == paths);
             match step.reverses.filter(cancels) {
-                Some(other) => drop(standing.remove(&other)),
+                Some(other) => drop(open.remove(&other)),
                 None if paths.is_empty() => {}
-                None => drop(standing.insert(id, (number, Uncommitted { id, step, paths }))),
+                None => drop(open.insert(id, (number, Uncommitted { id, step, paths }))),
             }
         }
-        let in_order: BTreeMap<_, _> = standing.into_values().collect();
+        let in_order: BTreeMap<_, _> = open.into_values().collect();
         Ok(Outstanding { steps: in_order.into_values().collect(), hand_edited })
     }
 }
@@ -133,13 +132,13 @@ pub fn head_of(git: Option<&Git>) -> Option<String> {
     Some(git?.head()?.to_string())
 }
 
-/// The ledger's lists, without the recent steps that a move of `HEAD` has put behind them.
-pub fn weeded(ledger: &Ledger, git: Option<&Git>) -> Lists {
-    let mut lists = ledger.lists.clone();
+/// The stacks's lists, without the recent steps that a move of `HEAD` has put behind them.
+pub fn pruned(stacks: &Stacks, git: Option<&Git>) -> Lists {
+    let mut lists = stacks.lists.clone();
     let head = head_of(git);
-    // Weeding only saves time later, so an edit does not fail with it.
+    // Pruning only saves time later, so an edit does not fail with it.
     if head != lists.head
-        && let Ok(outstanding) = Recent::read(ledger, git).and_then(Recent::outstanding)
+        && let Ok(outstanding) = Recent::read(stacks, git).and_then(Recent::outstanding)
     {
         (lists.recent, lists.head) = (outstanding.steps.iter().map(|step| step.id).collect(), head);
     }
@@ -149,7 +148,7 @@ pub fn weeded(ledger: &Ledger, git: Option<&Git>) -> Lists {
 /// A file as it was before referee's first uncommitted edit of it, which stands in for `HEAD` where git lacks it.
 /// `None` if there was no such edit, and `Some(None)` if that edit made the file.
 pub fn first_text(root: &Path, path: &RelPath) -> Option<Option<String>> {
-    let recent = Ledger::consult(root, |ledger| Recent::read(ledger, None)).ok()?;
+    let recent = Stacks::consult(root, |stacks| Recent::read(stacks, None)).ok()?;
     recent.places.get(path)?;
     Some(recent.versions(path).ok()?.0.map(lossy))
 }

@@ -3,8 +3,11 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{ledger::StepId, patch::Patch};
-use crate::{edit::Verb, key::Key, path::RelPath, view::one_line};
+use super::{patch::Patch, stacks::StepId};
+use crate::{
+    base::{Key, RelPath, one_line},
+    history::Verb,
+};
 
 /// An undo or a redo has the verb and the summary of the edit that it goes back to.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -109,7 +109,7 @@ impl<'a> Lines<'a> {
 #[cfg(test)]
 mod tests {
     use super::{Fate::*, *};
-    use crate::path::RelPath;
+    use crate::base::RelPath;
 
     /// Each letter is a line. A patch leads from the first text of its pair to the second.
     fn traced(steps: &[(&str, &str)], committed: &str, current: &str) -> (Vec<Fate>, bool) {

@@ -2,13 +2,12 @@
 
 use super::against;
 use crate::{
-    document::{Pointer, Step, ValueRef},
-    finding::Fault,
+    base::{Pointer, RelPath, Step},
+    document::ValueRef,
+    finding::{Fault, Rule},
     math::{DimensionOutcome, dimension_checks, tex_problem},
-    path::RelPath,
     project::Project,
     record::card::{Card, CardKind, Envelope},
-    rule::Rule,
     schema::Builtin,
 };
 

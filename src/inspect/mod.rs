@@ -10,14 +10,14 @@ pub use paper::{NOTE_VERSION, is_later_note, paper};
 use serde_json::Value;
 
 use crate::{
-    document::{Pointer, Step, ValueRef},
-    finding::{Fault, Spot},
+    base::{Pointer, Step},
+    document::ValueRef,
+    finding::{Fault, Rule, Spot},
     project::Project,
     record::{
         audit::{self, Audit, BreachKind},
-        claim::{Claim, Shelf, Status},
+        claim::{Claim, EvidenceField, Status},
     },
-    rule::Rule,
     schema::{Builtin, Violation, ViolationKind},
 };
 
@@ -66,12 +66,16 @@ pub fn claim(project: &Project, claim: &Claim, value: ValueRef) -> Vec<Fault> {
     let faults = within.map(|mut violation| {
         violation.field.drain(..2);
         let fault = violated(Rule::ClaimSchema, &registry["claims"][0], violation);
-        let lacks = |shelf: Shelf| fault.top_field() == Some(&shelf.to_string()) && claim.on(shelf).next().is_none();
+        let lacks = |cited_in: EvidenceField| {
+            fault.top_field() == Some(&cited_in.to_string()) && claim.on(cited_in).next().is_none()
+        };
         let (needs, what) = match claim.status {
-            Some(Status::VerifiedByAi) if lacks(Shelf::Receipts) => {
+            Some(Status::VerifiedByAi) if lacks(EvidenceField::Receipts) => {
                 ("`verified-by-ai` needs at least one receipt", "one")
             }
-            Some(Status::FormallyProven) if lacks(Shelf::Lean) => ("`formally-proven` needs a Lean proof", "its file"),
+            Some(Status::FormallyProven) if lacks(EvidenceField::Lean) => {
+                ("`formally-proven` needs a Lean proof", "its file")
+            }
             _ => return fault,
         };
         Fault::new(Rule::ClaimSchema, "status", needs)

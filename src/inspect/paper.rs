@@ -2,18 +2,13 @@
 
 use super::against;
 use crate::{
-    config::Taxonomy,
+    base::{quoted, truncate},
+    citation::PaperId,
     document::ValueRef,
-    finding::Fault,
-    project::Project,
-    record::{
-        paper::{Doubt, PaperId},
-        plain,
-    },
-    rule::Rule,
+    finding::{Fault, Rule},
+    project::{Project, config::Taxonomy},
+    record::{paper::Ambiguity, plain},
     schema::Builtin,
-    view::truncate,
-    words::quoted,
 };
 
 pub const NOTE_VERSION: &str = "1.0";
@@ -28,7 +23,7 @@ pub fn is_later_note(fields: &ValueRef) -> bool {
 }
 
 /// The faults of normalised fields, held to the schema of a sweep entry or of a note.
-pub fn paper(project: &Project, schema: Builtin, fields: &ValueRef, doubts: Vec<Doubt>) -> Vec<Fault> {
+pub fn paper(project: &Project, schema: Builtin, fields: &ValueRef, ambiguities: Vec<Ambiguity>) -> Vec<Fault> {
     let filed = schema == Builtin::PaperNote;
     if filed && is_later_note(fields) {
         let message =
@@ -36,9 +31,11 @@ pub fn paper(project: &Project, schema: Builtin, fields: &ValueRef, doubts: Vec<
         return vec![Fault::new(Rule::FileLaterVersion, "schema_version", message)];
     }
     let rule_for = |field: &str| if field == "paper_id" { Rule::PaperId } else { Rule::PaperSchema };
-    let mut faults: Vec<_> = doubts
+    let mut faults: Vec<_> = ambiguities
         .into_iter()
-        .map(|doubt| Fault::new(rule_for(&doubt.field), doubt.field.as_str(), doubt.message).help(doubt.help))
+        .map(|ambiguity| {
+            Fault::new(rule_for(&ambiguity.field), ambiguity.field.as_str(), ambiguity.message).help(ambiguity.help)
+        })
         .collect();
     let explained = |faults: &[Fault], field: Option<&str>| faults.iter().any(|fault| fault.top_field() == field);
 

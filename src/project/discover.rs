@@ -15,11 +15,9 @@ use rayon::prelude::*;
 
 use super::Role;
 use crate::{
-    config::Places,
-    error::Result,
+    base::{Problem, ProblemKind, RelPath, Result},
     git::{self, Git},
-    path::RelPath,
-    problem::{Problem, ProblemKind},
+    project::config::Places,
 };
 
 #[derive(Debug, Clone, Default)]

@@ -1,20 +1,23 @@
 //! A repository as a whole: its root, its configuration, its schemas and which files hold records.
 
+pub mod config;
+pub mod demo;
 mod discover;
+mod location;
 mod role;
 mod schemas;
-mod whereabouts;
+pub mod settings;
 
 use std::path::PathBuf;
 
+use config::{Config, Places};
 pub use discover::{Listing, Reach};
+pub use location::Location;
 pub use role::Role;
 pub use schemas::Schemas;
-pub use whereabouts::Whereabouts;
 
 use crate::{
-    config::{Config, Places},
-    error::{Error, Result},
+    base::{Error, Result},
     git::Git,
 };
 

@@ -1,9 +1,8 @@
 //! What a file is, going by its path.
 
 use crate::{
-    config::Places,
-    key::Kind,
-    path::{RelPath, split_last},
+    base::{Kind, RelPath, split_last},
+    project::config::Places,
     record::{audit, decision, lookup},
     schema::Builtin,
 };

@@ -6,10 +6,9 @@ use serde_json::{Value, json};
 
 use super::{Listing, Role};
 use crate::{
-    config::{self, Config, Taxonomy},
+    base::{Error, RelPath, Result},
     document::{self, Syntax},
-    error::{Error, Result},
-    path::RelPath,
+    project::config::{self, Config, Taxonomy},
     schema::{Builtin, Schema},
 };
 

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::{items, text, texts};
 use crate::{
-    document::{Pointer, ValueRef},
-    external::citation::{RegistryId, mentions},
-    named::{Named, named_enum},
+    base::{Named, Pointer, named_enum},
+    citation::{RegistryId, mentions},
+    document::ValueRef,
 };
 
 named_enum! {

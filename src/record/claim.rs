@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::audit;
 use crate::{
-    document::{Pointer, ValueRef},
-    named::{Named, named_enum},
-    path::{BadPath, RelPath},
+    base::{BadPath, Named, Pointer, RelPath, named_enum},
+    document::ValueRef,
 };
 
 named_enum! {
@@ -20,14 +19,14 @@ named_enum! {
 
 named_enum! {
     /// The fields in which a claim cites something.
-    pub enum Shelf {
+    pub enum EvidenceField {
         Lean = "lean",
         Receipts = "review_receipts",
         Sources = "sources",
     }
 }
 
-impl Shelf {
+impl EvidenceField {
     /// Where `attach` puts a reference.
     pub fn for_reference(reference: &str) -> Self {
         if reference.ends_with(".receipt.json") {
@@ -51,26 +50,26 @@ pub enum Target {
 /// One thing that a claim cites.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Reference {
-    pub shelf: Shelf,
+    pub cited_in: EvidenceField,
     pub index: usize,
     pub text: String,
     pub target: Target,
 }
 
 impl Reference {
-    pub fn new(shelf: Shelf, index: usize, text: &str) -> Self {
+    pub fn new(cited_in: EvidenceField, index: usize, text: &str) -> Self {
         let file = |path: &str| RelPath::new(path).map_or_else(Target::Refused, Target::File);
-        let target = match shelf {
-            Shelf::Lean if !text.contains('/') && !text.ends_with(".lean") => Target::Theorem,
-            Shelf::Lean | Shelf::Receipts => file(text),
-            Shelf::Sources => path_in(text).map_or(Target::External, file),
+        let target = match cited_in {
+            EvidenceField::Lean if !text.contains('/') && !text.ends_with(".lean") => Target::Theorem,
+            EvidenceField::Lean | EvidenceField::Receipts => file(text),
+            EvidenceField::Sources => path_in(text).map_or(Target::External, file),
         };
-        Self { shelf, index, text: text.to_owned(), target }
+        Self { cited_in, index, text: text.to_owned(), target }
     }
 
     pub fn field(&self) -> Pointer {
-        let field = Pointer::from(self.shelf.as_str());
-        if self.shelf == Shelf::Lean { field } else { field.index(self.index) }
+        let field = Pointer::from(self.cited_in.as_str());
+        if self.cited_in == EvidenceField::Lean { field } else { field.index(self.index) }
     }
 
     pub fn path(&self) -> Option<&RelPath> {
@@ -82,7 +81,7 @@ impl Reference {
 
     /// The path, if it has the name of an audit.
     pub fn audit(&self) -> Option<&RelPath> {
-        self.path().filter(|path| self.shelf == Shelf::Sources && audit::is_audit_name(path.file_name()))
+        self.path().filter(|path| self.cited_in == EvidenceField::Sources && audit::is_audit_name(path.file_name()))
     }
 
     /// Whether it can stand as a claim's publication.
@@ -160,9 +159,9 @@ pub struct Claim {
 
 impl Claim {
     pub fn of(value: &ValueRef) -> Self {
-        let lean = value["lean"].as_str().map(|lean| Reference::new(Shelf::Lean, 0, lean));
-        let listed = [Shelf::Receipts, Shelf::Sources].into_iter().flat_map(|shelf| {
-            value[shelf.as_str()].texts().map(move |(index, text)| Reference::new(shelf, index, text))
+        let lean = value["lean"].as_str().map(|lean| Reference::new(EvidenceField::Lean, 0, lean));
+        let listed = [EvidenceField::Receipts, EvidenceField::Sources].into_iter().flat_map(|cited_in| {
+            value[cited_in.as_str()].texts().map(move |(index, text)| Reference::new(cited_in, index, text))
         });
         Self {
             title: value["title"].text().trim_end().into(),
@@ -171,12 +170,12 @@ impl Claim {
         }
     }
 
-    pub fn on(&self, shelf: Shelf) -> impl Iterator<Item = &Reference> {
-        self.references.iter().filter(move |reference| reference.shelf == shelf)
+    pub fn on(&self, cited_in: EvidenceField) -> impl Iterator<Item = &Reference> {
+        self.references.iter().filter(move |reference| reference.cited_in == cited_in)
     }
 
     pub fn lean(&self) -> Option<&Reference> {
-        self.on(Shelf::Lean).next()
+        self.on(EvidenceField::Lean).next()
     }
 
     pub fn is(&self, status: Status) -> bool {
@@ -189,7 +188,7 @@ mod tests {
     use super::*;
 
     fn source(text: &str) -> Reference {
-        Reference::new(Shelf::Sources, 0, text)
+        Reference::new(EvidenceField::Sources, 0, text)
     }
 
     #[test]

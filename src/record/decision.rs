@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::{
-    key::{Key, Kind},
-    named::named_enum,
-    path::RelPath,
-    rule::Rule,
+    base::{Key, Kind, RelPath, named_enum},
+    finding::Rule,
 };
 
 pub const VERSION: u32 = 1;
 pub const FOLDER: &str = ".referee/decisions";
+/// Tells git to merge logs by keeping both sides' lines.
+pub const ATTRIBUTES: &str = ".referee/.gitattributes";
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DecisionId(pub String);
@@ -133,7 +133,7 @@ pub struct Triaged {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub seen: Vec<SightingId>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub kept: Option<Box<Kept>>,
+    pub kept: Option<Box<ArchivedNote>>,
     /// What someone had written in the paper's row, which comes back with the row.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
@@ -141,7 +141,7 @@ pub struct Triaged {
 
 /// A note that was taken out of the wiki, whole, so that it comes back if the paper is filed again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Kept {
+pub struct ArchivedNote {
     pub path: RelPath,
     pub note: String,
 }
@@ -195,21 +195,21 @@ pub fn log_path(reviewer: &str, kind: Kind) -> RelPath {
 }
 
 /// The decisions that stand, oldest first: each once, without retractions and what they took back.
-pub fn standing<'d>(decisions: impl Iterator<Item = &'d Decision>) -> Vec<&'d Decision> {
+pub fn in_force<'d>(decisions: impl Iterator<Item = &'d Decision>) -> Vec<&'d Decision> {
     let mut decisions: Vec<_> = decisions.collect();
     if decisions.is_empty() {
         return decisions;
     }
     decisions.sort_by_key(|decision| decision.when);
     let mut dropped = HashSet::new();
-    let mut standing = Vec::new();
+    let mut in_force = Vec::new();
     for decision in decisions.into_iter().rev() {
         match &decision.what {
             _ if !dropped.insert(&decision.id) => {}
             What::Retract { decision } => drop(dropped.insert(decision)),
-            _ => standing.push(decision),
+            _ => in_force.push(decision),
         }
     }
-    standing.reverse();
-    standing
+    in_force.reverse();
+    in_force
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{external::citation::Answer, named::named_enum};
+use crate::{base::named_enum, citation::Answer};
 
 pub const VERSION: u32 = 1;
 pub const FOLDER: &str = ".referee/lookups";

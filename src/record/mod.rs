@@ -5,6 +5,7 @@ pub mod bill;
 pub mod card;
 pub mod claim;
 pub mod decision;
+pub mod lean;
 pub mod lookup;
 pub mod paper;
 pub mod receipt;

@@ -1,6 +1,6 @@
 //! A review receipt: which model saw which files, and the hash of what it answered.
 
-use crate::{document::ValueRef, path::RelPath};
+use crate::{base::RelPath, document::ValueRef};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Receipt {

@@ -7,13 +7,11 @@ use smol_str::{SmolStr, ToSmolStr};
 use super::{
     bill::{BillId, Table},
     decision::SightingId,
-    paper::PaperId,
 };
 use crate::{
-    digest,
+    base::{Key, Kind, digest, named_enum},
+    citation::PaperId,
     document::ValueRef,
-    key::{Key, Kind},
-    named::named_enum,
 };
 
 named_enum! {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::items;
-use crate::named::named_enum;
+use crate::base::named_enum;
 
 named_enum! {
     pub enum Bump {

@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use crate::{
+    base::Kind,
     document::{Aim, Outline},
     finding::{Fault, Finding, Spot},
-    key::Kind,
     rules::{Flag, Record},
     snapshot::Snapshot,
 };

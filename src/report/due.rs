@@ -6,7 +6,7 @@ use jiff::{Span, Timestamp, ToSpan, civil::Date, tz::TimeZone};
 use serde::Serialize;
 
 use crate::{
-    key::{Key, Kind},
+    base::{Key, Kind},
     record::{bill::BillBody, decision::What, summary::PaperState},
     rules::Record,
     snapshot::Snapshot,
@@ -45,15 +45,15 @@ pub fn due<'s>(snapshot: &'s Snapshot, today: Date) -> Vec<Due<'s>> {
         }
     };
     let mut polled = HashMap::new();
-    for (record, standing) in snapshot.list(Kind::Papers).iter().filter_map(|record| Some((record, record.paper()?))) {
-        if standing.state == PaperState::Pending {
+    for (record, facts) in snapshot.list(Kind::Papers).iter().filter_map(|record| Some((record, record.paper()?))) {
+        if facts.state == PaperState::Pending {
             continue;
         }
         let decisions = snapshot.probe(&record.key).decisions(&record.key);
         let ruled = decisions.iter().rfind(|decision| decision.what.ruling().is_some()).map(|decision| decision.when);
-        let latest = polled.entry(standing.paper.bill).or_insert(ruled);
+        let latest = polled.entry(facts.paper.bill).or_insert(ruled);
         *latest = ruled.max(*latest);
-        if let Some(tier) = standing.paper.watchlist_tier.as_ref().filter(|_| !standing.state.is_dismissed()) {
+        if let Some(tier) = facts.paper.watchlist_tier.as_ref().filter(|_| !facts.state.is_dismissed()) {
             consider(record, tier.as_str().into(), decisions.last().map(|decision| decision.when));
         }
     }

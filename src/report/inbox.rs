@@ -7,22 +7,18 @@ use rayon::prelude::*;
 
 use super::{Due, blind, due};
 use crate::{
-    finding::{Fault, Severity},
-    key::{Key, Kind},
-    named::named_enum,
+    base::{Key, Kind, count, named_enum, truncate},
+    finding::{Fault, Rule, Severity},
     record::{
         bill::BillId,
-        claim::{Shelf, Status},
+        claim::{EvidenceField, Status},
         summary::PaperState,
     },
-    rule::Rule,
     rules::{
-        PaperStanding, Record, State,
-        gate::{Gate, Offer, Stage},
+        PaperFacts, Record, State,
+        gate::{Gate, GateInput, Stage},
     },
     snapshot::Snapshot,
-    view::{Text, Tone, truncate},
-    words::count,
 };
 
 /// More due papers than this are one item.
@@ -43,34 +39,20 @@ named_enum! {
     }
 }
 
-impl Concern {
-    pub fn mark(self) -> Text {
-        match self {
-            Self::Error | Self::Invented => Text::toned("✗", Tone::Bad),
-            Self::Starred => Text::toned("★", Tone::Accent),
-            Self::Disagreement => Text::toned("?", Tone::Warning),
-            Self::Stale => Text::toned("⚠", Tone::Warning),
-            Self::Ready => Text::toned("✓", Tone::Good),
-            Self::Pending => Text::toned("○", Tone::Plain),
-            Self::Due => Text::toned("…", Tone::Note),
-        }
-    }
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Item {
     /// For an item that stands for many papers, the first of them.
     pub key: Key,
     pub concern: Concern,
-    /// One printable line: the record's id, and what is the matter.
-    pub text: Text,
+    /// The record's id or the number of papers, and what is the matter. Each is one printable line.
+    pub subject: String,
+    pub matter: String,
 }
 
 impl Item {
     fn new(key: &Key, concern: Concern, matter: &str) -> Self {
-        let text = Text::toned(truncate(&key.id, COLUMNS), Tone::Strong)
-            .and(format!("  {}", truncate(matter, COLUMNS)), Tone::Plain);
-        Self { key: key.clone(), concern, text }
+        let [subject, matter] = [&key.id, matter].map(|text| truncate(text, COLUMNS).into_owned());
+        Self { key: key.clone(), concern, subject, matter }
     }
 }
 
@@ -88,9 +70,8 @@ pub fn inbox(snapshot: &Snapshot, today: Date) -> Vec<Item> {
     items.extend(papers.extract_if(.., |due| due.kind == Kind::Bills).map(|bill| due_item(&bill)));
     match papers.as_slice() {
         [first, ..] if papers.len() > DUE_PAPERS => {
-            let text =
-                Text::toned(count(papers.len(), "paper"), Tone::Strong).and("  due on the watch list", Tone::Plain);
-            items.push(Item { key: first.key(), concern: Concern::Due, text });
+            let item = Item::new(&first.key(), Concern::Due, "due on the watch list");
+            items.push(Item { subject: count(papers.len(), "paper"), ..item });
         }
         few => items.extend(few.iter().map(due_item)),
     }
@@ -133,7 +114,7 @@ fn star(snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> Option<Stri
         return (verified > 0)
             .then(|| format!("was predicted to stay empty, and has {}", count(verified, "verified trigger")));
     }
-    let PaperStanding { state, paper, citation, .. } = record.paper()?;
+    let PaperFacts { state, paper, citation, .. } = record.paper()?;
     let bill = paper.bill.filter(|bill| starred.contains(bill))?;
     match state {
         _ if citation.is_invented() => None,
@@ -150,24 +131,22 @@ fn star(snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> Option<Stri
 fn ready(snapshot: &Snapshot, record: &Record) -> Option<Stage> {
     let claim = record.home.claim()?;
     let has_evidence = match record.state {
-        State::Claim(Status::Conjecture) => claim.on(Shelf::Receipts).next().is_some(),
+        State::Claim(Status::Conjecture) => claim.on(EvidenceField::Receipts).next().is_some(),
         State::Claim(Status::VerifiedByAi) => claim.lean().is_some(),
         _ => false,
     };
     let next = Stage::after(record).filter(|_| has_evidence)?;
-    Gate::of(&snapshot.probe(&record.key), record, next, &Offer::default()).is_open().then_some(next)
+    Gate::of(&snapshot.probe(&record.key), record, next, &GateInput::default()).is_open().then_some(next)
 }
 
 fn pending(snapshot: &Snapshot, listed: &HashSet<Key>) -> Option<Item> {
-    let is_pending =
-        |record: &&Arc<Record>| record.paper().is_some_and(|standing| standing.state == PaperState::Pending);
+    let is_pending = |record: &&Arc<Record>| record.paper().is_some_and(|facts| facts.state == PaperState::Pending);
     let papers = snapshot.list(Kind::Papers).iter().filter(is_pending);
     let others: Vec<_> = papers.clone().filter(|record| !listed.contains(&record.key)).collect();
-    let confidence = |record: &Record| record.paper().and_then(|standing| standing.paper.confidence).unwrap_or(0.0);
+    let confidence = |record: &Record| record.paper().and_then(|facts| facts.paper.confidence).unwrap_or(0.0);
     let first = others.iter().min_by(|one, other| confidence(one).total_cmp(&confidence(other)))?;
     let noun = if others.len() < papers.count() { "more paper" } else { "paper" };
-    let text = Text::toned(count(others.len(), noun), Tone::Strong).and("  to triage", Tone::Plain);
-    Some(Item { key: first.key.clone(), concern: Concern::Pending, text })
+    Some(Item { subject: count(others.len(), noun), ..Item::new(&first.key, Concern::Pending, "to triage") })
 }
 
 fn due_item(due: &Due) -> Item {

@@ -4,7 +4,13 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::blind;
-use crate::{finding::Severity, key::Kind, path::RelPath, record::lookup::Citation, rules::Record, snapshot::Snapshot};
+use crate::{
+    base::{Kind, RelPath},
+    finding::Severity,
+    record::lookup::Citation,
+    rules::Record,
+    snapshot::Snapshot,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Listed {
@@ -35,7 +41,7 @@ impl Listed {
             line: snapshot.line(record),
             errors: count(Severity::Error),
             warnings: count(Severity::Warning),
-            citation: record.paper().map(|standing| standing.citation),
+            citation: record.paper().map(|facts| facts.citation),
             fields: blind::fields(snapshot, record, blind),
         }
     }

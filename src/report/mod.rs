@@ -17,12 +17,12 @@ pub use self::{
     log::{Change, Event, log},
     sweeps::{SweepRow, sweeps},
 };
-use crate::{key::Kind, record::bill::BillId, rules::Record, snapshot::Snapshot};
+use crate::{base::Kind, record::bill::BillId, rules::Record, snapshot::Snapshot};
 
 /// The papers with this bill that are not rejected or quarantined.
 pub fn candidates(snapshot: &Snapshot, bill: BillId) -> impl Iterator<Item = &Arc<Record>> {
     snapshot.list(Kind::Papers).iter().filter(move |record| {
-        record.paper().is_some_and(|standing| standing.paper.bill == Some(bill) && !standing.state.is_dismissed())
+        record.paper().is_some_and(|facts| facts.paper.bill == Some(bill) && !facts.state.is_dismissed())
     })
 }
 

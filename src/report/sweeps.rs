@@ -6,9 +6,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{
+    base::{Kind, RelPath},
     corpus::Layout,
-    key::Kind,
-    path::RelPath,
     record::{lookup::Citation, summary::PaperState},
     rules::dossier::Dossier,
     snapshot::Snapshot,

@@ -6,20 +6,20 @@ use jiff::Timestamp;
 
 use super::{Judged, Probe, State};
 use crate::{
+    base::{
+        Key, Kind, Pointer, RelPath,
+        digest::{self, Match},
+        quoted,
+    },
     corpus::{Data, Entry, Unread},
-    digest::{self, Match},
-    document::{self, Pointer},
-    finding::{Fault, Severity, Spot},
-    key::{Key, Kind},
-    path::RelPath,
+    document,
+    finding::{Fault, Rule, Severity, Spot},
     project::Role,
     record::{
         audit::{self, Audit, Independence, Input, Verdict},
         claim::{Claim, Reference},
         decision::{Decision, Judgement, What},
     },
-    rule::Rule,
-    words::quoted,
 };
 
 pub const RUN_JSON: &str = "PROOF_ORCHESTRATOR_AUDIT.json";

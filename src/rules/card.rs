@@ -4,16 +4,13 @@ use std::sync::Arc;
 
 use super::{Judged, Probe, State, unknown_citation};
 use crate::{
-    config::Criterion,
-    document::Pointer,
-    finding::{Fault, Severity},
-    key::{Key, Kind},
+    base::{Key, Kind, Pointer, quoted},
+    finding::{Fault, Rule, Severity},
+    project::config::Criterion,
     record::{
         card::{Card, CardKind, Envelope, Tier},
         decision::What,
     },
-    rule::Rule,
-    words::quoted,
 };
 
 pub(super) fn judge(probe: &Probe) -> Option<Judged> {

@@ -4,17 +4,16 @@ use std::sync::Arc;
 
 use super::{Judged, Probe, State, audit, lean, receipt, unknown_citation};
 use crate::{
+    base::quoted,
+    citation::mentions,
     corpus::{Entry, Presence},
-    external::citation::mentions,
-    finding::Fault,
+    finding::{Fault, Rule},
     project::Role,
     record::{
         self,
-        claim::{Claim, Reference, Shelf, Status, Target},
+        claim::{Claim, EvidenceField, Reference, Status, Target},
         receipt::Receipt,
     },
-    rule::Rule,
-    words::quoted,
 };
 
 pub(super) fn judge(probe: &Probe) -> Option<Judged> {
@@ -60,7 +59,7 @@ pub fn reviews<'r>(probe: &Probe, claim: &'r Claim) -> Vec<Review<'r>> {
         let error = receipt::faults(probe, &entry).into_iter().find(Fault::is_error);
         Some(Review { reference, entry, error })
     };
-    claim.on(Shelf::Receipts).filter_map(review).collect()
+    claim.on(EvidenceField::Receipts).filter_map(review).collect()
 }
 
 /// Whether the reviewer saw any of the claim's own files.
@@ -68,7 +67,12 @@ pub fn is_related(probe: &Probe, claim: &Claim, receipt: &Receipt) -> bool {
     let was_seen = |path| receipt.context_files.iter().any(|seen| seen == path || seen.inside(path).is_some());
     let named_proof =
         || claim.lean().filter(|lean| lean.target == Target::Theorem).and_then(|_| lean::Proof::of(probe, claim)?.ok());
-    claim.references.iter().filter(|own| own.shelf != Shelf::Receipts).filter_map(Reference::path).any(was_seen)
+    claim
+        .references
+        .iter()
+        .filter(|own| own.cited_in != EvidenceField::Receipts)
+        .filter_map(Reference::path)
+        .any(was_seen)
         || named_proof().is_some_and(|proof| receipt.context_files.contains(&proof.file))
 }
 

@@ -6,14 +6,14 @@ use serde_json::{Map, Value};
 
 use super::Probe;
 use crate::{
+    citation::{Answer, Cited, Comparison, Likeness, Work, compare, same_title},
     corpus::{Data, Entry, normalised},
     document::{self, Syntax},
-    external::citation::{Answer, Cited, Comparison, Likeness, Work, compare, same_title},
     record::{
         self,
-        decision::{Decision, Kept, Ruling, Triaged, What},
+        decision::{ArchivedNote, Decision, Ruling, Triaged, What},
         lookup::{self, Citation, Lookup},
-        paper::Doubt,
+        paper::Ambiguity,
         summary::{Paper, PaperState},
     },
 };
@@ -31,7 +31,7 @@ pub struct Sighting<'c> {
 pub enum Base<'c> {
     Note(&'c Arc<Entry>),
     /// A note that was taken out of the wiki, and the decision's entry that keeps it.
-    Kept(&'c Kept, &'c Arc<Entry>),
+    Archived(&'c ArchivedNote, &'c Arc<Entry>),
     Sighting(&'c Arc<Entry>),
 }
 
@@ -87,7 +87,7 @@ impl<'c> Dossier<'c> {
         };
         let paper = match base {
             Base::Note(entry) | Base::Sighting(entry) => entry.shared_paper().cloned().unwrap_or_default(),
-            Base::Kept(..) => Arc::default(),
+            Base::Archived(..) => Arc::default(),
         };
         let mut dossier = Self {
             probe,
@@ -101,7 +101,7 @@ impl<'c> Dossier<'c> {
             citation: Citation::Unchecked,
             disagreements,
         };
-        if !dossier.corrections.is_empty() || matches!(base, Base::Kept(..)) {
+        if !dossier.corrections.is_empty() || matches!(base, Base::Archived(..)) {
             dossier.paper = Paper::of(&dossier.fields().into()).into();
         }
         dossier.citation = dossier.citation_of(&dossier.paper.title, || dossier.fields());
@@ -110,7 +110,7 @@ impl<'c> Dossier<'c> {
 
     pub fn home(&self) -> &'c Arc<Entry> {
         match self.base {
-            Base::Note(entry) | Base::Kept(_, entry) | Base::Sighting(entry) => entry,
+            Base::Note(entry) | Base::Archived(_, entry) | Base::Sighting(entry) => entry,
         }
     }
 
@@ -121,7 +121,7 @@ impl<'c> Dossier<'c> {
 
     /// Whether its fields are other than those that were inspected when its base was read.
     pub fn is_amended(&self) -> bool {
-        !self.corrections.is_empty() || self.home().key != *self.probe.key || matches!(self.base, Base::Kept(..))
+        !self.corrections.is_empty() || self.home().key != *self.probe.key || matches!(self.base, Base::Archived(..))
     }
 
     /// Normalised, under the note's names, with corrections.
@@ -130,15 +130,15 @@ impl<'c> Dossier<'c> {
     }
 
     /// What the fields would be on this base with these further corrections, and what in them is ambiguous.
-    pub fn fields_with(&self, base: Base, more: &Map<String, Value>) -> (Value, Vec<Doubt>) {
+    pub fn fields_with(&self, base: Base, more: &Map<String, Value>) -> (Value, Vec<Ambiguity>) {
         let stored = match base {
             Base::Note(entry) | Base::Sighting(entry) => self.probe.corpus().fields(entry),
-            Base::Kept(kept, _) => frontmatter_of(&kept.note),
+            Base::Archived(kept, _) => frontmatter_of(&kept.note),
         };
-        let (mut fields, doubts) = normalised(stored);
+        let (mut fields, ambiguities) = normalised(stored);
         let moved = !self.is_stray() && fields["paper_id"] != *self.probe.key.id;
         if self.corrections.is_empty() && more.is_empty() && !moved {
-            return (fields, doubts);
+            return (fields, ambiguities);
         }
         for (name, value) in self.corrections.iter().chain(more) {
             fields[name] = value.clone();
@@ -167,7 +167,7 @@ impl<'c> Dossier<'c> {
     }
 
     /// The corrections that no ruling has known of.
-    pub fn unheard(&self) -> Vec<&'c Decision> {
+    pub fn unseen_corrections(&self) -> Vec<&'c Decision> {
         let mut decisions = self.probe.decisions(self.probe.key);
         let rulings = decisions.iter().filter_map(|decision| decision.what.ruling());
         let heard: HashSet<_> = rulings.flat_map(|(_, details)| &details.after).collect();
@@ -178,18 +178,19 @@ impl<'c> Dossier<'c> {
 
     /// What was corrected in one clone while another filed the paper, and so is not in the note.
     pub fn overlooked(&self) -> Vec<&'c Decision> {
-        let mut unheard = if self.state == PaperState::Filed { self.unheard() } else { Vec::new() };
+        let mut unseen_corrections =
+            if self.state == PaperState::Filed { self.unseen_corrections() } else { Vec::new() };
         let came_back = |moved: &Decision| {
             self.probe.mentions().filter_map(|entry| entry.decision()).any(|arrival| arrival.when > moved.when)
         };
-        unheard.retain(|decision| match &decision.what {
+        unseen_corrections.retain(|decision| match &decision.what {
             What::Correct { fields, .. } => {
                 let note = self.fields();
                 !self.rulings.is_empty() && fields.iter().any(|(name, value)| name != "notes" && note[name] != *value)
             }
             _ => !came_back(decision),
         });
-        unheard
+        unseen_corrections
     }
 }
 
@@ -222,8 +223,7 @@ fn sightings<'c>(probe: &Probe<'c>, own_decisions: &[&'c Decision]) -> Vec<Sight
     let is_sighting = |entry: &&Arc<Entry>| matches!(entry.data, Data::Sighting(_) | Data::Stray(_));
     let mut entries: Vec<_> = probe.own().filter(is_sighting).collect();
     let arrivals = probe.mentions().filter_map(|entry| entry.decision());
-    let stands =
-        |arrival: &&Decision| probe.decisions(&arrival.record).iter().any(|standing| standing.id == arrival.id);
+    let stands = |arrival: &&Decision| probe.decisions(&arrival.record).iter().any(|facts| facts.id == arrival.id);
     let mut moves: Vec<_> = own_decisions.iter().copied().chain(arrivals.filter(stands)).collect();
     moves.sort_by_key(|decision| decision.when);
     for decision in moves {
@@ -264,7 +264,7 @@ fn kept<'c>(probe: &Probe<'c>, decisions: &[&'c Decision]) -> Option<(usize, Bas
     decisions.iter().enumerate().rev().find_map(|(index, decision)| {
         let kept = decision.what.ruling()?.1.kept.as_ref()?;
         let entry = probe.own().find(|entry| entry.decision().is_some_and(|own| own.id == decision.id))?;
-        Some((index, Base::Kept(kept, entry)))
+        Some((index, Base::Archived(kept, entry)))
     })
 }
 

@@ -4,14 +4,15 @@ use std::time::Duration;
 
 use super::Probe;
 use crate::{
+    base::{RelPath, quoted},
     corpus::Presence,
     document::Lines,
-    external::lean::{self, Gap, GapKind, Job, Outcome, Theorem},
-    finding::{Fault, Spot},
-    path::RelPath,
-    record::claim::{Claim, Status, Target},
-    rule::Rule,
-    words::quoted,
+    external::lean::{Job, Outcome},
+    finding::{Fault, Rule, Spot},
+    record::{
+        claim::{Claim, Status, Target},
+        lean::{self, Gap, GapKind, Theorem},
+    },
 };
 
 /// The part of a Lean file that a claim points at.

@@ -18,11 +18,10 @@ use std::sync::{Arc, OnceLock};
 pub use probe::{Intact, Probe};
 
 use crate::{
+    base::{Key, Kind, Named},
+    citation::Answer,
     corpus::{Corpus, Data, Entry},
-    external::citation::Answer,
-    finding::{Fault, Severity, Spot},
-    key::{Key, Kind},
-    named::Named,
+    finding::{Fault, Rule, Severity, Spot},
     record::{
         audit::Verdict,
         card::Tier,
@@ -30,7 +29,6 @@ use crate::{
         lookup::{self, Citation},
         summary::{Paper, PaperState},
     },
-    rule::Rule,
 };
 
 /// A fault, and the entry in which its spot lies.
@@ -43,7 +41,7 @@ pub struct Flag {
 #[derive(Debug, Clone)]
 pub enum State {
     Claim(Status),
-    Paper(PaperStanding),
+    Paper(PaperFacts),
     /// A bill's state comes from its papers: see `Snapshot::state`.
     Bill,
     Card(Tier),
@@ -58,7 +56,7 @@ pub enum State {
 }
 
 #[derive(Debug, Clone)]
-pub struct PaperStanding {
+pub struct PaperFacts {
     pub state: PaperState,
     pub paper: Arc<Paper>,
     pub citation: Citation,
@@ -94,8 +92,8 @@ impl Record {
         self.flags.iter().any(|flag| flag.fault.rule == rule)
     }
 
-    pub fn paper(&self) -> Option<&PaperStanding> {
-        if let State::Paper(standing) = &self.state { Some(standing) } else { None }
+    pub fn paper(&self) -> Option<&PaperFacts> {
+        if let State::Paper(facts) = &self.state { Some(facts) } else { None }
     }
 
     pub fn is_listed(&self) -> bool {
@@ -107,7 +105,7 @@ impl State {
     pub fn name(&self) -> &str {
         match self {
             Self::Claim(status) => status.as_str(),
-            Self::Paper(standing) => standing.state.as_str(),
+            Self::Paper(facts) => facts.state.as_str(),
             Self::Card(tier) => tier.as_str(),
             Self::Audit(verdict) => verdict.as_str(),
             Self::Receipt { valid: true } => "valid",

@@ -4,26 +4,23 @@ use std::{collections::HashSet, sync::Arc};
 
 pub use super::wiki::{WantedRow, missing_rows, stray_rows, wanted_rows};
 use super::{
-    Flag, Judged, PaperStanding, Probe, State,
+    Flag, Judged, PaperFacts, Probe, State,
     dossier::{Base, Dossier, Sighting},
     unknown_citation,
     wiki::dead_links,
 };
 use crate::{
+    base::{Pointer, quoted, truncate},
+    citation::{Answer, same_title},
     corpus::{Data, Entry, any_bill},
-    document::Pointer,
-    external::citation::{Answer, same_title},
-    finding::{Fault, Spot},
+    finding::{Fault, Rule, Spot},
     inspect,
     record::{
         decision::What,
         lookup::Citation,
         summary::{Paper, PaperState},
     },
-    rule::Rule,
     schema::Builtin,
-    view::truncate,
-    words::quoted,
 };
 
 pub(super) fn judge(probe: &Probe) -> Option<Judged> {
@@ -33,14 +30,14 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
         return Some(judged);
     };
     let (home, paper) = (dossier.home(), &dossier.paper);
-    let standing = PaperStanding {
+    let facts = PaperFacts {
         state: dossier.state,
         paper: Arc::clone(paper),
         citation: dossier.citation,
         disagreement: !dossier.disagreements.is_empty(),
         stray: dossier.is_stray(),
     };
-    let mut judged = Judged::new(home, Arc::clone(&paper.title), State::Paper(standing));
+    let mut judged = Judged::new(home, Arc::clone(&paper.title), State::Paper(facts));
     if let Data::Note(_, links) = &home.data {
         judged.flag_own(
             &probe.own().filter(|entry| entry.is_note()).collect::<Vec<_>>(),
@@ -92,7 +89,7 @@ pub fn unfiled_flags(probe: &Probe, dossier: &Dossier) -> Vec<Flag> {
         let faults = inspect::paper(&probe.corpus().project, Builtin::SweepEntry, &fields.into(), doubts);
         flags.extend(faults.into_iter().map(|fault| flag(home, fault)));
     }
-    for Sighting { entry, .. } in dossier.sightings.iter().filter(|_| !matches!(dossier.base, Base::Kept(..))) {
+    for Sighting { entry, .. } in dossier.sightings.iter().filter(|_| !matches!(dossier.base, Base::Archived(..))) {
         let is_corrected = |fault: &Fault| match fault.top_field() {
             Some(_) if amended && Arc::ptr_eq(entry, home) => true,
             Some("paper_id") => entry.key != *probe.key,

@@ -9,16 +9,16 @@ use foldhash::HashSet;
 use smol_str::SmolStr;
 
 use crate::{
-    config::Config,
+    base::{
+        Key, Kind, RelPath,
+        digest::{self, Match},
+    },
     corpus::{Corpus, Entry, Presence, Unread, page_key},
-    digest::{self, Match},
-    external::lean,
-    key::{Key, Kind},
-    path::RelPath,
-    project::Role,
+    project::{Role, config::Config},
     record::{
         bill::BillId,
         decision::{self, Decision},
+        lean,
         lookup::Lookup,
         summary::Bill,
     },
@@ -89,7 +89,7 @@ impl<'c> Probe<'c> {
 
     /// The decisions that stand on a record, oldest first.
     pub fn decisions(&self, key: &Key) -> Vec<&'c Decision> {
-        decision::standing(
+        decision::in_force(
             self.entries(key.clone()).iter().filter(|entry| entry.key == *key).filter_map(|entry| entry.decision()),
         )
     }

@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use super::{Judged, Probe, State};
 use crate::{
+    base::{RelPath, digest::Match},
     corpus::{Entry, Unread},
-    digest::Match,
-    finding::Fault,
-    path::RelPath,
+    finding::{Fault, Rule},
     project::Role,
     record::receipt::Receipt,
-    rule::Rule,
 };
 
 pub(super) fn judge(probe: &Probe) -> Option<Judged> {

@@ -6,14 +6,11 @@ use serde_json::Value;
 
 use super::{Flag, Probe};
 use crate::{
+    base::{Key, Kind, Named, RelPath, Result},
     corpus::{Corpus, Entry, Layout, Source},
     document::{self, Syntax},
-    error::Result,
-    finding::{Fault, Spot},
+    finding::{Fault, Rule, Spot},
     git::{Git, Revision},
-    key::{Key, Kind},
-    named::Named,
-    path::RelPath,
     project::Role,
     record::{
         self,
@@ -21,7 +18,6 @@ use crate::{
         decision::{Decision, DecisionId, What},
         version::{Bump, Version, needed_bump},
     },
-    rule::Rule,
 };
 
 /// A fault, with the record that it is about and where to show it.

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use super::{Flag, Probe};
 use crate::{
+    base::Key,
+    citation::PaperId,
     corpus::{Entry, page_key, unreadable_notes},
-    finding::{Fault, Spot},
-    key::Key,
+    finding::{Fault, Rule, Spot},
     record::{
         bill::{BillId, Link, Table},
-        paper::{NameStyle, PaperId, note_place},
+        paper::{NameStyle, note_place},
         summary::Paper,
     },
-    rule::Rule,
 };
 
 /// A row that a filed paper calls for.

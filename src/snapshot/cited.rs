@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::Snapshot;
 use crate::{
-    external::citation::{Answer, RegistryId, mentions},
-    key::{Key, Kind},
+    base::{Key, Kind},
+    citation::{Answer, RegistryId, mentions},
     record::{claim::Target, lookup},
     rules::Record,
 };
@@ -23,8 +23,8 @@ impl Snapshot {
 
     /// A paper's own id and its rebuttals', a claim's sources, a card's references.
     pub fn cited_by(&self, record: &Record) -> Vec<RegistryId> {
-        if let Some(standing) = record.paper() {
-            let rebuttals = standing.paper.rebuttals.iter().map(|id| id.as_str());
+        if let Some(facts) = record.paper() {
+            let rebuttals = facts.paper.rebuttals.iter().map(|id| id.as_str());
             return std::iter::once(&*record.key.id).chain(rebuttals).filter_map(RegistryId::parse).collect();
         }
         let sources = record.home.claim().into_iter().flat_map(|claim| &claim.references);
@@ -41,7 +41,7 @@ impl Snapshot {
             self.cited_by(record).into_iter().filter(|id| {
                 let id = id.to_string();
                 match record.paper().filter(|_| *record.key.id == id) {
-                    Some(standing) => standing.citation.needs_lookup(),
+                    Some(facts) => facts.citation.needs_lookup(),
                     None => lookup::best(self.probe(&record.key).lookups(id.into()))
                         .is_none_or(|lookup| matches!(lookup.answer, Answer::Failed(_))),
                 }

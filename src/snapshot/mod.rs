@@ -1,43 +1,37 @@
 //! The repository at one moment: its corpus, with every loaded record judged. Like the corpus it is a value,
 //! so the screen can draw one while another thread works on the next.
 
+mod bloom;
 mod cited;
 mod query;
 mod resolve;
-mod sketch;
 mod tally;
-#[cfg(test)]
-mod tests;
 
 use std::sync::{Arc, OnceLock};
 
+use bloom::Bloom;
 pub use cited::CITING;
 use foldhash::HashSet;
 pub use query::{Order, Query};
 use rayon::prelude::*;
 use serde_json::Value;
-use sketch::Sketch;
 pub use tally::Tally;
 
 use crate::{
+    base::{Key, Kind, Named, RelPath, Result, Shards},
     corpus::{Corpus, Part, Planned, Touched, folders_of},
-    error::Result,
     finding::Finding,
-    key::{Key, Kind},
-    named::Named,
-    path::RelPath,
     project::Project,
     rules::{self, Flag, Intact, Probe, Record, State, dossier::Dossier},
-    shards::Shards,
 };
 
-/// Up to this many changed keys are looked for in the sketches first.
+/// Up to this many changed keys are looked for in the blooms first.
 const FEW_KEYS: usize = 32;
 
 #[derive(Clone)]
 pub struct Snapshot {
     corpus: Corpus,
-    records: Shards<Key, (Arc<Record>, Sketch)>,
+    records: Shards<Key, (Arc<Record>, Bloom)>,
     derived: Arc<Derived>,
 }
 
@@ -126,9 +120,9 @@ impl Snapshot {
                 && folders_of(&read.id).any(|folder| folders.contains(folder))
         };
         let is_touched = |read: &Key| touched.contains(read) || in_folder(read);
-        let sketches: Vec<_> = touched.iter().take(FEW_KEYS + 1).map(|key| Sketch::of([key])).collect();
-        let is_small = folders.is_empty() && sketches.len() <= FEW_KEYS;
-        let may_read = |reads: Sketch| !is_small || sketches.iter().any(|key| reads.may_hold(*key));
+        let blooms: Vec<_> = touched.iter().take(FEW_KEYS + 1).map(|key| Bloom::of([key])).collect();
+        let is_small = folders.is_empty() && blooms.len() <= FEW_KEYS;
+        let may_read = |reads: Bloom| !is_small || blooms.iter().any(|key| reads.may_hold(*key));
         let readers = self
             .records
             .par_iter()
@@ -148,7 +142,7 @@ impl Snapshot {
         let intact = Intact::default();
         let judged = keys.map(|key| (rules::judge(&self.corpus, &key, &intact).map(Arc::new), key));
         let judged =
-            judged.map(|(record, key)| (key, record.map(|record| (Arc::clone(&record), Sketch::of(&record.reads)))));
+            judged.map(|(record, key)| (key, record.map(|record| (Arc::clone(&record), Bloom::of(&record.reads)))));
         self.derived = Arc::default();
         self.records.replace(judged)
     }

@@ -4,15 +4,12 @@ use regex::bytes::Regex;
 
 use super::Snapshot;
 use crate::{
+    base::{Error, Key, Kind, RelPath, Result, nearest, quoted},
+    citation::PaperId,
     corpus::Part,
-    error::{Error, Result},
-    key::{Key, Kind},
-    path::RelPath,
     project::Role,
-    record::{bill::BillId, paper::PaperId},
+    record::bill::BillId,
     rules::State,
-    settings::nearest,
-    words::quoted,
 };
 
 impl Snapshot {

@@ -6,13 +6,13 @@ use serde::Serialize;
 
 use super::Snapshot;
 use crate::{
-    key::Kind,
+    base::Kind,
+    finding::Rule,
     record::{
         bill::BillId,
         summary::{BillState, PaperState, PaperVerdict},
     },
-    rule::Rule,
-    rules::{Flag, PaperStanding, Record},
+    rules::{Flag, PaperFacts, Record},
 };
 
 const CLEAN_CONFIDENCE: f64 = 0.9;
@@ -38,7 +38,7 @@ impl Tally {
         Self { bill, candidates: 0, verified: 0, clean: 0, rebuttals: 0, gated: 0, state: BillState::Empty }
     }
 
-    fn add(&mut self, record: &Record, PaperStanding { state, paper, citation, .. }: &PaperStanding) {
+    fn add(&mut self, record: &Record, PaperFacts { state, paper, citation, .. }: &PaperFacts) {
         let is_rebuttal = |flag: &Flag| {
             flag.fault.rule == Rule::PaperContradicted && flag.fault.top_field() == Some("rebuttal_papers")
         };

@@ -6,9 +6,8 @@ use git2::{Repository, RepositoryInitOptions};
 
 use super::{Lock, Write, commit::signature, disk::failure};
 use crate::{
-    error::{Error, Result},
+    base::{Error, RelPath, Result},
     git::{Git, Role},
-    path::RelPath,
 };
 
 /// Makes `dir`, which must be empty or absent, a repository with `files` committed on `main`.

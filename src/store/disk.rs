@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 
 #[cfg(test)]
 use super::faults::step;
-use crate::error::Error;
+use crate::base::Error;
 
 /// Words a failure to write `what`.
 pub fn failure(what: impl Display) -> impl FnOnce(io::Error) -> Error {

@@ -18,10 +18,7 @@ use super::{
     disk::{self, failure, folder_of, optional},
     root::{LOCAL, Root},
 };
-use crate::{
-    error::{Error, Result},
-    path::RelPath,
-};
+use crate::base::{Error, RelPath, Result};
 
 const FOLDER: &str = "journal";
 const MANIFEST: &str = "manifest.json";

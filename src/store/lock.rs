@@ -15,7 +15,7 @@ use super::{
     journal::Journal,
     root::{LOCAL, Root},
 };
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// Tells a referee that a hook starts which root is locked by the commit that waits for it.
 const COMMITTING: &str = "REFEREE_COMMITTING";

@@ -7,9 +7,8 @@ use std::{
 
 use super::disk::failure;
 use crate::{
-    error::{Error, Result},
+    base::{Error, RelPath, Result},
     git::follow_links,
-    path::RelPath,
 };
 
 /// The folder for what belongs to this clone alone.

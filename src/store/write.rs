@@ -13,7 +13,7 @@ use super::{
     journal::{Entry, Journal, Manifest},
     root::Root,
 };
-use crate::{error::Error, path::RelPath};
+use crate::base::{Error, RelPath};
 
 /// One file's change. `None` stands for no file.
 #[derive(Debug, Clone, PartialEq, Eq)]

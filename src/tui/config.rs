@@ -16,8 +16,8 @@ use super::{
     theme::{self, Theme},
 };
 use crate::{
-    error::{Error, Result},
-    settings::{mistake, parse_toml, suggest},
+    base::{Error, Result, suggest},
+    project::settings::{mistake, parse_toml},
 };
 
 const VERSION: u32 = 1;
@@ -107,7 +107,7 @@ impl Config {
             );
         }
 
-        let themes = theme::Shelf::new(folder.map(|folder| folder.join("themes")));
+        let themes = theme::ThemeFiles::new(folder.map(|folder| folder.join("themes")));
         let chosen = file.theme.filter(|theme| theme.get_ref() != "auto");
         if let Some(chosen) = &chosen {
             let names = themes.names();
@@ -179,7 +179,7 @@ mod tests {
     }
 
     fn built_in(name: &str) -> Theme {
-        theme::Shelf::new(None).load(name).unwrap()
+        theme::ThemeFiles::new(None).load(name).unwrap()
     }
 
     #[test]

@@ -13,7 +13,7 @@ use super::{
     widget::{self, Checklist, GUTTER, Input, Outcome, Picked, Picker, Scroll},
 };
 use crate::{
-    key::Key,
+    base::Key,
     snapshot::Order,
     view::{Page, Text},
 };
@@ -102,7 +102,7 @@ impl Dialog {
         Self { way_out: action.map(|action| (action, String::new())), ..self }
     }
 
-    /// The desk, which makes the dialog, does not know the keys in force.
+    /// The worker, which makes the dialog, does not know the keys in force.
     pub fn name_way_out(&mut self, keymap: &Keymap) {
         let named = |(action, _)| Some((action, keymap.keys_for(action).next()?.to_string()));
         self.way_out = self.way_out.take().and_then(named);

@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use crate::{key::Key, view::bar};
+use crate::{base::Key, view::bar};
 
 #[derive(Default)]
 pub struct Job {

@@ -14,5 +14,5 @@ fn the_key_reference_is_current() {
         let rows: String = group.actions.iter().map(row).collect();
         format!("\n### {}\n\n| Keys | Action | Tabs | Name |\n| --- | --- | --- | --- |\n{rows}", group.title)
     });
-    crate::cli::manual::hold_to("keys.md", &sections.collect::<String>());
+    crate::base::testing::hold_to("keys.md", &sections.collect::<String>());
 }

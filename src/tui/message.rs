@@ -3,20 +3,20 @@
 use std::sync::Arc;
 
 use super::{
-    desk::{Flow, Order, Task},
     dialog::Dialog,
     input::Event,
     job::Job,
     read::Read,
+    worker::{Flow, Request, Task},
 };
-use crate::{key::Key, snapshot::Snapshot, view::Text};
+use crate::{base::Key, snapshot::Snapshot, view::Text};
 
 /// Something to do while the terminal is as the shell left it.
-pub type Borrower = Box<dyn FnOnce() + Send>;
+pub type TerminalUse = Box<dyn FnOnce() + Send>;
 
 pub enum Message {
     Input(Event),
-    Desk(Report),
+    Worker(Reply),
     Read(Read),
 }
 
@@ -26,15 +26,15 @@ impl From<Event> for Message {
     }
 }
 
-/// News from the desk.
-pub enum Report {
+/// News from the worker.
+pub enum Reply {
     Snapshot(Box<Snapshot>),
     Say(Text),
     /// The running task waits for this dialog's answer.
     Ask(Box<Dialog>),
     /// What to show under the text that is being typed.
     Remark(Option<Text>),
-    Lend(Borrower),
+    UseTerminal(TerminalUse),
     GoTo(Key),
     /// The reason for which a paper was rejected, to be used again.
     Reason(String),
@@ -51,12 +51,12 @@ pub enum Report {
 }
 
 pub enum Effect {
-    Order(Order),
-    Lend(Borrower),
+    Send(Request),
+    UseTerminal(TerminalUse),
     Copy(String),
     Redraw,
     Suspend,
     Quit,
-    /// Leave without waiting for the desk.
+    /// Leave without waiting for the worker.
     Abandon,
 }

@@ -1,14 +1,13 @@
 //! The workbench's screen.
 //!
 //! The [`App`] is plain state. It takes in [`Message`]s and gives out [`Effect`]s, which this loop carries out.
-//! Whatever may be slow happens elsewhere: edits at the [`desk`], and lists and pages in [`read`].
+//! Whatever may be slow happens elsewhere: edits at the [`worker`], and lists and pages in [`read`].
 
 mod action;
 mod app;
 mod ascii;
 mod background;
 mod config;
-mod desk;
 mod dialog;
 mod draw;
 mod flow;
@@ -27,6 +26,7 @@ mod terminal;
 mod theme;
 mod watch;
 mod widget;
+mod worker;
 
 use std::{
     iter,
@@ -39,11 +39,11 @@ use std::{
 use self::{
     app::{App, Saved},
     config::Config,
-    desk::Clerk,
     message::{Effect, Message},
     terminal::Terminal,
+    worker::WorkerHandle,
 };
-use crate::{error::Result, workbench::Workbench};
+use crate::{base::Result, workbench::Workbench};
 
 /// How often progress is drawn. With no work under way, nothing is.
 const TICK: Duration = Duration::from_millis(120);
@@ -59,14 +59,14 @@ pub fn run(workbench: Workbench) -> Result<()> {
     let root = workbench.root().to_owned();
     let saved = Saved::read(&root);
     let mut app = App::new(config, workbench.snapshot().clone(), &saved);
-    let clerk = Clerk::start(workbench, app.tab.kind(), sender.clone());
+    let worker = WorkerHandle::start(workbench, app.tab.kind(), sender.clone());
 
-    let mut screen = Screen { terminal, clerk, sender, messages };
+    let mut screen = Screen { terminal, worker, sender, messages };
     let leaving = screen.show(&mut app);
     drop(screen.terminal);
     app.cancel_jobs();
     if leaving != Ok(Leaving::AtOnce) {
-        screen.clerk.finish();
+        screen.worker.finish();
     }
     Saved::of(&app).write_if_not(&saved, &root);
     // Freeing the records one by one would only keep the shell waiting.
@@ -82,7 +82,7 @@ enum Leaving {
 
 struct Screen {
     terminal: Terminal,
-    clerk: Clerk,
+    worker: WorkerHandle,
     sender: Sender<Message>,
     messages: Receiver<Message>,
 }
@@ -108,8 +108,8 @@ impl Screen {
 
     fn carry_out(&mut self, effect: Effect) -> Result<ControlFlow<Leaving>> {
         match effect {
-            Effect::Order(order) => self.clerk.send(order),
-            Effect::Lend(borrower) => self.terminal.release(borrower)?,
+            Effect::Send(request) => self.worker.send(request),
+            Effect::UseTerminal(terminal_use) => self.terminal.release(terminal_use)?,
             Effect::Copy(text) => outside::copy(&text)?,
             Effect::Redraw => self.terminal.clear()?,
             Effect::Suspend => self.terminal.suspend()?,

@@ -11,7 +11,7 @@ use std::{
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 /// Opens the absolute `path` at `line` in `$VISUAL` or `$EDITOR`, and waits. Call it inside `Terminal::release`.
 pub fn edit(path: &Path, line: usize) -> Result<()> {

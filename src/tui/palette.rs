@@ -5,11 +5,9 @@ use super::{
     widget::{Item, Picker},
 };
 use crate::{
-    key::{Key, Kind},
-    named::Named,
-    pages,
+    base::{Key, Kind, Named, truncate},
     snapshot::{Order, Snapshot},
-    view::truncate,
+    view::pages,
 };
 
 const TITLE_COLUMNS: usize = 120;

@@ -18,7 +18,7 @@ use super::{
     input::{self, Event, Reader},
     theme::Theme,
 };
-use crate::error::{Error, Result};
+use crate::base::{Error, Result};
 
 // Global, because a panic or a signal can come on any thread.
 static TAKEN: AtomicBool = AtomicBool::new(false);
@@ -75,11 +75,11 @@ impl Terminal {
         self.screen.size().and_then(|size| self.screen.resize(size.into())).map_err(lost)
     }
 
-    /// Lends the terminal, as the shell left it, to `borrower`: an editor, or a prompt for a passphrase.
-    pub fn release<T>(&mut self, borrower: impl FnOnce() -> T) -> Result<T> {
+    /// Lends the terminal, as the shell left it, to `terminal_use`: an editor, or a prompt for a passphrase.
+    pub fn release<T>(&mut self, terminal_use: impl FnOnce() -> T) -> Result<T> {
         self.reader.pause();
         restore();
-        let result = borrower();
+        let result = terminal_use();
         let taken = take(self.mouse);
         self.reader.resume();
         taken.map_err(lost)?;

@@ -11,7 +11,7 @@ use std::{
 
 use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher, event::ModifyKind};
 
-use crate::{error::Error, path::RelPath};
+use crate::base::{Error, RelPath};
 
 /// A burst of writes is reported once it has been quiet for this long,
 const QUIET: Duration = Duration::from_millis(60);

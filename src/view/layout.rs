@@ -1,6 +1,7 @@
 //! Fitting a page to a width.
 
-use super::{Block, Page, Text, Tone, one_line, wrap::wrap};
+use super::{Block, Page, Text, Tone, wrap::wrap};
+use crate::base::one_line;
 
 /// The space between two columns.
 const GAP: usize = 2;
@@ -10,7 +11,7 @@ const NARROWEST: usize = 12;
 impl Page {
     /// Printable lines of at most `width` columns. A single character that is wider still gets its line.
     pub fn lay_out(&self, width: usize) -> Vec<Text> {
-        let mut sheet = Sheet { lines: Vec::new(), width };
+        let mut sheet = RecordPage { lines: Vec::new(), width };
         for block in &self.blocks {
             match block {
                 Block::Heading(text) => sheet.heading(text),
@@ -28,12 +29,12 @@ impl Page {
     }
 }
 
-struct Sheet {
+struct RecordPage {
     lines: Vec<Text>,
     width: usize,
 }
 
-impl Sheet {
+impl RecordPage {
     fn blank(&mut self) {
         if self.lines.last().is_some_and(|line| !line.0.is_empty()) {
             self.lines.push(Text::new());

@@ -6,6 +6,7 @@
 mod layout;
 mod markdown;
 mod page;
+pub mod pages;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -13,4 +14,4 @@ mod wrap;
 
 pub use layout::padded;
 pub use page::{Block, Page};
-pub use text::{Text, Tone, bar, one_line, printable, truncate, width};
+pub use text::{Text, Tone, bar};

@@ -4,6 +4,7 @@ use proptest::{
 };
 
 use super::*;
+use crate::base::{one_line, printable, truncate, width};
 
 fn lines(page: &Page, width: usize) -> Vec<String> {
     page.lay_out(width).iter().map(Text::plain).collect()

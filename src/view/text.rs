@@ -1,9 +1,6 @@
-//! Text with meaning attached, and the ways to make any string safe to show.
+//! Text with meaning attached.
 
-use std::borrow::Cow;
-
-use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
+use crate::base::{printable, width};
 
 /// What a piece of text means. A theme decides how that looks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -100,63 +97,6 @@ impl From<String> for Text {
     fn from(text: String) -> Self {
         Self::toned(text, Tone::Plain)
     }
-}
-
-/// The columns that one printable line takes.
-pub fn width(line: &str) -> usize {
-    if line.is_ascii() { line.len() } else { line.graphemes(true).map(UnicodeWidthStr::width).sum() }
-}
-
-/// Spells out whatever could drive a terminal or reorder what it shows. Line breaks stay, and tabs become spaces.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
-        return Cow::Borrowed(text);
-    }
-    let mut shown = String::with_capacity(text.len());
-    for c in text.replace("\r\n", "\n").chars() {
-        match c {
-            '\t' => shown.push_str("    "),
-            c if !is_unprintable(c) => shown.push(c),
-            c if c.is_ascii() => shown.extend((c as u8).escape_ascii().map(char::from)),
-            c => shown.extend(c.escape_unicode()),
-        }
-    }
-    Cow::Owned(shown)
-}
-
-fn is_unprintable(c: char) -> bool {
-    let reorders = matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    reorders || (c.is_control() && c != '\n')
-}
-
-/// Like [`printable`], with each line break and the space around it folded into one space.
-pub fn one_line(text: &str) -> Cow<'_, str> {
-    let text = printable(text);
-    if !text.contains('\n') {
-        return text;
-    }
-    Cow::Owned(text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" "))
-}
-
-/// [`one_line`], cut to `columns` with an ellipsis. Only the start of a long text is looked at.
-pub fn truncate(text: &str, columns: usize) -> Cow<'_, str> {
-    // More than the longest emoji needs; only a pile of combining marks is cut early.
-    const BYTES_PER_COLUMN: usize = 32;
-
-    if columns == 0 {
-        return Cow::Borrowed("");
-    }
-    let start = &text[..text.floor_char_boundary(columns.saturating_mul(BYTES_PER_COLUMN))];
-    let line = one_line(start);
-    if start.len() == text.len() && width(&line) <= columns {
-        return line;
-    }
-    let mut used = 0;
-    let fitting = line.graphemes(true).take_while(|grapheme| {
-        used += grapheme.width();
-        used < columns
-    });
-    Cow::Owned(fitting.chain(["…"]).collect())
 }
 
 /// A bar of `columns` cells, which is empty only for nothing and full only for everything.

@@ -5,7 +5,8 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Text, printable, width};
+use super::Text;
+use crate::base::{printable, width};
 
 /// At least one printable line: the first within `first` columns, the others within `rest`.
 pub fn wrap(text: &Text, first: usize, rest: usize) -> Vec<Text> {

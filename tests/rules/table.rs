@@ -107,7 +107,8 @@ fn the_sound_repository_has_no_finding() {
 #[test]
 fn no_rule_lacks_a_case() {
     let row = Regex::new(r#"(?m)^    \w+ = "(\w+/[\w-]+)","#).unwrap();
-    let rules = row.captures_iter(include_str!("../../src/rule.rs")).map(|found| found.get(1).unwrap().as_str());
+    let rules =
+        row.captures_iter(include_str!("../../src/finding/rule.rs")).map(|found| found.get(1).unwrap().as_str());
     let tested = cases::ALL.iter().copied().flatten().map(Case::rule);
     assert_eq!(rules.collect::<BTreeSet<_>>(), tested.collect());
 }

@@ -9,9 +9,8 @@ use super::{
     values::{one_of, query, spelled, stage},
 };
 use crate::{
+    base::{Kind, Named},
     edit::Assignment,
-    key::Kind,
-    named::Named,
     record::{decision::Judgement, version::Bump},
     rules::gate::Stage,
 };

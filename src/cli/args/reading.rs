@@ -8,7 +8,10 @@ use super::{
     Printing,
     values::{one_of, query},
 };
-use crate::{key::Kind, named::Named, snapshot::Order};
+use crate::{
+    base::{Kind, Named},
+    snapshot::Order,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum CheckFormat {

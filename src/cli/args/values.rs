@@ -2,7 +2,10 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::{key::Kind, named::Named, rules::gate::Stage};
+use crate::{
+    base::{Kind, Named},
+    rules::gate::Stage,
+};
 
 pub fn spelled<T: Copy + Send + Sync + 'static>(choices: Vec<(&'static str, T)>) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).try_map(move |typed| {

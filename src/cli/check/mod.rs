@@ -17,16 +17,16 @@ use super::{
     progress::Progress,
 };
 use crate::{
-    check::{self, Scope},
+    base::{Error, RelPath, Result, count},
     edit::{Intent, Plan},
-    error::{Error, Result},
     finding::{Finding, Severity},
     git,
-    path::RelPath,
-    project::{Reach, Whereabouts},
+    project::{Location, Reach},
     view::{Text, Tone},
-    words::count,
-    workbench::Workbench,
+    workbench::{
+        Workbench,
+        check::{self, Scope},
+    },
 };
 
 #[derive(Serialize)]
@@ -38,11 +38,11 @@ struct Report<'r> {
 }
 
 pub fn run(start: &Path, args: &Check, console: &mut Console) -> Result<Exit> {
-    let whereabouts = Whereabouts::of(start)?;
-    let scope = scope(&whereabouts, &args.paths)?;
+    let location = Location::of(start)?;
+    let scope = scope(&location, &args.paths)?;
     let only_looks = !args.fix && !args.lean && args.since.is_none();
     let reach = |places: &_| if only_looks && scope.is_in_wiki(places) { Reach::Wiki } else { Reach::All };
-    let workbench = super::kept(Workbench::open_at(whereabouts, reach)?);
+    let workbench = super::leak(Workbench::open_at(location, reach)?);
     if !scope.is_in_wiki(&workbench.snapshot().project().config.places) {
         workbench.require_records()?;
     }
@@ -51,7 +51,7 @@ pub fn run(start: &Path, args: &Check, console: &mut Console) -> Result<Exit> {
         workbench.snapshot().project().needs_git("`--since`")?.revision(revision)?;
     }
     let fix = args.fix.then(|| fix(workbench, &scope, args, console)).transpose()?;
-    let snapshot = super::kept(workbench.snapshot().clone());
+    let snapshot = super::leak(workbench.snapshot().clone());
     snapshot.forget_texts();
     scope.load(snapshot);
 
@@ -108,8 +108,8 @@ fn fix(workbench: &mut Workbench, scope: &Scope, args: &Check, console: &mut Con
     Ok(plan)
 }
 
-fn scope(whereabouts: &Whereabouts, typed: &[String]) -> Result<Scope> {
-    let Whereabouts { start, root } = whereabouts;
+fn scope(location: &Location, typed: &[String]) -> Result<Scope> {
+    let Location { start, root } = location;
     let mut paths = Vec::new();
     for typed in typed {
         let real = start.join(typed).canonicalize().ok();
@@ -118,7 +118,7 @@ fn scope(whereabouts: &Whereabouts, typed: &[String]) -> Result<Scope> {
             continue;
         }
         let named =
-            RelPath::new(&whereabouts.typed(typed)).ok().filter(|path| path.under(root).symlink_metadata().is_ok());
+            RelPath::new(&location.typed(typed)).ok().filter(|path| path.under(root).symlink_metadata().is_ok());
         // A path that ends in `..` has no name of its own to keep.
         let path = named.or_else(|| RelPath::below(root, real.as_ref()?)).ok_or_else(|| match real {
             Some(_) => Error::cannot_run(format!("`{typed}` lies outside {}", root.display()))

@@ -6,11 +6,10 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use rayon::prelude::*;
 
 use crate::{
+    base::{Named, one_line, printable},
     cli::console::Stream,
     finding::{Finding, Severity},
-    named::Named,
     snapshot::Snapshot,
-    view::{one_line, printable},
 };
 
 /// The characters of a line that are shown on either side of the place.

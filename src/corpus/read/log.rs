@@ -7,16 +7,15 @@ use serde::Deserialize;
 
 use super::{Reader, Slot, others};
 use crate::{
+    base::{Key, Kind},
     corpus::{Data, Entry},
     document::bom_len,
-    finding::{Fault, Spot},
-    key::{Key, Kind},
+    finding::{Fault, Rule, Spot},
     project::Role,
     record::{
         decision::{self, Decision, What},
         lookup::{self, Lookup},
     },
-    rule::Rule,
 };
 
 impl Reader<'_> {

@@ -10,13 +10,10 @@ use serde_json::Value;
 
 use super::{Data, Entry, Layout, Search, Source, source::Slot};
 use crate::{
-    digest,
+    base::{Key, Kind, Problem, ProblemKind, RelPath, digest},
     document::{self, Lines, Parsed, Syntax, ValueRef},
-    finding::{Fault, Spot},
+    finding::{Fault, Rule, Spot},
     inspect,
-    key::{Key, Kind},
-    path::RelPath,
-    problem::{Problem, ProblemKind},
     project::{Project, Role},
     record::{
         audit::{self, Audit},
@@ -24,7 +21,6 @@ use crate::{
         card::Card,
         receipt::Receipt,
     },
-    rule::Rule,
     schema::Builtin,
 };
 pub use wiki::{any_bill, normalised, page_key, unreadable_notes};
@@ -133,7 +129,7 @@ impl Reader<'_> {
     /// A file that cannot be read or decoded. `bytes` is what could be read of it.
     fn not_text(&self, bytes: &[u8], problem: Problem) -> Vec<Slot> {
         let text = String::from_utf8_lossy(bytes);
-        // Only its first heading shows Markdown to be an audit; without one, its name must leave no doubt.
+        // Only its first heading shows Markdown to be an audit; without one, its name must leave no ambiguity.
         let is_audit = || match bytes {
             [] => self.path.stem().to_lowercase().starts_with("proof"),
             _ => audit::opens_as_audit(&text.replace(['\0', char::REPLACEMENT_CHARACTER], "").replace('\r', "\n")),

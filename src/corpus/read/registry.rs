@@ -6,14 +6,12 @@ use rayon::prelude::*;
 
 use super::{Reader, Slot, others, slot};
 use crate::{
+    base::{Key, Kind, Pointer, Problem},
     corpus::{Data, Entry, Layout},
-    document::{self, Pointer, Syntax, ValueRef},
-    finding::{Fault, Spot},
+    document::{self, Syntax, ValueRef},
+    finding::{Fault, Rule, Spot},
     inspect,
-    key::{Key, Kind},
-    problem::Problem,
-    record::claim::{Claim, Shelf},
-    rule::Rule,
+    record::claim::{Claim, EvidenceField},
 };
 
 impl Reader<'_> {
@@ -81,7 +79,8 @@ impl Reader<'_> {
             _ => Key::new(Kind::Claims, format!("{}#{}", self.path, index + 1)),
         };
         let claim = Claim::of(&value);
-        let receipts = claim.on(Shelf::Receipts).filter_map(|receipt| Some(Key::at(Kind::Receipts, receipt.path()?)));
+        let receipts =
+            claim.on(EvidenceField::Receipts).filter_map(|receipt| Some(Key::at(Kind::Receipts, receipt.path()?)));
         let audits = claim.references.iter().filter_map(|source| Some(Key::at(Kind::Audits, source.audit()?)));
         let mentions = others(&key, receipts.chain(audits));
         let faults = inspect::claim(self.project, &claim, value);

@@ -11,22 +11,21 @@ use serde_json::Value;
 
 use super::{Reader, Slot, others, slot};
 use crate::{
+    base::{Key, Kind, Problem, ProblemKind},
+    citation::PaperId,
     corpus::{Data, Entry, Layout, Source},
     document::{self, Lines, Syntax, ValueRef},
-    finding::{Fault, Spot},
+    finding::{Fault, Rule, Spot},
     inspect,
-    key::{Key, Kind},
-    problem::{Problem, ProblemKind},
     record::{
         self,
         bill::{
             self, BillBody, BillId,
             classifier::{self, RuleText},
         },
-        paper::{Doubt, PaperId, Sweep, normalise},
+        paper::{Ambiguity, Sweep, normalise},
         summary::{Bill, Paper},
     },
-    rule::Rule,
     schema::Builtin,
 };
 
@@ -46,10 +45,10 @@ pub fn unreadable_notes() -> Key {
 }
 
 /// A paper's fields under the note's names, and what in them is ambiguous.
-pub fn normalised(stored: Value) -> (Value, Vec<Doubt>) {
+pub fn normalised(stored: Value) -> (Value, Vec<Ambiguity>) {
     let mut fields = stored.into();
-    let doubts = normalise(&mut fields);
-    (fields.into(), doubts)
+    let ambiguities = normalise(&mut fields);
+    (fields.into(), ambiguities)
 }
 
 impl Reader<'_> {
@@ -124,12 +123,12 @@ impl Reader<'_> {
         unnamed: impl FnOnce() -> Key,
         data: impl FnOnce(Arc<Paper>, bool) -> Data,
     ) -> Entry {
-        let doubts = normalise(&mut fields);
+        let ambiguities = normalise(&mut fields);
         let id = PaperId::parse(fields["paper_id"].text()).ok();
         let key = id.as_ref().map_or_else(unnamed, Key::from);
         let paper = Paper::of(&fields);
         let mentions = others(&key, paper.rebuttals.iter().map(Key::from));
-        let faults = inspect::paper(self.project, schema, &fields, doubts);
+        let faults = inspect::paper(self.project, schema, &fields, ambiguities);
         Entry { mentions, faults, ..self.entry(key, data(paper.into(), id.is_some())) }
     }
 

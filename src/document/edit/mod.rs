@@ -12,12 +12,13 @@ use serde_json::Value;
 
 use self::patch::Patch;
 use super::{
-    Change, Parsed, Pointer, Syntax,
+    Change, Parsed, Syntax,
     lines::bom_len,
     parse,
     tree::Node,
     write::{Style, Writer, newline_of},
 };
+use crate::base::Pointer;
 
 /// The usual order of the keys of the map at a pointer.
 type Order<'a> = &'a dyn Fn(&Pointer) -> Vec<String>;

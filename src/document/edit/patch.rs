@@ -5,11 +5,14 @@ use std::{collections::HashSet, ops::Range};
 use serde_json::Value;
 
 use super::{Rewrite, align::Alignment};
-use crate::document::{
-    Change, Pointer, Step, Syntax,
-    lines::{begins_line, margin},
-    tree::{Entry, Form, Node},
-    write::{Model, Writer},
+use crate::{
+    base::{Pointer, Step},
+    document::{
+        Change, Syntax,
+        lines::{begins_line, margin},
+        tree::{Entry, Form, Node},
+        write::{Model, Writer},
+    },
 };
 
 pub struct Patch<'a> {

@@ -11,7 +11,7 @@ use std::{
 pub use small::{FolderReader, is_reached_without_links, read_without_links};
 
 use super::limits::{Limit, MAX_FILE_BYTES};
-use crate::problem::{Problem, ProblemKind};
+use crate::base::{Problem, ProblemKind};
 
 /// The bytes of a regular file. Pipes, devices and oversized files are refused unread.
 pub fn read(path: &Path) -> Result<Vec<u8>, Problem> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::read;
-use crate::{path::RelPath, problem::Problem};
+use crate::base::{Problem, RelPath};
 
 /// Reads files that come folder by folder, so that the system need not walk each one's whole path.
 pub struct FolderReader<'r> {

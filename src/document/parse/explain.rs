@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::{
+    base::{Problem, ProblemKind},
     document::limits::Limit,
-    problem::{Problem, ProblemKind},
 };
 
 const QUOTE_OR_INDENT: &str =

@@ -9,8 +9,8 @@ use granit_parser::{ErrorKind, Event, Parser};
 
 use super::explain;
 use crate::{
+    base::{Problem, ProblemKind},
     document::limits::{Limit, MAX_ALIASED_BYTES, MAX_ALIASED_VALUES, MAX_DEPTH, MAX_VALUES},
-    problem::{Problem, ProblemKind},
 };
 
 /// Without anchors, a text this short can do no harm.

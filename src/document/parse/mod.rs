@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use self::build::Builder;
 use super::{Syntax, ValueRef, lines::bom_len, tree::Node};
-use crate::problem::{Problem, ProblemKind};
+use crate::base::{Problem, ProblemKind};
 
 /// A document's value, and the keys that it gives twice. Of those the last value is kept.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,8 +1,11 @@
 use serde_json::{Value, json};
 
-use crate::document::{
-    Change::{self, Push, Remove, Set},
-    Pointer, Syntax, edit, parse, split_list, write_new,
+use crate::{
+    base::Pointer,
+    document::{
+        Change::{self, Push, Remove, Set},
+        Syntax, edit, parse, split_list, write_new,
+    },
 };
 
 fn at(path: &str) -> Pointer {

@@ -4,7 +4,10 @@ use proptest::{prelude::*, sample::Index};
 use serde_json::Value;
 
 use super::generate::{Document, any_document, check, children, document, key, mutated, text, value};
-use crate::document::{Aim, Change, Lines, Outline, Pointer, Syntax, edit, frontmatter, parse, split_list, write_new};
+use crate::{
+    base::Pointer,
+    document::{Aim, Change, Lines, Outline, Syntax, edit, frontmatter, parse, split_list, write_new},
+};
 
 fn no_order(_: &Pointer) -> Vec<String> {
     Vec::new()

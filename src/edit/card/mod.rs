@@ -12,15 +12,12 @@ pub use principle::promote as to_principle;
 use super::{
     Draft, Need,
     form::Form,
-    gates::{self, Terms},
+    promote::{self, EditOptions},
 };
 use crate::{
+    base::{Error, Key, Kind, Named, Pointer, RelPath, Result},
     corpus::Entry,
-    document::{self, Change, Pointer, Syntax},
-    error::{Error, Result},
-    key::{Key, Kind},
-    named::Named,
-    path::RelPath,
+    document::{self, Change, Syntax},
     record::{
         card::{CardKind, Tier, same_name},
         items, text,
@@ -30,20 +27,26 @@ use crate::{
 };
 
 /// Writes the form over the card in `entry`, with the version and the credit that follow from it.
-pub fn store(draft: &mut Draft, entry: &Arc<Entry>, form: &mut Form, bump: Option<Bump>, terms: Terms) -> Result<()> {
+pub fn store(
+    draft: &mut Draft,
+    entry: &Arc<Entry>,
+    form: &mut Form,
+    bump: Option<Bump>,
+    options: EditOptions,
+) -> Result<()> {
     let key = match text(form.fields(), "id") {
         "" => entry.key.clone(),
         id => Key::new(Kind::Cards, id),
     };
     draft.renamed.extend((key != entry.key).then(|| (entry.key.clone(), key.clone())));
     version::follow(draft, entry, form, bump)?;
-    if gates::stage_of(Kind::Cards, form.fields()) > gates::stage_of(Kind::Cards, &form.original)
-        || terms.again.is_some()
+    if promote::stage_of(Kind::Cards, form.fields()) > promote::stage_of(Kind::Cards, &form.original)
+        || options.again.is_some()
     {
         credit(draft, form)?;
     }
     *draft.file(&entry.path)? = Some(form.patch(&draft.base.corpus().stored(entry))?);
-    gates::follow(draft, &key, &form.original, form.fields(), &terms)
+    promote::follow(draft, &key, &form.original, form.fields(), &options)
 }
 
 pub fn set_tier(form: &mut Form, tier: Tier) -> Result<()> {
@@ -70,12 +73,12 @@ pub fn add(draft: &mut Draft, key: &Key, form: &mut Form) -> Result<()> {
         let author = json!([{ "name": draft.reviewer().name, "role": "author" }]);
         form.set(Pointer::from("metadata").key("authors"), author)?;
     }
-    if gates::stage_of(Kind::Cards, form.fields()) > Some(Stage::Tier(Tier::None)) {
+    if promote::stage_of(Kind::Cards, form.fields()) > Some(Stage::Tier(Tier::None)) {
         credit(draft, form)?;
     }
     let path = place(draft, form)?;
     *draft.file(&path)? = Some(document::write_new(&form.ordered(), Syntax::Json));
-    gates::follow(draft, key, &Value::Null, form.fields(), &Terms::default())
+    promote::follow(draft, key, &Value::Null, form.fields(), &EditOptions::default())
 }
 
 /// The free path at which the form's card belongs. A domain typed as a folder is spelled with hyphens in the card.

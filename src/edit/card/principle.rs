@@ -4,21 +4,20 @@ use serde_json::Value;
 
 use super::place;
 use crate::{
-    document::{Change, Pointer},
+    base::{Error, Key, Kind, Pointer, Result, one_line, truncate},
+    document::Change,
     edit::{
-        Assignment, Draft, Verb,
+        Assignment, Draft,
         form::Form,
-        gates::{self, Terms},
         lacking,
+        promote::{self, EditOptions},
     },
-    error::{Error, Result},
-    key::{Key, Kind},
+    history::Verb,
     record::{card::CardKind, items, plain, text},
     rules::{
         Record,
         gate::{Gate, Stage},
     },
-    view::{one_line, truncate},
 };
 
 const PRINCIPLE: Stage = Stage::Kind(CardKind::Principle);
@@ -38,7 +37,7 @@ pub fn promote(draft: &mut Draft, record: &Record, assignments: &[Assignment]) -
     let mut checks = Gate { record: key.clone(), to: PRINCIPLE, checks: Vec::new() };
     checks.hypothesis(record, &hypothesis);
     if !checks.is_open() {
-        return gates::pass(draft, checks, "hypothesis", &Terms::default());
+        return promote::pass(draft, checks, "hypothesis", &EditOptions::default());
     }
 
     let mut form = Form::new(base.project(), Kind::Cards, hypothesis.clone());
@@ -62,8 +61,8 @@ pub fn promote(draft: &mut Draft, record: &Record, assignments: &[Assignment]) -
     *draft.file(&new)? = Some(form.patch(&base.corpus().stored(&record.home))?);
     *draft.file(old)? = None;
     draft.notes.insert(0, format!("the card moves to {new}, at version 1.0.0"));
-    checks.checks.extend(gates::gate(draft, key, PRINCIPLE, &Terms::default())?.checks);
-    gates::pass(draft, checks, "hypothesis", &Terms::default())?;
+    checks.checks.extend(promote::gate(draft, key, PRINCIPLE, &EditOptions::default())?.checks);
+    promote::pass(draft, checks, "hypothesis", &EditOptions::default())?;
     super::version::flag_tier(draft, &record.home, "1.0.0", "it became a principle")
 }
 

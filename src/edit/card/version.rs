@@ -3,12 +3,11 @@
 use serde_json::Value;
 
 use crate::{
+    base::{Named, Result},
     corpus::Entry,
     document::{self, Syntax},
     edit::{Draft, form::Form},
-    error::Result,
     history,
-    named::Named,
     project::Project,
     record::{
         decision::What,

@@ -9,18 +9,17 @@ use super::{
     seen, skip_or_refuse, sweeps, take, with_dossier,
 };
 use crate::{
+    base::{Error, Key, Result},
+    citation::{Answer, Likeness, PaperId},
     edit::{
-        Draft, Verb,
+        Draft,
         logged::{keep_lookup, require_reason},
         subject,
     },
-    error::{Error, Result},
-    external::citation::{Answer, Likeness},
-    key::Key,
+    history::Verb,
     record::{
         decision::{Ruling, Triaged, What},
         lookup::Citation,
-        paper::PaperId,
         summary::PaperState,
     },
     rules::dossier::{Base, comparison},
@@ -121,9 +120,9 @@ pub fn correct_id(draft: &mut Draft, key: &Key, typed: &str) -> Result<Key> {
         draft.edit.evidence.extend(sweeps(dossier));
         let mut corrections = dossier.corrections.clone();
         match dossier.base {
-            Base::Sighting(_) | Base::Kept(..) if other.is_some() => corrections.clear(),
+            Base::Sighting(_) | Base::Archived(..) if other.is_some() => corrections.clear(),
             Base::Sighting(_) => {}
-            Base::Kept(kept, _) => {
+            Base::Archived(kept, _) => {
                 let details = Triaged {
                     kept: Some(Box::new(kept.clone())),
                     row: dossier.decisions.iter().rev().find_map(|it| it.what.row().cloned()),

@@ -6,17 +6,16 @@ use serde_json::Value;
 
 use super::ruling::{Case, Obstacle};
 use crate::{
+    base::Error,
+    citation::{Answer, Likeness, RegistryId},
     edit::Need,
-    error::Error,
-    external::citation::{Answer, Likeness, RegistryId},
-    finding::{Fault, Severity},
+    finding::{Fault, Rule, Severity},
     inspect,
     record::{
         lookup::Citation,
-        paper::Doubt,
+        paper::Ambiguity,
         summary::{Paper, PaperState},
     },
-    rule::Rule,
     rules::{
         dossier::{Base, comparison},
         paper::unfiled_flags,
@@ -26,7 +25,12 @@ use crate::{
 
 impl Case<'_> {
     /// A paper is filed only without errors. Otherwise only the fields that are being changed must be right.
-    pub(super) fn require_sound(&self, fields: &Value, doubts: Vec<Doubt>, is_filed: bool) -> Result<(), Obstacle> {
+    pub(super) fn require_sound(
+        &self,
+        fields: &Value,
+        ambiguities: Vec<Ambiguity>,
+        is_filed: bool,
+    ) -> Result<(), Obstacle> {
         let project = self.snapshot.project();
         let is_filing = is_filed && self.dossier.state != PaperState::Filed;
         let mut fields = fields.clone();
@@ -35,7 +39,7 @@ impl Case<'_> {
             project,
             if is_filed { Builtin::PaperNote } else { Builtin::SweepEntry },
             &(&fields).into(),
-            doubts,
+            ambiguities,
         );
         let is_changed = |field: &str| self.corrections.contains_key(field);
         faults.retain(|fault| {

@@ -13,15 +13,14 @@ pub use note::set_body;
 pub use rows::fix;
 use ruling::{Obstacle, Step};
 
-use super::{Assignment, Draft, Need, Triage, Verb, describe_assignments, logged::require_reason, subject};
+use super::{Assignment, Draft, Need, Triage, describe_assignments, logged::require_reason, subject};
 use crate::{
-    error::{Error, Result},
-    key::Key,
+    base::{Error, Key, Result, count},
+    finding::Rule,
+    history::Verb,
     record::decision::{Ruling, SightingId, What},
-    rule::Rule,
     rules::{dossier::Dossier, paper},
     snapshot::Snapshot,
-    words::count,
 };
 
 pub fn set(draft: &mut Draft, key: &Key, assignments: &[Assignment]) -> Result<()> {
@@ -164,6 +163,6 @@ fn seen(dossier: &Dossier) -> Vec<SightingId> {
 }
 
 /// The sweeps behind a decision.
-fn sweeps(dossier: &Dossier) -> Vec<crate::path::RelPath> {
+fn sweeps(dossier: &Dossier) -> Vec<crate::base::RelPath> {
     dossier.sightings.iter().map(|sighting| sighting.entry.path.clone()).collect()
 }

@@ -4,25 +4,23 @@ use serde_json::Value;
 
 use super::with_dossier;
 use crate::{
+    base::{Error, Key, RelPath, Result, digest, quoted},
+    citation::PaperId,
     corpus::normalised,
-    digest,
     document::{self, Change, Syntax},
     edit::{
-        Draft, Verb,
+        Draft,
         form::{self, in_order},
     },
-    error::{Error, Result},
+    history::Verb,
     inspect::{NOTE_VERSION, is_later_note},
-    key::Key,
-    path::RelPath,
     project::Role,
     record::{
-        paper::{NOTE_ORDER, PaperId, note_place, stored_name},
+        paper::{NOTE_ORDER, note_place, stored_name},
         text,
     },
     rules::dossier::{Base, Dossier, frontmatter_of},
     snapshot::Snapshot,
-    words::quoted,
 };
 
 pub struct Note {
@@ -39,7 +37,7 @@ impl Note {
         let place = place(snapshot, &id, fields);
         let (old_path, old_text) = match base {
             Base::Sighting(_) => return Ok(Self { text: new_text(fields), path: place, id }),
-            Base::Kept(kept, _) => (&kept.path, kept.note.clone()),
+            Base::Archived(kept, _) => (&kept.path, kept.note.clone()),
             Base::Note(entry) => (&entry.path, snapshot.corpus().stored(entry).text().to_owned()),
         };
         let stored = frontmatter_of(&old_text);

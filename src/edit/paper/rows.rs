@@ -5,26 +5,24 @@ use std::collections::{BTreeMap, HashMap};
 use serde_json::Value;
 
 use crate::{
-    edit::{Draft, Verb},
-    error::Result,
-    key::{Key, Kind},
-    path::RelPath,
+    base::{Key, Kind, RelPath, Result, truncate},
+    citation::PaperId,
+    edit::Draft,
+    finding::Rule,
+    history::Verb,
     project::Role,
     record::{
         bill::{self, BillBody, BillId, NewRow, Row, Table},
         decision::What,
         items,
-        paper::PaperId,
         summary::Paper,
         text,
     },
-    rule::Rule,
     rules::{
         Record,
         paper::{WantedRow, missing_rows, stray_rows, wanted_rows},
     },
     snapshot::Snapshot,
-    view::truncate,
 };
 
 const LONGEST_CELL: usize = 300;
@@ -115,7 +113,7 @@ impl<'s> Tables<'s> {
             if let Some(cell) = cell.as_ref().filter(|_| had_row && new.is_some_and(|new| new.table().is_none())) {
                 draft
                     .notes
-                    .push(format!("{} has no row under this verdict; \"{cell}\" comes back with the row", key.id));
+                    .push(format!("{} has no row under this new_findings; \"{cell}\" comes back with the row", key.id));
             }
             for row in old.into_iter().flat_map(wanted_rows) {
                 self.remove_if_stray(

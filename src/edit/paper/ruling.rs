@@ -4,23 +4,19 @@ use serde_json::{Map, Value};
 
 use super::{note::Note, seen, sweeps};
 use crate::{
+    base::{Error, Key, Kind, RelPath, nearest, quoted},
+    citation::same_title,
     corpus::normalised,
     edit::{Assignment, Need, Triage, form::Form},
-    error::Error,
-    external::citation::same_title,
-    key::{Key, Kind},
-    path::RelPath,
+    finding::Rule,
     record::{
-        decision::{Kept, Ruling, Triaged, What},
+        decision::{ArchivedNote, Ruling, Triaged, What},
         items,
-        paper::Doubt,
+        paper::Ambiguity,
         summary::{Paper, PaperState},
     },
-    rule::Rule,
     rules::dossier::{Base, Dossier, Sighting, likeliest},
-    settings::nearest,
     snapshot::Snapshot,
-    words::quoted,
 };
 
 /// The fields that say what is made of a paper. A change to one of them is a decision, even on a filed paper.
@@ -98,7 +94,7 @@ impl<'a> Case<'a> {
         match self.base {
             Base::Sighting(_) => (self.base, self.chosen) = (Base::Sighting(chosen.entry), Some(chosen)),
             // A note may have been worked on, so it stays, and takes the sweep's word on each field.
-            Base::Note(_) | Base::Kept(..) => {
+            Base::Note(_) | Base::Archived(..) => {
                 self.corrections.extend(READING.map(|name| (name.to_owned(), Value::Null)));
                 self.corrections
                     .extend(said.into_iter().filter(|(name, _)| !matches!(name.as_str(), "paper_id" | "notes")));
@@ -142,7 +138,7 @@ impl<'a> Case<'a> {
         Ok(())
     }
 
-    fn fields(&self) -> (Value, Vec<Doubt>) {
+    fn fields(&self) -> (Value, Vec<Ambiguity>) {
         self.dossier.fields_with(self.base, &self.corrections)
     }
 
@@ -155,8 +151,8 @@ impl<'a> Case<'a> {
         } else if is_filed {
             self.settle_sightings(&mut notes)?;
         }
-        let (mut fields, doubts) = self.fields();
-        self.require_sound(&fields, doubts, is_filed)?;
+        let (mut fields, ambiguities) = self.fields();
+        self.require_sound(&fields, ambiguities, is_filed)?;
         let paper = Paper::of(&(&fields).into());
         if is_filed {
             notes.splice(0..0, self.require_citation(&paper, &fields)?);
@@ -172,7 +168,7 @@ impl<'a> Case<'a> {
         let home = was_filed.then(|| self.dossier.home().path.clone());
         let (file, kept) = match (note, &home) {
             (Some(note), Some(path)) if !is_filed => {
-                (None, Some(Box::new(Kept { path: path.clone(), note: note.text })))
+                (None, Some(Box::new(ArchivedNote { path: path.clone(), note: note.text })))
             }
             (note, _) => (note.filter(|_| !was_filed || !self.corrections.is_empty()), None),
         };
@@ -195,7 +191,8 @@ impl<'a> Case<'a> {
             });
         }
         if let Some(ruling) = ruling.filter(|ruling| file.is_some() || self.is_news(*ruling, reason)) {
-            let known = self.dossier.rulings.iter().map(|(decision, ..)| *decision).chain(self.dossier.unheard());
+            let known =
+                self.dossier.rulings.iter().map(|(decision, ..)| *decision).chain(self.dossier.unseen_corrections());
             let after = known.map(|decision| decision.id.clone()).collect();
             let filed_as = is_filed.then(|| paper.reading());
             decisions.push(What::ruled(ruling, Triaged { filed_as, after, seen: seen(self.dossier), kept, row: None }));

@@ -1,14 +1,9 @@
-//! Lean: reading its sources without it, and asking it whether a proof holds.
+//! Asking Lean whether a proof holds.
 
-mod lexer;
 mod process;
 mod prove;
-mod scan;
 #[cfg(test)]
 mod tests;
 mod toolchain;
 
-pub use self::{
-    prove::{Job, Outcome, prove},
-    scan::{Gap, GapKind, Scan, Theorem, scan},
-};
+pub use prove::{Job, Outcome, prove};

@@ -15,13 +15,13 @@ use std::{
 use serde::Deserialize;
 
 use super::{
-    GapKind, Scan,
     process::{Budget, Finished, Unfinished},
-    scan,
-    scan::unquoted,
     toolchain::Toolchain,
 };
-use crate::path::RelPath;
+use crate::{
+    base::RelPath,
+    record::lean::{GapKind, Scan, scan, unquoted},
+};
 
 const PROBE: &str = include_str!("probe.lean");
 /// The module under which the compiled file is loaded.

@@ -7,7 +7,11 @@ use serde::{Deserialize, Serialize};
 use similar::{DiffTag, TextDiff};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{diff::shared_lines, document, path::RelPath, project::Role};
+use crate::{
+    base::{RelPath, shared_lines},
+    document,
+    project::Role,
+};
 
 /// How a patch is found again in a file that someone else has changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

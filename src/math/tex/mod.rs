@@ -26,7 +26,7 @@ const STACK_PER_COMMAND: usize = 128 << 10;
 pub fn to_unicode(tex: &str) -> String {
     let converted = source::is_convertible(tex).then(|| {
         let convert = |foreign| parse(&source::prepare(tex, foreign), render::formula).ok().flatten();
-        convert(Foreign::Kept).or_else(|| convert(Foreign::Quoted))
+        convert(Foreign::ArchivedNote).or_else(|| convert(Foreign::Quoted))
     });
     converted.flatten().filter(|text| !text.is_empty()).unwrap_or_else(|| tex.to_owned())
 }
@@ -37,7 +37,7 @@ pub fn tex_problem(tex: &str) -> Option<String> {
     if !source::is_convertible(tex) {
         return None;
     }
-    fault(Foreign::Kept)?;
+    fault(Foreign::ArchivedNote)?;
     match source::misspelt_command(tex) {
         Some(name) => Some(format!("`\\{name}` is not a known TeX command")),
         None => fault(Foreign::Quoted).map(|fault| in_plain_words(&fault)),

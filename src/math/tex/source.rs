@@ -17,7 +17,7 @@ const DEFINING: &[&str] =
 /// What to do with a command that the parser does not know. Finding them is slow, so it is the second attempt.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Foreign {
-    Kept,
+    ArchivedNote,
     /// Wrapped in `\text`, with its arguments.
     Quoted,
 }

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::link::links_in_line;
-use super::outline::{Outline, Part};
-use super::{Link, Table, conflict};
-use crate::record::paper::PaperId;
+use super::{
+    Link, Table, conflict,
+    link::links_in_line,
+    outline::{Outline, Part},
+};
+use crate::citation::PaperId;
 
 const CADENCES: [&str; 6] = ["daily", "weekly", "monthly", "quarterly", "yearly", "triggered"];
 

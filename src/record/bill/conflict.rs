@@ -1,14 +1,17 @@
 //! Conflict markers, and settling those that hold only a table's rows.
 
-use std::collections::hash_map::Entry as Slot;
-use std::collections::{HashMap, HashSet};
-use std::ops::Range;
+use std::{
+    collections::{HashMap, HashSet, hash_map::Entry as Slot},
+    ops::Range,
+};
 
-use super::edit::{rewrite, splice};
-use super::grid::{Columns, Entry, Grid, Rank, Version, interleave, is_placeholder};
-use super::lines::{Line, Marker, lines};
-use super::outline::Outline;
-use super::{Conflict, cell};
+use super::{
+    Conflict, cell,
+    edit::{rewrite, splice},
+    grid::{Columns, Entry, Grid, Rank, Version, interleave, is_placeholder},
+    lines::{Line, Marker, lines},
+    outline::Outline,
+};
 use crate::document::newline_of;
 
 /// Keeps both sides' rows of every conflict that lies within a table. `None` if there is no such conflict.

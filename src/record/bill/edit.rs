@@ -1,15 +1,15 @@
 //! Changing a bill's tables, and no other byte of its file.
 
-use std::collections::HashSet;
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
-use super::grid::{Columns, Entry, Grid, Rank, interleave, is_placeholder};
-use super::lines::lines;
-use super::link::link_to;
-use super::outline::{Outline, Part};
-use super::{BillId, Table, cell};
-use crate::document::newline_of;
-use crate::record::paper::PaperId;
+use super::{
+    BillId, Table, cell,
+    grid::{Columns, Entry, Grid, Rank, interleave, is_placeholder},
+    lines::lines,
+    link::link_to,
+    outline::{Outline, Part},
+};
+use crate::{citation::PaperId, document::newline_of};
 
 /// A row to add. Its date is plain text, and its note is Markdown: a cell as it stood, or text after `escape`.
 #[derive(Debug, Clone, PartialEq, Eq)]

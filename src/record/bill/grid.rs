@@ -1,12 +1,13 @@
 //! A Markdown table of papers: what its columns are, and where a row belongs in it.
 
-use std::borrow::Cow;
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
-use super::lines::{Line, Marker};
-use super::link::links_in_line;
-use super::{Row, Table, cell};
-use crate::record::paper::{PaperId, read_date};
+use super::{
+    Row, Table, cell,
+    lines::{Line, Marker},
+    link::links_in_line,
+};
+use crate::{citation::PaperId, record::paper::read_date};
 
 /// Which cell holds what, going by the header.
 #[derive(Debug, Clone, Copy)]

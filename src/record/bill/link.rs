@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use memchr::memmem;
 
 use super::lines::{Line, visible};
-use crate::{percent, record::paper::PaperId};
+use crate::{base::percent, citation::PaperId};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Link {

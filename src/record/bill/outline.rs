@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use super::grid::{Columns, Grid};
-use super::lines::{Line, Marker, body_start, visible};
-use super::{Table, cell};
+use super::{
+    Table, cell,
+    grid::{Columns, Grid},
+    lines::{Line, Marker, body_start, visible},
+};
 
 /// The sections that the format has, in its order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,9 +1,13 @@
 use proptest::prelude::*;
 
-use super::Table::{Rebuttals, Triggers};
-use super::*;
-use crate::record::paper::PaperId;
-use crate::record::paper::mutation::{mutated, seeded};
+use super::{
+    Table::{Rebuttals, Triggers},
+    *,
+};
+use crate::{
+    base::testing::{mutated, seeded},
+    citation::PaperId,
+};
 
 const HEAD: &str = "## Triggers\n\n| Paper | Date | Notes |\n| --- | --- | --- |\n";
 

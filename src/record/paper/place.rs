@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{PaperId, read_date};
-use crate::digest;
+use super::read_date;
+use crate::{base::digest, citation::PaperId};
 
 /// File systems allow 255 bytes; this leaves room for a hash, an extension and a temporary suffix.
 const LONGEST_STEM: usize = 160;

@@ -10,12 +10,9 @@ use serde_json::Value;
 
 use super::{Change, Event};
 use crate::{
+    base::{Key, Kind, RelPath, Result, digest},
     corpus::{Corpus, Data, Stored},
-    digest,
-    error::Result,
     git::{Git, LogEntry, Revision},
-    key::{Key, Kind},
-    path::RelPath,
     project::Role,
     record::decision::Decision,
     snapshot::Snapshot,

@@ -6,11 +6,9 @@ use jiff::Timestamp;
 
 use super::{Change, Event};
 use crate::{
-    key::Key,
-    path::RelPath,
+    base::{Key, RelPath, count, quoted},
     record::decision::{self, Decision, What},
     snapshot::Snapshot,
-    words::{count, quoted},
 };
 
 /// The record's keys, the present one first, and the decisions under them, oldest first.
@@ -50,7 +48,7 @@ fn renamings(snapshot: &Snapshot) -> Vec<(Key, Key, Timestamp)> {
         What::Rename { to } | What::Move { to, .. } => Some((decision.record.clone(), to.clone(), decision.when)),
         _ => None,
     };
-    decision::standing(relevant).into_iter().filter_map(renaming).collect()
+    decision::in_force(relevant).into_iter().filter_map(renaming).collect()
 }
 
 impl Event {

@@ -9,7 +9,10 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::{error::Result, key::Key, snapshot::Snapshot};
+use crate::{
+    base::{Key, Result},
+    snapshot::Snapshot,
+};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Event {

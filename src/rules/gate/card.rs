@@ -1,17 +1,17 @@
 //! What a tier demands of a card, and what a hypothesis must show to become a principle.
 
-use super::{Gate, Offer, Outcome};
+use super::{Gate, GateInput, Outcome};
 use crate::{
-    config::Criterion,
+    base::count,
+    finding::Rule,
     math::{DimensionOutcome, dimension_checks},
+    project::config::Criterion,
     record::card::{Card, CardKind, Tier, checklist, is_maker},
-    rule::Rule,
     rules::{Probe, Record, card},
-    words::count,
 };
 
 impl Gate {
-    pub(super) fn tier(&mut self, probe: &Probe, record: &Record, card: &Card, tier: Tier, offer: &Offer) {
+    pub(super) fn tier(&mut self, probe: &Probe, record: &Record, card: &Card, tier: Tier, input: &GateInput) {
         let policy = &probe.config().cards;
         let fields = probe.corpus().fields(&record.home);
         for &criterion in policy.criteria(tier) {
@@ -27,7 +27,7 @@ impl Gate {
                     unless_met("add `validationEnvelopes`, or a limit that says \"no validation envelope\" and why"),
                 ),
                 Criterion::IndependentReviewer => {
-                    let name = offer.reviewer;
+                    let name = input.reviewer;
                     let own = format!(
                         "{name} is its author or curator; a sole curator can set `cards.sole_curator = true` in referee.toml"
                     );
@@ -42,7 +42,7 @@ impl Gate {
                 }
                 Criterion::Ticked => {
                     let (label, items) = ("each convention and limit ticked", checklist(&fields));
-                    match offer.ticked {
+                    match input.ticked {
                         _ if items.is_empty() => {}
                         None => self.add(Outcome::Later, label, count(items.len(), "item")),
                         Some(false) => {

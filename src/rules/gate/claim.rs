@@ -1,27 +1,25 @@
 //! What each status demands of a claim.
 
-use super::{Gate, LeanOutcome, Offer, Outcome, unless_any};
+use super::{Gate, GateInput, LeanOutcome, Outcome, unless_any};
 use crate::{
-    external::citation::{Answer, mentions},
-    finding::Fault,
-    path::RelPath,
+    base::{RelPath, quoted},
+    citation::{Answer, mentions},
+    finding::{Fault, Rule},
     record::{
         audit::Verdict,
-        claim::{Claim, Shelf, Status},
+        claim::{Claim, EvidenceField, Status},
         lookup,
     },
-    rule::Rule,
     rules::{Probe, Record, audit, claim, lean},
-    words::quoted,
 };
 
 impl Gate {
-    pub(super) fn claim(&mut self, probe: &Probe, record: &Record, claim: &Claim, status: Status, offer: &Offer) {
+    pub(super) fn claim(&mut self, probe: &Probe, record: &Record, claim: &Claim, status: Status, input: &GateInput) {
         match status {
             Status::Conjecture => return,
             Status::VerifiedByAi => self.receipts(probe, record, claim),
-            Status::FormallyProven => self.proof(probe, claim, offer.proof),
-            Status::Published => self.publication(probe, claim, offer.publication),
+            Status::FormallyProven => self.proof(probe, claim, input.proof),
+            Status::Published => self.publication(probe, claim, input.publication),
         }
         let audits = audit::attached(probe, claim);
         let obstacle = |audit: &audit::Attached| Some(format!("{} is {}", audit.reference.text, audit.obstacle()?));
@@ -62,7 +60,7 @@ impl Gate {
         let primary = reviews
             .iter()
             .find_map(|review| Some((review, review.entry.receipt().filter(|receipt| receipt.is_primary())?)));
-        let has_receipt = match (primary, claim.on(Shelf::Receipts).next()) {
+        let has_receipt = match (primary, claim.on(EvidenceField::Receipts).next()) {
             (Some((review, receipt)), _) => Ok(format!("{}, {}", review.entry.path.file_name(), receipt.model)),
             (None, None) => {
                 Err("`verified-by-ai` needs at least one receipt; attach one with `a` or `--receipt PATH`".into())

@@ -9,15 +9,13 @@ use serde::Serialize;
 
 use super::{Probe, Record, State};
 use crate::{
+    base::{Key, Kind, Named, named_enum},
     external::lean::Outcome as LeanOutcome,
-    finding::Fault,
-    key::{Key, Kind},
-    named::{Named, named_enum},
+    finding::{Fault, Rule},
     record::{
         card::{CardKind, Tier},
         claim::Status,
     },
-    rule::Rule,
 };
 
 /// Somewhere that a record can be promoted to.
@@ -96,7 +94,7 @@ pub struct Gate {
 
 /// What the reviewer brings to a gate.
 #[derive(Default)]
-pub struct Offer<'a> {
+pub struct GateInput<'a> {
     pub reviewer: &'a str,
     /// `None` while the gate is only being shown.
     pub ticked: Option<bool>,
@@ -105,11 +103,11 @@ pub struct Offer<'a> {
 }
 
 impl Gate {
-    pub fn of(probe: &Probe, record: &Record, to: Stage, offer: &Offer) -> Self {
+    pub fn of(probe: &Probe, record: &Record, to: Stage, input: &GateInput) -> Self {
         let mut gate = Self { record: record.key.clone(), to, checks: Vec::new() };
         match (to, record.home.claim(), record.home.card()) {
-            (Stage::Status(status), Some(claim), _) => gate.claim(probe, record, claim, status, offer),
-            (Stage::Tier(tier), _, Some(card)) => gate.tier(probe, record, card, tier, offer),
+            (Stage::Status(status), Some(claim), _) => gate.claim(probe, record, claim, status, input),
+            (Stage::Tier(tier), _, Some(card)) => gate.tier(probe, record, card, tier, input),
             _ => gate.no_errors(record.errors()),
         }
         gate

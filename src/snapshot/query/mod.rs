@@ -14,11 +14,7 @@ use rayon::prelude::*;
 use term::Term;
 
 use super::Snapshot;
-use crate::{
-    key::Kind,
-    record::paper::{NOTE_ORDER, PaperId},
-    rules::Record,
-};
+use crate::{base::Kind, citation::PaperId, record::paper::NOTE_ORDER, rules::Record};
 
 /// Only this much of a title is searched, so a huge one costs no more than a long one.
 const SEARCHED_BYTES: usize = 400;

@@ -2,7 +2,7 @@
 
 use super::clipped;
 use crate::{
-    named::named_enum,
+    base::named_enum,
     record::{bill::BillId, summary::PaperState},
     rules::Record,
     snapshot::Snapshot,
@@ -25,18 +25,18 @@ named_enum! {
 pub fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillId]) -> (i64, Option<String>) {
     let paper = record.paper();
     let confidence = paper
-        .and_then(|standing| standing.paper.confidence)
+        .and_then(|facts| facts.paper.confidence)
         .map_or(0, |confidence| (confidence.clamp(0.0, 1.0) * 1e4) as i64);
     match (order, paper) {
-        (Order::Urgency, Some(standing)) => {
-            let is_starred = standing.paper.bill.is_some_and(|bill| starred.contains(&bill));
-            let queue = match standing.state {
+        (Order::Urgency, Some(facts)) => {
+            let is_starred = facts.paper.bill.is_some_and(|bill| starred.contains(&bill));
+            let queue = match facts.state {
                 PaperState::Pending => 0,
                 PaperState::Deferred => 1,
                 PaperState::Filed => 2,
                 PaperState::Rejected | PaperState::Quarantined => 3,
             };
-            let ranks = [queue, i64::from(!is_starred), i64::from(!standing.disagreement), confidence];
+            let ranks = [queue, i64::from(!is_starred), i64::from(!facts.disagreement), confidence];
             (ranks.into_iter().fold(0, |total, rank| total << 14 | rank), None)
         }
         (Order::Urgency, None) => {
@@ -46,7 +46,7 @@ pub fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillI
         (Order::Title, _) => (0, Some(clipped(&record.title).to_lowercase())),
         (Order::State, _) => (0, Some(snapshot.state(record).to_owned())),
         (Order::Confidence, _) => (-confidence, None),
-        (Order::Date, _) => (0, paper.and_then(|standing| standing.paper.date.as_deref()).map(String::from)),
+        (Order::Date, _) => (0, paper.and_then(|facts| facts.paper.date.as_deref()).map(String::from)),
         (Order::Domain, _) => (0, Some(record.home.path.folder().to_owned())),
     }
 }

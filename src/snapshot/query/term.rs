@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use super::facets::{Field, shortened};
 use crate::{
+    base::{Kind, Named},
+    citation::PaperId,
     finding::Severity,
-    key::Kind,
-    named::Named,
-    record::{bill::BillId, paper::PaperId},
+    record::bill::BillId,
     rules::Record,
     snapshot::Snapshot,
 };
@@ -55,7 +55,7 @@ impl Term {
         let paper = record.paper();
         let optional = |value: Option<&str>| self.matches(value.unwrap_or("null"));
         let contains = |text: &str| text.to_lowercase().contains(&self.value.to_lowercase());
-        match (self.field.as_str(), paper.map(|standing| &standing.paper)) {
+        match (self.field.as_str(), paper.map(|facts| &facts.paper)) {
             ("state", _) => self.matches(snapshot.state(record)),
             ("tier", _) if record.key.kind == Kind::Cards => self.matches(snapshot.state(record)),
             ("id", _) => {
@@ -67,10 +67,10 @@ impl Term {
             ("rule", _) => record.flags.iter().any(|flag| flag.fault.rule.as_str().starts_with(&self.value)),
             ("has", _) => self.is_had_by(snapshot, record),
             ("starred", _) => {
-                let bill = paper.map_or(record.home.bill().map(|bill| bill.id), |standing| standing.paper.bill);
+                let bill = paper.map_or(record.home.bill().map(|bill| bill.id), |facts| facts.paper.bill);
                 self.matches(if bill.is_some_and(|bill| starred.contains(&bill)) { "true" } else { "false" })
             }
-            ("citation", Some(_)) => paper.is_some_and(|standing| self.matches(standing.citation.as_str())),
+            ("citation", Some(_)) => paper.is_some_and(|facts| self.matches(facts.citation.as_str())),
             ("sweep", Some(_)) => {
                 snapshot.dossier(&record.key, |dossier| {
                     dossier.sightings.iter().any(|seen| contains(seen.entry.path.as_str()))
@@ -98,7 +98,7 @@ impl Term {
             "warnings" | "warning" => record.count(Severity::Warning) > 0,
             "findings" => !record.flags.is_empty(),
             "disagreement" | "disagreements" => record.paper().is_some_and(|paper| paper.disagreement),
-            "rebuttals" => record.paper().is_some_and(|standing| !standing.paper.rebuttals.is_empty()),
+            "rebuttals" => record.paper().is_some_and(|facts| !facts.paper.rebuttals.is_empty()),
             _ => self.facet.0.is_set(snapshot, record),
         }
     }

@@ -11,7 +11,7 @@ use git2::{Repository, Signature};
 
 use super::Job;
 use crate::{
-    error::{Error, Result},
+    base::{Error, Result},
     git::Role,
 };
 

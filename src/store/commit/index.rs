@@ -12,7 +12,7 @@ use git2::{Index, IndexEntry, IndexEntryExtendedFlag, IndexTime, Oid, Repository
 use tempfile::TempDir;
 
 use crate::{
-    error::{Error, Result},
+    base::{Error, Result},
     git::Git,
     store::disk::{self, failure, folder_of, optional},
 };

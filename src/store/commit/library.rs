@@ -17,7 +17,7 @@ use super::{
     signature,
 };
 use crate::{
-    error::{Error, Result},
+    base::{Error, Result},
     git::{Revision, Role},
     store::disk::failure,
 };

@@ -12,9 +12,8 @@ use git2::Signature;
 
 use super::Lock;
 use crate::{
-    error::{Error, Result},
+    base::{Error, RelPath, Result},
     git::{Git, Revision, Role, is_in_git_folder},
-    path::RelPath,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use std::{
 
 use super::{Committed, Job, hooks::capture, in_conflict, may_prompt, nothing_to_commit, sign::name_terminal};
 use crate::{
-    error::{Error, Result},
+    base::{Error, Result},
     git::{
         Git,
         program::{answer, fields, unavailable},

@@ -10,7 +10,7 @@ use std::{
 use git2::Signature;
 
 use crate::{
-    error::{Error, Result},
+    base::{Error, Result},
     git::Git,
     store::disk::failure,
 };

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::{
-    error::Result,
+    base::Result,
     git::{
         Git,
         sandbox::{Repo, actor, isolated, isolated_with, part, path},
@@ -80,7 +80,7 @@ impl Repo {
         let state = || (self.open().head(), self.status());
         let before = state();
         let error = self.commit(names).unwrap_err();
-        assert_eq!(error.cause, crate::error::Cause::Refused, "{error}");
+        assert_eq!(error.cause, crate::base::Cause::Refused, "{error}");
         assert!(error.hint.is_some(), "{error}");
         assert_eq!(state(), before);
         error.message

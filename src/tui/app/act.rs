@@ -2,21 +2,21 @@
 
 use super::{App, Running};
 use crate::{
+    base::Key,
     edit::Intent,
-    key::Key,
     record::decision::Ruling,
     report::Concern,
     tui::{
         action::Action,
-        desk::{Desk, Flow, Order, Task, success},
         dialog::{Choice, Dialog},
         flow::{self, Ask, Chosen, Reason},
         help,
         message::Effect,
         palette,
-        read::Standing,
+        read::RowKind,
         tab::Tab,
         widget::Item,
+        worker::{Flow, Request, Task, Worker, success},
     },
     view::{Text, Tone},
 };
@@ -83,14 +83,14 @@ impl App {
             Action::Detach => return self.on_record(flow::detach),
             Action::New => {
                 let kind = self.tab.kind()?;
-                return self.task(move |desk| flow::new_record(desk, kind));
+                return self.task(move |worker| flow::new_record(worker, kind));
             }
             Action::Edit => return self.on_record(flow::edit_field),
             Action::EditBody => return self.on_record(flow::edit_body),
             Action::OpenEditor => return self.on_record(flow::open_editor),
             Action::JudgeIssue => return self.on_record(flow::judge_issue),
-            Action::Undo => return self.task(|desk| flow::carry_out(desk, Intent::Undo, Ask::IfInDoubt)),
-            Action::Redo => return self.task(|desk| flow::carry_out(desk, Intent::Redo, Ask::IfInDoubt)),
+            Action::Undo => return self.task(|worker| flow::carry_out(worker, Intent::Undo, Ask::IfInDoubt)),
+            Action::Redo => return self.task(|worker| flow::carry_out(worker, Intent::Redo, Ask::IfInDoubt)),
 
             Action::Accept => return self.decide(Ruling::Accept, Reason::None),
             Action::Reject => {
@@ -101,7 +101,7 @@ impl App {
             Action::Defer => return self.decide(Ruling::Defer, Reason::None),
             Action::Quarantine => return self.decide(Ruling::Quarantine, Reason::ToAsk),
             Action::Reopen => {
-                return self.on_chosen(|desk, papers| flow::rule(desk, papers, Ruling::Reopen, Reason::None));
+                return self.on_chosen(|worker, papers| flow::rule(worker, papers, Ruling::Reopen, Reason::None));
             }
             Action::Verdict => return self.on_chosen(flow::verdict),
             Action::Bill => return self.on_chosen(flow::bill),
@@ -119,8 +119,8 @@ impl App {
             Action::Acknowledge => return self.on_chosen(flow::acknowledge),
             Action::CheckLean => return self.on_record(flow::check_lean),
 
-            Action::Commit => return self.task(|desk| flow::commit(desk, None)),
-            Action::CommitSelected => return self.on_chosen(|desk, groups| flow::commit(desk, Some(groups.keys))),
+            Action::Commit => return self.task(|worker| flow::commit(worker, None)),
+            Action::CommitSelected => return self.on_chosen(|worker, groups| flow::commit(worker, Some(groups.keys))),
 
             Action::Palette => {
                 let actions = self.offered_actions();
@@ -136,7 +136,7 @@ impl App {
             Action::Suspend => return Some(Effect::Suspend),
             Action::Quit => {
                 self.waiting.clear();
-                self.sequels.clear();
+                self.follow_ups.clear();
                 return Some(Effect::Quit);
             }
         }
@@ -148,8 +148,8 @@ impl App {
     }
 
     fn path(&self) -> Option<String> {
-        match &self.row()?.standing {
-            Standing::Group(_) => Some(self.key()?.id.to_string()),
+        match &self.row()?.kind {
+            RowKind::Group(_) => Some(self.key()?.id.to_string()),
             _ => Some(self.record()?.home.path.to_string()),
         }
     }
@@ -176,20 +176,20 @@ impl App {
 
     pub(super) fn start(&mut self, running: Running, task: Task) -> Option<Effect> {
         self.running = Some(running);
-        Some(Effect::Order(Order::Task(task)))
+        Some(Effect::Send(Request::Task(task)))
     }
 
-    fn task(&mut self, task: impl FnOnce(&mut Desk) -> Flow + Send + 'static) -> Option<Effect> {
+    fn task(&mut self, task: impl FnOnce(&mut Worker) -> Flow + Send + 'static) -> Option<Effect> {
         self.start(Running::default(), Box::new(task))
     }
 
-    fn on_record(&mut self, flow: impl FnOnce(&mut Desk, Key) -> Flow + Send + 'static) -> Option<Effect> {
+    fn on_record(&mut self, flow: impl FnOnce(&mut Worker, Key) -> Flow + Send + 'static) -> Option<Effect> {
         let key = self.key()?;
-        self.task(move |desk| flow(desk, key))
+        self.task(move |worker| flow(worker, key))
     }
 
     /// On the marked rows or, with none, the one under the cursor.
-    fn on_chosen(&mut self, flow: impl FnOnce(&mut Desk, Chosen) -> Flow + Send + 'static) -> Option<Effect> {
+    fn on_chosen(&mut self, flow: impl FnOnce(&mut Worker, Chosen) -> Flow + Send + 'static) -> Option<Effect> {
         let marks = &self.list().marks;
         let are_marked = !marks.is_empty();
         let is_there = |key: &&Key| self.tab == Tab::Changes || self.snapshot.get(key).is_some();
@@ -201,17 +201,18 @@ impl App {
             return None;
         }
         let running = Running { marks: are_marked.then_some(self.tab), ..Running::default() };
-        self.start(running, Box::new(move |desk| flow(desk, Chosen { keys, are_marked })))
+        self.start(running, Box::new(move |worker| flow(worker, Chosen { keys, are_marked })))
     }
 
     fn decide(&mut self, ruling: Ruling, reason: Reason) -> Option<Effect> {
         let decides = self.key().filter(|_| self.list().marks.is_empty());
         // The inbox's row for many papers stands for the next of them afterwards.
-        let stays = matches!(self.row().map(|row| &row.standing), Some(Standing::Concern(item)) if item.concern == Concern::Pending);
+        let stays =
+            matches!(self.row().map(|row| &row.kind), Some(RowKind::Concern(item)) if item.concern == Concern::Pending);
         let next = self.list().rows.get(self.list().cursor.row + 1).filter(|_| decides.is_some() && !stays);
         let next = next.map(|row| row.key.clone());
         let expects_dialog = reason == Reason::ToAsk;
-        let effect = self.on_chosen(move |desk, papers| flow::rule(desk, papers, ruling, reason));
+        let effect = self.on_chosen(move |worker, papers| flow::rule(worker, papers, ruling, reason));
         let running = self.running.as_mut()?;
         (running.decides, running.next, running.expects_dialog) = (decides, next, expects_dialog);
         effect

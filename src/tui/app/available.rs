@@ -2,8 +2,8 @@
 
 use super::App;
 use crate::{
-    external::citation::RegistryId,
-    key::Kind,
+    base::Kind,
+    citation::RegistryId,
     record::{lookup::Citation, summary::PaperState},
     rules::Record,
     tui::{action::Action, tab::Tab},
@@ -13,7 +13,7 @@ impl App {
     pub(super) fn is_ready_for(&self, action: Action) -> bool {
         use Action::*;
         let list = self.list();
-        let is_fresh = list.is_settled() && list.moment == self.moment;
+        let is_fresh = list.is_settled() && list.generation == self.generation;
         // Records keep their rows through an edit, so keys need not wait for the list to be made again.
         let has_rows = match self.tab.kind() {
             Some(_) => is_fresh || (list.is_settled() && self.record().is_some()),

@@ -4,8 +4,7 @@ use crossterm::event::{KeyCode, KeyEvent};
 
 use super::App;
 use crate::{
-    key::Kind,
-    named::Named,
+    base::{Kind, Named},
     record::{
         card::{CardKind, Tier},
         claim::Status,

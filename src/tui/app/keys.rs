@@ -8,18 +8,18 @@ use super::App;
 use crate::{
     tui::{
         action::Action,
-        desk::Order,
         dialog::{Answer, Choice, Dialog},
         input::Event,
         message::Effect,
         read::Lane,
         tab::Tab,
         widget::Outcome,
+        worker::Request,
     },
     view::{Text, Tone},
 };
 
-pub enum Request {
+pub enum Pressed {
     Key(KeyEvent),
     Mouse(MouseEvent),
     Paste(String),
@@ -31,9 +31,9 @@ impl App {
     pub(super) fn on_input(&mut self, event: Event) -> Option<Effect> {
         let request = match event {
             Event::Key(key) if self.gives_up(key) => return Some(Effect::Abandon),
-            Event::Key(key) => Request::Key(key),
-            Event::Mouse(mouse) => Request::Mouse(mouse),
-            Event::Paste(text) => Request::Paste(text),
+            Event::Key(key) => Pressed::Key(key),
+            Event::Mouse(mouse) => Pressed::Mouse(mouse),
+            Event::Paste(text) => Pressed::Paste(text),
             Event::Resize => return None,
             Event::Background(background) => {
                 self.theme = self.config.theme_on(background).clone();
@@ -42,7 +42,7 @@ impl App {
             Event::Closed => return Some(Effect::Quit),
         };
         let is_escape = matches!(self.action_of(&request), Some(Action::Cancel | Action::Back));
-        if self.awaited.is_some() && (is_escape || matches!(request, Request::Key(key) if is_interrupt(key))) {
+        if self.awaited.is_some() && (is_escape || matches!(request, Pressed::Key(key) if is_interrupt(key))) {
             // What was typed for the gate has nothing left to go to.
             self.awaited = None;
             self.waiting.clear();
@@ -71,21 +71,21 @@ impl App {
             && self.waiting.iter().any(|request| self.action_of(request) == Some(Action::Quit))
     }
 
-    pub(super) fn action_of(&self, request: &Request) -> Option<Action> {
+    pub(super) fn action_of(&self, request: &Pressed) -> Option<Action> {
         match request {
-            Request::Key(key) => self.config.keymap.action(*key),
-            Request::Act(action) => Some(*action),
-            Request::Mouse(_) | Request::Paste(_) => None,
+            Pressed::Key(key) => self.config.keymap.action(*key),
+            Pressed::Act(action) => Some(*action),
+            Pressed::Mouse(_) | Pressed::Paste(_) => None,
         }
     }
 
-    pub(super) fn next_request(&mut self) -> Option<Request> {
+    pub(super) fn next_request(&mut self) -> Option<Pressed> {
         let request = self.waiting.front()?;
         let may_ask = self.running.as_ref().is_some_and(|running| !running.asks_no_more);
         let is_ready = match request {
             _ if self.dialog.is_some() => true,
             _ if may_ask || self.awaited.is_some() || self.under_way.contains(&Lane::Dialog) => false,
-            Request::Key(key) if self.filter.is_some() => {
+            Pressed::Key(key) if self.filter.is_some() => {
                 !matches!(key.code, KeyCode::Up | KeyCode::Down) || self.is_ready_for(Action::Down)
             }
             request => self.action_of(request).is_none_or(|action| self.is_ready_for(action)),
@@ -93,23 +93,23 @@ impl App {
         is_ready.then(|| self.waiting.pop_front())?
     }
 
-    pub(super) fn on_request(&mut self, request: Request) -> Option<Effect> {
+    pub(super) fn on_request(&mut self, request: Pressed) -> Option<Effect> {
         match request {
-            Request::Key(key) if self.is_escape_and_more(key) => {
-                self.waiting.push_front(Request::Key(KeyEvent::from(key.code)));
-                self.waiting.push_front(Request::Key(KeyCode::Esc.into()));
+            Pressed::Key(key) if self.is_escape_and_more(key) => {
+                self.waiting.push_front(Pressed::Key(KeyEvent::from(key.code)));
+                self.waiting.push_front(Pressed::Key(KeyCode::Esc.into()));
                 None
             }
             request if self.dialog.is_some() => self.in_dialog(request),
-            Request::Key(key) if self.filter.is_some() => match self.in_filter(key) {
+            Pressed::Key(key) if self.filter.is_some() => match self.in_filter(key) {
                 Outcome::Ignored => self.act_anywhere(key),
                 _ => None,
             },
-            Request::Paste(text) => {
+            Pressed::Paste(text) => {
                 self.paste_in_filter(&text);
                 None
             }
-            Request::Mouse(mouse) => self.on_mouse(mouse),
+            Pressed::Mouse(mouse) => self.on_mouse(mouse),
             request => self.act(self.action_of(&request)?),
         }
     }
@@ -130,33 +130,33 @@ impl App {
         self.act(action.filter(|action| matches!(action, Action::Redraw | Action::Suspend))?)
     }
 
-    fn in_dialog(&mut self, request: Request) -> Option<Effect> {
+    fn in_dialog(&mut self, request: Pressed) -> Option<Effect> {
         let dialog = self.dialog.as_mut()?;
         let before = dialog.text();
         let outcome = match &request {
-            Request::Key(key) => dialog.on_key(*key),
-            Request::Mouse(mouse) => dialog.on_mouse(*mouse),
-            Request::Paste(text) => {
+            Pressed::Key(key) => dialog.on_key(*key),
+            Pressed::Mouse(mouse) => dialog.on_mouse(*mouse),
+            Pressed::Paste(text) => {
                 dialog.paste(text);
                 Outcome::Handled
             }
-            Request::Act(_) => Outcome::Ignored,
+            Pressed::Act(_) => Outcome::Ignored,
         };
         let way_out = dialog.way_out();
         match (outcome, request) {
-            (Outcome::Ignored, Request::Key(key)) if way_out.is_some() && self.config.keymap.action(key) == way_out => {
-                self.waiting.push_front(Request::Key(key));
+            (Outcome::Ignored, Pressed::Key(key)) if way_out.is_some() && self.config.keymap.action(key) == way_out => {
+                self.waiting.push_front(Pressed::Key(key));
                 self.answer(Answer::Cancelled)
             }
             (Outcome::Done(answer), _) => self.answer(answer),
             (Outcome::Cancelled, _) => self.answer(Answer::Cancelled),
-            (Outcome::Ignored, Request::Key(key)) if self.config.keymap.action(key) == Some(Action::Help) => {
+            (Outcome::Ignored, Pressed::Key(key)) if self.config.keymap.action(key) == Some(Action::Help) => {
                 self.answer(Answer::Cancelled)
             }
-            (Outcome::Ignored, Request::Key(key)) => self.act_anywhere(key),
+            (Outcome::Ignored, Pressed::Key(key)) => self.act_anywhere(key),
             _ => {
                 let text = self.dialog.as_ref().and_then(Dialog::text).filter(|text| Some(text) != before.as_ref());
-                text.map(|text| Effect::Order(Order::Typed(text)))
+                text.map(|text| Effect::Send(Request::Typed(text)))
             }
         }
     }
@@ -165,10 +165,10 @@ impl App {
         self.dialog = None;
         if let Some(running) = self.running.as_mut().filter(|running| running.is_asking) {
             running.is_asking = false;
-            return Some(Effect::Order(Order::Answer(answer)));
+            return Some(Effect::Send(Request::Answer(answer)));
         }
         match answer {
-            Answer::Chosen(Choice::Act(action)) => self.waiting.push_front(Request::Act(action)),
+            Answer::Chosen(Choice::Act(action)) => self.waiting.push_front(Pressed::Act(action)),
             Answer::Chosen(Choice::GoTo(key)) => self.go_to(key),
             Answer::Chosen(Choice::Sort(order)) => {
                 let list = self.list_mut();
@@ -191,7 +191,7 @@ impl App {
             let before = list.cursor.row;
             let is_second_click = list.cursor.on_mouse(mouse, list.rows.len()) == Outcome::Done(before);
             if is_second_click && matches!(self.tab, Tab::Inbox | Tab::Bills) {
-                self.waiting.push_front(Request::Act(Action::Open));
+                self.waiting.push_front(Pressed::Act(Action::Open));
             }
             self.filter.take_if(|_| mouse.kind.is_down());
         }

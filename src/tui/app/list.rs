@@ -3,9 +3,9 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
-    key::Key,
+    base::Key,
     tui::{
-        read::{Listing, Moment, Row, Shape},
+        read::{Generation, Listing, Row, Shape},
         widget::Cursor,
     },
 };
@@ -20,7 +20,7 @@ pub struct List {
     pub marks: BTreeSet<Key>,
     /// What the rows were made for, and from.
     shown: Option<Shape>,
-    pub moment: Moment,
+    pub generation: Generation,
 }
 
 impl List {
@@ -32,7 +32,7 @@ impl List {
         self.rows.get(self.cursor.row)
     }
 
-    /// Whether the rows and the cursor are as the reviewer asked, though perhaps of an earlier moment.
+    /// Whether the rows and the cursor are as the reviewer asked, though perhaps of an earlier generation.
     pub fn is_settled(&self) -> bool {
         self.shown.as_ref() == Some(&self.shape)
     }
@@ -66,7 +66,7 @@ impl List {
         let wanted = self.shape.seek.take().or(held);
         let found = wanted.and_then(|key| listing.rows.iter().position(|row| row.key == key));
         (self.rows, self.matches, self.words) = (listing.rows, listing.matches, listing.words);
-        (self.shown, self.moment) = (Some(self.shape.clone()), listing.moment);
+        (self.shown, self.generation) = (Some(self.shape.clone()), listing.generation);
         self.cursor.row = found.unwrap_or(place);
         self.step(0);
     }

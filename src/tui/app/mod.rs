@@ -8,7 +8,7 @@ mod list;
 mod navigate;
 mod readings;
 mod remedy;
-mod reports;
+mod replies;
 mod saved;
 
 use std::{
@@ -23,30 +23,29 @@ pub use saved::Saved;
 
 use super::{
     config::Config,
-    desk::Task,
     dialog::Dialog,
     job::Job,
     message::{Effect, Message},
-    read::{Detail, Lane, Moment, Reading, Row, Survey, Uncommitted},
+    read::{Detail, Generation, Lane, Overview, Reading, Row, Uncommitted},
     tab::Tab,
     theme::Theme,
+    worker::Task,
 };
 use crate::{
-    key::{Key, Kind},
-    pages::Options,
+    base::{Key, Kind},
     rules::Record,
     snapshot::Snapshot,
-    view::Text,
+    view::{Text, pages::Options},
 };
 
 pub struct App {
     pub config: Config,
     pub theme: Theme,
     pub snapshot: Snapshot,
-    moment: Moment,
-    /// The first moment at which every kind was loaded.
-    loaded_at: Option<Moment>,
-    pub survey: Survey,
+    generation: Generation,
+    /// The first generation at which every kind was loaded.
+    loaded_at: Option<Generation>,
+    pub overview: Overview,
     pub uncommitted: Uncommitted,
     pub detail: Option<Detail>,
     under_way: HashSet<Lane>,
@@ -67,11 +66,11 @@ pub struct App {
     pub areas: Areas,
 
     /// Input that came before the screen was ready for it, oldest first.
-    waiting: VecDeque<keys::Request>,
+    waiting: VecDeque<keys::Pressed>,
     running: Option<Running>,
     pub jobs: Vec<Arc<Job>>,
     /// The background work that has ended, with what follows from it.
-    sequels: VecDeque<(Arc<Job>, Task)>,
+    follow_ups: VecDeque<(Arc<Job>, Task)>,
     /// The run of Lean whose gate has been confirmed ahead, so that input waits for it.
     awaited: Option<Arc<Job>>,
     /// Promotions that Lean has finished with while the reviewer was elsewhere.
@@ -89,7 +88,7 @@ pub struct Areas {
     pub detail: Rect,
 }
 
-/// The task at the desk.
+/// The task at the worker.
 #[derive(Default)]
 struct Running {
     /// The paper that it decides, and the row that the cursor is then to move on to.
@@ -110,9 +109,9 @@ impl App {
             theme: config.theme.clone(),
             config,
             snapshot,
-            moment: Moment::default().next(),
+            generation: Generation::default().next(),
             loaded_at: None,
-            survey: Survey::default(),
+            overview: Overview::default(),
             uncommitted: Uncommitted::default(),
             detail: None,
             under_way: HashSet::new(),
@@ -130,7 +129,7 @@ impl App {
             waiting: VecDeque::new(),
             running: None,
             jobs: Vec::new(),
-            sequels: VecDeque::new(),
+            follow_ups: VecDeque::new(),
             awaited: None,
             proved: HashMap::new(),
             passed_over: Vec::new(),
@@ -141,7 +140,7 @@ impl App {
     pub fn update(&mut self, message: Message) -> Vec<Effect> {
         let mut effects = Vec::from_iter(match message {
             Message::Input(event) => self.on_input(event),
-            Message::Desk(report) => self.on_report(report),
+            Message::Worker(reply) => self.on_reply(reply),
             Message::Read(read) => {
                 self.on_read(read);
                 None
@@ -150,7 +149,7 @@ impl App {
         while let Some(request) = self.next_request() {
             effects.extend(self.on_request(request));
         }
-        effects.extend(self.next_sequel());
+        effects.extend(self.next_follow_up());
         effects
     }
 
@@ -181,7 +180,7 @@ impl App {
 
     /// Whether the inbox's rows are of every kind of record.
     pub fn has_whole_inbox(&self) -> bool {
-        self.loaded_at.is_some_and(|loaded| self.lists[Tab::Inbox as usize].moment >= loaded)
+        self.loaded_at.is_some_and(|loaded| self.lists[Tab::Inbox as usize].generation >= loaded)
     }
 
     /// The slow work that the reviewer waits for, or else that which goes on in the background.

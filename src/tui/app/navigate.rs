@@ -2,9 +2,9 @@
 
 use super::{App, List};
 use crate::{
-    key::Key,
-    pages,
+    base::Key,
     tui::{dialog::Dialog, tab::Tab},
+    view::pages,
 };
 
 /// A jump that can be retraced.

@@ -7,7 +7,9 @@ use crate::{
     snapshot::Snapshot,
     tui::{
         dialog::Dialog,
-        read::{Detail, Lane, Listing, Moment, Read, Reading, Source, Standing, Subject, Survey, Topic, Uncommitted},
+        read::{
+            Detail, Generation, Lane, Listing, Overview, Read, Reading, RowKind, Source, Subject, Topic, Uncommitted,
+        },
         tab::Tab,
     },
 };
@@ -15,7 +17,7 @@ use crate::{
 impl App {
     /// The readings to begin now.
     pub fn readings(&mut self) -> Vec<Reading> {
-        let lanes = [Lane::List, Lane::QuickPage, Lane::SlowPage, Lane::Survey, Lane::Uncommitted];
+        let lanes = [Lane::List, Lane::QuickPage, Lane::SlowPage, Lane::Overview, Lane::Uncommitted];
         let free = lanes.into_iter().filter(|lane| !self.under_way.contains(lane));
         let (lanes, readings): (Vec<_>, Vec<_>) = free.filter_map(|lane| Some((lane, self.reading(lane)?))).unzip();
         self.under_way.extend(lanes);
@@ -34,13 +36,13 @@ impl App {
     }
 
     fn reading(&self, lane: Lane) -> Option<Reading> {
-        let now = self.moment;
+        let now = self.generation;
         match lane {
             Lane::List => self.list_reading(),
             Lane::QuickPage | Lane::SlowPage => self.page_reading(lane),
-            Lane::Survey => (self.survey.moment != now)
-                .then(|| self.on_snapshot(move |snapshot| Read::Survey(Survey::of(snapshot, now)))),
-            Lane::Uncommitted => (self.uncommitted.moment != now)
+            Lane::Overview => (self.overview.generation != now)
+                .then(|| self.on_snapshot(move |snapshot| Read::Overview(Overview::of(snapshot, now)))),
+            Lane::Uncommitted => (self.uncommitted.generation != now)
                 .then(|| self.on_snapshot(move |snapshot| Read::Uncommitted(Uncommitted::of(snapshot, now)))),
             Lane::Dialog => None,
         }
@@ -48,29 +50,30 @@ impl App {
 
     fn list_reading(&self) -> Option<Reading> {
         let (tab, list) = (self.tab, self.list());
-        let (source, moment) = match tab.kind() {
+        let (source, generation) = match tab.kind() {
             Some(kind) if !self.is_loaded(kind) => return None,
             Some(kind) => {
-                (Source::Records { kind, earlier: list.rows_to_keep(), is_blind: self.options.blind }, self.moment)
+                (Source::Records { kind, earlier: list.rows_to_keep(), is_blind: self.options.blind }, self.generation)
             }
-            None if tab == Tab::Inbox => (Source::Inbox(Arc::clone(&self.survey.inbox)), self.survey.moment),
-            None => (Source::Changes(self.uncommitted.groups.clone()), self.uncommitted.moment),
+            None if tab == Tab::Inbox => (Source::Inbox(Arc::clone(&self.overview.inbox)), self.overview.generation),
+            None => (Source::Changes(self.uncommitted.groups.clone()), self.uncommitted.generation),
         };
         let shape = list.shape.clone();
-        (moment != Moment::default() && (!list.is_settled() || list.moment != moment))
-            .then(|| self.on_snapshot(move |snapshot| Read::List(Listing::of(snapshot, moment, tab, shape, source))))
+        (generation != Generation::default() && (!list.is_settled() || list.generation != generation)).then(|| {
+            self.on_snapshot(move |snapshot| Read::List(Listing::of(snapshot, generation, tab, shape, source)))
+        })
     }
 
     /// What the detail pane should show.
     pub(super) fn subject(&self) -> Option<Subject> {
         let key = self.row()?.key.clone();
         let is_blind = self.options.blind && Tab::of(key.kind) == Some(Tab::Cards);
-        let (topic, moment) = match self.tab {
-            Tab::Changes => (Topic::Changes, self.list().moment),
-            _ if self.shows_history && !is_blind => (Topic::History, self.moment),
-            _ => (Topic::Record(self.options), self.moment),
+        let (topic, generation) = match self.tab {
+            Tab::Changes => (Topic::Changes, self.list().generation),
+            _ if self.shows_history && !is_blind => (Topic::History, self.generation),
+            _ => (Topic::Record(self.options), self.generation),
         };
-        Some(Subject { key, topic, moment })
+        Some(Subject { key, topic, generation })
     }
 
     fn page_reading(&self, lane: Lane) -> Option<Reading> {
@@ -84,7 +87,7 @@ impl App {
             (_, None) => true,
         };
         let is_whole = lane == Lane::SlowPage || !subject.has_slow_part();
-        let group = if let Standing::Group(group) = &self.row()?.standing { Some(Arc::clone(group)) } else { None };
+        let group = if let RowKind::Group(group) = &self.row()?.kind { Some(Arc::clone(group)) } else { None };
         let columns = self.areas.detail.width;
         is_wanted.then(|| {
             self.on_snapshot(move |snapshot| {
@@ -116,7 +119,7 @@ impl App {
                 self.detail = Some(detail);
             }
             Read::Detail(..) => {}
-            Read::Survey(survey) => self.survey = survey,
+            Read::Overview(overview) => self.overview = overview,
             Read::Uncommitted(uncommitted) => self.uncommitted = uncommitted,
             Read::Dialog(dialog) => drop(self.dialog.get_or_insert(*dialog)),
         }

@@ -2,7 +2,7 @@
 
 use super::App;
 use crate::{
-    error::Error,
+    base::Error,
     tui::{action::Action, keymap::Keymap},
 };
 

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::App;
 use crate::{
+    base::Key,
     document,
-    key::Key,
     snapshot::Order,
     store,
     tui::{read::Shape, tab::Tab},

@@ -11,19 +11,19 @@ use ratatui::{
 };
 
 use crate::{
-    key::Kind,
+    base::{Kind, width},
     record::summary::PaperState,
     report::Concern,
     tui::{
         TICK,
         action::Action,
         app::{App, Filter},
-        read::Standing,
+        read::RowKind,
         tab::Tab,
         theme::Theme,
         widget::hints,
     },
-    view::{Page, Text, Tone, bar, width},
+    view::{Page, Text, Tone, bar},
 };
 
 const NOTICE_LINES: usize = 4;
@@ -113,8 +113,8 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
 fn offered(app: &App) -> Vec<Action> {
     use Action::*;
     let paper = app.record().and_then(|record| record.paper());
-    let standing = app.row().map(|row| &row.standing);
-    let is_due = matches!(standing, Some(Standing::Concern(item)) if item.concern == Concern::Due);
+    let kind = app.row().map(|row| &row.kind);
+    let is_due = matches!(kind, Some(RowKind::Concern(item)) if item.concern == Concern::Due);
     let own: &[Action] = match app.tab {
         Tab::Inbox | Tab::Papers
             if paper.is_some_and(|paper| paper.citation.is_invented() && !paper.state.is_dismissed()) =>

@@ -8,21 +8,19 @@ use ratatui::{
 
 use super::corner;
 use crate::{
+    base::{Kind, count, truncate, width},
     history::Group,
-    key::Kind,
-    pages,
     snapshot::Order,
     tui::{
         action::Action,
         app::App,
-        desk::complaint,
-        read::{Row, Standing},
+        read::{Row, RowKind},
         tab::Tab,
         theme::Theme,
         widget::{self, Scroll},
+        worker::error_text,
     },
-    view::{Page, Text, Tone, bar, padded, truncate, width},
-    words::count,
+    view::{Page, Text, Tone, bar, padded, pages},
 };
 
 const BADGE: usize = 3;
@@ -58,8 +56,8 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
 fn title(app: &App) -> String {
     let list = app.list();
     let total = match app.tab.kind() {
-        Some(kind) => app.survey.counts.get(&kind).copied().unwrap_or(list.matches.len()),
-        None if app.tab == Tab::Inbox => app.survey.inbox.len(),
+        Some(kind) => app.overview.counts.get(&kind).copied().unwrap_or(list.matches.len()),
+        None if app.tab == Tab::Inbox => app.overview.inbox.len(),
         None => app.uncommitted.groups.len(),
     };
     let mut title = match list.shape.filter.as_str() {
@@ -78,9 +76,9 @@ fn title(app: &App) -> String {
 
 /// Triage's progress, or the order if it was chosen.
 fn aside(app: &App) -> String {
-    match (app.tab, app.survey.counts.get(&Kind::Papers), app.list().shape.order) {
+    match (app.tab, app.overview.counts.get(&Kind::Papers), app.list().shape.order) {
         (Tab::Papers, Some(&total @ 1..), _) => {
-            let triaged = total - app.survey.pending;
+            let triaged = total - app.overview.pending;
             format!("{} {triaged} of {total} triaged", bar(triaged, total, 6))
         }
         (Tab::Papers, ..) | (_, _, None) => String::new(),
@@ -93,7 +91,7 @@ fn advice(app: &App) -> Text {
     let key = |action| app.config.keymap.name_for(action);
     let places = &app.snapshot.project().config.places;
     let text = match (app.tab, &app.uncommitted.trouble) {
-        (Tab::Changes, Some(trouble)) => return complaint(trouble),
+        (Tab::Changes, Some(trouble)) => return error_text(trouble),
         _ if !app.list().is_settled() || (app.tab == Tab::Inbox && !app.has_whole_inbox()) => "Reading…".to_owned(),
         _ if !app.list().shape.filter.is_empty() => {
             format!("Nothing matches. {} changes the filter, and {} clears it.", key(Action::Filter), key(Action::Back))
@@ -116,21 +114,21 @@ fn advice(app: &App) -> Text {
 
 fn line(app: &App, index: usize, columns: usize, widths: Columns, theme: &Theme) -> Line<'static> {
     let list = app.list();
-    let Row { key, standing } = &list.rows[index];
+    let Row { key, kind } = &list.rows[index];
     let mut line = Line::default();
     if !list.marks.is_empty() {
         line.push_span(theme.span(if list.marks.contains(key) { "█ " } else { "  " }, Tone::Marked));
     }
-    let (mark, name, side) = match (standing, app.snapshot.get(key)) {
-        (Standing::Concern(item), _) => {
-            let (id, matter) = item.text.0.split_at(item.text.0.len().min(1));
-            (item.concern.mark(), padded(Text(id.to_vec()), widths.id).then(Text(matter.to_vec())), Text::new())
+    let (mark, name, side) = match (kind, app.snapshot.get(key)) {
+        (RowKind::Concern(item), _) => {
+            let subject = padded(Text::toned(&item.subject, Tone::Strong), widths.id);
+            (pages::concern_mark(item.concern), subject.and(format!("  {}", item.matter), Tone::Plain), Text::new())
         }
-        (Standing::Group(group), _) => {
+        (RowKind::Group(group), _) => {
             let files = format!("{} ", count(group.paths.len() + group.evidence.len(), "file"));
             (group_mark(group), group_name(group), Text::toned(files, Tone::Muted))
         }
-        (Standing::Record, Some(record)) => {
+        (RowKind::Record, Some(record)) => {
             let pages::Row { mark, name, state, badge } = pages::row(&app.snapshot, record, app.options);
             let state = if list.shape.order == Some(Order::Domain) { domain(app, index) } else { state };
             let state = padded(state, widths.state);
@@ -145,7 +143,7 @@ fn line(app: &App, index: usize, columns: usize, widths: Columns, theme: &Theme)
             }
             (mark, name, side)
         }
-        (Standing::Record, None) => (" ".into(), Text::toned(&*key.id, Tone::Muted), Text::new()),
+        (RowKind::Record, None) => (" ".into(), Text::toned(&*key.id, Tone::Muted), Text::new()),
     };
     line.spans.extend(theme.line(&mark.and(" ", Tone::Plain)).spans);
     let name_end = columns.saturating_sub(side.width() + 1);

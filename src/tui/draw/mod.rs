@@ -18,7 +18,10 @@ use super::{
     theme::{Role, Theme},
     widget,
 };
-use crate::view::{Tone, truncate, width};
+use crate::{
+    base::{truncate, width},
+    view::Tone,
+};
 
 /// Below this many columns, the panes are one above the other.
 const WIDE: u16 = 100;
@@ -54,9 +57,9 @@ pub fn screen(frame: &mut Frame, app: &mut App, theme: &Theme) {
 /// Returns the room that is left.
 fn overview(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) -> Rect {
     let inset = Margin::new(1, 0);
-    let rows = app.survey.overview.height(area.inner(inset).width).min(area.height / 4);
+    let rows = app.overview.overview.height(area.inner(inset).width).min(area.height / 4);
     let [top, rest] = area.layout(&Layout::vertical([Constraint::Length(rows), Constraint::Fill(1)]));
-    app.survey.overview.draw(frame, top.inner(inset), theme);
+    app.overview.overview.draw(frame, top.inner(inset), theme);
     rest
 }
 

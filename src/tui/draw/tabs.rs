@@ -3,13 +3,14 @@
 use ratatui::{Frame, layout::Rect, text::Line};
 
 use crate::{
+    base::{truncate, width},
     tui::{
         action::Action,
         app::App,
         tab::Tab,
         theme::{Role, Theme},
     },
-    view::{Tone, truncate, width},
+    view::Tone,
 };
 
 const ACTIONS: [Action; 7] =
@@ -47,8 +48,8 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
 fn label(app: &App, tab: Tab, fit: Fit, theme: &Theme) -> Line<'static> {
     let is_open = tab == app.tab;
     let count = match tab.kind() {
-        Some(kind) => app.survey.counts.get(&kind).copied(),
-        None if tab == Tab::Inbox => Some(app.survey.inbox.len()),
+        Some(kind) => app.overview.counts.get(&kind).copied(),
+        None if tab == Tab::Inbox => Some(app.overview.inbox.len()),
         None => Some(app.uncommitted.edits()),
     };
     let shows_count = fit == Fit::Counts || (fit == Fit::MainCounts && tab.kind().is_none());

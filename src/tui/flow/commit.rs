@@ -4,24 +4,22 @@ use std::sync::Arc;
 
 use super::FEW;
 use crate::{
-    error::Error,
+    base::{Error, Key, count, quoted},
     history::{self, Commit, Group},
-    key::Key,
     project::Project,
     store,
     tui::{
-        desk::{Desk, Flow, Stop, success},
         dialog::{Answer, Dialog},
         read,
         widget::Input,
+        worker::{Flow, Stop, Worker, success},
     },
     view::{Page, Text, Tone},
-    words::{count, quoted},
 };
 
 /// Commits the groups that have these files, or all of them.
-pub fn commit(desk: &mut Desk, files: Option<Vec<Key>>) -> Flow {
-    let project = Arc::clone(&desk.snapshot().corpus().project);
+pub fn commit(worker: &mut Worker, files: Option<Vec<Key>>) -> Flow {
+    let project = Arc::clone(&worker.snapshot().corpus().project);
     let may_prompt = store::may_prompt(&project.needs_git("a commit")?);
     let mut groups = history::changes(&project)?.groups;
     groups.retain(|group| {
@@ -31,29 +29,30 @@ pub fn commit(desk: &mut Desk, files: Option<Vec<Key>>) -> Flow {
         return Err(Error::refused("there is nothing to commit").hint("referee commits only its own edits").into());
     }
     if groups.iter().any(|group| group.paths.len() > FEW) {
-        desk.working("Reading the changes", false);
+        worker.working("Reading the changes", false);
     }
     let written = history::message(&groups).trim_end().to_owned();
-    let kept = desk.unsent_message.take().filter(|(for_these, _)| *for_these == written);
-    let (message, with_inputs) = review(desk, &project, &groups, kept.map_or_else(|| written.clone(), |(_, own)| own))?;
+    let kept = worker.unsent_message.take().filter(|(for_these, _)| *for_these == written);
+    let (message, with_inputs) =
+        review(worker, &project, &groups, kept.map_or_else(|| written.clone(), |(_, own)| own))?;
 
-    desk.unsent_message = Some((written, message.clone()));
-    desk.working("Committing", true);
+    worker.unsent_message = Some((written, message.clone()));
+    worker.working("Committing", true);
     let commit = move || {
         history::commit(&project, &Commit { groups: &groups, message: Some(message), with_inputs, verify: true })
     };
-    let committed = if may_prompt { desk.lend(commit)? } else { commit() };
-    desk.workbench.head_moved();
-    desk.publish();
+    let committed = if may_prompt { worker.with_terminal(commit)? } else { commit() };
+    worker.workbench.head_moved();
+    worker.publish();
     let committed = committed?;
-    desk.unsent_message = None;
+    worker.unsent_message = None;
     let news = success(format!("Committed {:.7} {}", committed.id, committed.subject));
-    desk.say(committed.notes.iter().fold(news, |news, note| news.and(format!(" · {}", note.trim()), Tone::Muted)));
+    worker.say(committed.notes.iter().fold(news, |news, note| news.and(format!(" · {}", note.trim()), Tone::Muted)));
     Ok(())
 }
 
 /// Returns the message, and whether the audits' inputs are to go in.
-fn review(desk: &mut Desk, project: &Project, groups: &[Group], mut message: String) -> Flow<(String, bool)> {
+fn review(worker: &mut Worker, project: &Project, groups: &[Group], mut message: String) -> Flow<(String, bool)> {
     let diff = read::diff(project, groups)?;
     let inputs: Vec<_> = groups.iter().flat_map(|group| &group.inputs).collect();
     let title = format!("Commit {}", count(groups.iter().map(|group| group.edits.len()).sum(), "edit"));
@@ -73,7 +72,7 @@ fn review(desk: &mut Desk, project: &Project, groups: &[Group], mut message: Str
         }
         page.append(diff.clone());
         let dialog = Dialog::input(&title, Input::lines(&message)).below(page).enter("commit");
-        match desk.ask(dialog.other((!inputs.is_empty()).then_some(toggle)))? {
+        match worker.ask(dialog.other((!inputs.is_empty()).then_some(toggle)))? {
             Answer::Typed(message) => return Ok((message, with_inputs && !inputs.is_empty())),
             Answer::Other(typed) => (message, with_inputs) = (typed, !with_inputs),
             _ => return Err(Stop::Cancelled),

@@ -1,41 +1,38 @@
 //! Handing a record to the reviewer's own editor.
 
 use crate::{
-    error::Error,
+    base::{Error, Key, Kind, RelPath, count},
     finding::{Finding, Severity},
-    key::{Key, Kind},
-    path::RelPath,
     snapshot::Snapshot,
     tui::{
-        desk::{Desk, Flow, success},
         dialog::Dialog,
         outside,
+        worker::{Flow, Worker, success},
     },
     view::{Page, Text, Tone},
-    words::count,
 };
 
 /// Checks the file on return, and offers to go back to the first error that it did not have before.
-pub fn open_editor(desk: &mut Desk, key: Key) -> Flow {
-    let (path, mut line) = match desk.snapshot().get(&key) {
-        Some(record) if key.kind != Kind::Files => (record.home.path.clone(), desk.snapshot().line(record)),
+pub fn open_editor(worker: &mut Worker, key: Key) -> Flow {
+    let (path, mut line) = match worker.snapshot().get(&key) {
+        Some(record) if key.kind != Kind::Files => (record.home.path.clone(), worker.snapshot().line(record)),
         Some(record) => {
-            (record.home.path.clone(), desk.snapshot().findings_of(record).first().map_or(1, |first| first.line))
+            (record.home.path.clone(), worker.snapshot().findings_of(record).first().map_or(1, |first| first.line))
         }
         None => (RelPath::new(&key.id).map_err(|_| Error::refused(format!("`{}` has no file", key.id)))?, 1),
     };
-    let before = findings_in(desk.snapshot(), &path);
+    let before = findings_in(worker.snapshot(), &path);
     loop {
-        let file = path.under(desk.workbench.root());
-        let ending = desk.lend(move || outside::edit(&file, line))?;
-        desk.workbench.refresh(std::slice::from_ref(&path))?;
-        desk.publish();
+        let file = path.under(worker.workbench.root());
+        let ending = worker.with_terminal(move || outside::edit(&file, line))?;
+        worker.workbench.refresh(std::slice::from_ref(&path))?;
+        worker.publish();
         ending?;
-        let mut findings = findings_in(desk.snapshot(), &path);
+        let mut findings = findings_in(worker.snapshot(), &path);
         findings.retain(|now| !before.iter().any(|old| (old.rule, &old.message) == (now.rule, &now.message)));
         let errors: Vec<_> = findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
         let Some(first) = errors.first() else {
-            desk.say(match findings.first() {
+            worker.say(match findings.first() {
                 Some(finding) => Text::toned(format!("⚠ {path}:{}: {}", finding.line, finding.message), Tone::Warning),
                 None => success(format!("Checked {path}: nothing new is wrong")),
             });
@@ -47,7 +44,7 @@ pub fn open_editor(desk: &mut Desk, key: Key) -> Flow {
             let text = Text::toned(format!("{line}:{column} "), Tone::Code).and(message, Tone::Plain);
             page.item(Text::toned("✗", Tone::Bad), text.and(format!("\n{help}"), Tone::Muted));
         }
-        desk.ask(
+        worker.ask(
             Dialog::reading(format!("{path} has {}", count(errors.len(), "new error")), page).enter("edit again"),
         )?;
     }

@@ -2,22 +2,20 @@
 
 use super::{Ask, carry_out, promote, value};
 use crate::{
+    base::{Error, Key, Kind, Named, truncate},
     document,
     edit::{self, Assignment, Field, Intent},
-    error::Error,
-    key::{Key, Kind},
-    named::Named,
     record::{card::CardKind, version::Bump},
     tui::{
-        desk::{Desk, Flow, Menu},
         widget::Item,
+        worker::{Flow, Menu, Worker},
     },
-    view::{Page, truncate},
+    view::Page,
 };
 
-pub fn edit_field(desk: &mut Desk, key: Key) -> Flow {
-    let fields = |desk: &Desk| desk.record(&key).map(|record| edit::fields(desk.snapshot(), &record));
-    let items = fields(desk)?.into_iter().map(|field| {
+pub fn edit_field(worker: &mut Worker, key: Key) -> Flow {
+    let fields = |worker: &Worker| worker.record(&key).map(|record| edit::fields(worker.snapshot(), &record));
+    let items = fields(worker)?.into_iter().map(|field| {
         let detail = match (field.is_list, field.is_set) {
             (true, _) => "add an item".into(),
             (false, true) => truncate(&field.text, 120).into_owned(),
@@ -25,9 +23,9 @@ pub fn edit_field(desk: &mut Desk, key: Key) -> Flow {
         };
         Item::new(field.clone(), field.name).detail(detail)
     });
-    let field = desk.pick(Menu::new(format!("Edit {}", key.id), items))?;
+    let field = worker.pick(Menu::new(format!("Edit {}", key.id), items))?;
     if matches!((key.kind, field.name.as_str()), (Kind::Claims, "status") | (Kind::Cards, "tier" | "metadata.tier")) {
-        return promote::move_anywhere(desk, key);
+        return promote::move_anywhere(worker, key);
     }
 
     let name = &field.name;
@@ -37,7 +35,7 @@ pub fn edit_field(desk: &mut Desk, key: Key) -> Flow {
         }
         false => (format!("{name} of {}", key.id), field.clone()),
     };
-    let intent = value::ask(desk, &title, &asked, Page::default(), |text| {
+    let intent = value::ask(worker, &title, &asked, Page::default(), |text| {
         let assignments = match text {
             // Not touching a value is not the same as typing it again, which may change its type or its line ends.
             _ if text == asked.text => Vec::new(),
@@ -48,11 +46,11 @@ pub fn edit_field(desk: &mut Desk, key: Key) -> Flow {
         Intent::Set { key: key.clone(), assignments, bump: None }
     })?;
     // Whoever changed the field while this was typed would be overwritten unseen.
-    let was_changed = fields(desk)?.iter().all(|now| (&now.name, &now.text) != (name, &field.text));
-    carry_out(desk, intent, if was_changed || key.kind == Kind::Cards { Ask::Always } else { Ask::IfInDoubt })
+    let was_changed = fields(worker)?.iter().all(|now| (&now.name, &now.text) != (name, &field.text));
+    carry_out(worker, intent, if was_changed || key.kind == Kind::Cards { Ask::Always } else { Ask::IfInDoubt })
 }
 
-pub(super) fn override_bump(desk: &mut Desk, key: Key, assignments: Vec<Assignment>) -> Flow {
+pub(super) fn override_bump(worker: &mut Worker, key: Key, assignments: Vec<Assignment>) -> Flow {
     let bumps = [
         (Bump::Patch, "wording, references, a typo"),
         (Bump::Minor, "a limit or an envelope was added"),
@@ -60,52 +58,50 @@ pub(super) fn override_bump(desk: &mut Desk, key: Key, assignments: Vec<Assignme
         (Bump::None, "the content is the same"),
     ];
     let items = bumps.map(|(bump, meaning)| Item::new(bump, bump.as_str()).detail(meaning));
-    let bump = Some(desk.pick(Menu::new(format!("How large is the change to {}?", key.id), items))?);
-    carry_out(desk, Intent::Set { key, assignments, bump }, Ask::Always)
+    let bump = Some(worker.pick(Menu::new(format!("How large is the change to {}?", key.id), items))?);
+    carry_out(worker, Intent::Set { key, assignments, bump }, Ask::Always)
 }
 
-pub fn correct_id(desk: &mut Desk, key: Key) -> Flow {
-    ask_for_id(desk, key, Page::default())
+pub fn correct_id(worker: &mut Worker, key: Key) -> Flow {
+    ask_for_id(worker, key, Page::default())
 }
 
-pub(super) fn ask_for_id(desk: &mut Desk, key: Key, why: Page) -> Flow {
-    let is_stray = desk.record(&key)?.paper().is_some_and(|paper| paper.stray);
+pub(super) fn ask_for_id(worker: &mut Worker, key: Key, why: Page) -> Flow {
+    let is_stray = worker.record(&key)?.paper().is_some_and(|paper| paper.stray);
     let field = Field {
         about: "an arXiv id or a DOI, in any spelling".to_owned(),
         ..value::plain("paper_id", if is_stray { "" } else { &key.id })
     };
-    let intent = value::ask(desk, &format!("The right id of {}", key.id), &field, why, |text| Intent::Set {
+    let intent = value::ask(worker, &format!("The right id of {}", key.id), &field, why, |text| Intent::Set {
         key: key.clone(),
         assignments: vec![Assignment::set("paper_id", text)],
         bump: None,
     })?;
-    carry_out(desk, intent, Ask::IfInDoubt)
+    carry_out(worker, intent, Ask::IfInDoubt)
 }
 
-pub fn edit_body(desk: &mut Desk, key: Key) -> Flow {
-    let stored = desk.snapshot().corpus().stored(&desk.record(&key)?.home);
+pub fn edit_body(worker: &mut Worker, key: Key) -> Flow {
+    let stored = worker.snapshot().corpus().stored(&worker.record(&key)?.home);
     let note = stored.source.text();
     let parts = document::frontmatter(note).map_err(|problem| Error::refused(problem.message).hint(problem.help))?;
     let was = note[parts.body].trim_matches(['\r', '\n']);
     let field = Field { is_long: true, about: "Markdown".to_owned(), ..value::plain("body", was) };
-    let intent = value::ask(desk, &format!("The note of {}", key.id), &field, Page::default(), |text| Intent::Body {
-        key: key.clone(),
-        was: was.to_owned(),
-        text: text.to_owned(),
+    let intent = value::ask(worker, &format!("The note of {}", key.id), &field, Page::default(), |text| {
+        Intent::Body { key: key.clone(), was: was.to_owned(), text: text.to_owned() }
     })?;
-    carry_out(desk, intent, Ask::IfInDoubt)
+    carry_out(worker, intent, Ask::IfInDoubt)
 }
 
 /// Asks only for the kind and the id. The plan's refusal then names the fields that are missing.
-pub fn new_record(desk: &mut Desk, kind: Kind) -> Flow {
+pub fn new_record(worker: &mut Worker, kind: Kind) -> Flow {
     let mut assignments = Vec::new();
     if kind == Kind::Cards {
         let kinds = CardKind::names().map(|name| Item::new(name, name));
-        assignments.push(Assignment::set("kind", desk.pick(Menu::new("What kind of card?", kinds))?));
+        assignments.push(Assignment::set("kind", worker.pick(Menu::new("What kind of card?", kinds))?));
     }
     let field = Field { about: "such as `entropy-floor`".to_owned(), ..value::plain("id", "") };
-    let intent = value::ask(desk, &format!("The new {}'s id", kind.noun()), &field, Page::default(), |id| {
+    let intent = value::ask(worker, &format!("The new {}'s id", kind.noun()), &field, Page::default(), |id| {
         Intent::New { kind, id: id.trim().to_owned(), assignments: assignments.clone() }
     })?;
-    carry_out(desk, intent, Ask::IfInDoubt)
+    carry_out(worker, intent, Ask::IfInDoubt)
 }

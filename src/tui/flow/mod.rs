@@ -1,4 +1,4 @@
-//! What each action does at the desk, from the first question to the write.
+//! What each action does at the worker, from the first question to the write.
 
 mod check;
 mod commit;
@@ -24,17 +24,16 @@ pub use self::{
 };
 use super::{
     action::Action,
-    desk::{Desk, Flow, success},
     dialog::{Answer, Dialog},
     job::Job,
-    message::Report,
+    message::Reply,
+    worker::{Flow, Worker, success},
 };
 use crate::{
-    edit::{Intent, Need, Plan, Verb},
-    key::{Key, Kind},
-    pages,
-    view::{Page, Text, Tone},
-    words::count,
+    base::{Key, Kind, count},
+    edit::{Intent, Need, Plan},
+    history::Verb,
+    view::{Page, Text, Tone, pages},
 };
 
 /// An edit of more records than this is shown without its diff, and written behind a progress bar.
@@ -67,26 +66,26 @@ pub enum Ask {
     IfInDoubt,
 }
 
-pub fn carry_out(desk: &mut Desk, intent: Intent, ask: Ask) -> Flow {
+pub fn carry_out(worker: &mut Worker, intent: Intent, ask: Ask) -> Flow {
     if matches!(&intent, Intent::Triage(triage) if triage.keys.len() > FEW) {
-        desk.working("Planning", false);
+        worker.working("Planning", false);
     }
-    let plan = desk.plan(intent)?;
-    see_through(desk, plan, ask)
+    let plan = worker.plan(intent)?;
+    see_through(worker, plan, ask)
 }
 
 /// Shows the plan, asks for whatever it lacks, and writes it.
-fn see_through(desk: &mut Desk, plan: Plan, ask: Ask) -> Flow {
+fn see_through(worker: &mut Worker, plan: Plan, ask: Ask) -> Flow {
     let has_nothing_to_show = plan.is_empty() && plan.refusal.is_none() && plan.skipped.is_empty();
     let is_shown = (ask == Ask::Always || !plan.gates.is_empty()) && !has_nothing_to_show;
-    if is_shown && let Answer::Other(_) = desk.ask(confirmation(&plan))? {
+    if is_shown && let Answer::Other(_) = worker.ask(confirmation(&plan))? {
         return match plan.intent {
-            Intent::Promote(promotion) => promote_to(desk, promotion.key),
-            Intent::Set { key, assignments, .. } => fields::override_bump(desk, key, assignments),
-            _ => needs::meet(desk, plan, ask),
+            Intent::Promote(promotion) => promote_to(worker, promotion.key),
+            Intent::Set { key, assignments, .. } => fields::override_bump(worker, key, assignments),
+            _ => needs::meet(worker, plan, ask),
         };
     }
-    if plan.refusal.is_some() { needs::meet(desk, plan, ask) } else { write(desk, plan) }
+    if plan.refusal.is_some() { needs::meet(worker, plan, ask) } else { write(worker, plan) }
 }
 
 fn confirmation(plan: &Plan) -> Dialog {
@@ -117,27 +116,27 @@ fn confirmation(plan: &Plan) -> Dialog {
     }
 }
 
-fn write(desk: &mut Desk, plan: Plan) -> Flow {
+fn write(worker: &mut Worker, plan: Plan) -> Flow {
     plan.check()?;
     let is_long = plan.edit.records.len() > FEW || plan.edit.writes.len() > FEW;
     let job = if plan.awaits_lean() {
-        desk.working("Running Lean", true)
+        worker.working("Running Lean", true)
     } else if is_long {
-        desk.working("Writing", true)
+        worker.working("Writing", true)
     } else {
         Job::new("")
     };
-    let done = unwritten::write(desk, plan, &job)?;
-    desk.say(account(&done));
+    let done = unwritten::write(worker, plan, &job)?;
+    worker.say(account(&done));
     let has_new_id = match &done.intent {
         Intent::New { .. } => true,
         Intent::Set { key, assignments, .. } => {
-            desk.snapshot().get(key).is_none() || assignments.iter().any(|change| change.field() == "paper_id")
+            worker.snapshot().get(key).is_none() || assignments.iter().any(|change| change.field() == "paper_id")
         }
         _ => false,
     };
-    if let Some(key) = done.edit.records.iter().rfind(|key| has_new_id && desk.snapshot().get(key).is_some()) {
-        desk.report(Report::GoTo(key.clone()));
+    if let Some(key) = done.edit.records.iter().rfind(|key| has_new_id && worker.snapshot().get(key).is_some()) {
+        worker.reply(Reply::GoTo(key.clone()));
     }
     Ok(())
 }

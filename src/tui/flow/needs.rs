@@ -2,15 +2,14 @@
 
 use super::{Ask, carry_out, fields, value, verify};
 use crate::{
+    base::Error,
     edit::{Intent, Need, Plan, Promotion, Triage},
-    error::Error,
-    pages,
     tui::{
-        desk::{Desk, Flow, Menu},
         dialog::{Answer, Dialog},
         widget::{Checklist, Item},
+        worker::{Flow, Menu, Worker},
     },
-    view::{Page, Text, Tone},
+    view::{Page, Text, Tone, pages},
 };
 
 /// What Enter leads to.
@@ -25,36 +24,36 @@ pub fn verb(need: &Need) -> &'static str {
     }
 }
 
-pub fn meet(desk: &mut Desk, plan: Plan, ask: Ask) -> Flow {
+pub fn meet(worker: &mut Worker, plan: Plan, ask: Ask) -> Flow {
     let refusal = plan.refusal.unwrap_or_else(|| Error::refused("some citations have not been looked up"));
     let why = Page::default().item(Text::toned("⚠", Tone::Warning), &*refusal.message).clone();
     let mut intent = plan.intent;
     match (plan.need, &mut intent) {
-        (Some(Need::Lookup(keys)), _) => return verify::before_accepting(desk, keys, intent, why, ask),
+        (Some(Need::Lookup(keys)), _) => return verify::before_accepting(worker, keys, intent, why, ask),
         (Some(Need::Fields(names)), Intent::Triage(triage)) if names.iter().any(|name| name == "paper_id") => {
-            return fields::ask_for_id(desk, triage.keys[0].clone(), why);
+            return fields::ask_for_id(worker, triage.keys[0].clone(), why);
         }
         (Some(Need::Fields(names)), _) => {
             // A new record lacks its fields through no fault of anyone's.
             let why = if matches!(intent, Intent::New { .. }) { Page::default() } else { why };
             for name in names {
-                intent = value::fill_in(desk, intent, &name, why.clone())?;
+                intent = value::fill_in(worker, intent, &name, why.clone())?;
             }
         }
         (Some(Need::Sighting), Intent::Triage(Triage { keys, from, .. })) => {
-            let sightings = pages::sightings(desk.snapshot(), &keys[0]).into_iter();
+            let sightings = pages::sightings(worker.snapshot(), &keys[0]).into_iter();
             let items = sightings.map(|(place, said)| {
                 let name = place.rsplit('/').next().unwrap_or(&place).to_owned();
                 Item::new(place, name).detail(said.plain())
             });
-            *from = Some(desk.pick(Menu::new("Which sweep is right?", items).below(why))?);
+            *from = Some(worker.pick(Menu::new("Which sweep is right?", items).below(why))?);
         }
         (Some(Need::Ticks(items)), Intent::Promote(Promotion { ticked, .. })) => {
-            tick_each(desk, &items)?;
+            tick_each(worker, &items)?;
             *ticked = true;
         }
         (Some(Need::Publication(cited)), Intent::Promote(Promotion { sources, .. })) => {
-            *sources = vec![desk.pick_or_type(Menu::of_words("Pick or type the publication", &cited))?];
+            *sources = vec![worker.pick_or_type(Menu::of_words("Pick or type the publication", &cited))?];
         }
         (
             Some(Need::Reason),
@@ -64,18 +63,18 @@ pub fn meet(desk: &mut Desk, plan: Plan, ask: Ask) -> Flow {
             | Intent::Judge { reason, .. }
             | Intent::Attest { note: reason, .. }
             | Intent::Triage(Triage { reason, .. }),
-        ) => *reason = desk.line("Why?", &refusal.message)?,
+        ) => *reason = worker.line("Why?", &refusal.message)?,
         _ => return Err(refusal.into()),
     }
-    carry_out(desk, intent, ask)
+    carry_out(worker, intent, ask)
 }
 
-fn tick_each(desk: &mut Desk, items: &[String]) -> Flow {
+fn tick_each(worker: &mut Worker, items: &[String]) -> Flow {
     let mut ticks = vec![false; items.len()];
     while let left @ 1.. = ticks.iter().filter(|ticked| !**ticked).count() {
         let checklist = Checklist::new(items.iter().cloned().zip(ticks.iter().copied()).collect());
         let title = format!("Tick each convention and limit that you have checked: {left} to go");
-        if let Answer::Ticked(now) = desk.ask(Dialog::checklist(title, checklist))? {
+        if let Answer::Ticked(now) = worker.ask(Dialog::checklist(title, checklist))? {
             ticks = now;
         }
     }

@@ -2,43 +2,42 @@
 
 use super::{Ask, carry_out, see_through};
 use crate::{
+    base::{Error, Key},
     edit::{Intent, Promotion},
-    error::Error,
-    key::Key,
     record::{card::CardKind, claim::Status},
     rules::{Record, State, gate::Stage},
     tui::{
-        desk::{Desk, Flow, Menu, Stop},
         job::Job,
         widget::Item,
+        worker::{Flow, Menu, Stop, Worker},
     },
     view::{Text, Tone},
 };
 
-pub fn promote(desk: &mut Desk, key: Key) -> Flow {
-    match Stage::after(&*desk.record(&key)?) {
-        Some(to) => go_up(desk, key, to),
-        None => promote_to(desk, key),
+pub fn promote(worker: &mut Worker, key: Key) -> Flow {
+    match Stage::after(&*worker.record(&key)?) {
+        Some(to) => go_up(worker, key, to),
+        None => promote_to(worker, key),
     }
 }
 
-pub fn promote_to(desk: &mut Desk, key: Key) -> Flow {
-    let record = desk.record(&key)?;
-    let to = choose(desk, &record, "Promote", |to| is_above(&record, to))?;
-    go_up(desk, key, to)
+pub fn promote_to(worker: &mut Worker, key: Key) -> Flow {
+    let record = worker.record(&key)?;
+    let to = choose(worker, &record, "Promote", |to| is_above(&record, to))?;
+    go_up(worker, key, to)
 }
 
-pub fn demote(desk: &mut Desk, key: Key) -> Flow {
-    let record = desk.record(&key)?;
-    let to = choose(desk, &record, "Demote", |to| is_below(&record, to))?;
-    go_down(desk, key, to)
+pub fn demote(worker: &mut Worker, key: Key) -> Flow {
+    let record = worker.record(&key)?;
+    let to = choose(worker, &record, "Demote", |to| is_below(&record, to))?;
+    go_down(worker, key, to)
 }
 
 /// For a status or a tier that is edited as a field.
-pub(super) fn move_anywhere(desk: &mut Desk, key: Key) -> Flow {
-    let record = desk.record(&key)?;
-    let to = choose(desk, &record, "Move", |to| is_above(&record, to) || is_below(&record, to))?;
-    if is_below(&record, to) { go_down(desk, key, to) } else { go_up(desk, key, to) }
+pub(super) fn move_anywhere(worker: &mut Worker, key: Key) -> Flow {
+    let record = worker.record(&key)?;
+    let to = choose(worker, &record, "Move", |to| is_above(&record, to) || is_below(&record, to))?;
+    if is_below(&record, to) { go_down(worker, key, to) } else { go_up(worker, key, to) }
 }
 
 fn stage(record: &Record) -> Option<Stage> {
@@ -60,7 +59,7 @@ fn is_below(record: &Record, to: Stage) -> bool {
     Some(to) < stage(record)
 }
 
-fn choose(desk: &mut Desk, record: &Record, verb: &str, is_offered: impl Fn(Stage) -> bool) -> Flow<Stage> {
+fn choose(worker: &mut Worker, record: &Record, verb: &str, is_offered: impl Fn(Stage) -> bool) -> Flow<Stage> {
     let (id, now) = (&record.key.id, record.state.name());
     let stages: Vec<_> = Stage::all(record.key.kind).into_iter().filter(|&to| is_offered(to)).collect();
     if stages.is_empty() {
@@ -69,30 +68,30 @@ fn choose(desk: &mut Desk, record: &Record, verb: &str, is_offered: impl Fn(Stag
     }
     let nearest = stages.iter().rposition(|&to| is_below(record, to));
     let items = stages.into_iter().map(|to| Item::new(to, to.to_string()));
-    desk.pick(Menu::new(format!("{verb} {id} from {now} to"), items).starting_at(nearest))
+    worker.pick(Menu::new(format!("{verb} {id} from {now} to"), items).starting_at(nearest))
 }
 
-fn go_down(desk: &mut Desk, key: Key, to: Stage) -> Flow {
-    carry_out(desk, Intent::Demote { key, to, reason: String::new() }, Ask::IfInDoubt)
+fn go_down(worker: &mut Worker, key: Key, to: Stage) -> Flow {
+    carry_out(worker, Intent::Demote { key, to, reason: String::new() }, Ask::IfInDoubt)
 }
 
-fn go_up(desk: &mut Desk, key: Key, to: Stage) -> Flow {
-    let has_proof = desk.record(&key)?.home.claim().is_some_and(|claim| claim.lean().is_some());
+fn go_up(worker: &mut Worker, key: Key, to: Stage) -> Flow {
+    let has_proof = worker.record(&key)?.home.claim().is_some_and(|claim| claim.lean().is_some());
     let job = (has_proof && to == Stage::Status(Status::FormallyProven)).then(|| Job::promoting(&key));
     let intent = Intent::Promote(Promotion { to: Some(to), ..Promotion::of(key) });
-    let Some(job) = job else { return carry_out(desk, intent, Ask::Always) };
-    let mut workbench = desk.workbench.clone();
-    desk.in_background(job, move |job, _| {
+    let Some(job) = job else { return carry_out(worker, intent, Ask::Always) };
+    let mut workbench = worker.workbench.clone();
+    worker.in_background(job, move |job, _| {
         let plan = Some(workbench.plan(intent, &job.cancel)).filter(|_| !job.is_stopped());
-        Box::new(move |desk| match plan {
-            Some(plan) => see_through(desk, plan?, Ask::Always),
-            None => stopped(desk),
+        Box::new(move |worker| match plan {
+            Some(plan) => see_through(worker, plan?, Ask::Always),
+            None => stopped(worker),
         })
     });
     Ok(())
 }
 
-pub(super) fn stopped(desk: &Desk) -> Flow {
-    desk.say(Text::toned("Lean was stopped, so nothing is known of the proof", Tone::Note));
+pub(super) fn stopped(worker: &Worker) -> Flow {
+    worker.say(Text::toned("Lean was stopped, so nothing is known of the proof", Tone::Note));
     Err(Stop::Cancelled)
 }

@@ -2,13 +2,13 @@
 
 use super::{Chosen, carry_out};
 use crate::{
+    base::Key,
     edit::{Assignment, Intent, Triage},
-    key::Key,
     record::{decision::Ruling, summary::Paper},
     tui::{
-        desk::{Desk, Flow, Menu},
-        message::Report,
+        message::Reply,
         widget::Item,
+        worker::{Flow, Menu, Worker},
     },
 };
 
@@ -22,44 +22,45 @@ pub enum Reason {
     ToAsk,
 }
 
-pub fn rule(desk: &mut Desk, papers: Chosen, ruling: Ruling, reason: Reason) -> Flow {
+pub fn rule(worker: &mut Worker, papers: Chosen, ruling: Ruling, reason: Reason) -> Flow {
     let reason = match reason {
         Reason::None => String::new(),
         Reason::Given(reason) => reason,
         Reason::ToAsk => {
             let title = format!("Why {ruling} {}? Pick a reason, or type your own", papers.name());
-            let reason = desk.pick_or_type(Menu::of_words(title, &desk.snapshot().project().config.papers.reasons))?;
+            let reason =
+                worker.pick_or_type(Menu::of_words(title, &worker.snapshot().project().config.papers.reasons))?;
             if ruling == Ruling::Reject {
-                desk.report(Report::Reason(reason.clone()));
+                worker.reply(Reply::Reason(reason.clone()));
             }
             reason
         }
     };
     let ask = papers.ask();
     carry_out(
-        desk,
+        worker,
         Intent::Triage(Triage { keys: papers.keys, ruling: Some(ruling), reason, ..Triage::default() }),
         ask,
     )
 }
 
-pub fn verdict(desk: &mut Desk, papers: Chosen) -> Flow {
-    let choices = unexplained(&desk.snapshot().project().config.papers.verdicts).collect();
-    choose(desk, papers, "verdict", choices, |paper| Some(paper.verdict_name().to_owned()))
+pub fn verdict(worker: &mut Worker, papers: Chosen) -> Flow {
+    let choices = unexplained(&worker.snapshot().project().config.papers.verdicts).collect();
+    choose(worker, papers, "verdict", choices, |paper| Some(paper.verdict_name().to_owned()))
 }
 
-pub fn bill(desk: &mut Desk, papers: Chosen) -> Flow {
-    let snapshot = desk.snapshot();
+pub fn bill(worker: &mut Worker, papers: Chosen) -> Flow {
+    let snapshot = worker.snapshot();
     let name = |key: Key| snapshot.get(&key).map(|record| record.title.to_string()).unwrap_or_default();
     let bills = snapshot.tallies().iter().map(|tally| (tally.bill.to_string(), name(tally.bill.into())));
     let choices = bills.chain([(NULL.to_owned(), "none".to_owned())]).collect();
-    choose(desk, papers, "bill", choices, |paper| paper.bill.map(|bill| bill.to_string()))
+    choose(worker, papers, "bill", choices, |paper| paper.bill.map(|bill| bill.to_string()))
 }
 
-pub fn meta_cost(desk: &mut Desk, papers: Chosen) -> Flow {
-    let costs = unexplained(&desk.snapshot().project().config.papers.meta_costs);
+pub fn meta_cost(worker: &mut Worker, papers: Chosen) -> Flow {
+    let costs = unexplained(&worker.snapshot().project().config.papers.meta_costs);
     let choices = costs.chain([(NULL.to_owned(), "none".to_owned())]).collect();
-    choose(desk, papers, "meta_cost", choices, |paper| paper.meta_cost.as_deref().map(String::from))
+    choose(worker, papers, "meta_cost", choices, |paper| paper.meta_cost.as_deref().map(String::from))
 }
 
 fn unexplained(values: &[String]) -> impl Iterator<Item = (String, String)> {
@@ -67,29 +68,29 @@ fn unexplained(values: &[String]) -> impl Iterator<Item = (String, String)> {
 }
 
 fn choose(
-    desk: &mut Desk,
+    worker: &mut Worker,
     papers: Chosen,
     field: &str,
     choices: Vec<(String, String)>,
     present: impl Fn(&Paper) -> Option<String>,
 ) -> Flow {
-    let first = desk.record(&papers.keys[0])?;
-    let present = first.paper().and_then(|standing| present(&standing.paper)).unwrap_or_else(|| NULL.to_owned());
+    let first = worker.record(&papers.keys[0])?;
+    let present = first.paper().and_then(|kind| present(&kind.paper)).unwrap_or_else(|| NULL.to_owned());
     let start = choices.iter().position(|(value, _)| *value == present);
     let items = choices.into_iter().map(|(value, about)| Item::new(value.clone(), value).detail(about));
     let title = format!("The {} of {}", field.replace('_', " "), papers.name());
-    let assignments = vec![Assignment::set(field, desk.pick(Menu::new(title, items).starting_at(start))?)];
+    let assignments = vec![Assignment::set(field, worker.pick(Menu::new(title, items).starting_at(start))?)];
     let ask = papers.ask();
-    carry_out(desk, Intent::Triage(Triage { keys: papers.keys, assignments, ..Triage::default() }), ask)
+    carry_out(worker, Intent::Triage(Triage { keys: papers.keys, assignments, ..Triage::default() }), ask)
 }
 
-pub fn acknowledge(desk: &mut Desk, papers: Chosen) -> Flow {
-    let reason = desk.line(&format!("Acknowledge the faults of {}", papers.name()), "why they can be let be")?;
+pub fn acknowledge(worker: &mut Worker, papers: Chosen) -> Flow {
+    let reason = worker.line(&format!("Acknowledge the faults of {}", papers.name()), "why they can be let be")?;
     let ask = papers.ask();
-    carry_out(desk, Intent::Acknowledge { keys: papers.keys, reason }, ask)
+    carry_out(worker, Intent::Acknowledge { keys: papers.keys, reason }, ask)
 }
 
-pub fn recheck(desk: &mut Desk, records: Chosen) -> Flow {
+pub fn recheck(worker: &mut Worker, records: Chosen) -> Flow {
     let ask = records.ask();
-    carry_out(desk, Intent::Recheck { keys: records.keys, note: String::new() }, ask)
+    carry_out(worker, Intent::Recheck { keys: records.keys, note: String::new() }, ask)
 }

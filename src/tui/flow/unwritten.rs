@@ -2,26 +2,25 @@
 
 use super::FEW;
 use crate::{
+    base::Error,
     edit::{Intent, Plan},
-    error::Error,
-    pages,
     tui::{
-        desk::{Desk, Flow, complaint},
         dialog::Dialog,
         job::Job,
+        worker::{Flow, Worker, error_text},
     },
-    view::Page,
+    view::{Page, pages},
 };
 
 /// Writes the plan. If that fails and it holds the reviewer's words, they stay in view until it works or is given up.
-pub fn write(desk: &mut Desk, plan: Plan, job: &Job) -> Flow<Plan> {
+pub fn write(worker: &mut Worker, plan: Plan, job: &Job) -> Flow<Plan> {
     if !was_typed(&plan.intent) || plan.edit.records.len() > FEW {
-        return Ok(desk.write(plan, job)?);
+        return Ok(worker.write(plan, job)?);
     }
     loop {
-        match desk.write(plan.clone(), job) {
+        match worker.write(plan.clone(), job) {
             Ok(done) => return Ok(done),
-            Err(error) if job.is_stopped() || desk.ask(second_chance(&plan, &error)).is_err() => {
+            Err(error) if job.is_stopped() || worker.ask(second_chance(&plan, &error)).is_err() => {
                 return Err(error.into());
             }
             Err(_) => {}
@@ -31,7 +30,7 @@ pub fn write(desk: &mut Desk, plan: Plan, job: &Job) -> Flow<Plan> {
 
 fn second_chance(plan: &Plan, error: &Error) -> Dialog {
     let mut page = Page::default();
-    page.paragraph(complaint(error)).blank().append(pages::plan(plan));
+    page.paragraph(error_text(error)).blank().append(pages::plan(plan));
     Dialog::reading(format!("Not written: {}", plan.edit.summary), page).enter("try again")
 }
 

@@ -1,45 +1,50 @@
 //! Asking for a field's value, and judging it as it is typed by planning the edit.
 
 use crate::{
+    base::{Error, Kind, Named},
     edit::{self, Assignment, Field, Intent, Need, Promotion, Triage},
-    error::Error,
-    key::Kind,
-    named::Named,
     record::card::CardKind,
     tui::{
-        desk::{Desk, Flow, Menu, Stop, complaint, success},
         dialog::{Answer, Dialog},
         widget::Input,
+        worker::{Flow, Menu, Stop, Worker, error_text, success},
     },
     view::{Page, Text, Tone},
 };
 
 /// Returns the intent for the value that was given. Typed text is asked for again until it would do.
-pub fn ask(desk: &mut Desk, title: &str, field: &Field, page: Page, intent: impl Fn(&str) -> Intent) -> Flow<Intent> {
+pub fn ask(
+    worker: &mut Worker,
+    title: &str,
+    field: &Field,
+    page: Page,
+    intent: impl Fn(&str) -> Intent,
+) -> Flow<Intent> {
     if !field.choices.is_empty() {
         let start = field.choices.iter().position(|choice| *choice == field.text);
         let menu = Menu::of_words(title, &field.choices).starting_at(start).below(page);
-        let is_open_ended = desk.snapshot().project().config.papers.fields.contains_key(&field.name);
-        return Ok(intent(&if is_open_ended { desk.pick_or_type(menu)? } else { desk.pick(menu)? }));
+        let is_open_ended = worker.snapshot().project().config.papers.fields.contains_key(&field.name);
+        return Ok(intent(&if is_open_ended { worker.pick_or_type(menu)? } else { worker.pick(menu)? }));
     }
-    let remark = |desk: &mut Desk, text: &str| judge(desk, &field.name, intent(text));
+    let remark = |worker: &mut Worker, text: &str| judge(worker, &field.name, intent(text));
     let (mut text, mut message) = (field.text.clone(), Text::toned(&field.about, Tone::Muted));
     loop {
         let mut input = if field.is_long { Input::lines(&text) } else { Input::line(&text) };
         input.set_message(Some(message));
         let dialog = Dialog::input(title, input).below(page.clone());
-        let live = |desk: &mut Desk, text: &str| Some(remark(desk, text).unwrap_or_else(|error| complaint(&error)));
-        let Answer::Typed(typed) = desk.ask_remarking(dialog, live)? else { return Err(Stop::Cancelled) };
-        match remark(desk, &typed) {
+        let live =
+            |worker: &mut Worker, text: &str| Some(remark(worker, text).unwrap_or_else(|error| error_text(&error)));
+        let Answer::Typed(typed) = worker.ask_remarking(dialog, live)? else { return Err(Stop::Cancelled) };
+        match remark(worker, &typed) {
             Ok(_) => return Ok(intent(&typed)),
-            Err(error) => (text, message) = (typed, complaint(&error)),
+            Err(error) => (text, message) = (typed, error_text(&error)),
         }
     }
 }
 
 /// What is to be said for a value, or against it. That other fields are still missing is not held against it.
-fn judge(desk: &mut Desk, field: &str, intent: Intent) -> Result<Text, Error> {
-    let plan = desk.plan(intent)?;
+fn judge(worker: &mut Worker, field: &str, intent: Intent) -> Result<Text, Error> {
+    let plan = worker.plan(intent)?;
     let is_about_others = match &plan.need {
         Some(Need::Fields(names)) => names.iter().all(|name| name != field),
         need => need.is_some(),
@@ -54,19 +59,19 @@ fn judge(desk: &mut Desk, field: &str, intent: Intent) -> Result<Text, Error> {
 }
 
 /// `intent` with a value for the field `name`.
-pub fn fill_in(desk: &mut Desk, intent: Intent, name: &str, why: Page) -> Flow<Intent> {
-    let snapshot = desk.snapshot();
+pub fn fill_in(worker: &mut Worker, intent: Intent, name: &str, why: Page) -> Flow<Intent> {
+    let snapshot = worker.snapshot();
     let (subject, kind) = match &intent {
         Intent::Promote(Promotion { key, .. }) | Intent::Set { key, .. } => (key.id.to_string(), key.kind),
         Intent::Triage(Triage { keys, .. }) => (keys[0].id.to_string(), Kind::Papers),
         Intent::New { id, kind, .. } => (id.clone(), *kind),
         _ => return Err(Error::refused(format!("`{name}` is missing")).into()),
     };
-    let own = snapshot.get(&crate::key::Key::new(kind, &*subject)).map(|record| edit::fields(snapshot, record));
+    let own = snapshot.get(&crate::base::Key::new(kind, &*subject)).map(|record| edit::fields(snapshot, record));
     let of_new = CardKind::ALL.iter().flat_map(|&card_kind| edit::required(snapshot, kind, Some(card_kind)));
     let known = own.into_iter().flatten().chain(of_new).find(|field| field.name == name);
     let field = known.unwrap_or_else(|| plain(name, ""));
-    ask(desk, &format!("{name} of {subject}"), &field, why, |text| {
+    ask(worker, &format!("{name} of {subject}"), &field, why, |text| {
         let mut intent = intent.clone();
         if let Intent::Promote(Promotion { assignments, .. })
         | Intent::Triage(Triage { assignments, .. })

@@ -4,70 +4,68 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{Ask, Chosen, carry_out, write};
 use crate::{
+    base::{Error, Key, count},
+    citation::{Answer as Found, RegistryId},
     edit::Intent,
-    error::Error,
-    external::citation::{Answer as Found, RegistryId},
-    key::Key,
     record::lookup::Citation,
     snapshot::CITING,
     tui::{
-        desk::{Desk, Flow, Stop, success},
         dialog::{Answer, Dialog},
         job::Job,
         outside,
+        worker::{Flow, Stop, Worker, success},
     },
-    verify::{self, Standing},
     view::{Page, Text, Tone},
-    words::count,
+    workbench::verify::{self, LookupResult},
 };
 
-pub fn verify(desk: &mut Desk, records: Chosen) -> Flow {
-    let ids = desk.snapshot().cited_by_all(&records.keys);
+pub fn verify(worker: &mut Worker, records: Chosen) -> Flow {
+    let ids = worker.snapshot().cited_by_all(&records.keys);
     if ids.is_empty() {
         return Err(Error::refused(format!("no arXiv id or DOI to look up in {}", records.name())).into());
     }
-    look_up(desk, ids, records.keys, |_| Ok(()));
+    look_up(worker, ids, records.keys, |_| Ok(()));
     Ok(())
 }
 
-pub fn verify_all(desk: &mut Desk) -> Flow {
-    let snapshot = desk.workbench.load(&CITING).clone();
-    desk.publish();
+pub fn verify_all(worker: &mut Worker) -> Flow {
+    let snapshot = worker.workbench.load(&CITING).clone();
+    worker.publish();
     let ids = snapshot.unchecked_ids();
     if ids.is_empty() {
-        desk.say(success("No citation that a registry could answer for is unchecked"));
+        worker.say(success("No citation that a registry could answer for is unchecked"));
     } else {
         let keys = CITING.iter().flat_map(|&kind| snapshot.list(kind)).map(|record| record.key.clone()).collect();
-        look_up(desk, ids, keys, |_| Ok(()));
+        look_up(worker, ids, keys, |_| Ok(()));
     }
     Ok(())
 }
 
 /// Offers the lookup that accepting needs, and then goes on with `intent`.
-pub(super) fn before_accepting(desk: &mut Desk, keys: Vec<Key>, intent: Intent, why: Page, ask: Ask) -> Flow {
+pub(super) fn before_accepting(worker: &mut Worker, keys: Vec<Key>, intent: Intent, why: Page, ask: Ask) -> Flow {
     if ask == Ask::IfInDoubt {
         let offer = Dialog::reading("Look the citation up first?", why).enter("look up, then accept");
-        if let Answer::Other(_) = desk.ask(offer.other(Some("attest it myself")))? {
-            attest(desk, Chosen { keys, are_marked: false })?;
-            return carry_out(desk, intent, ask);
+        if let Answer::Other(_) = worker.ask(offer.other(Some("attest it myself")))? {
+            attest(worker, Chosen { keys, are_marked: false })?;
+            return carry_out(worker, intent, ask);
         }
     }
-    look_up(desk, desk.snapshot().cited_by_all(&keys), keys, move |desk| match ask {
-        Ask::Always => carry_out(desk, intent, ask),
+    look_up(worker, worker.snapshot().cited_by_all(&keys), keys, move |worker| match ask {
+        Ask::Always => carry_out(worker, intent, ask),
         // The reviewer has moved on, and is not to be interrupted with questions.
-        Ask::IfInDoubt => desk.plan(intent).map_err(Stop::from).and_then(|plan| write(desk, plan)),
+        Ask::IfInDoubt => worker.plan(intent).map_err(Stop::from).and_then(|plan| write(worker, plan)),
     });
     Ok(())
 }
 
 fn look_up(
-    desk: &mut Desk,
+    worker: &mut Worker,
     ids: Vec<RegistryId>,
     keys: Vec<Key>,
-    then: impl FnOnce(&mut Desk) -> Flow + Send + 'static,
+    then: impl FnOnce(&mut Worker) -> Flow + Send + 'static,
 ) {
     let what = if let [id] = &*ids { id.to_string() } else { count(ids.len(), "citation") };
-    desk.in_background(Job::new(format!("Looking up {what}")), move |job, keep| {
+    worker.in_background(Job::new(format!("Looking up {what}")), move |job, keep| {
         let mut answers = HashMap::new();
         job.progress(0, ids.len());
         let run = verify::look_up(&ids, &job.cancel, &mut |done| job.progress(done, ids.len()), &mut |batch| {
@@ -75,21 +73,21 @@ fn look_up(
             keep(Intent::Lookups(batch));
             Ok(())
         });
-        Box::new(move |desk| {
-            desk.unkept.take().map_or(run, Err)?;
+        Box::new(move |worker| {
+            worker.unsaved.take().map_or(run, Err)?;
             if answers.len() < ids.len() {
                 let news = format!("Lookup cancelled after {} of {}; those are kept", answers.len(), ids.len());
-                desk.say(Text::toned(news, Tone::Note));
+                worker.say(Text::toned(news, Tone::Note));
                 return Err(Stop::Cancelled);
             }
-            desk.say(results(desk, &what, &keys, &answers));
-            then(desk)
+            worker.say(results(worker, &what, &keys, &answers));
+            then(worker)
         })
     });
 }
 
-fn results(desk: &Desk, what: &str, keys: &[Key], answers: &HashMap<RegistryId, Found>) -> Text {
-    let snapshot = desk.snapshot();
+fn results(worker: &Worker, what: &str, keys: &[Key], answers: &HashMap<RegistryId, Found>) -> Text {
+    let snapshot = worker.snapshot();
     let records = keys.iter().filter_map(|key| snapshot.get(key));
     let checked: Vec<_> = records.flat_map(|record| verify::checked(snapshot, record, answers)).collect();
     let mut counts = BTreeMap::new();
@@ -98,7 +96,7 @@ fn results(desk: &Desk, what: &str, keys: &[Key], answers: &HashMap<RegistryId, 
     for (result, number) in counts {
         let tone = match result {
             _ if result.is_invented() => Tone::Bad,
-            Standing::Citation(citation) if !citation.is_verified() => Tone::Warning,
+            LookupResult::Citation(citation) if !citation.is_verified() => Tone::Warning,
             _ => Tone::Good,
         };
         let number = if checked.len() == 1 { String::new() } else { format!("{number} ") };
@@ -108,20 +106,20 @@ fn results(desk: &Desk, what: &str, keys: &[Key], answers: &HashMap<RegistryId, 
     failure.into_iter().fold(text, |text, why| text.and(format!(" · {why}"), Tone::Warning))
 }
 
-pub fn attest(desk: &mut Desk, papers: Chosen) -> Flow {
-    let note = desk.line(&format!("Attest {}", papers.name()), "how you checked that the citation is real")?;
+pub fn attest(worker: &mut Worker, papers: Chosen) -> Flow {
+    let note = worker.line(&format!("Attest {}", papers.name()), "how you checked that the citation is real")?;
     let ask = papers.ask();
-    carry_out(desk, Intent::Attest { keys: papers.keys, note }, ask)
+    carry_out(worker, Intent::Attest { keys: papers.keys, note }, ask)
 }
 
-pub fn take_metadata(desk: &mut Desk, key: Key) -> Flow {
-    let is_near_miss = desk.record(&key)?.paper().is_some_and(|paper| paper.citation == Citation::NearMiss);
-    carry_out(desk, Intent::TakeMetadata { key }, if is_near_miss { Ask::Always } else { Ask::IfInDoubt })
+pub fn take_metadata(worker: &mut Worker, key: Key) -> Flow {
+    let is_near_miss = worker.record(&key)?.paper().is_some_and(|paper| paper.citation == Citation::NearMiss);
+    carry_out(worker, Intent::TakeMetadata { key }, if is_near_miss { Ask::Always } else { Ask::IfInDoubt })
 }
 
-pub fn browse(desk: &mut Desk, key: Key) -> Flow {
+pub fn browse(worker: &mut Worker, key: Key) -> Flow {
     let url = RegistryId::parse(&key.id).ok_or(Stop::Cancelled)?.url();
     outside::browse(&url)?;
-    desk.say(success(format!("Opened {url}")));
+    worker.say(success(format!("Opened {url}")));
     Ok(())
 }

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::Moment;
+use super::Generation;
 use crate::{
-    error::Result,
+    base::{Key, Kind, Result, count},
     history::{self, Group},
-    key::{Key, Kind},
-    pages::{self, Options},
     project::Project,
     report,
     snapshot::Snapshot,
-    tui::{desk::complaint, widget::Scroll},
-    view::{Page, Text, Tone},
-    words::count,
+    tui::{widget::Scroll, worker::error_text},
+    view::{
+        Page, Text, Tone,
+        pages::{self, Options},
+    },
 };
 
 /// Nobody reads more of a diff or a list than this, and laying it all out would be felt.
@@ -31,11 +31,11 @@ pub enum Topic {
 pub struct Subject {
     pub key: Key,
     pub topic: Topic,
-    pub moment: Moment,
+    pub generation: Generation,
 }
 
 impl Subject {
-    /// Whether it is the same but for the moment.
+    /// Whether it is the same but for the generation.
     pub fn is_like(&self, other: &Self) -> bool {
         (&self.key, self.topic) == (&other.key, other.topic)
     }
@@ -72,7 +72,8 @@ impl Detail {
             (_, Some(_), _) => Ok(remark("Reading the history…")),
             (_, None, _) => Ok(remark("It has no file of its own.")),
         };
-        let mut scroll = Scroll::new(page.unwrap_or_else(|error| Page::default().paragraph(complaint(&error)).clone()));
+        let mut scroll =
+            Scroll::new(page.unwrap_or_else(|error| Page::default().paragraph(error_text(&error)).clone()));
         scroll.height(columns);
         let title = match subject.topic {
             Topic::Record(Options { source: true, .. }) => format!("{} · source", subject.key.id),

@@ -4,27 +4,25 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::Moment;
+use super::Generation;
 use crate::{
+    base::{Key, Kind},
     history::Group,
-    key::{Key, Kind},
-    named::Named,
     report::Item,
     snapshot::{Order, Query, Snapshot},
     tui::tab::Tab,
-    view::Text,
 };
 
 #[derive(Clone)]
 pub struct Row {
     /// What the cursor and the marks hold on to. For a group of changes, one of its files.
     pub key: Key,
-    pub standing: Standing,
+    pub kind: RowKind,
 }
 
 /// What a row stands for.
 #[derive(Clone)]
-pub enum Standing {
+pub enum RowKind {
     Record,
     Concern(Arc<Item>),
     Group(Arc<Group>),
@@ -53,7 +51,7 @@ pub enum Source {
 pub struct Listing {
     pub tab: Tab,
     pub shape: Shape,
-    pub moment: Moment,
+    pub generation: Generation,
     pub rows: Arc<Vec<Row>>,
     /// The rows that the filter matches now.
     pub matches: Arc<Vec<Key>>,
@@ -62,7 +60,7 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of(snapshot: &Snapshot, moment: Moment, tab: Tab, shape: Shape, source: Source) -> Self {
+    pub fn of(snapshot: &Snapshot, generation: Generation, tab: Tab, shape: Shape, source: Source) -> Self {
         let (mut rows, words, earlier) = match source {
             Source::Records { kind, earlier, is_blind } => {
                 let (mut query, mut order) = (Query::parse(&shape.filter, snapshot, kind), shape.order);
@@ -88,19 +86,19 @@ impl Listing {
         {
             rows.insert(0, Row::record(key.clone()));
         }
-        Self { tab, shape, moment, rows: Arc::new(rows), matches, words }
+        Self { tab, shape, generation, rows: Arc::new(rows), matches, words }
     }
 }
 
 impl Row {
     fn record(key: Key) -> Self {
-        Self { key, standing: Standing::Record }
+        Self { key, kind: RowKind::Record }
     }
 
     /// A file that no other group has, and the record's own rather than a log, if there is one.
     fn group(group: Arc<Group>) -> Option<Self> {
         let file = group.paths.iter().find(|path| !path.as_str().starts_with(".referee/")).or(group.paths.last())?;
-        Some(Self { key: Key::file(file), standing: Standing::Group(group) })
+        Some(Self { key: Key::file(file), kind: RowKind::Group(group) })
     }
 }
 
@@ -109,9 +107,9 @@ fn concerns(snapshot: &Snapshot, items: &[Item], filter: &str) -> Vec<Row> {
     let kinds = Kind::LISTED.iter().filter(|_| filter.contains(':'));
     let records = kinds.flat_map(|&kind| Query::parse(filter, snapshot, kind).select(snapshot, kind, None));
     let matched: HashSet<_> = records.map(|record| record.key.clone()).collect();
-    let said = |item: &Item| Text::from(format!("{} ", item.concern.as_str())).then(item.text.clone()).plain();
+    let said = |item: &Item| format!("{} {}  {}", item.concern, item.subject, item.matter);
     let items = items.iter().filter(|item| matched.contains(&item.key) || says(|| said(item), filter));
-    items.map(|item| Row { key: item.key.clone(), standing: Standing::Concern(Arc::new(item.clone())) }).collect()
+    items.map(|item| Row { key: item.key.clone(), kind: RowKind::Concern(Arc::new(item.clone())) }).collect()
 }
 
 fn changes(mut groups: Vec<Arc<Group>>, filter: &str) -> Vec<Row> {

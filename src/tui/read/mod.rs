@@ -5,11 +5,11 @@
 
 mod detail;
 mod list;
-mod survey;
+mod overview;
 
 pub use detail::{Detail, Subject, Topic, diff};
-pub use list::{Listing, Row, Shape, Source, Standing};
-pub use survey::{Survey, Uncommitted};
+pub use list::{Listing, Row, RowKind, Shape, Source};
+pub use overview::{Overview, Uncommitted};
 
 use super::dialog::Dialog;
 
@@ -18,7 +18,7 @@ pub type Reading = Box<dyn FnOnce() -> Read + Send>;
 pub enum Read {
     List(Listing),
     Detail(Lane, Box<Detail>),
-    Survey(Survey),
+    Overview(Overview),
     Uncommitted(Uncommitted),
     Dialog(Box<Dialog>),
 }
@@ -28,7 +28,7 @@ pub enum Lane {
     List,
     QuickPage,
     SlowPage,
-    Survey,
+    Overview,
     Uncommitted,
     Dialog,
 }
@@ -38,7 +38,7 @@ impl Read {
         match self {
             Self::List(_) => Lane::List,
             Self::Detail(lane, _) => *lane,
-            Self::Survey(_) => Lane::Survey,
+            Self::Overview(_) => Lane::Overview,
             Self::Uncommitted(_) => Lane::Uncommitted,
             Self::Dialog(_) => Lane::Dialog,
         }
@@ -47,9 +47,9 @@ impl Read {
 
 /// Counts the snapshots that the screen has been given, so that a reading can say which one it is of.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Moment(u64);
+pub struct Generation(u64);
 
-impl Moment {
+impl Generation {
     /// The default is before any.
     #[must_use]
     pub fn next(self) -> Self {

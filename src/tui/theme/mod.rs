@@ -1,18 +1,21 @@
 //! How meanings look.
 
-mod shelf;
+mod files;
 #[cfg(test)]
 mod tests;
 
+pub use files::ThemeFiles;
 use ratatui::{
     buffer::Buffer,
     style::{Color, Style},
     text::{Line, Span},
 };
 use serde::Deserialize;
-pub use shelf::Shelf;
 
-use crate::view::{Text, Tone, one_line};
+use crate::{
+    base::one_line,
+    view::{Text, Tone},
+};
 
 /// Something that a theme gives a style: each [`Tone`], and the parts of the screen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]

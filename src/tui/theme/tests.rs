@@ -4,10 +4,10 @@ use proptest::{prelude::*, test_runner::RngSeed};
 use ratatui::{layout::Rect, style::Modifier};
 
 use super::*;
-use crate::error::Result;
+use crate::base::Result;
 
 fn built_in(name: &str) -> Theme {
-    Shelf::new(None).load(name).unwrap()
+    ThemeFiles::new(None).load(name).unwrap()
 }
 
 /// Loads the first of a user's theme files.
@@ -16,7 +16,7 @@ fn own(files: &[(&str, &str)]) -> Result<Theme> {
     for (name, text) in files {
         fs::write(folder.path().join(format!("{name}.toml")), text).unwrap();
     }
-    Shelf::new(Some(folder.path().to_owned())).load(files[0].0)
+    ThemeFiles::new(Some(folder.path().to_owned())).load(files[0].0)
 }
 
 /// The contrast ratio of WCAG 2.

@@ -4,10 +4,7 @@ use crossterm::event::{KeyCode, KeyEvent, MouseEvent};
 use ratatui::{Frame, layout::Rect, text::Line};
 
 use super::{Cursor, Outcome, cancels, movement};
-use crate::{
-    tui::theme::Theme,
-    view::{Tone, truncate},
-};
+use crate::{base::truncate, tui::theme::Theme, view::Tone};
 
 /// Space or a click ticks a row, and Enter is `Done` with the ticks in the order of the rows.
 #[derive(Debug, Clone)]

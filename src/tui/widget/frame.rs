@@ -8,8 +8,8 @@ use ratatui::{
 };
 
 use crate::{
+    base::{truncate, width},
     tui::theme::{Role, Theme},
-    view::{truncate, width},
 };
 
 /// Draws a border with a title, and returns the area inside it.

@@ -7,8 +7,8 @@ use ratatui::{style::Style, text::Span};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{
+    base::one_line,
     tui::theme::{Role, Theme},
-    view::one_line,
 };
 
 /// Scoring is too slow to do for every match within a frame, so only this many of the most promising get it.

@@ -13,8 +13,9 @@ use super::{
     movement,
 };
 use crate::{
+    base::{truncate, width},
     tui::theme::{Role, Theme},
-    view::{Tone, truncate, width},
+    view::Tone,
 };
 
 /// Something to pick.
@@ -32,7 +33,7 @@ impl<T> Item<T> {
         Self { value, label: label.into(), detail: String::new(), key: String::new(), disabled: None }
     }
 
-    /// The same item standing for `value`, and what it stood for before.
+    /// The same item kind for `value`, and what it stood for before.
     pub fn exchange<U>(self, value: U) -> (Item<U>, T) {
         let Self { value: old, label, detail, key, disabled } = self;
         (Item { value, label, detail, key, disabled }, old)

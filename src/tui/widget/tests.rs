@@ -6,7 +6,7 @@ use super::*;
 use crate::{
     tui::{
         keymap::Key,
-        theme::{Role, Shelf, Theme},
+        theme::{Role, Theme, ThemeFiles},
     },
     view::{Page, Text, Tone},
 };
@@ -112,7 +112,7 @@ fn the_last_of_very_many_items_is_found() {
 
 #[test]
 fn matched_letters_are_picked_out() {
-    let theme = Shelf::new(None).load("dark").unwrap();
+    let theme = ThemeFiles::new(None).load("dark").unwrap();
     let hit = |text| Span::styled(text, theme.style(Role::Match));
     let expected = [Span::raw("İ "), hit("É"), Span::raw("t"), hit("é"), Span::raw(" "), hit("gap")];
     assert_eq!(highlight("İ Été gap", "GAP éé", Style::new(), &theme), expected);

@@ -1,4 +1,3 @@
 #[cfg(unix)]
 mod process;
 mod prove;
-mod scan;

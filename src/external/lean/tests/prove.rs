@@ -3,8 +3,8 @@ use std::{fs, sync::atomic::AtomicBool, time::Duration};
 use tempfile::TempDir;
 
 use crate::{
+    base::RelPath,
     external::lean::{Job, Outcome, prove},
-    path::RelPath,
 };
 
 /// A repository of these files, and a job for the first of them.

@@ -5,8 +5,7 @@
 
 use std::ops::Range;
 
-use crate::document::bom_len;
-use crate::record::audit::header::label;
+use crate::{document::bom_len, record::audit::header::label};
 
 /// A heading and what follows it, up to the next heading or rule.
 #[derive(Debug, Default)]

@@ -22,7 +22,7 @@ Reviewer model: deepseek-reasoner
 
 Every teapot cools.
 
-## Obligation Ledger
+## Obligation Stacks
 
 | ID | Obligation | Location | Status | Notes |
 |----|------------|----------|--------|-------|

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
 use super::BillId;
-use crate::problem::{Problem, ProblemKind};
+use crate::base::{Problem, ProblemKind};
 pub use python::rules_from_python;
 
 /// A rule as it was written. It fires when all its patterns match.

@@ -1,9 +1,13 @@
 //! Reading `RULES` and `RULES_AND` out of a Python script, which is never run.
 
-use super::RuleText;
-use super::tokens::{Kind, Token, tokens};
-use crate::problem::{Problem, ProblemKind};
-use crate::record::bill::BillId;
+use super::{
+    RuleText,
+    tokens::{Kind, Token, tokens},
+};
+use crate::{
+    base::{Problem, ProblemKind},
+    record::bill::BillId,
+};
 
 const LISTS: [&str; 2] = ["RULES", "RULES_AND"];
 const HELP: &str = "write each rule out in the list, as `(r\"pattern\", \"Bill_8\", 0.9)`: the script is read, not run";

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::record::paper::mutation::{mutated, seeded};
+use crate::base::testing::{mutated, seeded};
 
 const SCRIPT: &str = r#""""Invented rules.
 RULES = [("in a docstring", "Bill_9", 1)]

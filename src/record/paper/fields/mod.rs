@@ -6,8 +6,7 @@ mod date;
 mod tests;
 mod values;
 
-use super::PaperId;
-use crate::document::ValueRef;
+use crate::{citation::PaperId, document::ValueRef};
 pub use date::read_date;
 
 /// The order of a note's frontmatter.
@@ -47,7 +46,7 @@ const ID_STAND_INS: [&str; 7] = ["id", "arxiv_id", "arxivId", "arxiv", "doi", "D
 
 /// A value that is ambiguous or impossible, and so was not guessed at.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Doubt {
+pub struct Ambiguity {
     /// The field, by the note's name for it.
     pub field: String,
     pub message: String,
@@ -55,15 +54,15 @@ pub struct Doubt {
 }
 
 /// Normalises a sweep's entry or a note's frontmatter. Free text, unknown fields and the order stay as they are.
-pub fn normalise(fields: &mut ValueRef) -> Vec<Doubt> {
+pub fn normalise(fields: &mut ValueRef) -> Vec<Ambiguity> {
     if !matches!(fields, ValueRef::Map(_)) {
         *fields = ValueRef::Map(Vec::new());
     }
     give_note_names(fields);
-    let mut doubts = Vec::new();
+    let mut ambiguities = Vec::new();
     for (field, value) in fields.members_mut() {
         if let Err((message, help)) = values::mend(field, value) {
-            doubts.push(Doubt { field: field.to_string(), message, help: help.into() });
+            ambiguities.push(Ambiguity { field: field.to_string(), message, help: help.into() });
         }
     }
     for (field, sweep_name) in SWEEP_NAMES {
@@ -72,10 +71,10 @@ pub fn normalise(fields: &mut ValueRef) -> Vec<Doubt> {
             fields.remove(sweep_name);
         } else {
             let message = format!("`{field}` and `{sweep_name}` are both given, and differ");
-            doubts.push(Doubt { field: field.into(), message, help: "keep the one that is right".into() });
+            ambiguities.push(Ambiguity { field: field.into(), message, help: "keep the one that is right".into() });
         }
     }
-    doubts
+    ambiguities
 }
 
 /// The key in `stored` that `normalise` turns into `field`.

@@ -1,26 +1,28 @@
 use proptest::prelude::*;
 use serde_json::{Map, Value, json};
 
-use super::{Doubt, NOTE_ORDER, normalise, stored_name};
-use crate::document::ValueRef;
-use crate::record::paper::mutation::{mutated, seeded};
+use super::{Ambiguity, NOTE_ORDER, normalise, stored_name};
+use crate::{
+    base::testing::{mutated, seeded},
+    document::ValueRef,
+};
 
 struct Normalised {
     fields: Map<String, Value>,
-    doubts: Vec<Doubt>,
+    ambiguities: Vec<Ambiguity>,
 }
 
 fn normalised(stored: Value) -> Normalised {
     let mut fields = ValueRef::from(stored);
-    let doubts = normalise(&mut fields);
-    Normalised { fields: serde_json::from_value(fields.into()).unwrap(), doubts }
+    let ambiguities = normalise(&mut fields);
+    Normalised { fields: serde_json::from_value(fields.into()).unwrap(), ambiguities }
 }
 
 #[track_caller]
 fn all_mean(field: &str, normal: Value, spellings: Value) {
     for spelling in spellings.as_array().unwrap().iter().chain([&normal]) {
-        let Normalised { fields, doubts } = normalised(json!({ field: spelling }));
-        assert_eq!((&fields[field], doubts), (&normal, vec![]), "{spelling}");
+        let Normalised { fields, ambiguities } = normalised(json!({ field: spelling }));
+        assert_eq!((&fields[field], ambiguities), (&normal, vec![]), "{spelling}");
     }
 }
 
@@ -78,9 +80,12 @@ fn what_is_unclear_stays_and_is_doubted() {
         ("authors", json!("Elm, Ida, Fir, Jo"), "commas"),
         ("rebuttal_papers", json!([{"summary": "Says no."}]), "no `paper_id`"),
     ] {
-        let Normalised { fields, doubts } = normalised(json!({ field: value }));
+        let Normalised { fields, ambiguities } = normalised(json!({ field: value }));
         assert_eq!(fields[field], value);
-        assert!(matches!(&doubts[..], [doubt] if doubt.field == field && doubt.message.contains(cause)), "{doubts:?}");
+        assert!(
+            matches!(&ambiguities[..], [ambiguity] if ambiguity.field == field && ambiguity.message.contains(cause)),
+            "{ambiguities:?}"
+        );
     }
 }
 
@@ -96,8 +101,8 @@ fn keys_are_renamed_in_place_and_can_be_traced_back() {
 #[test]
 fn a_field_under_both_names_must_agree() {
     assert_eq!(Value::from(normalised(json!({"bill": 2, "candidate_bill": "B2"})).fields), json!({"bill": "Bill_2"}));
-    let Normalised { fields, doubts } = normalised(json!({"bill": 2, "candidate_bill": 3}));
-    assert_eq!((fields.len(), doubts.len()), (2, 1));
+    let Normalised { fields, ambiguities } = normalised(json!({"bill": 2, "candidate_bill": 3}));
+    assert_eq!((fields.len(), ambiguities.len()), (2, 1));
 }
 
 const VALUES: &[&str] = &["Bill 7 (a)", "M3", "4 March 2021", "2021-03-04T10:00", "57%", "Elm, I., Fir", "2501.90417"];

@@ -1,7 +1,7 @@
 //! From bytes to text. What cannot be decoded becomes `�` and is reported once a line.
 
 use super::Problems;
-use crate::problem::ProblemKind;
+use crate::base::ProblemKind;
 
 pub fn decode(mut bytes: Vec<u8>, problems: &mut Problems) -> String {
     let mut decoded = Decoded { text: String::new(), checked: None, problems };

@@ -9,7 +9,7 @@ mod walk;
 
 use std::ops::Range;
 
-use crate::problem::{Problem, ProblemKind};
+use crate::base::{Problem, ProblemKind};
 
 /// A binary file could otherwise yield a problem for every few bytes.
 const MOST_PROBLEMS: usize = 1000;

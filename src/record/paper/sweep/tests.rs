@@ -4,9 +4,13 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::Sweep;
-use crate::problem::ProblemKind;
-use crate::record::paper::mutation::{mutated, seeded};
-use crate::record::paper::normalise;
+use crate::{
+    base::{
+        ProblemKind,
+        testing::{mutated, seeded},
+    },
+    record::paper::normalise,
+};
 
 /// Expands `<a>`, `<b>` and `<c>` to records with those ids.
 fn expand(template: &str) -> String {
@@ -120,17 +124,17 @@ fn limits_are_named_and_the_rest_loads() {
 #[ignore = "needs ../shared"]
 fn the_messy_sweeps_hold_eighteen_papers() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpora/messy-sweeps/deep_loops");
-    let (mut papers, mut problems, mut doubts) = (BTreeSet::new(), 0, 0);
+    let (mut papers, mut problems, mut ambiguities) = (BTreeSet::new(), 0, 0);
     for file in std::fs::read_dir(folder).unwrap() {
         let sweep = Sweep::read(std::fs::read(file.unwrap().path()).unwrap());
         problems += sweep.problems.len();
         for span in sweep.entries {
             let mut fields = sweep.text[span].parse::<Value>().unwrap().into();
-            doubts += normalise(&mut fields).len();
+            ambiguities += normalise(&mut fields).len();
             papers.extend(fields.get("paper_id").map(ToString::to_string));
         }
     }
-    assert_eq!((papers.len(), problems, doubts), (18, 1, 2));
+    assert_eq!((papers.len(), problems, ambiguities), (18, 1, 2));
 }
 
 proptest! {

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use super::Problems;
-use super::recover::next_record;
-use super::shape::{self, Break, DEEPEST, Shape, key_at, line_end, measure, skip_blanks, starts_line, string_end};
-use crate::problem::ProblemKind;
+use super::{
+    Problems,
+    recover::next_record,
+    shape::{self, Break, DEEPEST, Shape, key_at, line_end, measure, skip_blanks, starts_line, string_end},
+};
+use crate::base::ProblemKind;
 
 /// Each level around the records measures them once more, so there are few.
 const DEEPEST_WRAPPING: usize = 8;

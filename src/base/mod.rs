@@ -1,0 +1,30 @@
+//! Small pieces that everything else is made of: paths, keys, pointers, errors, digests, diffs and text.
+
+mod diff;
+pub mod digest;
+mod error;
+mod key;
+mod named;
+mod path;
+pub mod percent;
+mod pointer;
+mod printable;
+mod problem;
+mod shards;
+#[cfg(test)]
+pub mod testing;
+mod words;
+
+pub use self::{
+    diff::{shared_lines, unified_diff},
+    error::{Cause, Error, Result},
+    key::{Key, Kind},
+    named::Named,
+    path::{BadPath, RelPath, split_last},
+    pointer::{Pointer, Step},
+    printable::{one_line, printable, truncate, width},
+    problem::{Problem, ProblemKind},
+    shards::Shards,
+    words::{count, nearest, quoted, suggest},
+};
+pub(crate) use named::named_enum;

@@ -1,0 +1,55 @@
+//! Small pieces of English for messages.
+
+use std::fmt::Display;
+
+/// "1 paper", "2 papers".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// "`a`, `b`, `c`", cut short when there are many.
+pub fn quoted<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 12;
+    let mut items = items.into_iter();
+    let shown = items.by_ref().take(SHOWN).map(|item| format!("`{item}`")).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
+}
+
+/// The remedy for an unknown `word`: the nearest known one, or else all of them.
+pub fn suggest(word: &str, known: &[&str]) -> String {
+    match nearest(word, known.iter().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None if known.is_empty() => "remove it".to_owned(),
+        None => format!("use one of `{}`", known.join("`, `")),
+    }
+}
+
+/// The known word that `word` is most likely a slip for, if any is close. The first of equals wins.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let length = word.chars().count();
+    let allowed = (length / 3).max(1);
+    let distance = |candidate: &str| {
+        let candidate = candidate.to_lowercase();
+        let comparable = candidate.chars().count().abs_diff(length) <= allowed;
+        let slips = comparable.then(|| strsim::osa_distance(&word, &candidate)).filter(|&slips| slips <= allowed);
+        slips.or_else(|| (length >= 3 && candidate.starts_with(&word)).then_some(allowed + 1))
+    };
+    let close = known.into_iter().filter_map(|candidate| Some((distance(candidate)?, candidate)));
+    close.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_close_words_are_suggested() {
+        assert_eq!(nearest("Promtoe", ["demote", "promote"]), Some("promote"));
+        assert_eq!(nearest("cat", ["car", "cap"]), Some("car"));
+        assert_eq!(nearest("entropy", ["demote", "promote"]), None);
+    }
+}

@@ -1,0 +1,78 @@
+//! DOIs: `10.`, a registrant's number, `/`, and almost anything. They ignore case.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{all_digits, pattern};
+use crate::base::percent;
+
+static LABEL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|(?:urn:|info:)?doi\s*[:：/]\s*|doi\s+)+"));
+
+/// A DOI by itself, or in the address of a publisher's page.
+static START: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:doi[._-]?|https?://[^\s?#]*?/)?(?<doi>10\.[0-9]{4,9}[0-9.]*\s*(?:/|%2f))"));
+
+/// bioRxiv's and medRxiv's pages add a version and a view, which are no part of the DOI.
+static PREPRINT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(10\.1101/[0-9.]+)v[0-9]+(?:[.+][a-z.+-]+)?$"));
+
+pub fn is_normal(text: &str) -> bool {
+    text.strip_prefix("doi:10.").is_some_and(|rest| {
+        !rest.starts_with("48550/")
+            && rest.ends_with(|c: char| c.is_ascii_alphanumeric())
+            && !rest.contains("...")
+            && !rest.contains("xxxx")
+            && rest.bytes().all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'/' | b'-' | b'_' | b'(' | b')'))
+    })
+}
+
+/// The DOI without its prefix, if the lower-case text is a DOI or says that it is one.
+pub fn recognise(lower: &str) -> Option<String> {
+    let (label, body) = lower.split_at(LABEL.find(lower).map_or(0, |label| label.end()));
+    let Some(start) = START.captures(body).and_then(|parts| parts.name("doi")).map(|doi| doi.start()) else {
+        return label.contains([':', '/']).then(|| body.to_owned());
+    };
+    let on_publishers_page = body.starts_with("http");
+    let mut doi = &body[start..];
+    if on_publishers_page || label.contains("doi.org") {
+        doi = doi.split(['?', '#']).next().unwrap_or(doi);
+    }
+    if on_publishers_page {
+        const VIEWS: [&str; 7] = ["/pdf", "/epdf", "/meta", "/full", "/abstract", "/html", ".pdf"];
+        doi = VIEWS.iter().find_map(|view| doi.strip_suffix(view)).unwrap_or(doi);
+        doi = PREPRINT.captures(doi).and_then(|parts| parts.get(1)).map_or(doi, |bare| bare.as_str());
+    }
+    let decoded = percent::decode(doi).to_lowercase();
+    let joined = decoded.split('/').map(str::trim).collect::<Vec<_>>().join("/");
+    Some(without_trailing_punctuation(&joined).to_owned())
+}
+
+/// Drops what belongs to the sentence around a DOI, but not the dots that show it to be unfinished.
+fn without_trailing_punctuation(mut doi: &str) -> &str {
+    let mut unopened = doi.matches(')').count().saturating_sub(doi.matches('(').count());
+    while !doi.ends_with("...") {
+        doi = match doi.strip_suffix(['.', ',', ';', '/', ' ']) {
+            Some(shorter) => shorter,
+            None if unopened > 0 && doi.ends_with(')') => {
+                unopened -= 1;
+                &doi[..doi.len() - 1]
+            }
+            None => break,
+        };
+    }
+    doi
+}
+
+pub fn flaw(body: &str) -> Option<&'static str> {
+    let Some((registrant, name)) = body.strip_prefix("10.").and_then(|rest| rest.split_once('/')) else {
+        return Some("those look like `10.1234/name`");
+    };
+    if registrant.len() < 4 || !registrant.split('.').all(all_digits) {
+        Some("`10.` is followed by at least four digits")
+    } else if name.is_empty() {
+        Some("nothing follows the `/`")
+    } else {
+        name.contains(|c: char| c.is_whitespace() || c.is_control()).then_some("it holds a space")
+    }
+}

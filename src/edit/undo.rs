@@ -1,0 +1,71 @@
+//! Undo and redo: the reversal of the last step on one list or the other.
+
+use super::{Draft, undo_logs};
+use crate::{
+    base::{Kind, RelPath, Result},
+    history::{Anchor, Direction, Patch, Step, evidence_hash, hash},
+    record::decision::ATTRIBUTES,
+    rules::State,
+};
+
+pub fn reverse(draft: &mut Draft, direction: Direction) -> Result<()> {
+    let root = &draft.base.project().root;
+    let step = direction.peek(root)?.ok_or_else(|| direction.nothing_left())?;
+    let word = if direction == Direction::Undo { "Undo" } else { "Redo" };
+    draft.describe(direction.verb(), format!("{word} \"{}\"", step.title()));
+    draft.edit.records.clone_from(&step.records);
+    (draft.edit.evidence, draft.edit.released) = (step.released.clone(), step.evidence.clone());
+
+    let has_changed = |(path, hash): &&(RelPath, Option<String>)| evidence_hash(root, path) != *hash;
+    if direction == Direction::Redo
+        && let Some((path, _)) = step.rests_on.iter().find(has_changed)
+    {
+        let reason = format!("`{path}` has changed since the promotion was checked");
+        return Err(direction.refusal(&step, reason).hint("promote it again"));
+    }
+
+    for patch in step.patches.iter().filter(|patch| patch.path.as_str() != ATTRIBUTES) {
+        if patch.anchor == Anchor::Log {
+            undo_logs::reverse(draft, patch, direction)?;
+        } else if let Err(reason) = reverse_file(draft, &step, patch)? {
+            let hint = "take that change back first, or make this one as a new edit";
+            return Err(direction.refusal(&step, reason).hint(hint));
+        }
+    }
+    match step.patches.iter().find(|patch| patch.path.as_str() == ATTRIBUTES) {
+        Some(patch) => undo_logs::reverse_attributes(draft, patch),
+        None => Ok(()),
+    }
+}
+
+/// The inner error says what someone else did that stands in the way.
+fn reverse_file(draft: &mut Draft, step: &Step, patch: &Patch) -> Result<Result<(), String>> {
+    let path = &patch.path;
+    let file = draft.file(path)?;
+    let now = hash(file.as_ref());
+    if now == patch.after && patch.revert(file).is_some() {
+        return Ok(Ok(()));
+    }
+    if now == patch.before || patch.is_absent_from(file.as_deref()) {
+        draft.notes.push(format!("{path} needs no change: someone has made it already"));
+        return Ok(Ok(()));
+    }
+    Ok(match file.as_mut().map(|text| patch.revert_relocated(text)) {
+        None => Err(format!("`{path}` has been removed since")),
+        Some(None) if patch.after.is_none() => Err(format!("someone else has made `{path}` since")),
+        Some(None) => Err(format!("`{path}` has been changed since, in the same place")),
+        Some(Some(())) if raises_a_tier(draft, step) => Err(format!("`{path}` has changed since it had that tier")),
+        Some(Some(())) => Ok(()),
+    })
+}
+
+/// A tier was earned by the card as it was. Claims need no such check, since a hunk moves only with its whole claim.
+fn raises_a_tier(draft: &mut Draft, step: &Step) -> bool {
+    let base = draft.base;
+    step.records.iter().filter(|key| key.kind == Kind::Cards).any(|key| {
+        let (Some(old), Some(new)) = (base.get(key), draft.now().get(key).cloned()) else { return false };
+        let changes_kind = base.fields(old)["kind"] != draft.now().fields(&new)["kind"];
+        matches!((&old.state, &new.state), (State::Card(old), State::Card(new)) if new > old)
+            || (changes_kind && step.is_undo)
+    })
+}

@@ -1,0 +1,68 @@
+//! Reversing what a step did to a log. A committed line is never removed, or a union merge would bring it back.
+
+use std::collections::HashSet;
+
+use super::Draft;
+use crate::{
+    base::{RelPath, Result},
+    history::{Direction, Patch, hash},
+    record::{
+        decision::{self, Decision, What},
+        lookup,
+    },
+};
+
+pub fn reverse(draft: &mut Draft, patch: &Patch, direction: Direction) -> Result<()> {
+    let old: Vec<_> = patch.hunks().iter().flat_map(|hunk| hunk.old.lines()).collect();
+    let new: Vec<_> = patch.hunks().iter().flat_map(|hunk| hunk.new.lines()).collect();
+    let (added, removed) = (without(&new, old.iter().copied()), without(&old, new.iter().copied()));
+    let in_head = committed_text(draft, &patch.path)?;
+    let uncommitted = without(&added, in_head.lines());
+    let committed = without(&added, uncommitted.iter().copied());
+
+    let log = draft.file(&patch.path)?;
+    let is_exact = committed.is_empty() && hash(log.as_ref()) == patch.after && patch.revert(log).is_some();
+    if !is_exact {
+        let text = log.take().unwrap_or_default();
+        let ending = if text.ends_with("\r\n") { "\r\n" } else { "\n" };
+        let unwanted: HashSet<_> = uncommitted.into_iter().collect();
+        let is_wanted = |line: &&str| !unwanted.contains(line.trim_end_matches(['\r', '\n']));
+        let mut kept: String = text.split_inclusive('\n').filter(is_wanted).collect();
+        for line in without(&removed, text.lines()) {
+            kept.extend([if kept.is_empty() || kept.ends_with('\n') { "" } else { ending }, line, ending]);
+        }
+        *log = Some(kept).filter(|kept| !kept.is_empty());
+    }
+    let why = if direction == Direction::Undo { "undone" } else { "redone" };
+    for decision in committed.into_iter().filter_map(|line| serde_json::from_str::<Decision>(line).ok()) {
+        draft.decide(&decision.record, What::Retract { decision: decision.id }, why)?;
+    }
+    Ok(())
+}
+
+fn without<'a, 'b>(lines: &[&'a str], others: impl Iterator<Item = &'b str>) -> Vec<&'a str> {
+    let others: HashSet<_> = others.collect();
+    lines.iter().copied().filter(|line| !others.contains(line)).collect()
+}
+
+fn committed_text(draft: &Draft, path: &RelPath) -> Result<String> {
+    let Some(git) = draft.base.project().git()? else { return Ok(String::new()) };
+    let Some(head) = git.head() else { return Ok(String::new()) };
+    let bytes = git.read_checked_out(&head, path, None)?.unwrap_or_default();
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The attributes come with the first log and go with the last. Any that someone has edited stay as they are.
+pub fn reverse_attributes(draft: &mut Draft, patch: &Patch) -> Result<()> {
+    let root = &draft.base.project().root;
+    let files = [decision::FOLDER, lookup::FOLDER].into_iter().flat_map(|folder| root.join(folder).read_dir());
+    let mut logs = files.flatten().flatten().filter_map(|file| RelPath::below(root, &file.path()));
+    if patch.before.is_none() && logs.any(|log| draft.exists(&log)) {
+        return Ok(());
+    }
+    let file = draft.file(&patch.path)?;
+    if hash(file.as_ref()) == patch.after {
+        patch.revert(file);
+    }
+    Ok(())
+}

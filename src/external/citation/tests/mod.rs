@@ -1,6 +1,0 @@
-mod comparing;
-mod looking_up;
-mod reading;
-
-#[path = "../../../../tests/support/registry.rs"]
-mod registry;

@@ -1,0 +1,172 @@
+//! A polite HTTP client: it keeps a pace, waits when told to, and stops asking a host that is down.
+//!
+//! Redirects are followed here rather than by ureq, so that trouble is charged to the host that had it: one broken
+//! registrar must not make doi.org look down.
+
+mod exchange;
+mod wait;
+
+use std::{
+    collections::HashMap,
+    sync::atomic::AtomicBool,
+    time::{Duration, Instant},
+};
+
+use ureq::{Agent, Proxy, http::Uri};
+
+pub use exchange::Reply;
+use exchange::{Kind, Trouble, exchange};
+pub use wait::{Cancelled, Pace};
+
+const USER_AGENT: &str = concat!("referee/", env!("CARGO_PKG_VERSION"), " (citation checker)");
+const ATTEMPTS: u32 = 3;
+const MOST_REDIRECTS: usize = 8;
+/// A host with this many strikes in a row is not asked again in this run.
+const MOST_STRIKES: u32 = 4;
+
+/// A reply, or the reason that there is none.
+type Fetched = Result<Reply, String>;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    /// For one request, from looking up the name to the last byte.
+    pub timeout: Duration,
+    /// Doubles with each retry.
+    pub first_backoff: Duration,
+    /// A host that asks for a longer wait is left alone for the rest of the run.
+    pub longest_wait: Duration,
+    pub reply_bytes: u64,
+}
+
+/// What this run has learned about a host.
+#[derive(Default)]
+struct Host {
+    not_before: Option<Instant>,
+    strikes: u32,
+    given_up: Option<String>,
+}
+
+pub struct Client<'a> {
+    agent: Agent,
+    pace: &'a Pace,
+    limits: Limits,
+    cancel: &'a AtomicBool,
+    hosts: HashMap<String, Host>,
+}
+
+impl<'a> Client<'a> {
+    pub fn new(pace: &'a Pace, limits: Limits, proxy: Option<Proxy>, cancel: &'a AtomicBool) -> Self {
+        let config = Agent::config_builder()
+            .user_agent(USER_AGENT)
+            .proxy(proxy)
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .timeout_global(Some(limits.timeout))
+            .timeout_connect(Some(limits.timeout / 3))
+            .build();
+        Self { agent: config.new_agent(), pace, limits, cancel, hosts: HashMap::new() }
+    }
+
+    /// Why the host of `url` is no longer being asked, if it is not.
+    pub fn given_up_on(&self, url: &str) -> Option<String> {
+        self.hosts.get(&host_name(&web_address(url)?))?.given_up.clone()
+    }
+
+    pub fn get(&mut self, url: &str, accept: &'static str) -> Result<Fetched, Cancelled> {
+        let Some(mut url) = web_address(url) else {
+            return Ok(Err("the service's address is no URL; check `REFEREE_ARXIV_URL` and `REFEREE_DOI_URL`".into()));
+        };
+        let service = host_name(&url);
+        for hop in 0..=MOST_REDIRECTS {
+            let pace = (host_name(&url) == service).then_some(self.pace);
+            let reply = match self.get_with_retries(&url, accept, pace)? {
+                Ok(reply) => reply,
+                Err(reason) => return Ok(Err(reason)),
+            };
+            let Some(location) = &reply.location else {
+                return Ok(Ok(Reply { redirected: hop > 0, ..reply }));
+            };
+            let Some(next) = follow(&url, location) else { break };
+            url = next;
+        }
+        Ok(Err(format!("`{service}` gave a redirect that leads nowhere; check the paper yourself and attest it")))
+    }
+
+    fn get_with_retries(&mut self, url: &Uri, accept: &'static str, pace: Option<&Pace>) -> Result<Fetched, Cancelled> {
+        let name = host_name(url);
+        let host = self.hosts.entry(name.clone()).or_default();
+        let mut attempt = 0;
+        loop {
+            if let Some(reason) = &host.given_up {
+                return Ok(Err(reason.clone()));
+            }
+            wait::sleep_until(host.not_before.unwrap_or_else(Instant::now), self.cancel)?;
+            pace.map_or(Ok(()), |pace| pace.take_turn(self.cancel))?;
+            let (agent, url, reply_bytes) = (self.agent.clone(), url.clone(), self.limits.reply_bytes);
+            let outcome = wait::in_background(self.cancel, move || exchange(&agent, &url, accept, reply_bytes));
+            pace.inspect(|pace| pace.end_turn());
+            let trouble = match outcome? {
+                Some(Ok(reply)) => {
+                    host.strikes = 0;
+                    return Ok(Ok(reply));
+                }
+                Some(Err(trouble)) => trouble,
+                None => Trouble::new(Kind::Faltering, "could not be asked; try again"),
+            };
+
+            let asked = trouble.retry_after.unwrap_or_default();
+            if asked > self.limits.longest_wait {
+                let minutes = asked.as_secs().div_ceil(60);
+                host.given_up = Some(format!("`{name}` asked for a pause of {minutes} minutes; try again after it"));
+                continue;
+            }
+            let backoff = self.limits.first_backoff * 2_u32.pow(attempt);
+            attempt += 1;
+            let is_last = attempt == ATTEMPTS || trouble.kind == Kind::Oversized;
+            host.not_before = Some(Instant::now() + if is_last { asked } else { asked.max(backoff) });
+            if is_last {
+                let reason = format!("`{name}` {}", trouble.what);
+                host.strikes += strikes(trouble.kind);
+                host.given_up = (host.strikes >= MOST_STRIKES).then(|| reason.clone());
+                return Ok(Err(reason));
+            }
+        }
+    }
+}
+
+impl Drop for Client<'_> {
+    /// Hangs up on a request that a cancelled run left behind.
+    fn drop(&mut self) {
+        self.agent.clone().shutdown();
+    }
+}
+
+/// How strongly a request that failed on every attempt suggests that the next one will too.
+fn strikes(kind: Kind) -> u32 {
+    match kind {
+        Kind::Unreachable => MOST_STRIKES,
+        Kind::Silent => 2,
+        Kind::Faltering => 1,
+        Kind::Oversized => 0,
+    }
+}
+
+fn web_address(url: &str) -> Option<Uri> {
+    url.parse().ok().filter(|url: &Uri| matches!(url.scheme_str(), Some("http" | "https")) && url.host().is_some())
+}
+
+/// Host and port, without any password: reasons are stored and committed.
+fn host_name(url: &Uri) -> String {
+    let host = url.host().unwrap_or_default();
+    url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
+}
+
+fn follow(from: &Uri, location: &str) -> Option<Uri> {
+    let (scheme, authority) = (from.scheme_str()?, from.authority()?);
+    web_address(&match location.as_bytes() {
+        [b'/', b'/', ..] => format!("{scheme}:{location}"),
+        [b'/', ..] => format!("{scheme}://{authority}{location}"),
+        _ if location.split(['/', '?']).next()?.contains(':') => location.to_owned(),
+        _ => format!("{scheme}://{authority}{}/{location}", from.path().rsplit_once('/')?.0),
+    })
+}

@@ -1,0 +1,5 @@
+mod looking_up;
+mod reading;
+
+#[path = "../../../tests/support/registry.rs"]
+mod registry;

@@ -1,0 +1,370 @@
+//! The table of rules. It feeds `check`, `explain`, the configuration and the manual.
+
+use crate::{base::named_enum, finding::Severity};
+
+/// What `explain` says of a rule.
+#[derive(Debug, Clone, Copy)]
+pub struct About {
+    /// The most that the rule reports; some say less where nothing rests on the fault.
+    pub severity: Severity,
+    pub reason: &'static str,
+    pub example: &'static str,
+    pub remedy: &'static str,
+}
+
+macro_rules! rules {
+    ($($variant:ident = $name:literal, $severity:ident, $reason:literal, $example:literal, $remedy:literal;)+) => {
+        named_enum! { pub enum Rule { $($variant = $name,)+ } }
+
+        impl Rule {
+            pub fn about(self) -> About {
+                match self {
+                    $(Self::$variant => About {
+                        severity: Severity::$severity, reason: $reason, example: $example, remedy: $remedy
+                    },)+
+                }
+            }
+        }
+    };
+}
+
+impl Rule {
+    /// Recording bad news is honest, so an edit that brings one of these to light is not refused for it.
+    pub fn is_news(self) -> bool {
+        matches!(self, Self::ClaimAudit | Self::PaperCitation)
+    }
+}
+
+rules! {
+    FileUnreadable = "file/unreadable", Error,
+        "A record's file cannot be read, or is not a regular file.",
+        "`cards/a.json` is a named pipe or a link that leads nowhere.",
+        "replace it with a regular file, or remove it";
+    FileEncoding = "file/encoding", Error,
+        "A record's file is not UTF-8 text. Only sweeps may also be UTF-16.",
+        "`claims.yaml` was saved as Latin-1.",
+        "save the file as UTF-8";
+    FileLimit = "file/limit", Error,
+        "A file is past a limit on size, nesting or alias expansion, and is not read.",
+        "A card with ten thousand nested lists.",
+        "split the file, or flatten it";
+    FileConflict = "file/conflict", Error,
+        "A merge left its conflict markers in the file.",
+        "A line that starts with `<<<<<<<`.",
+        "resolve the conflict; `referee check --fix` does so within a bill's tables";
+    FileSyntax = "file/syntax", Error,
+        "A file, or one record in it, does not parse. Everything else still loads.",
+        "A sweep that stops in the middle of a record.",
+        "mend the text at that place";
+    FileDuplicateKey = "file/duplicate-key", Error,
+        "A key stands twice in one map. Most tools silently keep the last.",
+        "Two `status:` lines in one claim.",
+        "remove one of the two";
+    FileName = "file/name", Error,
+        "A record's file has a name that is not Unicode, so it cannot be cited or shown.",
+        "A card whose name holds a Latin-1 byte.",
+        "rename the file";
+    FileSchema = "file/schema", Error,
+        "The repository's own schema cannot be used. The built-in one stands in for it.",
+        "A `$ref` to a web address, which is never fetched.",
+        "mend the schema, or put what it refers to beside it";
+    FileLaterVersion = "file/later-version", Warning,
+        "Something is in a later format than this referee knows. It is kept as it is, and never edited.",
+        "A note with `schema_version: \"2.0\"`.",
+        "upgrade referee";
+
+    ClaimSchema = "claim/schema", Error,
+        "A claim, or the registry around it, breaks the registry's schema.",
+        "`status: verified-by-ai` with no `review_receipts`.",
+        "correct the field";
+    ClaimDuplicateId = "claim/duplicate-id", Error,
+        "Two claims have one id, so a reference to it is ambiguous.",
+        "`id: entropy-floor` twice.",
+        "give the later one another id with `referee set ID id=NEW`";
+    ClaimMissingPath = "claim/missing-path", Error,
+        "A claim cites a file that is not there.",
+        "A receipt that was renamed after it was attached.",
+        "restore the file, or detach it";
+    ClaimOutside = "claim/outside", Error,
+        "Evidence outside the repository, also through a symbolic link, exists in no other clone.",
+        "`sources: [/home/someone/proof.pdf]`.",
+        "copy the file into the repository and cite it by its relative path";
+    ClaimInvalidReceipt = "claim/invalid-receipt", Error,
+        "An attached receipt is not valid. A warning unless the claim is `verified-by-ai`.",
+        "The answer was edited after the review.",
+        "restore the receipt and its answer, or detach it and have the claim reviewed again";
+    ClaimContinuationOnly = "claim/continuation-only", Error,
+        "A continuation holds only the tail of a review, so it cannot verify a claim alone.",
+        "A `verified-by-ai` claim whose one receipt has `previous_answer_path`.",
+        "attach the primary receipt too";
+    ClaimPublication = "claim/publication", Error,
+        "A `published` claim names its publication in `sources`. A placeholder is none.",
+        "`sources: [TODO]`.",
+        "attach the citation, such as `doi:10.5555/12345`, or demote the claim";
+    ClaimAudit = "claim/audit", Error,
+        "An attached audit is FAIL, BLOCKED, ERROR, stale or invalid. It blocks promotion, and is a warning until then.",
+        "A `formally-proven` claim whose audit found a critical gap.",
+        "attach a newer audit of the same inputs, or dismiss its serious issues or detach it, with a reason";
+    ClaimAuditSuperseded = "claim/audit-superseded", Note,
+        "An audit would block the claim, but a newer attached audit covers the same inputs.",
+        "A FAIL from May and a PASS from June.",
+        "nothing is needed; it stays as history";
+    ClaimPolicy = "claim/policy", Note,
+        "Policy demands a fresh cross-family PASS for this status, and the claim has none.",
+        "`cross_family_audit = [\"published\"]` and a same-family audit.",
+        "attach a passing audit by a model of another family";
+    ClaimCitation = "claim/citation", Warning,
+        "The registry does not know an arXiv id or a DOI in `sources`, or could not be asked.",
+        "`doi:10.5555/invented`, after `referee verify`.",
+        "correct the id, then run `referee verify`";
+    ClaimDemoted = "claim/demoted", Error,
+        "With `--since`: a status moved back and no reason was recorded.",
+        "`published` became `conjecture` in a text editor.",
+        "restore the status, then use `referee demote ID --to STATE --reason TEXT`";
+    ClaimVanished = "claim/vanished", Error,
+        "With `--since`: a claim is no longer in the registry.",
+        "A claim lost in a merge.",
+        "restore it from git; a claim that turned out wrong is demoted, not deleted";
+
+    ReceiptSchema = "receipt/schema", Error,
+        "A receipt breaks the receipts' schema.",
+        "A receipt with no `answer_sha256`.",
+        "restore the receipt as the reviewing tool wrote it";
+    ReceiptMissingAnswer = "receipt/missing-answer", Error,
+        "The answer that a receipt vouches for cannot be read within the repository.",
+        "The receipt was committed and its answer was not.",
+        "restore the answer at `answer_path`";
+    ReceiptAnswerHash = "receipt/answer-hash", Error,
+        "The answer is not the text that the reviewer returned.",
+        "A sentence was added to the answer afterwards.",
+        "restore the answer from git, or have the claim reviewed again";
+    ReceiptUnrelated = "receipt/unrelated", Warning,
+        "The reviewer saw none of the claim's files, so the receipt may be about another claim.",
+        "`context_files` shares nothing with `lean` and `sources`.",
+        "read the answer; attach the file that was reviewed, or detach the receipt";
+    ReceiptPrimaryMissing = "receipt/primary-missing", Warning,
+        "A continuation is attached without the review that it continues.",
+        "No attached receipt has its `previous_answer_path` as answer.",
+        "attach the receipt of the earlier answer";
+    ReceiptOutdated = "receipt/outdated", Warning,
+        "A reviewed file changed in git after the receipt was committed.",
+        "The proof was rewritten a week after its review.",
+        "check that the review still applies, or have the claim reviewed again";
+
+    LeanSorry = "lean/sorry", Error,
+        "The proof has `sorry` or `admit`, which Lean accepts. A warning unless the claim is `formally-proven`.",
+        "`theorem floor : 0 < h := by sorry`.",
+        "finish the proof";
+    LeanAxiom = "lean/axiom", Error,
+        "The proof assumes an axiom beyond the standard three. A warning unless the claim is `formally-proven`.",
+        "`axiom floor_holds : 0 < h`.",
+        "prove it, or name it in `claims.allowed_axioms` in referee.toml";
+    LeanNoTheorem = "lean/no-theorem", Error,
+        "`lean` leads to no theorem, or to several. A warning unless the claim is `formally-proven`.",
+        "A theorem's name that no `.lean` file declares.",
+        "give the theorem's full name or its file";
+    LeanNativeDecide = "lean/native-decide", Warning,
+        "`native_decide` trusts Lean's compiler as well as its kernel.",
+        "`theorem count : f 20 = 6765 := by native_decide`.",
+        "use `decide` where it is fast enough";
+    LeanBuild = "lean/build", Error,
+        "With `--lean`: the proof does not build. A warning unless the claim is `formally-proven`.",
+        "A lemma that it imports was renamed.",
+        "mend what Lean reports";
+    LeanUnchecked = "lean/unchecked", Warning,
+        "With `--lean`: Lean could not be run to the end, so the proof neither passed nor failed.",
+        "Lean is not installed, or the time limit passed.",
+        "install Lean, or raise `claims.lean_seconds` in referee.toml";
+
+    PaperSchema = "paper/schema", Error,
+        "A sweep entry or a note has a value that is missing, impossible, ambiguous or outside the taxonomy.",
+        "`confidence: 92`, or the verdict `supporting_paper`.",
+        "correct it with `referee set`, or reject the paper";
+    PaperId = "paper/id", Error,
+        "A paper has no id, or one that cannot exist.",
+        "`arxiv:2413.90016` has the month 13.",
+        "correct it with `referee set ID paper_id=NEW`, or reject the paper";
+    PaperNoVerdict = "paper/no-verdict", Warning,
+        "A paper cannot be filed until it has a verdict.",
+        "The verdict was cleared with the rest of an invented description.",
+        "choose one with `v`, or `referee triage ID --verdict V`";
+    PaperUnknownValue = "paper/unknown-value", Warning,
+        "An extra field has a value that the taxonomy does not list.",
+        "`program: Twistors`, where `other:Twistors` is meant.",
+        "correct it, or list the value under `papers.fields` in referee.toml";
+    PaperLostBackslash = "paper/lost-backslash", Warning,
+        "TeX was written with single backslashes, and JSON read one of them as a control character.",
+        "`\\theta` became a tab and `heta`.",
+        "give the text again with `e`, or `referee set`";
+    PaperNoBill = "paper/no-bill", Error,
+        "`known_bill` says that a paper triggers a bill, so it needs one. A warning until the paper is filed.",
+        "`verdict: known_bill` with `bill: null`.",
+        "choose a bill with `b`, or another verdict with `v`";
+    PaperDuplicateNote = "paper/duplicate-note", Error,
+        "One paper has two notes.",
+        "The same id filed under two dates.",
+        "move what is worth keeping into one note and delete the other";
+    PaperDisagreement = "paper/disagreement", Note,
+        "Sweeps describe a pending paper differently, and accepting it asks which to file.",
+        "One says `known_bill`, another `needs_gate`.",
+        "choose with `referee triage ID --accept --from SWEEP`";
+    PaperContradicted = "paper/contradicted", Warning,
+        "A sweep that arrived after the decision contradicts the paper or rebuts it.",
+        "A filed trigger that a new sweep calls `out_of_scope`.",
+        "decide again, or keep the decision with `referee triage ID --acknowledge REASON`";
+    PaperDisputed = "paper/disputed", Warning,
+        "Two reviewers decided a paper differently, neither knowing of the other.",
+        "One clone accepted it and another rejected it.",
+        "settle it by deciding again";
+    PaperCitation = "paper/citation", Error,
+        "The registry has no such id, or another paper under it. A warning until the paper is filed.",
+        "An invented title with a real arXiv id.",
+        "correct the id, take the registry's metadata, quarantine the paper, or attest it";
+    PaperCitationUnsure = "paper/citation-unsure", Warning,
+        "A lookup failed, or found a paper that is close but not clearly the same.",
+        "The title agrees and the authors do not.",
+        "run `referee verify` again, or compare them and attest the paper";
+    PaperRebuttalCitation = "paper/rebuttal-citation", Warning,
+        "The registry does not know an id in `rebuttal_papers`, or could not be asked.",
+        "A rebuttal that the sweep invented.",
+        "correct or remove it, then run `referee verify`";
+    PaperUnverifiedTrigger = "paper/unverified-trigger", Warning,
+        "A trigger of a starred bill is the project's biggest news, and its citation is not verified.",
+        "A note filed by hand under a starred bill.",
+        "run `referee verify ID`, or attest it";
+    PaperDeadLink = "paper/dead-link", Warning,
+        "A note links to a page that the wiki does not have.",
+        "`[[arxiv:2412.99999]]`, which was never filed.",
+        "correct the link, or file the paper";
+    PaperClassifier = "paper/classifier", Warning,
+        "A rule of the classifier cannot be read or compiled, and is left out.",
+        "A pattern with a look-behind.",
+        "rewrite the pattern";
+
+    BillSchema = "bill/schema", Error,
+        "A bill's frontmatter breaks the bills' schema.",
+        "`bill_number: eight`.",
+        "correct the field";
+    BillDuplicate = "bill/duplicate", Error,
+        "Two files describe one bill.",
+        "`bill_08_area.md` and `bill_08_spectrum.md`.",
+        "merge the files, or renumber one";
+    BillNoFile = "bill/no-file", Warning,
+        "A paper names a bill that has no file yet.",
+        "`Bill_14` in a wiki of 13 bills.",
+        "correct the bill; filing a paper under it creates the file";
+    BillMissingRow = "bill/missing-row", Error,
+        "A filed paper is missing from its bill's table. A warning for a rebuttal.",
+        "A `known_bill` note written by hand.",
+        "`referee check --fix` adds the row";
+    BillStrayRow = "bill/stray-row", Error,
+        "A row has no note, or its note says otherwise, or it stands twice. A warning for a rebuttal.",
+        "A trigger whose note was deleted.",
+        "file the paper or remove the row; `referee check --fix` moves a row that its note contradicts";
+    BillDeadLink = "bill/dead-link", Warning,
+        "A bill links to a page that the wiki does not have.",
+        "`[[Bill_41]]`.",
+        "correct the link, or create the page";
+
+    CardSchema = "card/schema", Error,
+        "A card breaks the cards' schema.",
+        "A principle with no `formulaTeX`.",
+        "correct the field";
+    CardDuplicateId = "card/duplicate-id", Error,
+        "Two cards have one id.",
+        "A card was copied to another folder.",
+        "delete one, or give it another id";
+    CardDomain = "card/domain", Error,
+        "`domain` is the card's folder, joined by hyphens.",
+        "`domain: physics-optics` in `cards/physics/waves/`.",
+        "correct `domain`, or move the file";
+    CardFileName = "card/file-name", Note,
+        "A card is easiest to find when its file is named for its id.",
+        "`joint-density-of-states` in `joint-dos.json`.",
+        "rename the file, if nothing links to it";
+    CardDeadReference = "card/dead-reference", Error,
+        "A card names another that does not exist.",
+        "A misspelt `derivedFrom.cardId`.",
+        "correct the id";
+    CardEnvelope = "card/envelope", Error,
+        "An envelope's minimum is above its maximum, so nothing can pass it.",
+        "`[9.83, 9.79]`.",
+        "write it as [min, max]";
+    CardSilentEnvelope = "card/silent-envelope", Warning,
+        "A principle has no envelope and does not say why, so a reviewer cannot tell a refusal from an oversight.",
+        "No `validationEnvelopes`, and no word of it in `expectedLimits`.",
+        "add an envelope, or a limit that starts \"no validation envelope\" and gives the reason";
+    CardTex = "card/tex", Error,
+        "A formula's TeX does not parse.",
+        "`\\frac{a}{b`.",
+        "correct the TeX";
+    CardOrcid = "card/orcid", Error,
+        "An ORCID is malformed, or its check digit is wrong.",
+        "Two digits were swapped.",
+        "copy the ORCID again from its owner's record";
+    CardBlogReference = "card/blog-reference", Warning,
+        "References are primary sources, and this looks like a blog post.",
+        "A link to a post on a blogging site.",
+        "cite the paper or the textbook";
+    CardDimensions = "card/dimensions", Error,
+        "An expression's dimensions are inconsistent, or differ from those declared.",
+        "A force set equal to `m*v`.",
+        "correct the expression or its symbols";
+    CardDimensionsUnchecked = "card/dimensions-unchecked", Warning,
+        "Dimensions could not be derived, so they neither passed nor failed.",
+        "The expression calls `exp`, or has an undeclared symbol.",
+        "declare the symbols, or check the dimensions by hand";
+    CardTier = "card/tier", Note,
+        "A card has a tier whose criteria it does not meet.",
+        "A silver card with no reference.",
+        "meet the criteria, or demote the card";
+    CardReviewAgain = "card/review-again", Warning,
+        "A MAJOR change was made after the card earned its tier.",
+        "A gold card's formula was replaced.",
+        "review it and promote it to the same tier, or demote it";
+    CardCitation = "card/citation", Warning,
+        "The registry does not know an arXiv id or a DOI in `references`, or could not be asked.",
+        "A DOI with a missing digit, after `referee verify`.",
+        "correct the id, then run `referee verify`";
+    CardVersionBump = "card/version-bump", Warning,
+        "With `--since`: a card's content changed with no bump of its version, or too small a one.",
+        "A changed formula, from 1.2.0 to 1.2.1.",
+        "raise it with `referee set ID version=NEW`";
+    CardIdReused = "card/id-reused", Warning,
+        "With `--since`: git history shows the id on another card. Ids are never reused.",
+        "A deleted card's id on a new principle.",
+        "choose another id";
+
+    AuditShape = "audit/shape", Error,
+        "An audit under the contract lacks a field, or has a value that the contract does not allow.",
+        "`verdict: OK`.",
+        "run the audit again; audits are never edited";
+    AuditVerdict = "audit/verdict", Error,
+        "The verdict does not follow from the issues and the reason code.",
+        "PASS with a CRITICAL issue.",
+        "run the audit again";
+    AuditIndependence = "audit/independence", Error,
+        "The stated independence is not what the backend, the model and the families give.",
+        "`cross-family` from a local fallback.",
+        "run the audit again";
+    AuditAcceptance = "audit/acceptance", Error,
+        "An orchestrator's audit is always `provisional-evidence-only`.",
+        "`acceptance_status: accepted`.",
+        "run the audit again";
+    AuditMisnamed = "audit/misnamed", Error,
+        "`PROOF_AUDIT.json` is the proof checker's verdict, which an orchestrator's audit must not pass for.",
+        "`audit_skill: proof-orchestrator` in `PROOF_AUDIT.json`.",
+        "rename it to PROOF_ORCHESTRATOR_AUDIT.json in its run's folder";
+    AuditDisagreement = "audit/disagreement", Error,
+        "A run's Markdown and JSON say different things.",
+        "PASS in one and FAIL in the other.",
+        "run the audit again";
+    AuditStale = "audit/stale", Warning,
+        "An input changed or vanished since the audit, so its verdict is about another text.",
+        "`main.tex` was edited afterwards.",
+        "run the audit again, or restore the inputs";
+    AuditUncheckable = "audit/uncheckable", Warning,
+        "An input cannot be checked here, so the audit is neither fresh nor stale.",
+        "An absolute path into someone else's home folder.",
+        "run the audit again with its inputs inside the repository";
+}

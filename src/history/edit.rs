@@ -1,0 +1,45 @@
+//! An edit, as the history is told of it.
+
+use crate::{
+    base::{Key, RelPath, named_enum},
+    store::Write,
+};
+
+named_enum! {
+    /// What sort of thing an edit did, the most newsworthy first.
+    pub enum Verb {
+        Promote = "promote",
+        Demote = "demote",
+        Add = "add",
+        Accept = "accept",
+        Reject = "reject",
+        Quarantine = "quarantine",
+        Defer = "defer",
+        Reopen = "reopen",
+        Attach = "attach",
+        Detach = "detach",
+        Edit = "edit",
+        Attest = "attest",
+        Acknowledge = "acknowledge",
+        Recheck = "recheck",
+        Judge = "judge",
+        Verify = "verify",
+        Fix = "fix",
+        Undo = "undo",
+        Redo = "redo",
+    }
+}
+
+/// An edit as history keeps it.
+#[derive(Debug, Clone)]
+pub struct Edit {
+    pub verb: Verb,
+    /// One line in the imperative: "Promote entropy-floor to verified-by-ai".
+    pub summary: String,
+    pub records: Vec<Key>,
+    pub writes: Vec<Write>,
+    /// The files that it cites, which are committed with it.
+    pub evidence: Vec<RelPath>,
+    /// The files that it stopped citing.
+    pub released: Vec<RelPath>,
+}

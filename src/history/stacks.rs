@@ -1,0 +1,145 @@
+//! The history's files: one with the lists of step numbers, and a file for each step.
+
+use std::{collections::HashSet, fs, io, path::Path, sync::Arc};
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::step::Step;
+use crate::{
+    base::{Error, RelPath, Result},
+    store::Write,
+};
+
+const FILE: &str = ".referee/local/history.json";
+const STEPS: &str = ".referee/local/steps";
+const VERSION: u32 = 1;
+/// How many edits can be undone.
+const DEPTH: usize = 10_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, Serialize, Deserialize)]
+pub struct StepId(u64);
+
+impl StepId {
+    fn path(self) -> RelPath {
+        RelPath::fixed(format!("{STEPS}/{}.json", self.0))
+    }
+}
+
+/// Every list has the oldest step first.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Lists {
+    last: StepId,
+    /// Edits and redos: an undo reverses the last.
+    pub done: Vec<StepId>,
+    /// Undos: a redo reverses the last.
+    pub undone: Vec<StepId>,
+    /// The steps that may be uncommitted.
+    pub recent: Vec<StepId>,
+    /// The commit at which `recent` was last pruned.
+    pub head: Option<String>,
+}
+
+impl Lists {
+    pub fn next_id(&self) -> StepId {
+        StepId(self.last.0.wrapping_add(1))
+    }
+
+    fn ids(&self) -> HashSet<StepId> {
+        self.done.iter().chain(&self.undone).chain(&self.recent).copied().collect()
+    }
+}
+
+#[derive(Serialize)]
+struct Versioned<T> {
+    version: u32,
+    #[serde(flatten)]
+    content: T,
+}
+
+pub struct Stacks<'a> {
+    pub root: &'a Path,
+    pub lists: Lists,
+    stored: Option<Arc<[u8]>>,
+}
+
+impl<'a> Stacks<'a> {
+    pub fn open(root: &'a Path) -> Result<Self> {
+        let path = RelPath::fixed(FILE);
+        let stored = read(root, &path)?;
+        let lists = stored.as_deref().map(|bytes| decode(&path, bytes)).transpose()?.unwrap_or_default();
+        Ok(Self { root, lists, stored })
+    }
+
+    /// Reads without the lock. Another referee may remove a step meanwhile, and then the lists have changed too.
+    pub fn consult<T>(root: &'a Path, look: impl Fn(&Self) -> Result<T>) -> Result<T> {
+        loop {
+            let stacks = Self::open(root)?;
+            match look(&stacks) {
+                Err(_) if Self::open(root)?.stored != stacks.stored => {}
+                result => return result,
+            }
+        }
+    }
+
+    pub fn step(&self, id: StepId) -> Result<Step> {
+        let path = id.path();
+        decode(&path, &read(self.root, &path)?.ok_or_else(|| damaged(&path, "it is missing"))?)
+    }
+
+    /// The writes that make `lists` the history, with `new` as its next step, and remove the steps that it lets go.
+    pub fn save(&self, mut lists: Lists, new: Option<&Step>) -> Result<Vec<Write>> {
+        let write = |path: RelPath, after| read(self.root, &path).map(|before| Write { path, before, after });
+        let mut writes = Vec::new();
+        if let Some(step) = new {
+            lists.last = lists.next_id();
+            writes.push(write(lists.last.path(), Some(encode(step)?))?);
+        }
+        lists.done.drain(..lists.done.len().saturating_sub(DEPTH));
+        writes.push(Write { path: RelPath::fixed(FILE), before: self.stored.clone(), after: Some(encode(&lists)?) });
+        for id in self.lists.ids().difference(&lists.ids()) {
+            writes.push(write(id.path(), None)?);
+        }
+        Ok(writes)
+    }
+}
+
+/// Not through `document::read`, since a step may be larger than any record's file.
+fn read(root: &Path, path: &RelPath) -> Result<Option<Arc<[u8]>>> {
+    let file = path.under(root);
+    let bytes = file.metadata().and_then(|metadata| match metadata.is_file() {
+        true => fs::read(&file),
+        false => Err(io::Error::other("it is not an ordinary file")),
+    });
+    match bytes {
+        Ok(bytes) => Ok(Some(bytes.into())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(damaged(path, error)),
+    }
+}
+
+fn encode(content: &impl Serialize) -> Result<Arc<[u8]>> {
+    let bytes = serde_json::to_vec(&Versioned { version: VERSION, content });
+    bytes.map(Arc::from).map_err(|error| Error::cannot_run(error.to_string()))
+}
+
+fn decode<T: DeserializeOwned>(path: &RelPath, bytes: &[u8]) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    match serde_json::from_slice::<Header>(bytes).map_err(|error| damaged(path, error))?.version {
+        VERSION => serde_json::from_slice(bytes).map_err(|error| damaged(path, error)),
+        other => {
+            Err(Error::cannot_run(format!("`{path}` has format version {other}, and this referee knows {VERSION}"))
+                .hint(format!("use the newer referee that wrote it, or {}", starting_afresh())))
+        }
+    }
+}
+
+fn damaged(path: &RelPath, why: impl std::fmt::Display) -> Error {
+    Error::cannot_run(format!("the history in `{path}` cannot be read: {why}")).hint(starting_afresh())
+}
+
+fn starting_afresh() -> String {
+    format!("remove `{FILE}` to start a new history; your records keep every edit, and git can commit them")
+}

@@ -1,0 +1,105 @@
+use proptest::{
+    prelude::*,
+    sample::{Index, select},
+    test_runner::RngSeed,
+};
+
+use crate::record::lean::{GapKind, scan};
+
+const SOURCE: &str = "namespace Tea.Pot
+section Lid
+/-- Not a theorem ghost : False -/
+@[simp] private theorem cools (n : Nat := 1) :
+    let m := n; m = n := by
+  open Nat in rfl -- done
+
+mutual
+theorem pours : ∀ n : Nat, n = n
+  | _ => rfl
+end
+end Lid
+lemma «is warm» : True := trivial
+theorem _root_.cools : True := trivial
+end Pot
+axiom leaf : True
+protected theorem pours : True := leaf
+end Tea
+def after (lemma x : Nat) := x
+";
+
+fn gaps(source: &str) -> Vec<GapKind> {
+    scan(source).gaps.into_iter().map(|gap| gap.kind).collect()
+}
+
+#[test]
+fn theorems_have_their_namespaces_statements_and_extent() {
+    let found = scan(SOURCE);
+    let names: Vec<_> = found.theorems.iter().map(|theorem| theorem.name.as_str()).collect();
+    assert_eq!(names, ["Tea.Pot.cools", "Tea.Pot.pours", "Tea.Pot.is warm", "cools", "Tea.pours"]);
+    assert_eq!(found.theorems[0].statement, "theorem cools (n : Nat := 1) :\n    let m := n; m = n");
+    assert!(SOURCE[found.theorems[0].span.clone()].ends_with("open Nat in rfl"));
+    assert_eq!(found.theorems[1].statement, "theorem pours : ∀ n : Nat, n = n");
+    assert_eq!(gaps(SOURCE), [GapKind::Axiom("Tea.leaf".into())]);
+}
+
+#[test]
+fn a_full_name_wins_over_a_suffix() {
+    let found = scan(SOURCE);
+    let counts = ["cools", "pours", "Pot.pours", "«is warm»", "ours"].map(|name| found.find(name).len());
+    assert_eq!(counts, [1, 2, 1, 1, 0]);
+}
+
+#[test]
+fn gaps_are_found_in_code() {
+    assert_eq!(
+        gaps("by admit; native_decide; decide +native"),
+        [GapKind::Admit, GapKind::NativeDecide, GapKind::NativeDecide]
+    );
+    for source in [
+        "⟨sorry⟩",
+        "/- /- -/ -/ sorry",
+        "/--/ -/ sorry",
+        r#"f '"' sorry"#,
+        r#"f '\'' h' "\\" sorry"#,
+        r#"r"\" sorry"#,
+        r#"s!"a {f "b" {c} sorry} d""#,
+        r#""--" sorry"#,
+    ] {
+        assert_eq!(gaps(source), [GapKind::Sorry], "{source}");
+        assert_eq!(Some(scan(source).gaps[0].offset), source.find("sorry"));
+    }
+}
+
+#[test]
+fn comments_literals_and_longer_names_are_no_gaps() {
+    for source in [
+        "-- sorry",
+        "/- /- -/ sorry -/",
+        r#""\" sorry""#,
+        r##"r#"" sorry"#"##,
+        r#"s!"{1} sorry""#,
+        "sorry' not_sorry Door.admit (d).admit «sorry» ``sorryAx sorry₁",
+        "#print axioms cools",
+    ] {
+        assert_eq!(gaps(source), [], "{source}");
+    }
+}
+
+const PIECES: &[&str] =
+    &["", "é", "«", "»", "'", "\"", "\\", "/-", "-/", "r#\"", "s!\"{", "}", ".", "\nend ", " theorem "];
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn mutated_sources_never_panic(edits in prop::collection::vec((any::<Index>(), 0..20_usize, select(PIECES)), 1..12)) {
+        let mut text = SOURCE.to_owned();
+        for (at, length, piece) in edits {
+            let start = text.floor_char_boundary(at.index(text.len() + 1));
+            text.replace_range(start..text.floor_char_boundary(start + length), piece);
+        }
+        for theorem in scan(&text).theorems {
+            prop_assert!(text[theorem.span].starts_with(&theorem.statement));
+        }
+    }
+}

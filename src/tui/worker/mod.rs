@@ -1,0 +1,264 @@
+//! The thread that owns the [`Workbench`]. It does one [`Task`] at a time, so edits happen in the order asked.
+//!
+//! A task is straight-line code: where it needs the reviewer, it shows a dialog and waits for the answer.
+
+mod ask;
+mod disk;
+
+use std::{
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, Sender},
+    },
+    thread::{self, JoinHandle},
+    time::SystemTime,
+};
+
+pub use ask::Menu;
+
+use super::{
+    dialog::{Answer, Dialog},
+    job::Job,
+    message::{Message, Reply},
+    watch::{Change, Watch},
+};
+use crate::{
+    base::{Error, Key, Kind, Result},
+    edit::{Intent, Plan},
+    rules::Record,
+    snapshot::{Query, Snapshot},
+    view::{Page, Text, Tone},
+    workbench::Workbench,
+};
+
+/// The cheapest first.
+const LOADING_ORDER: [Kind; 6] = [Kind::Claims, Kind::Cards, Kind::Audits, Kind::Receipts, Kind::Papers, Kind::Bills];
+/// An error of more characters than this gets a dialog rather than the status line.
+const BRIEF: usize = 280;
+
+pub type Task = Box<dyn FnOnce(&mut Worker) -> Flow + Send>;
+pub type Flow<T = ()> = Result<T, Stop>;
+
+/// Why a task ended early.
+pub enum Stop {
+    Cancelled,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+pub enum Request {
+    Task(Task),
+    Answer(Answer),
+    /// The text in the open dialog has changed.
+    Typed(String),
+    Disk(Change),
+    /// An edit that background work has brought about, to be made without a word.
+    Save(Intent),
+    Finish,
+}
+
+impl From<Change> for Request {
+    fn from(change: Change) -> Self {
+        Self::Disk(change)
+    }
+}
+
+/// The screen's end of the worker.
+pub struct WorkerHandle {
+    sender: Sender<Request>,
+    thread: JoinHandle<()>,
+}
+
+impl WorkerHandle {
+    /// Starts loading the records, those of the kind `first` before the others.
+    pub fn start(workbench: Workbench, first: Option<Kind>, screen: Sender<Message>) -> Self {
+        let (sender, requests) = mpsc::channel();
+        let worker = Worker {
+            workbench,
+            unsent_message: None,
+            unsaved: None,
+            screen,
+            requests,
+            sender: sender.clone(),
+            background: Vec::new(),
+            opened: SystemTime::now(),
+            own: disk::OwnWrites::default(),
+            is_finishing: false,
+        };
+        // On threads of its own, or the screen's filtering would queue behind the loading.
+        let work = move || match rayon::ThreadPoolBuilder::new().build() {
+            Ok(pool) => pool.install(|| worker.work(first)),
+            Err(_) => worker.work(first),
+        };
+        Self { sender, thread: thread::spawn(work) }
+    }
+
+    pub fn send(&self, request: Request) {
+        // If the worker has panicked, the next frame finds out.
+        let _ = self.sender.send(request);
+    }
+
+    /// Returns once everything that was begun is on disk.
+    pub fn finish(self) {
+        self.send(Request::Finish);
+        let _ = self.thread.join();
+    }
+}
+
+pub struct Worker {
+    pub workbench: Workbench,
+    /// After a refused commit: the message that was offered, and what the reviewer had made of it.
+    pub unsent_message: Option<(String, String)>,
+    /// Why an edit from the background could not be made, for whoever reports on that work.
+    pub unsaved: Option<Error>,
+    screen: Sender<Message>,
+    requests: Receiver<Request>,
+    sender: Sender<Request>,
+    background: Vec<(Arc<Job>, JoinHandle<()>)>,
+    opened: SystemTime,
+    own: disk::OwnWrites,
+    is_finishing: bool,
+}
+
+impl Worker {
+    fn work(mut self, first: Option<Kind>) {
+        let _watch = Watch::start(self.workbench.root().to_owned(), self.sender.clone());
+        let mut to_load = first.into_iter().chain(LOADING_ORDER);
+        let mut has_prepared = false;
+        while !self.is_finishing {
+            if let Ok(request) = self.requests.try_recv() {
+                self.dispatch(request);
+            } else if let Some(kind) = to_load.find(|kind| !self.snapshot().corpus().has(*kind)) {
+                self.workbench.load(&[kind]);
+                self.publish();
+            } else if !std::mem::replace(&mut has_prepared, true) {
+                let snapshot = self.snapshot().clone();
+                thread::spawn(move || Query::prepare(&snapshot));
+            } else if let Ok(request) = self.requests.recv() {
+                self.dispatch(request);
+            }
+        }
+        for (job, thread) in std::mem::take(&mut self.background) {
+            job.stop();
+            let _ = thread.join();
+        }
+        while let Ok(request) = self.requests.try_recv() {
+            if matches!(request, Request::Save(_)) {
+                self.dispatch(request);
+            }
+        }
+    }
+
+    fn dispatch(&mut self, request: Request) {
+        let result = match request {
+            Request::Task(task) => {
+                let ending = task(self).or_else(|stop| self.explain(stop));
+                return self.reply(Reply::Done(ending));
+            }
+            Request::Disk(change) => self.take_in(change),
+            Request::Save(intent) => {
+                let kept = self.plan(intent).and_then(|plan| self.write(plan, &Job::default()));
+                kept.map(drop).inspect_err(|error| self.unsaved = Some(error.clone()))
+            }
+            Request::Finish => return self.is_finishing = true,
+            Request::Answer(_) | Request::Typed(_) => return,
+        };
+        if let Err(error) = result {
+            self.say(error_text(&error));
+        }
+    }
+
+    /// Gives room to a long error, such as a hook's output.
+    fn explain(&mut self, stop: Stop) -> Flow {
+        let Stop::Failed(error) = &stop else { return Err(stop) };
+        if !error.message.contains('\n') && error.to_string().len() <= BRIEF {
+            return Err(stop);
+        }
+        let (first, rest) = error.message.split_once('\n').unwrap_or((&error.message, ""));
+        let mut page = Page::default();
+        page.item(Text::toned("✗", Tone::Bad), first).blank().code(rest.lines().map(Text::from).collect()).blank();
+        page.paragraph(Text::toned(error.hint.clone().unwrap_or_default(), Tone::Muted));
+        let _ = self.ask(Dialog::reading("Not done", page));
+        Err(Error { message: first.trim_end_matches(':').to_owned(), hint: None, ..*error }.into())
+    }
+
+    pub fn snapshot(&self) -> &Snapshot {
+        self.workbench.snapshot()
+    }
+
+    pub fn record(&self, key: &Key) -> Result<Arc<Record>> {
+        self.snapshot().get(key).cloned().ok_or_else(|| Error::refused(format!("`{}` is no longer there", key.id)))
+    }
+
+    pub fn reply(&self, reply: Reply) {
+        let _ = self.screen.send(Message::Worker(reply));
+    }
+
+    pub fn say(&self, text: impl Into<Text>) {
+        self.reply(Reply::Say(text.into()));
+    }
+
+    /// Shows the screen the repository as it is now.
+    pub fn publish(&self) {
+        self.reply(Reply::Snapshot(Box::new(self.snapshot().clone())));
+    }
+
+    /// Never runs Lean: that waits until the plan is written, unless it was planned in the background.
+    pub fn plan(&mut self, intent: Intent) -> Result<Plan> {
+        let before = self.snapshot().clone();
+        let plan = self.workbench.preview(intent);
+        if !before.is(self.snapshot()) && !LOADING_ORDER.iter().all(|kind| before.corpus().has(*kind)) {
+            // Planning may have loaded a kind, which the screen is waiting for.
+            self.publish();
+        }
+        plan
+    }
+
+    pub fn write(&mut self, plan: Plan, job: &Job) -> Result<Plan> {
+        let done = self.workbench.apply(plan, &job.cancel, &|done, total| job.progress(done, total));
+        done.iter().for_each(|done| self.own.note(&done.edit.writes, self.workbench.snapshot().corpus()));
+        self.publish();
+        done
+    }
+
+    /// Shows that the task is at work, until it asks something or ends.
+    pub fn working(&self, label: impl Into<String>, asks_no_more: bool) -> Arc<Job> {
+        let job = Job::new(label);
+        self.reply(Reply::Working { job: Arc::clone(&job), asks_no_more });
+        job
+    }
+
+    /// Does `work` on a thread of its own. It can have edits kept as it goes, and returns what is to follow.
+    pub fn in_background(&mut self, job: Arc<Job>, work: impl FnOnce(&Job, &dyn Fn(Intent)) -> Task + Send + 'static) {
+        self.reply(Reply::Started(Arc::clone(&job)));
+        let (screen, sender, own) = (self.screen.clone(), self.sender.clone(), Arc::clone(&job));
+        let thread = thread::spawn(move || {
+            let follow_up = work(&own, &|intent| drop(sender.send(Request::Save(intent))));
+            let _ = screen.send(Message::Worker(Reply::Ended(own, follow_up)));
+        });
+        self.background.retain(|(_, thread)| !thread.is_finished());
+        self.background.push((job, thread));
+    }
+
+    /// Runs `terminal_use` with the terminal as the shell left it.
+    pub fn with_terminal<T: Send + 'static>(&self, terminal_use: impl FnOnce() -> T + Send + 'static) -> Flow<T> {
+        let (sender, result) = mpsc::channel();
+        self.reply(Reply::UseTerminal(Box::new(move || drop(sender.send(terminal_use())))));
+        result.recv().map_err(|_| Stop::Cancelled)
+    }
+}
+
+/// An error and its remedy, as running text.
+pub fn error_text(error: &Error) -> Text {
+    let remedy = error.hint.as_ref().map(|hint| format!(" · {hint}"));
+    Text::toned(format!("✗ {}", error.message), Tone::Bad).and(remedy.unwrap_or_default(), Tone::Plain)
+}
+
+pub fn success(text: impl Into<String>) -> Text {
+    Text::toned("✓ ", Tone::Good).and(text, Tone::Plain)
+}

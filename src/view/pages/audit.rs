@@ -1,0 +1,253 @@
+//! An audit: its verdict, how far that can be trusted, and each issue beside the lines that it is about.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::{
+    RecordPage, row,
+    sheet::{self, MOST_ITEMS},
+};
+use crate::{
+    base::RelPath,
+    corpus::Layout,
+    record::{
+        audit::{Audit, Independence, Issue, IssueSeverity},
+        decision::{Judgement, What},
+    },
+    rules::{
+        self, Probe,
+        audit::{Examined, InputState, Rehashed},
+    },
+    view::{Page, Text, Tone},
+};
+
+/// No more of the lines that an issue names are shown.
+const QUOTED_LINES: usize = 12;
+
+pub fn write(sheet: &mut RecordPage) {
+    let home = &sheet.record.home;
+    let probe = sheet.snapshot.probe(&sheet.record.key);
+    let (Some(audit), Some(examined)) = (home.audit(), Examined::at(&probe, &home.path)) else {
+        return sheet.faults_only();
+    };
+    take_what_was_read(sheet, audit);
+    // Its title is its summary, which would push the verdict out of sight.
+    sheet.page = Page::default();
+    sheet.page.heading(
+        audit.target.as_ref().map_or("Proof audit".into(), |target| sheet::title_text(&format!("Audit of {target}"))),
+    );
+    sheet.status(verdict_line(&examined));
+    if let Some(words) = &audit.verdict_words {
+        sheet.page.field(
+            "it says",
+            Text::toned(format!("\"{words}\""), Tone::Warning).and(", which is never a pass", Tone::Muted),
+        );
+    }
+    if let Some(raw) = &audit.raw_verdict {
+        let words = format!("⚠ the reviewer said {raw}, which was changed to {}", audit.verdict.as_str());
+        sheet.page.field("raw verdict", Text::toned(words, Tone::Warning));
+    }
+    let when = audit.generated_at.map(|when| when.strftime("%Y-%m-%d %H:%M UTC").to_string());
+    for (label, value) in [("reviewer", &audit.reviewer), ("made", &when)] {
+        if let Some(value) = value {
+            sheet.page.field(label, value.as_str());
+        }
+    }
+    if !audit.summary.is_empty() {
+        sheet.page.blank().paragraph(audit.summary.as_str());
+    }
+    sheet.show_findings();
+    issues(&mut sheet.page, &probe, audit, &examined);
+    inputs(&mut sheet.page, &examined.inputs);
+    obligations(&mut sheet.page, audit);
+    claims(&mut sheet.page, &probe, &home.path);
+    sheet.decisions();
+    sheet.details();
+    if matches!(home.layout, Layout::NoFields) {
+        let stored = sheet.snapshot.corpus().stored(home);
+        sheet::document(sheet.page.heading("The audit's own text"), stored.text());
+    }
+}
+
+/// The page shows these as they were read, which is the same for both formats.
+fn take_what_was_read(sheet: &mut RecordPage, audit: &Audit) {
+    for name in ["summary", "target", "verdict", "verdict_words", "reviewer_model", "raw_reviewer_verdict"] {
+        sheet.fields.take_if(name, |value| value.is_string() || value.is_null());
+    }
+    sheet.fields.take_if("generated_at", |_| audit.generated_at.is_some());
+    sheet.fields.take_if("audited_input_hashes", Value::is_object);
+    let nested = sheet.fields.within("details", |details| {
+        details.take_if("theorems_audited", Value::is_null);
+        details
+            .take_if("obligations", |rows| rows.as_array().is_some_and(|rows| rows.len() == audit.obligations.len()));
+        details.take_if("issues", Value::is_array)
+    });
+    if nested.flatten().is_none() {
+        sheet.fields.list("issues");
+    }
+}
+
+/// Verdict, derived independence and freshness.
+pub fn verdict_line(examined: &Examined) -> [Text; 3] {
+    let (mark, tone) = row::verdict_look(examined.verdict());
+    let own = examined.entry.audit().map_or(Independence::Unknown, Audit::independence);
+    let lent = examined.independence_of_run.filter(|_| own == Independence::Unknown);
+    let mut independence = match lent.unwrap_or(own) {
+        Independence::CrossFamily => Text::toned("cross-family", Tone::Good),
+        Independence::SameFamily => Text::toned("same-family", Tone::Warning),
+        Independence::None => Text::toned("not independent", Tone::Warning),
+        Independence::Unknown => Text::toned("independence unknown", Tone::Muted),
+    };
+    if lent.is_some() {
+        independence.push(" by its run's JSON", Tone::Muted);
+    }
+    let freshness = match examined {
+        _ if examined.is_stale() => Text::toned("stale", Tone::Bad),
+        _ if examined.is_fresh() => Text::toned("fresh", Tone::Good),
+        _ => Text::toned("freshness unknown", Tone::Warning),
+    };
+    [Text::toned(format!("{mark} {}", examined.verdict().as_str()), tone), independence, freshness]
+}
+
+fn issues(page: &mut Page, probe: &Probe, audit: &Audit, examined: &Examined) {
+    let mut issues: Vec<_> = audit.issues.iter().collect();
+    if issues.is_empty() {
+        return;
+    }
+    issues.sort_by_key(|issue| (issue.severity, issue.resolved));
+    let tally = issues.chunk_by(|one, other| one.severity == other.severity);
+    page.heading("Issues")
+        .series(tally.map(|same| format!("{} {}", same.len(), same[0].severity.as_str()).into()), "·");
+    let mut texts = HashMap::new();
+    page.at_most(MOST_ITEMS, issues, |page, issue| {
+        head(page.blank(), issue);
+        judgement(page, probe, examined, issue);
+        quotation(page, probe, examined, issue, &mut texts);
+        for (label, value) in &issue.details {
+            page.item(" ", Text::toned(format!("{label}: "), Tone::Muted).and(value, Tone::Plain));
+        }
+    });
+}
+
+fn head(page: &mut Page, issue: &Issue) {
+    let (mark, tone) = match issue.severity {
+        _ if issue.resolved => ("·", Tone::Muted),
+        IssueSeverity::Minor => ("⚠", Tone::Warning),
+        IssueSeverity::Unknown => ("?", Tone::Warning),
+        _ => ("✗", Tone::Bad),
+    };
+    let text = Text::toned(&issue.id, Tone::Strong)
+        .and(format!(" {}", issue.severity.as_str()), tone)
+        .and(format!(" {}", issue.category).trim_end(), Tone::Muted)
+        .and(if issue.resolved { " (the audit says it is fixed)" } else { "" }, Tone::Note)
+        .and(format!("\n{}", issue.summary), Tone::Plain);
+    page.item(Text::toned(mark, tone), text);
+}
+
+fn judgement(page: &mut Page, probe: &Probe, examined: &Examined, issue: &Issue) {
+    let is_on_it = |what: &What| matches!(what, What::Judge { issue: id, .. } if *id == issue.id);
+    let text = match examined.judgement(&issue.id) {
+        Some((judgement, decision)) => {
+            let tone = if judgement == Judgement::Confirmed { Tone::Warning } else { Tone::Good };
+            Text::toned(judgement.to_string(), tone).and(format!(" by {}: {}", decision.who, decision.why), Tone::Plain)
+        }
+        None if probe.decisions(probe.key).iter().any(|decision| is_on_it(&decision.what)) => {
+            Text::toned("its judgement lapsed when the audit changed", Tone::Warning)
+        }
+        None => return,
+    };
+    page.item(Text::toned("  →", Tone::Muted), text);
+}
+
+/// The lines at an issue's location. A file outside the repository is never quoted.
+fn quotation(
+    page: &mut Page,
+    probe: &Probe,
+    examined: &Examined,
+    issue: &Issue,
+    texts: &mut HashMap<RelPath, Option<String>>,
+) {
+    let mut say = |remark: &str| {
+        page.item(" ", Text::toned(format!("at {}{remark}", issue.location), Tone::Muted));
+    };
+    let Some((file, lines)) = issue.place() else {
+        return if !issue.location.is_empty() {
+            say("")
+        };
+    };
+    let inputs = || examined.inputs.iter().filter_map(|input| Some((input.path.as_ref()?, input.state)));
+    let hashed = inputs().map(|(path, _)| path.clone()).filter(|path| path.as_str().ends_with(&format!("/{file}")));
+    let mut candidates = examined.entry.path.beside(file).into_iter().chain(hashed).chain(RelPath::new(file));
+    let found = candidates.find(|path| texts.entry(path.clone()).or_insert_with(|| probe.text(path)).is_some());
+    let Some((path, Some(text))) = found.and_then(|path| texts.get_key_value(&path)) else {
+        return say(", which is not in the repository");
+    };
+    let last = (*lines.end()).min(lines.start().saturating_add(QUOTED_LINES - 1));
+    let quoted = sheet::excerpt(text, *lines.start()..=last, usize::from(last == *lines.end()));
+    let has_changed = inputs().any(|(input, state)| input == path && state == InputState::Changed);
+    say(match () {
+        () if quoted.is_empty() => ", past the end of the file",
+        () if has_changed => ", which has changed since the audit",
+        () => "",
+    });
+    page.code(quoted);
+}
+
+fn inputs(page: &mut Page, inputs: &[Rehashed]) {
+    page.heading("Inputs");
+    if inputs.is_empty() {
+        page.item(Text::toned("?", Tone::Warning), "it hashes none, so its freshness cannot be checked");
+    }
+    let mut inputs: Vec<_> = inputs.iter().collect();
+    inputs.sort_by_key(|input| (!input.state.is_stale(), input.state == InputState::Fresh));
+    page.at_most(MOST_ITEMS, inputs, |page, Rehashed { input, state, .. }| {
+        let (mark, tone) = match state {
+            InputState::Fresh => ("✓", Tone::Good),
+            InputState::Uncheckable => ("?", Tone::Warning),
+            _ => ("✗", Tone::Bad),
+        };
+        let hash = format!(" · {}", &input.sha256[..input.sha256.floor_char_boundary(8)]);
+        page.item(
+            Text::toned(mark, tone),
+            Text::from(format!("{} ", input.path)).and(state.words(), tone).and(hash, Tone::Muted),
+        );
+    });
+}
+
+fn obligations(page: &mut Page, audit: &Audit) {
+    if audit.obligations.is_empty() {
+        return;
+    }
+    page.heading("Obligations").at_most(MOST_ITEMS, &audit.obligations, |page, row| {
+        let cell = |column: usize| row.get(column).map_or("", String::as_str);
+        let [id, obligation, location, status, notes] = [0, 1, 2, 3, 4].map(cell);
+        let asides = [location, notes].into_iter().filter(|aside| !aside.is_empty());
+        let text = Text::from(format!("{obligation}\n")).and(status, Tone::Strong);
+        page.item(
+            Text::toned(id, Tone::Strong),
+            asides.fold(text, |text, aside| text.and(format!(" · {aside}"), Tone::Muted)),
+        );
+    });
+}
+
+/// The claims that it is attached to, and what it does to each.
+fn claims(page: &mut Page, probe: &Probe, path: &RelPath) {
+    let claims: Vec<_> = probe.mentions().filter_map(|entry| Some((&entry.key, entry.claim()?))).collect();
+    if claims.is_empty() {
+        return;
+    }
+    page.heading("Attached to").at_most(MOST_ITEMS, claims, |page, (key, claim)| {
+        let audits = rules::audit::attached(probe, claim);
+        let own = audits.iter().find(|audit| audit.examined.entry.path == *path);
+        let text = Text::toned(&*key.id, Tone::Accent);
+        page.item(
+            "•",
+            match own.map(|own| (&own.superseded_by, own.obstacle())) {
+                Some((Some(newer), _)) => text.and(format!(", where {newer} supersedes it"), Tone::Note),
+                Some((_, Some(_))) => text.and(", whose promotion it blocks", Tone::Bad),
+                _ => text,
+            },
+        );
+    });
+}

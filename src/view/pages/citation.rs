@@ -1,0 +1,108 @@
+//! What the registries answered, beside what was cited.
+
+use std::collections::HashSet;
+
+use serde_json::Value;
+
+use super::{fields::inline, row, sheet::title_text};
+use crate::{
+    base::truncate,
+    citation::{Agreement, Answer, RegistryId, Work, mentions, title_words},
+    record::{
+        decision::What,
+        lookup::{self, Citation, Lookup},
+    },
+    rules::{
+        Probe,
+        dossier::{Dossier, comparison},
+    },
+    view::{Page, Text, Tone},
+};
+
+const CELL_COLUMNS: usize = 400;
+
+/// A paper's own citation.
+pub fn section(page: &mut Page, probe: &Probe, dossier: &Dossier, fields: &Value) {
+    page.heading("Citation");
+    let mut parts = vec![row::citation(dossier.citation)];
+    parts.extend(dossier.lookup().map(|lookup| Text::toned(format!("looked up {}", day(lookup)), Tone::Muted)));
+    page.series(parts, "·");
+    let attested = dossier.decisions.iter().rfind(|decision| matches!(decision.what, What::Attest { .. }));
+    if let Some(decision) = attested.filter(|_| dossier.citation == Citation::Attested) {
+        page.paragraph(format!("{} checked it: {}", decision.who, decision.why));
+    }
+    let is_current = dossier.citation != Citation::Unchecked;
+    let remark = match dossier.lookup().map(|lookup| &lookup.answer) {
+        None if is_current => return,
+        None if RegistryId::parse(&probe.key.id).is_none() => {
+            "No registry has such ids. Check it, then attest it.".into()
+        }
+        None => "It has not been looked up; `verify` does that.".into(),
+        Some(Answer::NotFound) => "The registry had no such id.".into(),
+        Some(Answer::Failed(reason)) => format!("Nothing was learned: {reason}"),
+        Some(Answer::Found(work)) if is_current => return side_by_side(page, fields, work),
+        Some(Answer::Found(work)) => format!(
+            "Its title has changed since, so verify it again. The registry had \"{}\".",
+            truncate(&work.title, CELL_COLUMNS)
+        ),
+    };
+    page.paragraph(remark);
+}
+
+fn side_by_side(page: &mut Page, fields: &Value, work: &Work) {
+    let compared = comparison(fields, work);
+    let row = |name: &str, agreement, registered: &str| {
+        let cited = fields.get(name).filter(|value| !value.is_null()).map(inline).unwrap_or_default();
+        let (mark, tone) = match agreement {
+            Agreement::Agrees => ("✓", Tone::Good),
+            Agreement::Differs => ("✗", Tone::Bad),
+            Agreement::Unknown => (" ", Tone::Muted),
+        };
+        let [cited, registered] = [&cited, registered].map(|text| truncate(text, CELL_COLUMNS));
+        let cell = |own: &str, other| if agreement == Agreement::Differs { marked(own, other) } else { own.into() };
+        vec![Text::toned(format!("{mark} {name}"), tone), cell(&cited, &registered), cell(&registered, &cited)]
+    };
+    let rows = vec![
+        row("title", compared.title, &work.title),
+        row("authors", compared.authors, &work.authors.join(", ")),
+        row("date", compared.date, work.date.as_deref().unwrap_or_default()),
+        row("venue", Agreement::Unknown, work.venue.as_deref().unwrap_or_default()),
+    ];
+    page.blank().table(&["", "cited", "registry"], rows);
+    if let Some(summary) = &work.summary {
+        page.heading("The registry's abstract").paragraph(summary.as_str());
+    }
+}
+
+/// `own`, with the words that `other` lacks marked.
+pub fn marked(own: &str, other: &str) -> Text {
+    let known: HashSet<_> = title_words(other).into_iter().collect();
+    own.split_inclusive(' ').fold(Text::new(), |text, piece| {
+        let word = piece.trim_end();
+        let tone = if title_words(word).iter().all(|part| known.contains(part)) { Tone::Plain } else { Tone::Marked };
+        text.and(word, tone).and(&piece[word.len()..], Tone::Plain)
+    })
+}
+
+/// For each id in a source or a reference, what its registry said. Nothing was compared, so nothing is ticked.
+pub fn mentioned(page: &mut Page, probe: &Probe, source: &str) {
+    for id in mentions(source) {
+        let found = lookup::best(probe.lookups(id.to_string().into()));
+        let (mark, tone, words) = match found.map(|lookup| &lookup.answer) {
+            None => ("○", Tone::Muted, Text::toned("not looked up", Tone::Muted)),
+            Some(Answer::Found(work)) => {
+                ("→", Tone::Muted, Text::toned("registered as ", Tone::Muted).then(title_text(&work.title)))
+            }
+            Some(Answer::NotFound) => ("✗", Tone::Bad, Text::toned(format!("the registry has no {id}"), Tone::Bad)),
+            Some(Answer::Failed(why)) => {
+                ("?", Tone::Warning, Text::toned(format!("could not check: {why}"), Tone::Warning))
+            }
+        };
+        let when = found.map(|lookup| format!(" ({})", day(lookup))).unwrap_or_default();
+        page.item(Text::toned(format!("  {mark}"), tone), words.and(when, Tone::Muted));
+    }
+}
+
+fn day(lookup: &Lookup) -> String {
+    lookup.when.strftime("%Y-%m-%d").to_string()
+}

@@ -1,0 +1,42 @@
+//! Findings, each with its remedy.
+
+use crate::{
+    base::{Named, count},
+    finding::{Finding, Severity},
+    view::{Page, Text, Tone},
+};
+
+const SHOWN: usize = 30;
+
+pub fn look(severity: Severity) -> (&'static str, Tone) {
+    match severity {
+        Severity::Error => ("✗", Tone::Bad),
+        Severity::Warning => ("⚠", Tone::Warning),
+        Severity::Note => ("•", Tone::Note),
+    }
+}
+
+/// "✗ 2 errors", for each severity that calls for attention.
+pub fn counts(findings: &[Finding]) -> impl Iterator<Item = Text> {
+    [Severity::Error, Severity::Warning].into_iter().filter_map(|severity| {
+        let number = findings.iter().filter(|finding| finding.severity == severity).count();
+        let (mark, tone) = look(severity);
+        (number > 0).then(|| Text::toned(format!("{mark} {}", count(number, severity.as_str())), tone))
+    })
+}
+
+pub fn section(page: &mut Page, heading: &str, findings: &[Finding]) {
+    if findings.is_empty() {
+        return;
+    }
+    page.heading(heading);
+    page.at_most(SHOWN, findings, |page, Finding { path, line, severity, rule, message, help, .. }| {
+        let (mark, tone) = look(*severity);
+        let text = Text::toned(format!("{severity}: "), tone).and(message, Tone::Plain);
+        page.item(Text::toned(mark, tone), text);
+        if !help.is_empty() {
+            page.item(Text::toned("  →", Tone::Muted), help.as_str());
+        }
+        page.item(" ", Text::toned(format!("{rule} · {path}:{line}"), Tone::Muted));
+    });
+}

@@ -1,0 +1,70 @@
+//! What each record looks like. `show` prints these pages, and the workbench draws them.
+//!
+//! A pane may be 44 columns wide, so a page opens with what a decision needs and ends with what is long.
+
+mod audit;
+mod bill;
+mod card;
+mod citation;
+mod claim;
+mod classifier;
+
+mod events;
+mod explain;
+mod fields;
+mod findings;
+mod gate;
+mod links;
+mod markdown;
+mod overview;
+mod paper;
+mod plan;
+mod receipt;
+mod row;
+mod sheet;
+mod sightings;
+mod similar;
+
+use self::sheet::RecordPage;
+pub use self::{
+    bill::bills,
+    events::events,
+    explain::explain,
+    gate::gate,
+    links::links,
+    markdown::markdown,
+    overview::overview,
+    plan::{evidence, plan, plan_without_diff},
+    row::{Row, concern_mark, row},
+    sightings::sightings,
+};
+use crate::{base::Kind, rules::Record, snapshot::Snapshot, view::Page};
+
+/// No one text on a page is longer. `--format json` has all of it.
+const LONGEST_TEXT: usize = 8_000;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Options {
+    /// Leave out a card's metadata and tier, and all that would give them away.
+    pub blind: bool,
+    /// Show the record's own text.
+    pub source: bool,
+    /// Leave out what is slow: similar titles, and the classifier until a full page has compiled it.
+    pub brief: bool,
+}
+
+pub fn record(snapshot: &Snapshot, record: &Record, options: Options) -> Page {
+    let mut sheet = RecordPage::new(snapshot, record, options);
+    match record.key.kind {
+        _ if options.source => sheet.source(),
+        Kind::Claims => claim::write(&mut sheet),
+        Kind::Papers => paper::write(&mut sheet),
+        Kind::Bills => bill::write(&mut sheet),
+        Kind::Cards => card::write(&mut sheet),
+        Kind::Audits => audit::write(&mut sheet),
+        Kind::Receipts => receipt::write(&mut sheet),
+        Kind::Files | Kind::Citations | Kind::Pages => sheet.faults_only(),
+    }
+    sheet.page.abridge(LONGEST_TEXT);
+    sheet.page
+}

@@ -1,0 +1,141 @@
+//! A record as one row of a list, and the looks of the states, which pages share.
+
+use super::{Options, findings};
+use crate::{
+    base::{Kind, truncate},
+    finding::{Rule, Severity},
+    record::{
+        audit::Verdict,
+        bill::BillId,
+        card::Tier,
+        claim::Status,
+        lookup::Citation,
+        summary::{Bill, BillState, PaperState},
+    },
+    report::{self, Concern},
+    rules::{Record, State},
+    snapshot::Snapshot,
+    view::{Text, Tone},
+};
+
+/// No list is wider than this.
+const NAME_COLUMNS: usize = 240;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Row {
+    /// One glyph for the state.
+    pub mark: Text,
+    /// One printable line.
+    pub name: String,
+    pub state: Text,
+    /// At most three glyphs for what calls for attention.
+    pub badge: Text,
+}
+
+pub fn row(snapshot: &Snapshot, record: &Record, options: Options) -> Row {
+    let (mark, tone) = match &record.state {
+        _ if report::is_hidden(record, options.blind) => ("·", Tone::Muted),
+        State::Claim(Status::Conjecture) | State::Card(Tier::None | Tier::Bronze) => ("○", Tone::Muted),
+        State::Claim(Status::VerifiedByAi) | State::Card(Tier::Silver) => ("●", Tone::Accent),
+        State::Claim(_) | State::Card(Tier::Gold) => ("●", Tone::Good),
+        State::Paper(facts) => paper_look(facts.state),
+        State::Bill => record
+            .home
+            .bill()
+            .map_or(("?", Tone::Warning), |bill| bill_look(snapshot.tally(bill.id).state, bill.starred)),
+        State::Audit(verdict) => verdict_look(*verdict),
+        State::Receipt { valid: true } => ("✓", Tone::Good),
+        State::Receipt { valid: false } => ("✗", Tone::Bad),
+        State::Unknown(_) | State::None => ("?", Tone::Warning),
+    };
+    let title = truncate(&record.title, NAME_COLUMNS);
+    let id = truncate(&record.key.id, NAME_COLUMNS);
+    let name = match record.key.kind {
+        Kind::Papers if !title.trim().is_empty() => title.into_owned(),
+        Kind::Bills => format!("{id} {}", unstarred(&title)),
+        _ => id.into_owned(),
+    };
+    let mut state = Text::toned(truncate(report::state(snapshot, record, options.blind), 20), tone);
+    if record.breaks(Rule::AuditStale) {
+        state.push(" stale", Tone::Warning);
+    }
+    Row { mark: Text::toned(mark, tone), name, state, badge: badge(snapshot, record, options.blind) }
+}
+
+fn badge(snapshot: &Snapshot, record: &Record, blind: bool) -> Text {
+    let mut badge = Text::new();
+    let candidate = record.paper().filter(|facts| !facts.state.is_dismissed());
+    let bill = record.home.bill().or_else(|| bill(snapshot, candidate?.paper.bill?));
+    if bill.is_some_and(|bill| bill.starred) {
+        badge.push("★", Tone::Accent);
+    }
+    if candidate.is_some_and(|facts| facts.disagreement) {
+        badge.push("?", Tone::Warning);
+    }
+    let worst = report::flags(snapshot, record, blind).map(|flag| flag.fault.severity).min();
+    if let Some((mark, tone)) = worst.filter(|severity| *severity != Severity::Note).map(findings::look) {
+        badge.push(mark, tone);
+    }
+    badge
+}
+
+pub(super) fn bill(snapshot: &Snapshot, id: BillId) -> Option<&Bill> {
+    snapshot.corpus().entries(&id.into()).iter().find_map(|entry| entry.bill())
+}
+
+/// A bill's name often starts with a star, but only `empty_space_candidate` decides whether it has one.
+pub(super) fn unstarred(name: &str) -> &str {
+    name.trim_start_matches(['★', ' '])
+}
+
+pub(super) fn paper_look(state: PaperState) -> (&'static str, Tone) {
+    match state {
+        PaperState::Pending => ("○", Tone::Plain),
+        PaperState::Deferred => ("…", Tone::Note),
+        PaperState::Rejected => ("✗", Tone::Muted),
+        PaperState::Quarantined => ("⚠", Tone::Warning),
+        PaperState::Filed => ("●", Tone::Good),
+    }
+}
+
+pub(super) fn bill_look(state: BillState, starred: bool) -> (&'static str, Tone) {
+    match state {
+        BillState::Triggered if starred => ("◉", Tone::Bad),
+        BillState::Triggered => ("●", Tone::Good),
+        BillState::Unverified => ("○", Tone::Warning),
+        BillState::Empty => ("·", Tone::Muted),
+    }
+}
+
+pub(super) fn verdict_look(verdict: Verdict) -> (&'static str, Tone) {
+    match verdict {
+        Verdict::Pass => ("✓", Tone::Good),
+        Verdict::Warn => ("⚠", Tone::Warning),
+        Verdict::Fail | Verdict::Blocked | Verdict::Error => ("✗", Tone::Bad),
+        Verdict::NotApplicable => ("·", Tone::Muted),
+        Verdict::Unknown => ("?", Tone::Warning),
+    }
+}
+
+pub(super) fn citation(citation: Citation) -> Text {
+    let (mark, tone) = match citation {
+        Citation::Matches | Citation::Attested => ("✓", Tone::Good),
+        Citation::DifferentPaper | Citation::NotFound => ("✗", Tone::Bad),
+        Citation::NearMiss => ("⚠", Tone::Warning),
+        Citation::LookupFailed => ("?", Tone::Warning),
+        Citation::Unchecked => ("○", Tone::Muted),
+    };
+    Text::toned(format!("{mark} {citation}"), tone)
+}
+
+pub fn concern_mark(concern: Concern) -> Text {
+    match concern {
+        Concern::Error | Concern::Invented => Text::toned("✗", Tone::Bad),
+        Concern::Starred => Text::toned("★", Tone::Accent),
+        Concern::Disagreement => Text::toned("?", Tone::Warning),
+        Concern::Stale => Text::toned("⚠", Tone::Warning),
+        Concern::Ready => Text::toned("✓", Tone::Good),
+        Concern::Pending => Text::toned("○", Tone::Plain),
+        Concern::Due => Text::toned("…", Tone::Note),
+    }
+}

@@ -1,0 +1,164 @@
+//! A record's page while it is being written, and the parts that every kind of page has.
+
+use super::{Options, events, fields::Fields, findings, links, row};
+use crate::{
+    base::Kind,
+    finding::Finding,
+    record::text,
+    report::{self, Event},
+    rules::Record,
+    snapshot::Snapshot,
+    view::{Page, Text, Tone},
+};
+
+/// No list on a page is longer.
+pub const MOST_ITEMS: usize = 200;
+const TITLE_BYTES: usize = 600;
+const DOCUMENT_BYTES: usize = 200_000;
+const SOURCE_LINES: usize = 5_000;
+const DECISIONS: usize = 20;
+/// Lines on either side of a fault in a file that is no record.
+const CONTEXT: usize = 2;
+
+pub struct RecordPage<'s> {
+    pub page: Page,
+    pub snapshot: &'s Snapshot,
+    pub record: &'s Record,
+    pub options: Options,
+    /// Those that are not on the page yet.
+    pub fields: Fields,
+    pub findings: Vec<Finding>,
+}
+
+impl<'s> RecordPage<'s> {
+    /// Opens with the title.
+    pub fn new(snapshot: &'s Snapshot, record: &'s Record, options: Options) -> Self {
+        let title = Some(record.title.trim()).filter(|title| !title.is_empty()).unwrap_or(&record.key.id);
+        let mut page = Page::default();
+        page.heading(title_text(title));
+        let fields = Fields::new(report::fields(snapshot, record, options.blind));
+        Self { page, snapshot, record, options, fields, findings: report::findings(snapshot, record, options.blind) }
+    }
+
+    pub fn is_blind(&self) -> bool {
+        report::is_hidden(self.record, self.options.blind)
+    }
+
+    /// The state with its mark, as in the list.
+    pub fn state(&self) -> Text {
+        let row = row(self.snapshot, self.record, self.options);
+        row.mark.and(" ", Tone::Plain).then(row.state)
+    }
+
+    /// The line under the title. It counts the findings, which may lie below the pane's edge.
+    pub fn status(&mut self, parts: impl IntoIterator<Item = Text>) {
+        self.page.series(parts.into_iter().chain(findings::counts(&self.findings)), "·").blank();
+    }
+
+    /// A field that holds text, as a paragraph under `heading`, or under none if that is empty.
+    pub fn prose(&mut self, heading: &str, field: &str) {
+        if let Some(prose) = self.fields.text(field).filter(|prose| !prose.trim().is_empty()) {
+            if heading.is_empty() { self.page.blank() } else { self.page.heading(heading) }.paragraph(prose).blank();
+        }
+    }
+
+    pub fn show_findings(&mut self) {
+        findings::section(&mut self.page, "Findings", &self.findings);
+    }
+
+    pub fn links(&mut self) {
+        let links = links(self.snapshot, self.record);
+        if !links.is_empty() {
+            self.page.heading("Links").at_most(MOST_ITEMS, links, |page, (key, how)| {
+                page.item(Text::toned("→", Tone::Muted), Text::from(how + " ").and(&*key.id, Tone::Accent));
+            });
+        }
+    }
+
+    /// Every field that the page has not used, and where the record is kept.
+    pub fn details(&mut self) {
+        self.page.heading("Details");
+        std::mem::take(&mut self.fields).show(&mut self.page);
+        self.page.field("file", self.place());
+    }
+
+    pub fn decisions(&mut self) {
+        let decisions = self.snapshot.probe(&self.record.key).decisions(&self.record.key);
+        if !decisions.is_empty() && !self.is_blind() {
+            let newest_first = decisions.into_iter().rev().map(Event::decided);
+            self.page.heading("Decisions").at_most(DECISIONS, newest_first, |page, event| events::one(page, &event));
+        }
+    }
+
+    /// The record as its file has it.
+    pub fn source(&mut self) {
+        self.status([self.place()]);
+        self.show_findings();
+        let fields = report::fields(self.snapshot, self.record, self.options.blind);
+        for tex in ["formulaTeX", "proposedFormulaTeX"].map(|name| text(&fields, name)) {
+            if self.record.key.kind == Kind::Cards && !tex.is_empty() {
+                self.page.heading("TeX").code(tex.lines().map(|line| Text::toned(line, Tone::Code)).collect());
+            }
+        }
+        let stored = self.snapshot.corpus().stored(&self.record.home);
+        let source = match self.record.key.kind {
+            _ if self.is_blind() => &format!("{fields:#}"),
+            // The file of a card that does not parse is no card, but has its metadata all the same.
+            Kind::Files if self.options.blind => return,
+            Kind::Bills => stored.source.text(),
+            _ => stored.text(),
+        };
+        let mut lines = source.trim_start_matches('\u{feff}').lines();
+        self.page
+            .heading("Source")
+            .code(lines.by_ref().take(SOURCE_LINES).map(Text::from).collect())
+            .more(lines.count());
+    }
+
+    /// For what is no record: a file that does not parse, or a row with no paper.
+    pub fn faults_only(&mut self) {
+        self.status([]);
+        self.show_findings();
+        let Some(first) = self.findings.first().filter(|_| !self.options.blind) else { return };
+        if let Some(source) = self.snapshot.corpus().loaded_source(&first.path).filter(|source| source.text.is_some()) {
+            let lines = excerpt(source.text(), first.line..=first.line, CONTEXT);
+            self.page.heading(first.path.as_str()).code(lines);
+        }
+    }
+
+    fn place(&self) -> Text {
+        Text::toned(format!("{}:{}", self.record.home.path, self.snapshot.line(self.record)), Tone::Muted)
+    }
+}
+
+/// A title, cut if no pane could hold it.
+pub fn title_text(title: &str) -> Text {
+    let mut text = Text::from(title);
+    text.abridge(TITLE_BYTES);
+    text
+}
+
+/// A Markdown document, or as much of a huge one as can be read in a pane.
+pub fn document(page: &mut Page, markdown: &str) {
+    let (shown, rest) = markdown.split_at(markdown.floor_char_boundary(DOCUMENT_BYTES));
+    page.markdown(shown);
+    if !rest.is_empty() {
+        page.paragraph(Text::toned(format!("… and {} more bytes, in the file", rest.len()), Tone::Muted));
+    }
+}
+
+/// Numbered lines, with the wanted ones marked. Nothing if the text ends before them.
+pub fn excerpt(text: &str, wanted: std::ops::RangeInclusive<usize>, context: usize) -> Vec<Text> {
+    let (first, last) = (wanted.start().saturating_sub(context), wanted.end().saturating_add(context));
+    let lines = (1..).zip(text.lines()).skip_while(|(number, _)| *number < first);
+    let lines: Vec<_> = lines.take_while(|(number, _)| *number <= last).collect();
+    let Some((last, _)) = lines.last().filter(|(last, _)| last >= wanted.start()) else { return Vec::new() };
+    let digits = last.to_string().len();
+    let numbered = |&(number, line): &(usize, &str)| {
+        let (mark, tone) = if wanted.contains(&number) { ('▸', Tone::Code) } else { (' ', Tone::Muted) };
+        let mut text = Text::toned(format!("{mark} {number:digits$} │ "), Tone::Muted).and(line, tone);
+        text.abridge(TITLE_BYTES);
+        text
+    };
+    lines.iter().map(numbered).collect()
+}

@@ -1,0 +1,111 @@
+//! Which sweep said what of a paper.
+
+use serde_json::Value;
+
+use super::{citation::marked, fields::inline, row};
+use crate::{
+    base::{Key, count, truncate},
+    citation::same_title,
+    corpus::normalised,
+    record::lookup::Citation,
+    rules::dossier::{Dossier, Sighting},
+    snapshot::Snapshot,
+    view::{Page, Text, Tone},
+};
+
+const LISTED: usize = 20;
+const COLUMNS: usize = 6;
+const CELL_COLUMNS: usize = 300;
+/// What a triage decision is about. Any other field follows these.
+const DECISIVE: [&str; 5] = ["verdict", "bill", "meta_cost", "confidence", "title"];
+
+/// For each sighting, the value of `Triage::from` that picks it and what it said.
+pub fn sightings(snapshot: &Snapshot, key: &Key) -> Vec<(String, Text)> {
+    let choices = |dossier: &Dossier| {
+        let choice = |sighting: &Sighting| {
+            let path = &sighting.entry.path;
+            let is_alone = dossier.sightings.iter().filter(|other| other.entry.path == *path).count() == 1;
+            (if is_alone { path.to_string() } else { place(snapshot, sighting) }, said(dossier, sighting))
+        };
+        dossier.sightings.iter().map(choice).collect()
+    };
+    snapshot.dossier(key, choices).unwrap_or_default()
+}
+
+pub(super) fn section(page: &mut Page, snapshot: &Snapshot, dossier: &Dossier) {
+    let sightings = &dossier.sightings;
+    if sightings.is_empty() {
+        return;
+    }
+    page.heading(format!("Seen {}", if sightings.len() == 1 { "once".into() } else { count(sightings.len(), "time") }));
+    page.at_most(LISTED, (1..).zip(sightings), |page, (number, sighting)| {
+        let is_shown = sightings.len() > 1 && std::sync::Arc::ptr_eq(sighting.entry, dossier.home());
+        let origin = format!("\n{}{}", place(snapshot, sighting), if is_shown { ", shown above" } else { "" });
+        page.item(Text::toned(number.to_string(), Tone::Muted), said(dossier, sighting).and(origin, Tone::Muted));
+    });
+    differences(page, snapshot, &sightings[..sightings.len().min(COLUMNS)]);
+}
+
+fn place(snapshot: &Snapshot, sighting: &Sighting) -> String {
+    format!("{}:{}", sighting.entry.path, snapshot.corpus().stored(sighting.entry).line())
+}
+
+/// One line. It has the title only where that is in question.
+fn said(dossier: &Dossier, Sighting { paper, citation, .. }: &Sighting) -> Text {
+    let reading = Some(paper.reading()).filter(|reading| !reading.is_empty());
+    let mut text = Text::from(truncate(reading.as_deref().unwrap_or("no verdict"), CELL_COLUMNS).into_owned());
+    text.push(paper.confidence.map(|share| format!(" · {share}")).unwrap_or_default(), Tone::Muted);
+    if *citation != Citation::Unchecked {
+        text = text.and(" · ", Tone::Muted).then(row::citation(*citation));
+    }
+    if dossier.disagreements.contains(&"title") || !same_title(&paper.title, &dossier.paper.title) {
+        text.push(format!(" · \"{}\"", truncate(&paper.title, CELL_COLUMNS)), Tone::Plain);
+    }
+    text
+}
+
+/// A column for each sighting, and a row for each field in which they differ.
+fn differences(page: &mut Page, snapshot: &Snapshot, sightings: &[Sighting]) {
+    let all: Vec<Value> = sightings.iter().map(|seen| normalised(snapshot.corpus().fields(seen.entry)).0).collect();
+    let mut names: Vec<&str> = DECISIVE.into();
+    for name in all.iter().filter_map(Value::as_object).flat_map(|fields| fields.keys()).take(super::sheet::MOST_ITEMS)
+    {
+        if name != "paper_id" && !names.contains(&name.as_str()) {
+            names.push(name);
+        }
+    }
+    let words = |value: &Value| if value.is_null() { String::new() } else { inline(value) };
+    let (mut rows, mut lesser) = (Vec::new(), Page::default());
+    for name in names {
+        let values: Vec<_> = all.iter().map(|fields| words(&fields[name])).collect();
+        if values.iter().all(|value| *value == values[0]) {
+            continue;
+        }
+        let values: Vec<_> = values.iter().map(|value| truncate(value, CELL_COLUMNS)).collect();
+        let cell = |at: usize| match &*values[at] {
+            "" => Text::toned("none", Tone::Muted),
+            value => marked(value, values.iter().find(|other| *other != value).map_or(value, |other| other)),
+        };
+        let cells = (0..values.len()).map(cell);
+        if DECISIVE.contains(&name) {
+            rows.push(std::iter::once(Text::toned(name, Tone::Warning)).chain(cells).collect());
+        } else {
+            // Long names and long texts would leave the table's columns no room.
+            lesser.paragraph(Text::toned(name, Tone::Muted));
+            for (number, cell) in (1..).zip(cells) {
+                lesser.item(Text::toned(number.to_string(), Tone::Muted), cell);
+            }
+        }
+    }
+    if rows.is_empty() && lesser.blocks.is_empty() {
+        return;
+    }
+    let sweeps: Vec<_> =
+        (1..).zip(sightings).map(|(number, seen)| format!("{number} {}", seen.entry.path.stem())).collect();
+    let header: Vec<_> = std::iter::once("").chain(sweeps.iter().map(String::as_str)).collect();
+    page.heading("Where they differ");
+    if !rows.is_empty() {
+        page.table(&header, rows).blank();
+    }
+    page.append(lesser);
+}

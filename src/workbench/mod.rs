@@ -1,0 +1,178 @@
+//! The front door for the command line and the screen: open, look, plan, apply.
+
+pub mod check;
+#[cfg(test)]
+mod page_tests;
+#[cfg(test)]
+mod tests;
+pub mod verify;
+
+use std::{path::Path, sync::atomic::AtomicBool};
+
+use crate::{
+    base::{Error, Key, Kind, RelPath, Result},
+    corpus::Corpus,
+    edit::{self, Intent, Plan, Proofs},
+    history::{self, Direction},
+    project::{
+        Location, Project, Reach, Role,
+        config::{self, Places},
+    },
+    snapshot::Snapshot,
+    store::{self, Lock, WriteError},
+};
+
+/// Told how many of how many files are written.
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+/// Cheap to clone, so slow work such as Lean can be planned on a copy in the background.
+#[derive(Clone)]
+pub struct Workbench {
+    snapshot: Snapshot,
+    pub location: Location,
+}
+
+impl Workbench {
+    /// Finds the root and lists its files. No record is read until its kind is loaded.
+    pub fn open(start: &Path) -> Result<Self> {
+        Self::open_at(Location::of(start)?, |_| Reach::All)
+    }
+
+    /// With less than [`Reach::All`] it is good only for looking at what was reached.
+    pub fn open_at(location: Location, reach: impl FnOnce(&Places) -> Reach) -> Result<Self> {
+        store::recover(&location.root)?;
+        let (project, listing) = Project::open(location.root.clone(), reach)?;
+        Ok(Self { snapshot: Snapshot::new(Corpus::new(project, listing)), location })
+    }
+
+    pub fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.snapshot.project().root
+    }
+
+    /// Fails, saying what was looked for, unless some file holds records.
+    pub fn require_records(&self) -> Result<()> {
+        let listing = self.snapshot.corpus().listing();
+        let is_record = |(path, role): &(RelPath, Role)| match role {
+            // Only its first heading shows whether Markdown is an audit.
+            Role::Audit => self.snapshot.corpus().source(path, *role).is_some_and(|source| !source.slots.is_empty()),
+            role => role.holds_records(),
+        };
+        if listing.files.iter().any(is_record) || !listing.unreadable.is_empty() || !listing.misnamed.is_empty() {
+            return Ok(());
+        }
+        let places = &self.snapshot.project().config.places;
+        let files = places.claims.iter().map(RelPath::to_string);
+        let looked_for: Vec<_> = files.chain(places.folders().map(|folder| format!("{folder}/"))).collect();
+        let message = format!(
+            "no records in {}: looked for {}, proof audits and *.receipt.json",
+            self.root().display(),
+            looked_for.join(", ")
+        );
+        Err(Error::cannot_run(message)
+            .hint("`referee demo` makes a practice repository; referee.toml can name other places"))
+    }
+
+    pub fn load(&mut self, kinds: &[Kind]) -> &Snapshot {
+        self.snapshot.load(kinds);
+        &self.snapshot
+    }
+
+    /// The one record of these kinds that `id` names.
+    pub fn resolve(&mut self, id: &str, kinds: &[Kind]) -> Result<Key> {
+        let is_named_by_path = kinds.iter().any(|kind| matches!(kind, Kind::Audits | Kind::Receipts));
+        let id = if is_named_by_path && id.contains('.') { self.location.typed(id) } else { id.to_owned() };
+        self.snapshot.resolve(&id, kinds)
+    }
+
+    /// Takes in what someone else did to these files or folders. Returns whether that changed anything.
+    pub fn refresh(&mut self, changed: &[RelPath]) -> Result<bool> {
+        let named = &self.snapshot.project().config.schemas;
+        let named = [&named.registry, &named.receipt, &named.card, &named.note, &named.bill];
+        let sets_the_rules = |path: &RelPath| {
+            path.as_str() == config::FILE
+                || matches!(self.snapshot.corpus().role(path), Some(Role::Schema(_)))
+                || named.iter().any(|named| named.as_ref() == Some(path))
+        };
+        if changed.iter().any(sets_the_rules) { self.reload().map(|()| true) } else { self.snapshot.refresh(changed) }
+    }
+
+    pub fn head_moved(&mut self) {
+        self.snapshot.head_moved();
+    }
+
+    /// Reads everything that was loaded again.
+    pub fn reload(&mut self) -> Result<()> {
+        let loaded: Vec<_> = Kind::LISTED.iter().copied().filter(|kind| self.snapshot.corpus().has(*kind)).collect();
+        *self = Self::open(&self.location.start)?;
+        self.snapshot.load(&loaded);
+        Ok(())
+    }
+
+    /// Writes nothing. A promotion to `formally-proven` runs Lean, until `cancel` is set.
+    pub fn plan(&mut self, intent: Intent, cancel: &AtomicBool) -> Result<Plan> {
+        self.plan_with(intent, Proofs::default(), cancel)
+    }
+
+    /// As [`Self::plan`], but Lean waits until the plan is applied. For checking what is still being typed.
+    pub fn preview(&mut self, intent: Intent) -> Result<Plan> {
+        self.plan_with(intent, Proofs::deferred(), &AtomicBool::new(false))
+    }
+
+    fn plan_with(&mut self, intent: Intent, proofs: Proofs, cancel: &AtomicBool) -> Result<Plan> {
+        let mut kinds = intent.kinds();
+        if matches!(intent, Intent::Undo | Intent::Redo) {
+            let direction = if intent == Intent::Redo { Direction::Redo } else { Direction::Undo };
+            let patches = direction.peek(self.root())?.into_iter().flat_map(|step| step.patches);
+            kinds.extend(patches.filter_map(|patch| self.snapshot.corpus().role(&patch.path)?.kind()));
+        }
+        self.snapshot.load(&kinds);
+        edit::plan(&self.snapshot, intent, proofs, cancel)
+    }
+
+    /// Carries a plan out, and returns what was done: the plan is made again if anything changed since.
+    pub fn apply(&mut self, mut plan: Plan, cancel: &AtomicBool, progress: Progress) -> Result<Plan> {
+        const ATTEMPTS: usize = 5;
+        plan.check()?;
+        if plan.is_empty() && !matches!(plan.intent, Intent::Undo | Intent::Redo) {
+            return Ok(plan);
+        }
+        let awaits_lean = plan.awaits_lean();
+        plan.proofs.deferred = false;
+        if awaits_lean {
+            // Before the lock is taken, so that no one else waits for Lean.
+            plan = self.plan_with(plan.intent, plan.proofs, cancel)?;
+            plan.check()?;
+        }
+        let lock = Lock::take(self.root())?;
+        let mut is_stale = !plan.base.is(&self.snapshot) || matches!(plan.intent, Intent::Undo | Intent::Redo);
+        if !plan.gates.is_empty() {
+            // Evidence may have changed while the reviewer read the gate.
+            self.snapshot.reread(&plan.edit.evidence);
+            is_stale = true;
+        }
+        let mut attempts = 0;
+        loop {
+            if is_stale {
+                plan = self.plan_with(plan.intent, plan.proofs, cancel)?;
+                plan.check()?;
+            }
+            let writes = [plan.edit.writes.clone(), history::entry(self.snapshot.project(), &plan.edit)?].concat();
+            match lock.write(&writes, progress) {
+                Ok(()) => break,
+                Err(WriteError::Changed(path)) if attempts < ATTEMPTS => {
+                    let paths: Vec<_> = plan.edit.writes.iter().map(|write| write.path.clone()).chain([path]).collect();
+                    self.snapshot.refresh(&paths)?;
+                    (is_stale, attempts) = (true, attempts + 1);
+                }
+                Err(error) => return Err(error.into()),
+            }
+        }
+        plan.after.settle();
+        self.snapshot = plan.after.clone();
+        Ok(plan)
+    }
+}
