@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Help;
+
 /// The result of anything that can be refused or fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -19,7 +21,7 @@ pub enum Cause {
 pub struct Error {
     pub cause: Cause,
     pub message: String,
-    pub hint: Option<String>,
+    pub hint: Option<Box<Help>>,
 }
 
 impl Error {
@@ -32,8 +34,8 @@ impl Error {
     }
 
     #[must_use]
-    pub fn hint(mut self, hint: impl Into<String>) -> Self {
-        self.hint = Some(hint.into());
+    pub fn hint(mut self, hint: impl Into<Help>) -> Self {
+        self.hint = Some(Box::new(hint.into()));
         self
     }
 }

@@ -3,6 +3,7 @@
 mod diff;
 pub mod digest;
 mod error;
+mod help;
 mod key;
 mod named;
 mod path;
@@ -18,6 +19,7 @@ mod words;
 pub use self::{
     diff::{shared_lines, unified_diff},
     error::{Cause, Error, Result},
+    help::{Help, Remedy, Wording},
     key::{Key, Kind},
     named::Named,
     path::{BadPath, RelPath, split_last},

@@ -46,7 +46,7 @@ impl Console {
     pub fn error(&mut self, error: &Error) {
         self.tell(Text::toned("error: ", Tone::Bad).and(&error.message, Tone::Plain));
         if let Some(hint) = &error.hint {
-            self.tell(Text::toned("help: ", Tone::Note).and(hint, Tone::Plain));
+            self.tell(Text::toned("help: ", Tone::Note).and(hint.to_string(), Tone::Plain));
         }
     }
 

@@ -13,7 +13,7 @@ use super::{
     progress::Progress,
 };
 use crate::{
-    base::{Cause, Error, Key, RelPath, Result, count},
+    base::{Cause, Error, Help, Key, RelPath, Remedy, Result, count},
     edit::{Intent, Plan},
     finding::Finding,
     rules::gate::Gate,
@@ -37,11 +37,9 @@ pub fn run(workbench: &mut Workbench, intent: Intent, editing: Editing, console:
         Format::Text => print(plan, editing.dry_run, console),
         Format::Json => console.out.json(&Outcome::of(plan, editing.dry_run)),
     }
-    for (key, why) in &plan.skipped {
-        let id = if why.message.contains(&*key.id) { String::new() } else { format!("{}: ", key.id) };
+    for (_, why) in &plan.skipped {
         let hint = why.hint.as_ref().map(|hint| format!("\n  help: {hint}")).unwrap_or_default();
-        console
-            .tell(Text::toned("skipped: ", Tone::Warning).and(id + &why.message, Tone::Plain).and(hint, Tone::Muted));
+        console.tell(Text::toned("skipped: ", Tone::Warning).and(&why.message, Tone::Plain).and(hint, Tone::Muted));
     }
     plan.check()?;
     Ok(if plan.skipped.is_empty() { Exit::Done } else { Exit::Failed })
@@ -75,7 +73,7 @@ pub fn nothing(editing: Editing, console: &mut Console) -> Exit {
 
 pub fn print(plan: &Plan, dry_run: bool, console: &mut Console) {
     for gate in &plan.gates {
-        console.out.page(&pages::gate(gate));
+        console.out.page(&pages::gate(gate, &Remedy::command));
         if let Some(evidence) = plan.refusal.is_none().then(|| pages::evidence(plan, gate)).flatten() {
             let claim = plan.after.get(&gate.record).map_or("", |record| &record.title);
             console.out.line("");
@@ -122,7 +120,7 @@ struct Objection<'p> {
     #[serde(skip_serializing_if = "Option::is_none")]
     record: Option<&'p Key>,
     message: &'p str,
-    help: Option<&'p str>,
+    help: Option<&'p Help>,
 }
 
 impl<'p> Outcome<'p> {

@@ -35,7 +35,7 @@ fn described(rule: Rule) -> Value {
         "severity": about.severity,
         "reason": about.reason,
         "example": about.example,
-        "remedy": about.remedy,
+        "remedy": about.help,
     })
 }
 

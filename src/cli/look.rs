@@ -15,7 +15,7 @@ use super::{
     table,
 };
 use crate::{
-    base::{Error, Key, Kind, Result, one_line, quoted, truncate, width},
+    base::{Error, Key, Kind, Remedy, Result, one_line, quoted, truncate, width},
     project::Role,
     report::{self, Listed},
     rules::Record,
@@ -117,7 +117,7 @@ pub fn show(workbench: &mut Workbench, args: &Show, console: &mut Console) -> Re
     let record = record(snapshot, &key)?;
     let options = Options { blind: args.blind, ..Options::default() };
     match args.format {
-        ShowFormat::Text => console.out.page(&pages::record(snapshot, record, options)),
+        ShowFormat::Text => console.out.page(&pages::record(snapshot, record, options, &Remedy::command)),
         ShowFormat::Json => console.out.json(&Listed::of(snapshot, record, args.blind)),
         ShowFormat::Markdown => console.out.line(pages::markdown(snapshot, record, options).trim_end()),
     }

@@ -23,8 +23,8 @@ fn the_rule_reference_is_current() {
     let family = |rule: &Rule| rule.as_str().split('/').next().unwrap();
     let row = |rule: &Rule| {
         let about = rule.about();
-        let cells =
-            [about.severity.as_str(), about.reason, about.example, about.remedy].map(|cell| cell.replace('|', "\\|"));
+        let cells = [about.severity.as_str(), about.reason, about.example, &about.help.to_string()]
+            .map(|cell| cell.replace('|', "\\|"));
         format!("| `{rule}` | {} |\n", cells.join(" | "))
     };
     let table = |rules: &[Rule]| {

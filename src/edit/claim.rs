@@ -10,10 +10,9 @@ use super::{
     promote::{self, EditOptions},
 };
 use crate::{
-    base::{Error, Key, Kind, Named, Pointer, RelPath, Result},
+    base::{Error, Help, Key, Kind, Named, Pointer, RelPath, Remedy, Result},
     corpus::{Entry, Layout, Presence},
     document::{self, Change, Syntax, ValueRef},
-    finding::Rule,
     project::Role,
     record::{
         claim::{Claim, EvidenceField, Reference, Status, Target},
@@ -85,8 +84,8 @@ pub fn add(draft: &mut Draft, key: &Key, form: &Form) -> Result<()> {
 /// Where one part of a YAML file does not parse, there is no telling where the others end.
 fn refuse_if_broken(snapshot: &Snapshot, registry: &RelPath) -> Result<()> {
     let findings = snapshot.get(&Key::file(registry)).map(|file| snapshot.findings_of(file)).unwrap_or_default();
-    let is_unread = |rule: Rule| rule.as_str().starts_with("file/") && rule != Rule::FileDuplicateKey;
-    match findings.into_iter().find(|finding| is_unread(finding.rule)) {
+
+    match findings.into_iter().find(|finding| finding.rule.leaves_text_unread()) {
         Some(broken) => {
             Err(Error::refused(format!("{registry}:{} must be mended first: {}", broken.line, broken.message))
                 .hint(broken.help))
@@ -160,7 +159,7 @@ fn explain_detached_audits(draft: &mut Draft, key: &Key, old: &Claim, new: &Clai
             _ if !reason.trim().is_empty() => draft.decide(key, What::Detach { audit }, reason)?,
             Some(obstacle) => {
                 let refusal = Error::refused(format!("{audit} is {obstacle}, so detaching it needs a reason"))
-                    .hint(format!("give one with `referee detach {} {audit} --reason TEXT`", key.id));
+                    .hint(Help::with("give one", Remedy::Detach(audit.as_str().into())).on(&key.id));
                 return draft.needs(Need::Reason, refusal);
             }
             None => {}

@@ -111,7 +111,7 @@ impl<'p> Form<'p> {
         let uneditable = || Error::refused(format!("{path} cannot be read, so it cannot be edited"));
         let (range, syntax, at) = match stored.entry.layout {
             Layout::Item => with_neighbours(stored),
-            _ => stored.document().ok_or_else(|| uneditable().hint("`referee check` says what to mend by hand"))?,
+            _ => stored.document().ok_or_else(|| uneditable().hint("its findings say what to mend by hand"))?,
         };
         let changes: Vec<_> = self.changes.iter().map(|change| below(&at, change)).collect();
         let order = |map: &Pointer| match map.steps().strip_prefix(at.steps()) {

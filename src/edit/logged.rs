@@ -35,7 +35,7 @@ pub fn recheck(draft: &mut Draft, keys: &[Key], note: &str) -> Result<()> {
 pub fn judge(draft: &mut Draft, key: &Key, issue: &str, judgement: Judgement, reason: &str) -> Result<()> {
     let entry = &draft.record(key)?.home;
     let Data::Audit(audit, sha256) = &entry.data else {
-        return Err(Error::refused(format!("{} cannot be read as an audit", key.id)).hint("`referee check` says why"));
+        return Err(Error::refused(format!("{} cannot be read as an audit", key.id)).hint("its findings say why"));
     };
     let ids = || audit.issues.iter().map(|issue| &issue.id);
     let issue =

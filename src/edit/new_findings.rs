@@ -43,13 +43,13 @@ pub fn new_findings(base: &Snapshot, after: &Snapshot, judged: &HashSet<Key>, re
 
 pub fn refusal(findings: &[Finding]) -> Option<Error> {
     // Receipts and audits are never edited: citing one only brings its faults to light.
-    let is_news =
-        |finding: &Finding| finding.rule.is_news() || matches!(finding.record.kind, Kind::Receipts | Kind::Audits);
-    let mut errors = findings.iter().filter(|finding| finding.severity == Severity::Error && !is_news(finding));
+    let is_bad_news =
+        |finding: &Finding| finding.rule.is_bad_news() || matches!(finding.record.kind, Kind::Receipts | Kind::Audits);
+    let mut errors = findings.iter().filter(|finding| finding.severity == Severity::Error && !is_bad_news(finding));
     let Finding { path, line, column, message, help, .. } = errors.next()?;
     let more = match errors.count() {
         0 => String::new(),
         more => format!(", and {}", count(more, "more error")),
     };
-    Some(Error::refused(format!("{path}:{line}:{column}: {message}{more}")).hint(help))
+    Some(Error::refused(format!("{path}:{line}:{column}: {message}{more}")).hint(help.clone()))
 }

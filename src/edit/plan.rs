@@ -35,7 +35,7 @@ pub struct Plan {
     pub need: Option<Need>,
     /// The findings that it would add, placed in the files as they would be. Most errors refuse it.
     pub findings: Vec<Finding>,
-    /// The records that a bulk edit leaves as they are, each with its reason.
+    /// The records that a bulk edit leaves as they are, each with a reason that names it.
     pub skipped: Vec<(Key, Error)>,
     /// What else the reviewer should know: a version's bump, a field that is dropped.
     pub notes: Vec<String>,

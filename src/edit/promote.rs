@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Draft, Need};
 use crate::{
-    base::{Error, Key, Kind, Named, Result, count, digest},
+    base::{Error, Help, Key, Kind, Named, Remedy, Result, count, digest},
     external::lean::{self, Job},
     history::Verb,
     record::{
@@ -82,7 +82,7 @@ pub fn follow(draft: &mut Draft, key: &Key, old: &Value, new: &Value, options: &
         }
         Some(to) if is < was && options.reason.trim().is_empty() => {
             let refusal = Error::refused(format!("going back from `{from}` to `{to}` needs a reason"))
-                .hint(format!("give one with `referee demote {} --to {to} --reason TEXT`", key.id));
+                .hint(Help::with("give one", Remedy::Demote(to.to_string().into())).on(&key.id));
             draft.needs(Need::Reason, refusal)
         }
         Some(to) if is < was => {
@@ -143,7 +143,7 @@ pub fn pass(draft: &mut Draft, gate: Gate, from: &str, options: &EditOptions) ->
         draft.describe(Verb::Promote, summary);
     }
     require_open(&gate)?;
-    let words = |check: &Check| match check.detail.as_str() {
+    let words = |check: &Check| match check.detail.words.as_str() {
         "" => check.label.clone(),
         detail => format!("{}: {detail}", check.label),
     };
@@ -158,6 +158,6 @@ fn require_open(gate: &Gate) -> Result<()> {
         0 => String::new(),
         more => format!(" ({} in the way)", count(more, "more check")),
     };
-    let why = first.detail.lines().next().unwrap_or(&first.label).trim_end_matches(':');
+    let why = first.detail.words.lines().next().unwrap_or(&first.label).trim_end_matches(':');
     Err(Error::refused(format!("{} does not pass the gate: {why}{more}", gate.record.id)))
 }

@@ -9,7 +9,7 @@ use super::{
     promote::{self, EditOptions},
 };
 use crate::{
-    base::{Error, Key, Kind, Named, Pointer, Result, count, quoted},
+    base::{Error, Help, Key, Kind, Named, Pointer, Remedy, Result, count, quoted},
     corpus::Entry,
     document::Change,
     history::Verb,
@@ -69,10 +69,11 @@ pub fn promote(draft: &mut Draft, promotion: &Promotion) -> Result<()> {
     let (id, now) = (&key.id, record.state.name());
     let to = to.or_else(|| Stage::after(record)).ok_or_else(|| {
         Error::refused(format!("{id} is `{now}`, and nothing comes after that"))
-            .hint("`--to STATE` names another state")
+            .hint(Help::with("choose another state", Remedy::PromoteElsewhere).on(id))
     })?;
     if key.kind == Kind::Cards && (!receipts.is_empty() || lean.is_some()) {
-        return Err(Error::cannot_run("a card has no receipts and no Lean proof").hint("`--source` adds a reference"));
+        return Err(Error::cannot_run("a card has no receipts and no Lean proof")
+            .hint(Help::with("give it a reference", Remedy::Attach).on(id)));
     }
     if key.kind == Kind::Cards && to == Stage::Kind(CardKind::Principle) {
         let cite = |source: &String| Assignment::Push { field: "references".into(), text: source.clone() };
@@ -96,7 +97,7 @@ pub fn promote(draft: &mut Draft, promotion: &Promotion) -> Result<()> {
     set_stage(&mut form, key, to)?;
     if Some(to) < was {
         return Err(Error::refused(format!("{id} is `{now}`, and `{to}` is a step back"))
-            .hint(format!("use `referee demote {id} --to {to} --reason TEXT`")));
+            .hint(Help::with("demote it", Remedy::Demote(to.to_string().into())).on(id)));
     }
     for (cited_in, references) in [
         (EvidenceField::Receipts, &receipts[..]),
@@ -120,7 +121,7 @@ pub fn demote(draft: &mut Draft, key: &Key, to: Stage, reason: &str) -> Result<(
     let mut form = form(draft, &record.home);
     if Stage::all(key.kind).contains(&to) && promote::stage_of(key.kind, form.fields()) <= Some(to) {
         return Err(Error::refused(format!("{} is `{}`, so `{to}` is no step back", key.id, record.state.name()))
-            .hint("`referee promote` goes forward"));
+            .hint(Help::with("promote it", Remedy::Promote).on(&key.id)));
     }
     set_stage(&mut form, key, to)?;
     store(draft, &record.home, form, None, EditOptions { reason, ..EditOptions::default() })

@@ -5,7 +5,7 @@ mod rule;
 pub use rule::Rule;
 use serde::Serialize;
 
-use crate::base::{Key, Pointer, Problem, ProblemKind, RelPath, named_enum};
+use crate::base::{Help, Key, Pointer, Problem, ProblemKind, RelPath, Step, named_enum};
 
 named_enum! {
     /// Most serious first.
@@ -61,19 +61,28 @@ pub struct Fault {
     pub severity: Severity,
     pub spot: Spot,
     pub message: String,
-    pub help: String,
+    pub help: Help,
+    /// The other files that it is about.
+    pub related: Vec<RelPath>,
 }
 
 impl Fault {
     /// A fault with its rule's own severity and remedy.
     pub fn new(rule: Rule, spot: impl Into<Spot>, message: impl Into<String>) -> Self {
         let about = rule.about();
-        Self { rule, severity: about.severity, spot: spot.into(), message: message.into(), help: about.remedy.into() }
+        let (spot, message) = (spot.into(), message.into());
+        Self { rule, severity: about.severity, spot, message, help: about.help, related: Vec::new() }
     }
 
     #[must_use]
-    pub fn help(mut self, help: impl Into<String>) -> Self {
+    pub fn help(mut self, help: impl Into<Help>) -> Self {
         self.help = help.into();
+        self
+    }
+
+    #[must_use]
+    pub fn related<'p>(mut self, paths: impl IntoIterator<Item = &'p RelPath>) -> Self {
+        self.related.extend(paths.into_iter().cloned());
         self
     }
 
@@ -93,8 +102,8 @@ impl Fault {
     /// The top-level field that it is about.
     pub fn top_field(&self) -> Option<&str> {
         match self.spot.field()?.steps().first()? {
-            crate::base::Step::Key(name) => Some(name),
-            crate::base::Step::Index(_) => None,
+            Step::Key(name) => Some(name),
+            Step::Index(_) => None,
         }
     }
 }
@@ -124,7 +133,21 @@ pub struct Finding {
     #[serde(serialize_with = "id_only")]
     pub record: Key,
     pub message: String,
-    pub help: String,
+    pub help: Help,
+    /// The other files that it is about, for which `check PATH` reports it too.
+    #[serde(skip)]
+    pub related: Vec<RelPath>,
+}
+
+impl Finding {
+    pub fn new(record: &Key, fault: Fault, (path, line, column): (RelPath, usize, usize)) -> Self {
+        let Fault { rule, severity, message, help, related, .. } = fault;
+        Self { path, line, column, severity, rule, record: record.clone(), message, help: help.on(&record.id), related }
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = &RelPath> {
+        std::iter::once(&self.path).chain(&self.related)
+    }
 }
 
 fn id_only<S: serde::Serializer>(key: &Key, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,26 +1,29 @@
 //! The table of rules. It feeds `check`, `explain`, the configuration and the manual.
 
-use crate::{base::named_enum, finding::Severity};
+use crate::{
+    base::{Help, Remedy, named_enum},
+    finding::Severity,
+};
 
 /// What `explain` says of a rule.
-#[derive(Debug, Clone, Copy)]
 pub struct About {
     /// The most that the rule reports; some say less where nothing rests on the fault.
     pub severity: Severity,
     pub reason: &'static str,
     pub example: &'static str,
-    pub remedy: &'static str,
+    pub help: Help,
 }
 
 macro_rules! rules {
-    ($($variant:ident = $name:literal, $severity:ident, $reason:literal, $example:literal, $remedy:literal;)+) => {
+    ($($variant:ident = $name:literal, $severity:ident, $reason:literal, $example:literal, $help:literal $(=> $remedy:expr)?;)+) => {
         named_enum! { pub enum Rule { $($variant = $name,)+ } }
 
         impl Rule {
             pub fn about(self) -> About {
                 match self {
                     $(Self::$variant => About {
-                        severity: Severity::$severity, reason: $reason, example: $example, remedy: $remedy
+                        severity: Severity::$severity, reason: $reason, example: $example,
+                        help: help($help, None$(.or(Some($remedy)))?),
                     },)+
                 }
             }
@@ -28,9 +31,21 @@ macro_rules! rules {
     };
 }
 
+fn help(words: &str, remedy: Option<Remedy>) -> Help {
+    remedy.map_or_else(|| words.into(), |remedy| Help::with(words, remedy))
+}
+
 impl Rule {
+    /// Whether some of the file's records may be missing because of it.
+    pub fn leaves_text_unread(self) -> bool {
+        matches!(
+            self,
+            Self::FileUnreadable | Self::FileEncoding | Self::FileLimit | Self::FileConflict | Self::FileSyntax
+        )
+    }
+
     /// Recording bad news is honest, so an edit that brings one of these to light is not refused for it.
-    pub fn is_news(self) -> bool {
+    pub fn is_bad_news(self) -> bool {
         matches!(self, Self::ClaimAudit | Self::PaperCitation)
     }
 }
@@ -51,7 +66,7 @@ rules! {
     FileConflict = "file/conflict", Error,
         "A merge left its conflict markers in the file.",
         "A line that starts with `<<<<<<<`.",
-        "resolve the conflict; `referee check --fix` does so within a bill's tables";
+        "resolve the conflict; within a bill's tables, both sides' rows can be kept" => Remedy::Fix;
     FileSyntax = "file/syntax", Error,
         "A file, or one record in it, does not parse. Everything else still loads.",
         "A sweep that stops in the middle of a record.",
@@ -80,7 +95,7 @@ rules! {
     ClaimDuplicateId = "claim/duplicate-id", Error,
         "Two claims have one id, so a reference to it is ambiguous.",
         "`id: entropy-floor` twice.",
-        "give the later one another id with `referee set ID id=NEW`";
+        "give the later one another id" => Remedy::set("id=NEW");
     ClaimMissingPath = "claim/missing-path", Error,
         "A claim cites a file that is not there.",
         "A receipt that was renamed after it was attached.",
@@ -96,7 +111,7 @@ rules! {
     ClaimContinuationOnly = "claim/continuation-only", Error,
         "A continuation holds only the tail of a review, so it cannot verify a claim alone.",
         "A `verified-by-ai` claim whose one receipt has `previous_answer_path`.",
-        "attach the primary receipt too";
+        "attach the primary receipt too" => Remedy::Attach;
     ClaimPublication = "claim/publication", Error,
         "A `published` claim names its publication in `sources`. A placeholder is none.",
         "`sources: [TODO]`.",
@@ -112,15 +127,15 @@ rules! {
     ClaimPolicy = "claim/policy", Note,
         "Policy demands a fresh cross-family PASS for this status, and the claim has none.",
         "`cross_family_audit = [\"published\"]` and a same-family audit.",
-        "attach a passing audit by a model of another family";
+        "attach a passing audit by a model of another family" => Remedy::Attach;
     ClaimCitation = "claim/citation", Warning,
         "The registry does not know an arXiv id or a DOI in `sources`, or could not be asked.",
         "`doi:10.5555/invented`, after `referee verify`.",
-        "correct the id, then run `referee verify`";
+        "correct the id, then look it up" => Remedy::Verify;
     ClaimDemoted = "claim/demoted", Error,
         "With `--since`: a status moved back and no reason was recorded.",
         "`published` became `conjecture` in a text editor.",
-        "restore the status, then use `referee demote ID --to STATE --reason TEXT`";
+        "restore the status, then demote it with a reason" => Remedy::Demote("STATE".into());
     ClaimVanished = "claim/vanished", Error,
         "With `--since`: a claim is no longer in the registry.",
         "A claim lost in a merge.",
@@ -145,7 +160,7 @@ rules! {
     ReceiptPrimaryMissing = "receipt/primary-missing", Warning,
         "A continuation is attached without the review that it continues.",
         "No attached receipt has its `previous_answer_path` as answer.",
-        "attach the receipt of the earlier answer";
+        "attach the receipt of the earlier answer" => Remedy::Attach;
     ReceiptOutdated = "receipt/outdated", Warning,
         "A reviewed file changed in git after the receipt was committed.",
         "The proof was rewritten a week after its review.",
@@ -179,15 +194,15 @@ rules! {
     PaperSchema = "paper/schema", Error,
         "A sweep entry or a note has a value that is missing, impossible, ambiguous or outside the taxonomy.",
         "`confidence: 92`, or the verdict `supporting_paper`.",
-        "correct it with `referee set`, or reject the paper";
+        "reject the paper, or correct it" => Remedy::set("FIELD=VALUE");
     PaperId = "paper/id", Error,
         "A paper has no id, or one that cannot exist.",
         "`arxiv:2413.90016` has the month 13.",
-        "correct it with `referee set ID paper_id=NEW`, or reject the paper";
+        "reject the paper, or give it the right id" => Remedy::CorrectId;
     PaperNoVerdict = "paper/no-verdict", Warning,
         "A paper cannot be filed until it has a verdict.",
         "The verdict was cleared with the rest of an invented description.",
-        "choose one with `v`, or `referee triage ID --verdict V`";
+        "choose one" => Remedy::ChooseVerdict;
     PaperUnknownValue = "paper/unknown-value", Warning,
         "An extra field has a value that the taxonomy does not list.",
         "`program: Twistors`, where `other:Twistors` is meant.",
@@ -195,11 +210,11 @@ rules! {
     PaperLostBackslash = "paper/lost-backslash", Warning,
         "TeX was written with single backslashes, and JSON read one of them as a control character.",
         "`\\theta` became a tab and `heta`.",
-        "give the text again with `e`, or `referee set`";
+        "give the text again" => Remedy::set("FIELD=VALUE");
     PaperNoBill = "paper/no-bill", Error,
         "`known_bill` says that a paper triggers a bill, so it needs one. A warning until the paper is filed.",
         "`verdict: known_bill` with `bill: null`.",
-        "choose a bill with `b`, or another verdict with `v`";
+        "choose another verdict, or a bill" => Remedy::ChooseBill;
     PaperDuplicateNote = "paper/duplicate-note", Error,
         "One paper has two notes.",
         "The same id filed under two dates.",
@@ -207,11 +222,11 @@ rules! {
     PaperDisagreement = "paper/disagreement", Note,
         "Sweeps describe a pending paper differently, and accepting it asks which to file.",
         "One says `known_bill`, another `needs_gate`.",
-        "choose with `referee triage ID --accept --from SWEEP`";
+        "choose one as you accept it" => Remedy::ChooseSighting;
     PaperContradicted = "paper/contradicted", Warning,
         "A sweep that arrived after the decision contradicts the paper or rebuts it.",
         "A filed trigger that a new sweep calls `out_of_scope`.",
-        "decide again, or keep the decision with `referee triage ID --acknowledge REASON`";
+        "decide again, or keep the decision" => Remedy::Acknowledge;
     PaperDisputed = "paper/disputed", Warning,
         "Two reviewers decided a paper differently, neither knowing of the other.",
         "One clone accepted it and another rejected it.",
@@ -223,15 +238,15 @@ rules! {
     PaperCitationUnsure = "paper/citation-unsure", Warning,
         "A lookup failed, or found a paper that is close but not clearly the same.",
         "The title agrees and the authors do not.",
-        "run `referee verify` again, or compare them and attest the paper";
+        "compare them and attest the paper, or look it up again" => Remedy::Verify;
     PaperRebuttalCitation = "paper/rebuttal-citation", Warning,
         "The registry does not know an id in `rebuttal_papers`, or could not be asked.",
         "A rebuttal that the sweep invented.",
-        "correct or remove it, then run `referee verify`";
+        "correct or remove it, then look it up" => Remedy::Verify;
     PaperUnverifiedTrigger = "paper/unverified-trigger", Warning,
         "A trigger of a starred bill is the project's biggest news, and its citation is not verified.",
         "A note filed by hand under a starred bill.",
-        "run `referee verify ID`, or attest it";
+        "attest it, or look it up" => Remedy::Verify;
     PaperDeadLink = "paper/dead-link", Warning,
         "A note links to a page that the wiki does not have.",
         "`[[arxiv:2412.99999]]`, which was never filed.",
@@ -256,11 +271,11 @@ rules! {
     BillMissingRow = "bill/missing-row", Error,
         "A filed paper is missing from its bill's table. A warning for a rebuttal.",
         "A `known_bill` note written by hand.",
-        "`referee check --fix` adds the row";
+        "add the row" => Remedy::Fix;
     BillStrayRow = "bill/stray-row", Error,
         "A row has no note, or its note says otherwise, or it stands twice. A warning for a rebuttal.",
         "A trigger whose note was deleted.",
-        "file the paper or remove the row; `referee check --fix` moves a row that its note contradicts";
+        "file the paper or remove the row; a row that its note contradicts can be moved" => Remedy::Fix;
     BillDeadLink = "bill/dead-link", Warning,
         "A bill links to a page that the wiki does not have.",
         "`[[Bill_41]]`.",
@@ -325,11 +340,11 @@ rules! {
     CardCitation = "card/citation", Warning,
         "The registry does not know an arXiv id or a DOI in `references`, or could not be asked.",
         "A DOI with a missing digit, after `referee verify`.",
-        "correct the id, then run `referee verify`";
+        "correct the id, then look it up" => Remedy::Verify;
     CardVersionBump = "card/version-bump", Warning,
         "With `--since`: a card's content changed with no bump of its version, or too small a one.",
         "A changed formula, from 1.2.0 to 1.2.1.",
-        "raise it with `referee set ID version=NEW`";
+        "raise the version" => Remedy::set("version=NEW");
     CardIdReused = "card/id-reused", Warning,
         "With `--since`: git history shows the id on another card. Ids are never reused.",
         "A deleted card's id on a new principle.",

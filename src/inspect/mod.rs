@@ -10,7 +10,7 @@ pub use paper::{NOTE_VERSION, is_later_note, paper};
 use serde_json::Value;
 
 use crate::{
-    base::{Pointer, Step},
+    base::{Help, Pointer, Remedy, Step},
     document::ValueRef,
     finding::{Fault, Rule, Spot},
     project::Project,
@@ -78,8 +78,7 @@ pub fn claim(project: &Project, claim: &Claim, value: ValueRef) -> Vec<Fault> {
             }
             _ => return fault,
         };
-        Fault::new(Rule::ClaimSchema, "status", needs)
-            .help(format!("attach {what} with `a`, or `referee attach ID PATH`"))
+        Fault::new(Rule::ClaimSchema, "status", needs).help(Help::with(format!("attach {what}"), Remedy::Attach))
     });
     faults.collect()
 }

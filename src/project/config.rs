@@ -291,7 +291,7 @@ mod tests {
 
     /// The keys that may follow `header`, as the complaint about an unknown one lists them.
     fn keys_after(header: &str) -> Vec<String> {
-        let hint = parse_toml::<Config>(&format!("{header}\nzzzzzzzz = 1"), FILE).unwrap_err().hint.unwrap();
+        let hint = parse_toml::<Config>(&format!("{header}\nzzzzzzzz = 1"), FILE).unwrap_err().hint.unwrap().words;
         hint.strip_prefix("use one of ")
             .map_or(Vec::new(), |keys| keys.split(", ").map(|key| key.replace('`', "")).collect())
     }

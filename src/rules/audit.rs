@@ -62,6 +62,8 @@ pub struct Examined<'c> {
     pub inputs: Vec<Rehashed>,
     /// Those made on this very text of the audit, oldest first.
     decisions: Vec<&'c Decision>,
+    /// The JSON of the same run, for a run's Markdown.
+    twin: Option<RelPath>,
     disagreements: Vec<String>,
     /// What the JSON of the same run shows, which its Markdown has too few fields for.
     pub independence_of_run: Option<Independence>,
@@ -80,6 +82,7 @@ impl<'c> Examined<'c> {
                 entry,
                 inputs: Vec::new(),
                 decisions: Vec::new(),
+                twin: None,
                 disagreements: Vec::new(),
                 generated_at: None,
                 independence_of_run: None,
@@ -92,6 +95,7 @@ impl<'c> Examined<'c> {
             .ok()
             .filter(|_| is_run_markdown)
             .and_then(|path| probe.cited(&path, Role::Audit));
+        let twin_path = twin.as_ref().map(|twin| twin.path.clone());
         let twin = twin.as_ref().and_then(|twin| twin.audit());
         let hashed = twin.filter(|_| audit.inputs.is_empty()).unwrap_or(audit);
         let mut decisions = probe.decisions(&Key::at(Kind::Audits, &entry.path));
@@ -105,9 +109,15 @@ impl<'c> Examined<'c> {
                 .map(Audit::independence)
                 .filter(|independence| *independence != Independence::Unknown),
             generated_at: audit.generated_at.or(twin.and_then(|twin| twin.generated_at)),
+            twin: twin_path,
             decisions,
             entry,
         }
+    }
+
+    /// The audit, and every file that decides what it is worth.
+    pub fn files(&self) -> impl Iterator<Item = &RelPath> {
+        [&self.entry.path].into_iter().chain(&self.twin).chain(self.inputs.iter().flat_map(|input| &input.path))
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -244,6 +254,7 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     judged.flag(entry, entry.faults.iter().cloned());
     let disagreement = |what: &String| {
         Fault::new(Rule::AuditDisagreement, Spot::START, format!("it disagrees with {RUN_JSON}: {what}"))
+            .related(&examined.twin)
     };
     judged.flag(entry, examined.disagreements.iter().map(disagreement));
 
@@ -257,7 +268,7 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
         if is_superseded_everywhere(probe, &path) {
             fault.severity = Severity::Note;
         }
-        judged.flag(entry, [fault]);
+        judged.flag(entry, [fault.related(among(InputState::is_stale).flat_map(|stale| &stale.path))]);
     }
     if let Some(first) = among(|state| state == InputState::Uncheckable).next() {
         let files = quoted(among(|state| state == InputState::Uncheckable).map(|input| &input.input.path));

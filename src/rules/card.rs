@@ -27,7 +27,9 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
         judged.flag(
             entry,
             dead.map(|(field, id)| {
-                Fault::new(Rule::CardDeadReference, field.clone(), format!("no card has the id `{id}`"))
+                let named_so = probe.entries(Key::new(Kind::Cards, id)).iter().filter(|other| other.path.stem() == id);
+                let fault = Fault::new(Rule::CardDeadReference, field.clone(), format!("no card has the id `{id}`"));
+                fault.related(named_so.map(|other| &other.path))
             }),
         );
         let cited = card.cited.iter().map(|(index, id)| (Pointer::from("references").index(*index), id.to_string()));

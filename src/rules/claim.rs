@@ -42,7 +42,7 @@ fn path_fault(probe: &Probe, reference: &Reference) -> Option<Fault> {
             Presence::Outside => (Rule::ClaimOutside, "leads outside the repository through a symbolic link".into()),
         },
     };
-    Some(Fault::new(rule, reference.field(), format!("{} {why}", reference.text)))
+    Some(Fault::new(rule, reference.field(), format!("{} {why}", reference.text)).related(reference.path()))
 }
 
 /// A receipt in a claim's `review_receipts` whose file is there.
@@ -85,10 +85,10 @@ fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
     let mut faults = Vec::new();
     for Review { reference, entry, error } in &reviews {
         let name = entry.path.file_name();
-        let fault = |rule, message: String| Fault::new(rule, reference.field(), message);
+        let fault = |rule, message: String| Fault::new(rule, reference.field(), message).related([&entry.path]);
         if let Some(error) = error {
             let invalid = fault(Rule::ClaimInvalidReceipt, format!("{name} is not valid: {}", error.message));
-            faults.push(invalid.warning_unless(verified));
+            faults.push(invalid.related(&error.related).warning_unless(verified));
         }
         let Some(receipt) = entry.receipt() else { continue };
         if all_are_read && !receipt.is_primary() && !receipts().any(|earlier| receipt.continues(earlier)) {
@@ -100,16 +100,15 @@ fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
         let changed: Vec<_> =
             receipt.context_files.iter().filter(|file| probe.changed_after(&entry.path, file)).collect();
         if !changed.is_empty() {
-            faults
-                .push(fault(Rule::ReceiptOutdated, format!("{} changed after {name} was committed", quoted(changed))));
+            let message = format!("{} changed after {name} was committed", quoted(&changed));
+            faults.push(fault(Rule::ReceiptOutdated, message).related(changed));
         }
     }
     if verified && all_are_read && !reviews.is_empty() && !receipts().any(Receipt::is_primary) {
-        faults.push(Fault::new(
-            Rule::ClaimContinuationOnly,
-            "review_receipts",
-            "a continuation alone does not verify a claim",
-        ));
+        faults.push(
+            Fault::new(Rule::ClaimContinuationOnly, "review_receipts", "a continuation alone does not verify a claim")
+                .related(reviews.iter().map(|review| &review.entry.path)),
+        );
     }
     faults
 }
@@ -119,18 +118,20 @@ fn audit_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
     let fault = |audit: &audit::Attached| {
         let message = format!("the audit {} is {}", audit.reference.text, audit.examined.obstacle()?);
         let field = audit.reference.field();
-        Some(match &audit.superseded_by {
+        let fault = match &audit.superseded_by {
             Some(newer) => {
                 Fault::new(Rule::ClaimAuditSuperseded, field, format!("{message}, and {newer} supersedes it"))
             }
             None => Fault::new(Rule::ClaimAudit, field, message).warning_unless(!claim.is(Status::Conjecture)),
-        })
+        };
+        Some(fault.related(audit.examined.files()))
     };
     let mut faults: Vec<_> = audits.iter().filter_map(fault).collect();
     if let Some(status) = claim.status.filter(|status| probe.config().claims.cross_family_audit.contains(status))
         && !audits.iter().any(|audit| audit.meets_policy())
     {
-        faults.push(Fault::new(Rule::ClaimPolicy, "status", format!("`{status}` calls for a fresh cross-family PASS")));
+        let fault = Fault::new(Rule::ClaimPolicy, "status", format!("`{status}` calls for a fresh cross-family PASS"));
+        faults.push(fault.related(audits.iter().flat_map(|audit| audit.examined.files())));
     }
     faults
 }

@@ -10,7 +10,7 @@ use crate::{
     external::lean::{Job, Outcome},
     finding::{Fault, Rule, Spot},
     record::{
-        claim::{Claim, Status, Target},
+        claim::{Claim, Reference, Status, Target},
         lean::{self, Gap, GapKind, Theorem},
     },
 };
@@ -104,7 +104,10 @@ impl Proof {
         };
         let mut faults: Vec<_> = self.gaps.iter().filter_map(fault).collect();
         if self.theorems.is_empty() && proven {
-            faults.push(Fault::new(Rule::LeanNoTheorem, "lean", format!("{} declares no theorem", self.file)));
+            faults.push(
+                Fault::new(Rule::LeanNoTheorem, "lean", format!("{} declares no theorem", self.file))
+                    .related([&self.file]),
+            );
         }
         faults
     }
@@ -115,7 +118,11 @@ pub(super) fn faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
     match Proof::of(probe, claim) {
         None => Vec::new(),
         Some(Ok(proof)) => proof.faults(probe, proven),
-        Some(Err(why)) => vec![Fault::new(Rule::LeanNoTheorem, "lean", why).warning_unless(proven)],
+        Some(Err(why)) => vec![
+            Fault::new(Rule::LeanNoTheorem, "lean", why)
+                .related(claim.lean().and_then(Reference::path))
+                .warning_unless(proven),
+        ],
     }
 }
 
@@ -133,7 +140,7 @@ pub fn objection(outcome: &Outcome) -> Option<Fault> {
         }
         Outcome::CouldNotRun { reason, help } => {
             fault(Rule::LeanUnchecked, format!("the proof could not be checked: {reason}"))
-                .map(|fault| fault.help(help))
+                .map(|fault| fault.help(help.as_str()))
         }
     }
 }

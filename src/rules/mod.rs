@@ -140,7 +140,8 @@ impl Judged {
             if index > 0 {
                 let first = &entries[0].path;
                 let place = if *first == entry.path { "earlier in this file".into() } else { format!("in {first}") };
-                self.flag(entry, [Fault::new(duplicate, field, format!("`{}` already stands {place}", entry.key.id))]);
+                let fault = Fault::new(duplicate, field, format!("`{}` already stands {place}", entry.key.id));
+                self.flag(entry, [fault.related([first])]);
             }
         }
     }

@@ -10,7 +10,7 @@ use super::{
     wiki::dead_links,
 };
 use crate::{
-    base::{Pointer, quoted, truncate},
+    base::{Help, Pointer, Remedy, quoted, truncate},
     citation::{Answer, same_title},
     corpus::{Data, Entry, any_bill},
     finding::{Fault, Rule, Spot},
@@ -103,22 +103,13 @@ pub fn unfiled_flags(probe: &Probe, dossier: &Dossier) -> Vec<Flag> {
             flags.retain(|flag| !faults.contains(&fault_name(&flag.fault)));
         }
     }
-    if dossier.is_stray() {
-        let id = &probe.key.id;
-        for Flag { fault, .. } in &mut flags {
-            match fault.rule {
-                Rule::PaperId => fault.help = format!("give it one with `referee set {id} paper_id=ID`, or reject it"),
-                _ if fault.spot.field().is_none() => {
-                    fault.help =
-                        format!("{}; or let it be with `referee triage {id} --acknowledge REASON`", fault.help);
-                }
-                _ => {}
-            }
-        }
+    for Flag { fault, .. } in flags.iter_mut().filter(|flag| dossier.is_stray() && flag.fault.spot.field().is_none()) {
+        fault.help = Help::with(format!("{}; or let it be", fault.help.words), Remedy::Acknowledge);
     }
     if let Some(field) = dossier.disagreements.first() {
         let message = format!("{} sightings disagree on {}", dossier.sightings.len(), quoted(&dossier.disagreements));
-        flags.push(flag(home, Fault::new(Rule::PaperDisagreement, *field, message)));
+        let sweeps = dossier.sightings.iter().map(|sighting| &sighting.entry.path);
+        flags.push(flag(home, Fault::new(Rule::PaperDisagreement, *field, message).related(sweeps)));
     }
     flags
 }
@@ -159,7 +150,7 @@ fn bill_fault(probe: &Probe, dossier: &Dossier) -> Option<Fault> {
         Some(bill) => {
             (filed && bill.starred && dossier.paper.is_known_bill() && !dossier.citation.is_verified()).then(|| {
                 let message = format!("it triggers the starred `{id}`, and its citation is {}", dossier.citation);
-                Fault::new(Rule::PaperUnverifiedTrigger, "bill", message)
+                Fault::new(Rule::PaperUnverifiedTrigger, "bill", message).related(probe.bill_file(id))
             })
         }
     }

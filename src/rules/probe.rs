@@ -102,6 +102,10 @@ impl<'c> Probe<'c> {
         self.entries(id.into()).iter().find_map(|entry| entry.bill())
     }
 
+    pub fn bill_file(&self, id: BillId) -> Option<&'c RelPath> {
+        self.entries(id.into()).iter().find(|entry| entry.bill().is_some()).map(|entry| &entry.path)
+    }
+
     /// Whether a file that is named for the record cannot be read as one, so that nothing is known of it.
     pub fn is_unreadable(&self, key: Key) -> bool {
         self.entries(key).iter().any(|entry| entry.key.kind == Kind::Files && !entry.faults.is_empty())

@@ -44,7 +44,7 @@ fn answer_fault(probe: &Probe, receipt: &Receipt) -> Option<Fault> {
         Err(why) => return missing(why.to_string()),
     };
     let changed = |message| Fault::new(Rule::ReceiptAnswerHash, "answer_sha256", message);
-    match probe.compare(&path, &receipt.answer_sha256) {
+    let fault = match probe.compare(&path, &receipt.answer_sha256) {
         Err(Unread::Missing) => missing("does not exist".into()),
         Err(Unread::Outside) => missing("leads outside the repository".into()),
         Err(Unread::Faulty(problem)) => missing(format!("cannot be read: {}", problem.message)),
@@ -55,5 +55,6 @@ fn answer_fault(probe: &Probe, receipt: &Receipt) -> Option<Fault> {
                 "git's `autocrlf` does this: mark answers `-text` in .gitattributes and check the file out again",
             ))
         }
-    }
+    };
+    fault.map(|fault| fault.related([&path]))
 }

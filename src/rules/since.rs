@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Flag, Probe};
 use crate::{
-    base::{Key, Kind, Named, RelPath, Result},
+    base::{Help, Key, Kind, Named, RelPath, Remedy, Result},
     corpus::{Corpus, Entry, Layout, Source},
     document::{self, Syntax},
     finding::{Fault, Rule, Spot},
@@ -142,7 +142,7 @@ fn unbumped(corpus: &Corpus, old: &Value, name: &str) -> Option<Regression> {
         "version",
         format!("{why} since {name}, and the version went from {was} to {is}"),
     )
-    .help(format!("`referee set {} version={}`", entry.key.id, was.bumped(needed)));
+    .help(Help::with("raise it", Remedy::Set(format!("version={}", was.bumped(needed)).into())));
     Some(Regression::Flagged(entry.key.clone(), Flag { entry, fault }))
 }
 

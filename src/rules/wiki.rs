@@ -26,11 +26,15 @@ pub struct WantedRow {
 
 impl WantedRow {
     pub(super) fn fault(&self, probe: &Probe) -> Option<Fault> {
-        probe.bill(self.bill)?;
+        let file = probe.bill_file(self.bill)?;
         let (field, paper) =
             self.rebuttal.as_ref().map_or(("bill", &*probe.key.id), |id| ("rebuttal_papers", id.as_str()));
         let message = format!("`{paper}` has no row under {} in `{}`", self.table.heading(), self.bill);
-        Some(Fault::new(Rule::BillMissingRow, field, message).warning_unless(self.table == Table::Triggers))
+        Some(
+            Fault::new(Rule::BillMissingRow, field, message)
+                .related([file])
+                .warning_unless(self.table == Table::Triggers),
+        )
     }
 }
 

@@ -202,9 +202,9 @@ impl Snapshot {
     }
 
     pub fn place(&self, key: &Key, Flag { entry, fault }: &Flag) -> Finding {
-        let (path, line, column) = self.corpus.stored(entry).place(&fault.spot);
-        let (message, help) = (fault.message.clone(), fault.help.clone());
-        Finding { path, line, column, severity: fault.severity, rule: fault.rule, record: key.clone(), message, help }
+        let place = self.corpus.stored(entry).place(&fault.spot);
+        let home = self.get(key).map(|record| &record.home.path).filter(|home| **home != place.0);
+        Finding::new(key, fault.clone().related(home), place)
     }
 
     /// A record's findings, most serious first.

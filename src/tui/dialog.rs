@@ -98,14 +98,8 @@ impl Dialog {
     }
 
     #[must_use]
-    pub fn or_else(self, action: Option<Action>) -> Self {
-        Self { way_out: action.map(|action| (action, String::new())), ..self }
-    }
-
-    /// The worker, which makes the dialog, does not know the keys in force.
-    pub fn name_way_out(&mut self, keymap: &Keymap) {
-        let named = |(action, _)| Some((action, keymap.keys_for(action).next()?.to_string()));
-        self.way_out = self.way_out.take().and_then(named);
+    pub fn or_else(self, action: Option<Action>, keymap: &Keymap) -> Self {
+        Self { way_out: action.and_then(|action| Some((action, keymap.keys_for(action).next()?.to_string()))), ..self }
     }
 
     pub fn way_out(&self) -> Option<Action> {

@@ -21,6 +21,7 @@ mod message;
 mod outside;
 mod palette;
 mod read;
+mod remedy;
 mod tab;
 mod terminal;
 mod theme;
@@ -59,7 +60,7 @@ pub fn run(workbench: Workbench) -> Result<()> {
     let root = workbench.root().to_owned();
     let saved = Saved::read(&root);
     let mut app = App::new(config, workbench.snapshot().clone(), &saved);
-    let worker = WorkerHandle::start(workbench, app.tab.kind(), sender.clone());
+    let worker = WorkerHandle::start(workbench, app.tab.kind(), app.config.keymap.clone(), sender.clone());
 
     let mut screen = Screen { terminal, worker, sender, messages };
     let leaving = screen.show(&mut app);

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{
-    base::{Key, Kind, digest},
+    base::{Key, Kind, Remedy, digest},
     edit::{Intent, Promotion, Triage},
     record::decision::Ruling,
     report::{self, Concern},
@@ -96,7 +96,7 @@ fn the_inbox_has_each_record_once_and_the_most_urgent_first() {
         (Concern::Due, "Bill_8"),
     ];
     assert_eq!(items.iter().map(|item| (item.concern, &*item.key.id)).collect::<Vec<_>>(), expected);
-    assert_eq!(items[5].text.plain(), "2 more papers  to triage");
+    assert_eq!(items[5].subject, "2 more papers");
     assert_eq!(printed(&overview(workbench.snapshot())), "Claims  2 conjecture\nPapers  ░░░░░░░░░░ 0 of 6 triaged\n");
 }
 
@@ -105,7 +105,7 @@ fn a_promotion_shows_the_answer_beside_the_claim() {
     let (_folder, mut workbench) = open(&reviewed_claim());
     let mut promote = |id| workbench.preview(Intent::Promote(Promotion::of(Key::new(Kind::Claims, id)))).unwrap();
     let (ready, bare) = (promote("floor"), promote("bare"));
-    let page = printed(&plan(&ready));
+    let page = printed(&plan(&ready, &Remedy::command));
     let parts = [
         "Entropy has a floor.",
         "you confirm: the review supports the claim",
@@ -114,9 +114,9 @@ fn a_promotion_shows_the_answer_beside_the_claim() {
         "+++ b/.referee/decisions/",
     ];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted(), "{page}");
-    assert!(!printed(&plan_without_diff(&ready)).contains("+++ "));
+    assert!(!printed(&plan_without_diff(&ready, &Remedy::command)).contains("+++ "));
 
-    let page = printed(&plan(&bare));
+    let page = printed(&plan(&bare, &Remedy::command));
     assert!(page.contains("✗ has a receipt") && page.contains("Refused: ") && !page.contains("+++ "), "{page}");
     assert_eq!(page.matches("needs at least one receipt").count(), 1, "{page}");
 }
@@ -129,7 +129,7 @@ fn a_huge_plan_is_a_small_page() {
     let keys = workbench.snapshot().list(Kind::Papers).iter().map(|paper| paper.key.clone()).collect();
     let accept = Triage { keys, ruling: Some(Ruling::Accept), ..Triage::default() };
     let planned = workbench.preview(Intent::Triage(accept)).unwrap();
-    let (page, files) = (printed(&plan(&planned)), planned.edit.writes.len());
+    let (page, files) = (printed(&plan(&planned, &Remedy::command)), planned.edit.writes.len());
     assert!(files > 300);
     for part in
         ["Skipped 300", "… and 200 more", &format!("Changes to {files} files"), &format!("… and {} more", files - 20)]
@@ -147,7 +147,9 @@ fn a_cards_source_keeps_a_blind_review_blind() {
     let (_folder, workbench) =
         open(&[("cards/pot.json", card.to_string()), ("cards/torn.json", "{\"tier\": \"gold\"".into())]);
     let snapshot = workbench.snapshot();
-    let shown = |key, options| printed(&record(snapshot, snapshot.get(&Key::parse(key).unwrap()).unwrap(), options));
+    let shown = |key, options| {
+        printed(&record(snapshot, snapshot.get(&Key::parse(key).unwrap()).unwrap(), options, &Remedy::command))
+    };
     let (source, blind) =
         (Options { source: true, ..Options::default() }, Options { blind: true, ..Options::default() });
     assert!(shown("cards/pot", source).contains("TeX\n\\alpha\n"));

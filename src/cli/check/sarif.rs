@@ -46,7 +46,7 @@ fn descriptor(rule: Rule) -> Value {
         "id": rule,
         "shortDescription": message(about.reason),
         "fullDescription": message(&format!("{} Example: {}", about.reason, about.example)),
-        "help": message(about.remedy),
+        "help": message(&about.help.to_string()),
         "defaultConfiguration": { "level": about.severity },
     })
 }

@@ -43,7 +43,8 @@ fn draw(renderer: &Renderer, finding: &Finding, excerpt: Option<&Excerpt>) -> St
     let start = &finding.message[..finding.message.floor_char_boundary(MESSAGE_BYTES)];
     let message = format!("{}{}", printable(start.trim_end()), if start == finding.message { "" } else { "…" });
     let title = Group::with_title(level.primary_title(message).id(finding.rule.as_str()));
-    let help = (!finding.help.is_empty()).then(|| Level::HELP.message(printable(&finding.help)));
+    let help = (!finding.help.words.is_empty())
+        .then(|| Level::HELP.message(printable(&finding.help.to_string()).into_owned()));
     let (path, line, column) = (one_line(finding.path.as_str()), finding.line, finding.column);
     let Some(Excerpt { text, marked }) = excerpt else {
         let origin = Origin::path(path).line(line).char_column(column);

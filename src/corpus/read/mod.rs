@@ -169,7 +169,9 @@ impl Reader<'_> {
             "" => Key::at(Kind::Cards, self.path),
             id => Key::new(Kind::Cards, id),
         };
-        let mentions = others(&key, card.links.iter().map(|(_, id)| Key::new(Kind::Cards, id.as_str())));
+        // A link to the id that its file's name suggests is dead because of this file.
+        let named = card.links.iter().map(|(_, id)| id.as_str()).chain([self.path.stem()]);
+        let mentions = others(&key, named.map(|id| Key::new(Kind::Cards, id)));
         Entry { faults, mentions, ..self.entry(key, Data::Card(Box::new(card))) }
     }
 

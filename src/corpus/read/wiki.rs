@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::{Reader, Slot, others, slot};
 use crate::{
-    base::{Key, Kind, Problem, ProblemKind},
+    base::{Help, Key, Kind, Problem, Remedy},
     citation::PaperId,
     corpus::{Data, Entry, Layout, Source},
     document::{self, Lines, Syntax, ValueRef},
@@ -135,14 +135,13 @@ impl Reader<'_> {
     pub(super) fn bill(&self, text: &str) -> Vec<Slot> {
         let body = BillBody::read(text);
         let conflict = |conflict: &bill::Conflict| {
-            let help =
-                if conflict.in_table { "`referee check --fix` keeps both sides' rows" } else { "resolve it by hand" };
-            Fault::from(Problem::new(
-                ProblemKind::Conflict,
-                conflict.offset,
-                "a merge left its conflict markers here",
-                help,
-            ))
+            let fault =
+                Fault::new(Rule::FileConflict, Spot::Offset(conflict.offset), "a merge left its conflict markers here");
+            fault.help(if conflict.in_table {
+                Help::with("keep both sides' rows", Remedy::Fix)
+            } else {
+                "resolve it by hand".into()
+            })
         };
         let mut faults: Vec<_> = body.conflicts.iter().map(conflict).collect();
         let head = self.bill_head(text).map_err(|fault| faults.push(*fault)).ok();

@@ -9,7 +9,7 @@ use super::{
     seen, skip_or_refuse, sweeps, take, with_dossier,
 };
 use crate::{
-    base::{Error, Key, Result},
+    base::{Error, Help, Key, Remedy, Result},
     citation::{Answer, Likeness, PaperId},
     edit::{
         Draft,
@@ -34,7 +34,7 @@ pub fn attest(draft: &mut Draft, keys: &[Key], note: &str) -> Result<()> {
         })?;
         if is_stray {
             let no_id = Error::refused(format!("{} has no id to vouch for", key.id))
-                .hint(format!("give it one with `referee set {} paper_id=ID`", key.id));
+                .hint(Help::with("give it one", Remedy::CorrectId).on(&key.id));
             skip_or_refuse(draft, keys, key, no_id)?;
             continue;
         }
@@ -51,7 +51,7 @@ pub fn take_metadata(draft: &mut Draft, key: &Key) -> Result<()> {
     with_dossier(base, key, |dossier| {
         let Some(answer @ Answer::Found(work)) = dossier.lookup().map(|lookup| &lookup.answer) else {
             return Err(Error::refused(format!("no registry has given a record of {id}"))
-                .hint(format!("look it up with `referee verify {id}`, or correct its id")));
+                .hint(Help::with("correct its id, or look it up", Remedy::Verify).on(id)));
         };
         let fields = dossier.fields();
         let compared = comparison(&fields, work);

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::ruling::{Case, Obstacle};
 use crate::{
-    base::Error,
+    base::{Error, Help, Remedy},
     citation::{Answer, Likeness, RegistryId},
     edit::Need,
     finding::{Fault, Rule, Severity},
@@ -66,15 +66,14 @@ impl Case<'_> {
         let mut names: Vec<_> = faults.iter().filter_map(Fault::top_field).map(String::from).collect();
         names.dedup();
         let hint = match names.first() {
-            Some(name) if is_filing && first.top_field().is_some() => {
-                format!("{}: `referee set {} {name}=VALUE`", first.help, self.key.id)
+            Some(name) if is_filing && first.top_field().is_some() && first.rule != Rule::PaperId => {
+                Help::with(&first.help.words, Remedy::Set(format!("{name}=VALUE").into()))
             }
-            None if is_filing => {
-                format!("accept that with `referee triage {} --acknowledge REASON`, or reject it", self.key.id)
-            }
+            None if is_filing => Help::with("reject it, or accept that", Remedy::Acknowledge),
             _ => first.help.clone(),
         };
-        let error = Error::refused(format!("{} {what}: {}", self.key.id, messages.join("; "))).hint(hint);
+        let error =
+            Error::refused(format!("{} {what}: {}", self.key.id, messages.join("; "))).hint(hint.on(&self.key.id));
         Err(Obstacle { error, need: (!names.is_empty()).then_some(Need::Fields(names)) })
     }
 
@@ -83,7 +82,7 @@ impl Case<'_> {
         let id = &self.key.id;
         let citation = self.dossier.citation_of(&paper.title, || fields.clone());
         let was_filed = self.dossier.state == PaperState::Filed;
-        let attest = format!("vouch for it with `referee verify {id} --attest NOTE`");
+
         // A new title makes the paper unchecked, but it does not make the registry's answer go away.
         let known = match self.dossier.lookup().filter(|_| citation.needs_lookup()).map(|lookup| &lookup.answer) {
             Some(Answer::NotFound) => Citation::NotFound,
@@ -93,8 +92,9 @@ impl Case<'_> {
             _ => citation,
         };
         if known.is_invented() && !was_filed {
+            let ways_on = "correct its id, take the registry's metadata, quarantine it, or vouch for it";
             return Err(Error::refused(format!("{id} cannot be filed: its citation is `{known}`"))
-                .hint(format!("correct its id, take the registry's metadata, quarantine it, or {attest}"))
+                .hint(Help::with(ways_on, Remedy::Attest).on(id))
                 .into());
         }
         let is_new_trigger = paper.is_known_bill() && !(was_filed && self.dossier.paper.table() == paper.table());
@@ -107,10 +107,10 @@ impl Case<'_> {
         let error = Error::refused(format!("{id} would trigger the starred {bill}, and its citation is `{citation}`"));
         Err(match citation {
             Citation::Unchecked | Citation::LookupFailed if RegistryId::parse(id).is_some() => Obstacle {
-                error: error.hint(format!("look it up with `referee verify {id}`, or {attest}")),
+                error: error.hint(Help::with("attest it, or look it up", Remedy::Verify).on(id)),
                 need: Some(Need::Lookup(vec![self.key.clone()])),
             },
-            _ => error.hint(format!("check it yourself, and {attest}")).into(),
+            _ => error.hint(Help::with("check it yourself, and vouch for it", Remedy::Attest).on(id)).into(),
         })
     }
 }

@@ -131,7 +131,7 @@ pub fn acknowledge(draft: &mut Draft, keys: &[Key], reason: &str) -> Result<()> 
         })?;
         if faults.is_empty() && !record.breaks(Rule::PaperContradicted) {
             let nothing = Error::refused(format!("{} has no fault of a sweep's to acknowledge", key.id))
-                .hint("`referee show` gives the remedy for each of its findings");
+                .hint("its page gives the remedy for each of its findings");
             skip_or_refuse(draft, keys, key, nothing)?;
             continue;
         }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::{note::Note, seen, sweeps};
 use crate::{
-    base::{Error, Key, Kind, RelPath, nearest, quoted},
+    base::{Error, Help, Key, Kind, RelPath, Remedy, nearest, quoted},
     citation::same_title,
     corpus::normalised,
     edit::{Assignment, Need, Triage, form::Form},
@@ -66,7 +66,9 @@ pub fn prepare(snapshot: &Snapshot, key: &Key, dossier: &Dossier, triage: &Triag
     if let Some(from) = &triage.from {
         case.choose(from)?;
     }
-    case.assign(&triage.assignments)?;
+    // Among many papers' refusals, each must say whose it is.
+    let named = |error: Error| Error { message: format!("{}: {}", key.id, error.message), ..error };
+    case.assign(&triage.assignments).map_err(|error| if triage.keys.len() > 1 { named(error) } else { error })?;
     case.step(triage.ruling, &triage.reason)
 }
 
@@ -164,7 +166,8 @@ impl<'a> Case<'a> {
         let old = self.dossier.fields();
         let changes = |name: &String| old[name] != fields[name] || self.dossier.disagreements.contains(&name.as_str());
         self.corrections.retain(|name, _| changes(name) || self.unset.contains(name));
-        let note = (was_filed || is_filed).then(|| Note::of(self.snapshot, self.base, &fields)).transpose()?;
+        let note = (was_filed || is_filed).then(|| Note::of(self.snapshot, self.base, &fields)).transpose();
+        let note = note.map_err(|error| Error { message: format!("{}: {}", self.key.id, error.message), ..error })?;
         let home = was_filed.then(|| self.dossier.home().path.clone());
         let (file, kept) = match (note, &home) {
             (Some(note), Some(path)) if !is_filed => {
@@ -233,9 +236,11 @@ impl<'a> Case<'a> {
             likeliest(sightings, &corrections).filter(|_| self.chosen.is_none() && !disagreements.is_empty())
         {
             if !open.is_empty() {
-                let sweeps = quoted(sightings.iter().map(|it| format!("--from {}", it.entry.path.file_name())));
+                let sweeps = quoted(sightings.iter().map(|it| it.entry.path.file_name()));
                 let error = Error::refused(format!("the sightings of {} disagree on {}", self.key.id, quoted(open)))
-                    .hint(format!("say which to file: {sweeps}"));
+                    .hint(
+                        Help::with(format!("say which of {sweeps} to file"), Remedy::ChooseSighting).on(&self.key.id),
+                    );
                 return Err(Obstacle { error, need: Some(Need::Sighting) });
             }
             self.base = base;

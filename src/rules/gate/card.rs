@@ -2,7 +2,7 @@
 
 use super::{Gate, GateInput, Outcome};
 use crate::{
-    base::count,
+    base::{Help, Remedy, count},
     finding::Rule,
     math::{DimensionOutcome, dimension_checks},
     project::config::Criterion,
@@ -45,9 +45,11 @@ impl Gate {
                     match input.ticked {
                         _ if items.is_empty() => {}
                         None => self.add(Outcome::Later, label, count(items.len(), "item")),
-                        Some(false) => {
-                            self.add(Outcome::Failed, label, "tick them with `p`, or read them and pass `--ticked`")
-                        }
+                        Some(false) => self.add(
+                            Outcome::Failed,
+                            label,
+                            Help::with("read and tick them", Remedy::Tick(tier.to_string().into())),
+                        ),
                         Some(true) => items.into_iter().for_each(|item| self.add(Outcome::Confirm, "ticked", item)),
                     }
                 }

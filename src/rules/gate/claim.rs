@@ -2,7 +2,7 @@
 
 use super::{Gate, GateInput, LeanOutcome, Outcome, unless_any};
 use crate::{
-    base::{RelPath, quoted},
+    base::{Help, RelPath, Remedy, quoted},
     citation::{Answer, mentions},
     finding::{Fault, Rule},
     record::{
@@ -24,12 +24,13 @@ impl Gate {
         let audits = audit::attached(probe, claim);
         let obstacle = |audit: &audit::Attached| Some(format!("{} is {}", audit.reference.text, audit.obstacle()?));
         let obstacles: Vec<_> = audits.iter().filter_map(obstacle).collect();
-        let ways_on = "attach a newer audit, or dismiss its issues or detach it with a reason";
-        self.require("no failing audit", unless_any(&obstacles).map_err(|why| format!("{why}; {ways_on}")));
+        let ways_on =
+            |why| Help::with(format!("{why}; dismiss its issues, detach it, or attach a newer audit"), Remedy::Attach);
+        self.require("no failing audit", unless_any(&obstacles).map_err(ways_on));
         audits.iter().filter(|audit| audit.superseded_by.is_none()).for_each(|audit| self.audit_doubts(claim, audit));
         if probe.config().claims.cross_family_audit.contains(&status) {
             let pass = audits.iter().find(|audit| audit.meets_policy());
-            let missing = || "`claims.cross_family_audit` demands one; attach it with `a`".to_owned();
+            let missing = || Help::with("`claims.cross_family_audit` demands one; attach it", Remedy::Attach);
             self.require("fresh cross-family PASS", pass.map(|audit| audit.reference.text.clone()).ok_or_else(missing));
         }
         let has_own_line = |fault: &Fault| match fault.rule {
@@ -62,13 +63,14 @@ impl Gate {
             .find_map(|review| Some((review, review.entry.receipt().filter(|receipt| receipt.is_primary())?)));
         let has_receipt = match (primary, claim.on(EvidenceField::Receipts).next()) {
             (Some((review, receipt)), _) => Ok(format!("{}, {}", review.entry.path.file_name(), receipt.model)),
-            (None, None) => {
-                Err("`verified-by-ai` needs at least one receipt; attach one with `a` or `--receipt PATH`".into())
-            }
+            (None, None) => Err(Help::with("`verified-by-ai` needs at least one receipt; attach one", Remedy::Attach)),
             (None, Some(cited)) if reviews.iter().all(|review| review.entry.receipt().is_none()) => {
-                Err(format!("{} cannot be read", cited.text))
+                Err(format!("{} cannot be read", cited.text).into())
             }
-            (None, Some(_)) => Err("a continuation alone does not verify a claim; attach its primary receipt".into()),
+            (None, Some(_)) => Err(Help::with(
+                "a continuation alone does not verify a claim; attach its primary receipt",
+                Remedy::Attach,
+            )),
         };
         self.require("has a receipt", has_receipt);
         if reviews.is_empty() {
@@ -85,11 +87,13 @@ impl Gate {
     }
 
     fn proof(&mut self, probe: &Probe, claim: &Claim, outcome: Option<&LeanOutcome>) {
-        let proof = lean::Proof::of(probe, claim).unwrap_or_else(|| match claim.lean() {
-            Some(lean) => Err(format!("{} cannot be read", lean.text)),
-            None => Err("`formally-proven` needs a Lean proof; attach one with `a` or `--lean REF`".into()),
+        let proof = lean::Proof::of(probe, claim).map(|proof| proof.map_err(Help::from)).unwrap_or_else(|| match claim
+            .lean()
+        {
+            Some(lean) => Err(format!("{} cannot be read", lean.text).into()),
+            None => Err(Help::with("`formally-proven` needs a Lean proof; attach one", Remedy::Attach)),
         });
-        self.require("has a Lean proof", proof.as_ref().map(|proof| proof.file.to_string()).map_err(String::clone));
+        self.require("has a Lean proof", proof.as_ref().map(|proof| proof.file.to_string()).map_err(Help::clone));
         let Ok(proof) = proof else { return };
         let gaps: Vec<_> =
             proof.faults(probe, true).into_iter().filter(Fault::is_error).map(|fault| fault.message).collect();
@@ -120,14 +124,14 @@ impl Gate {
         };
         let publication = match (citations.as_slice(), named) {
             ([], Some(named)) => {
-                Err(format!("`{named}` is no external citation; give one such as `doi:10.5555/12345`"))
+                Err(format!("`{named}` is no external citation; give one such as `doi:10.5555/12345`").into())
             }
             ([], None) => {
-                Err("`published` needs an external citation in `sources`; give it with `--source REF`".into())
+                Err(Help::with("`published` needs an external citation in `sources`; give it", Remedy::NamePublication))
             }
-            ([one], _) if is_unknown(one) => Err(format!("the registry does not know `{one}`")),
+            ([one], _) if is_unknown(one) => Err(format!("the registry does not know `{one}`").into()),
             ([one], _) => Ok((*one).to_owned()),
-            (several, _) => Err(format!("say which of {} it is, with `--source REF`", quoted(several))),
+            (several, _) => Err(Help::with(format!("say which of {} it is", quoted(several)), Remedy::NamePublication)),
         };
         self.require("cites its publication", publication.clone());
         if let Ok(publication) = publication {

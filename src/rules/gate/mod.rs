@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{Probe, Record, State};
 use crate::{
-    base::{Key, Kind, Named, named_enum},
+    base::{Help, Key, Kind, Named, named_enum},
     external::lean::Outcome as LeanOutcome,
     finding::{Fault, Rule},
     record::{
@@ -76,7 +76,10 @@ named_enum! {
 pub struct Check {
     pub label: String,
     pub outcome: Outcome,
-    pub detail: String,
+    pub detail: Help,
+    /// It only repeats the record's findings.
+    #[serde(skip)]
+    pub repeats_findings: bool,
 }
 
 impl Check {
@@ -117,11 +120,12 @@ impl Gate {
         !self.checks.iter().any(Check::blocks)
     }
 
-    pub fn add(&mut self, outcome: Outcome, label: impl Into<String>, detail: impl Into<String>) {
-        self.checks.push(Check { label: label.into(), outcome, detail: detail.into() });
+    pub fn add(&mut self, outcome: Outcome, label: impl Into<String>, detail: impl Into<Help>) {
+        let detail = detail.into().on(&self.record.id);
+        self.checks.push(Check { label: label.into(), outcome, detail, repeats_findings: false });
     }
 
-    fn require(&mut self, label: &str, result: Result<String, String>) {
+    fn require(&mut self, label: &str, result: Result<String, impl Into<Help>>) {
         match result {
             Ok(detail) => self.add(Outcome::Passed, label, detail),
             Err(why) => self.add(Outcome::Failed, label, why),
@@ -131,6 +135,7 @@ impl Gate {
     fn no_errors<'f>(&mut self, errors: impl Iterator<Item = &'f Fault>) {
         let errors: Vec<_> = errors.map(|fault| fault.message.as_str()).collect();
         self.require("has no errors", unless_any(&errors));
+        self.checks.last_mut().into_iter().for_each(|check| check.repeats_findings = true);
     }
 }
 

@@ -35,7 +35,7 @@ fn fail_every_step(lasting: bool) {
             assert_eq!((result, contents(root.path())), (Ok(()), after));
             return assert!(failing > 25, "only {failing} steps");
         };
-        assert!(lasting || error.hint.unwrap().contains("disk space"));
+        assert!(lasting || error.hint.unwrap().words.contains("disk space"));
         assert_eq!(contents(root.path()), before, "step {failing}");
         write(root.path(), &edit()).unwrap();
     }

@@ -7,7 +7,7 @@ mod keys;
 mod list;
 mod navigate;
 mod readings;
-mod remedy;
+
 mod replies;
 mod saved;
 

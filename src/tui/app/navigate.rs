@@ -49,9 +49,9 @@ impl App {
 
     pub(super) fn go_to(&mut self, key: Key) {
         let Some(tab) = Tab::of(key.kind) else {
-            let options = self.options;
+            let (options, keymap) = (self.options, self.config.keymap.clone());
             return self.prepare(move |snapshot| {
-                let page = snapshot.get(&key).map(|record| pages::record(snapshot, record, options));
+                let page = snapshot.get(&key).map(|record| pages::record(snapshot, record, options, &keymap.wording()));
                 Dialog::reading(&*key.id, page.unwrap_or_default())
             });
         };

@@ -88,10 +88,10 @@ impl App {
         };
         let is_whole = lane == Lane::SlowPage || !subject.has_slow_part();
         let group = if let RowKind::Group(group) = &self.row()?.kind { Some(Arc::clone(group)) } else { None };
-        let columns = self.areas.detail.width;
+        let (columns, keymap) = (self.areas.detail.width, self.config.keymap.clone());
         is_wanted.then(|| {
             self.on_snapshot(move |snapshot| {
-                Read::Detail(lane, Box::new(Detail::of(snapshot, subject, group, is_whole, columns)))
+                Read::Detail(lane, Box::new(Detail::of(snapshot, subject, group, is_whole, columns, &keymap)))
             })
         })
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crossterm::event::KeyCode;
 
-use super::{App, Running, keys::Pressed, remedy::with_keys};
+use super::{App, Running, keys::Pressed};
 use crate::{
     base::{Kind, count, quoted},
     tui::{
@@ -13,7 +13,7 @@ use crate::{
         job::Job,
         message::{Effect, Reply},
         tab::Tab,
-        worker::{Flow, Request, Stop, error_text},
+        worker::{Flow, Request, Stop},
     },
     view::{Text, Tone},
 };
@@ -28,8 +28,7 @@ impl App {
             }
             Reply::Say(text) => self.status = Some(text),
             Reply::Ask(_) if self.is_hurried() => return Some(Effect::Send(Request::Answer(Answer::Cancelled))),
-            Reply::Ask(mut dialog) => {
-                dialog.name_way_out(&self.config.keymap);
+            Reply::Ask(dialog) => {
                 let running = self.running.as_mut()?;
                 (running.is_asking, running.expects_dialog, running.asks_no_more) = (true, true, false);
                 (running.job, self.dialog) = (None, Some(*dialog));
@@ -78,7 +77,7 @@ impl App {
         match ending {
             Ok(()) => marks.into_iter().for_each(|tab| self.lists[tab as usize].marks.clear()),
             Err(_) if is_hurried => self.passed_over.extend(decides),
-            Err(Stop::Failed(error)) => self.status = Some(error_text(&with_keys(error, &self.config.keymap))),
+            Err(Stop::Failed(error)) => self.status = Some(self.config.keymap.error_text(&error)),
             Err(Stop::Cancelled) => {}
         }
         if !self.passed_over.is_empty() && self.waiting.is_empty() {

@@ -141,7 +141,8 @@ fn offered(app: &App) -> Vec<Action> {
     if app.tab != Tab::Changes && !app.uncommitted.groups.is_empty() {
         actions.splice(place..place, [Undo, Commit]);
     }
-    actions.splice(place..place, app.remedies().into_iter().filter(is_possible));
+    let remedies = app.record().into_iter().flat_map(|record| &record.flags).flat_map(|flag| &flag.fault.help.remedy);
+    actions.splice(place..place, remedies.map(Action::from).filter(is_possible));
     if app.has_way_back() {
         actions.insert(0, Back);
     }

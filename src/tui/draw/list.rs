@@ -18,7 +18,6 @@ use crate::{
         tab::Tab,
         theme::Theme,
         widget::{self, Scroll},
-        worker::error_text,
     },
     view::{Page, Text, Tone, bar, padded, pages},
 };
@@ -91,7 +90,7 @@ fn advice(app: &App) -> Text {
     let key = |action| app.config.keymap.name_for(action);
     let places = &app.snapshot.project().config.places;
     let text = match (app.tab, &app.uncommitted.trouble) {
-        (Tab::Changes, Some(trouble)) => return error_text(trouble),
+        (Tab::Changes, Some(trouble)) => return app.config.keymap.error_text(trouble),
         _ if !app.list().is_settled() || (app.tab == Tab::Inbox && !app.has_whole_inbox()) => "Reading…".to_owned(),
         _ if !app.list().shape.filter.is_empty() => {
             format!("Nothing matches. {} changes the filter, and {} clears it.", key(Action::Filter), key(Action::Back))

@@ -42,7 +42,7 @@ pub fn open_editor(worker: &mut Worker, key: Key) -> Flow {
         let mut page = Page::default();
         for Finding { line, column, message, help, .. } in &errors {
             let text = Text::toned(format!("{line}:{column} "), Tone::Code).and(message, Tone::Plain);
-            page.item(Text::toned("✗", Tone::Bad), text.and(format!("\n{help}"), Tone::Muted));
+            page.item(Text::toned("✗", Tone::Bad), text.and(format!("\n{}", help.words), Tone::Muted));
         }
         worker.ask(
             Dialog::reading(format!("{path} has {}", count(errors.len(), "new error")), page).enter("edit again"),

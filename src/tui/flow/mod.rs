@@ -26,6 +26,7 @@ use super::{
     action::Action,
     dialog::{Answer, Dialog},
     job::Job,
+    keymap::Keymap,
     message::Reply,
     worker::{Flow, Worker, success},
 };
@@ -78,7 +79,7 @@ pub fn carry_out(worker: &mut Worker, intent: Intent, ask: Ask) -> Flow {
 fn see_through(worker: &mut Worker, plan: Plan, ask: Ask) -> Flow {
     let has_nothing_to_show = plan.is_empty() && plan.refusal.is_none() && plan.skipped.is_empty();
     let is_shown = (ask == Ask::Always || !plan.gates.is_empty()) && !has_nothing_to_show;
-    if is_shown && let Answer::Other(_) = worker.ask(confirmation(&plan))? {
+    if is_shown && let Answer::Other(_) = worker.ask(confirmation(&plan, &worker.keymap))? {
         return match plan.intent {
             Intent::Promote(promotion) => promote_to(worker, promotion.key),
             Intent::Set { key, assignments, .. } => fields::override_bump(worker, key, assignments),
@@ -88,7 +89,7 @@ fn see_through(worker: &mut Worker, plan: Plan, ask: Ask) -> Flow {
     if plan.refusal.is_some() { needs::meet(worker, plan, ask) } else { write(worker, plan) }
 }
 
-fn confirmation(plan: &Plan) -> Dialog {
+fn confirmation(plan: &Plan, keymap: &Keymap) -> Dialog {
     let mut page = Page::default();
     if let Intent::Triage(triage) = &plan.intent
         && triage.keys.len() > 1
@@ -100,7 +101,8 @@ fn confirmation(plan: &Plan) -> Dialog {
             tally.and(skipped.unwrap_or_default(), Tone::Warning).and(reason.unwrap_or_default(), Tone::Plain),
         );
     }
-    page.blank().append(if plan.edit.records.len() > FEW { pages::plan_without_diff(plan) } else { pages::plan(plan) });
+    let account = if plan.edit.records.len() > FEW { pages::plan_without_diff } else { pages::plan };
+    page.blank().append(account(plan, &keymap.wording()));
     let other = match (&plan.intent, &plan.need) {
         (Intent::Promote(_), _) => Some("another target"),
         (Intent::Set { key, .. }, _) if key.kind == Kind::Cards => Some("another version"),
@@ -112,7 +114,10 @@ fn confirmation(plan: &Plan) -> Dialog {
     match (&plan.refusal, &plan.need) {
         (None, _) => dialog.enter("confirm"),
         (Some(_), Some(need)) => dialog.enter(needs::verb(need)),
-        (Some(_), None) => dialog.or_else(plan.gates.iter().any(|gate| !gate.is_open()).then_some(Action::Attach)),
+        (Some(_), None) => {
+            let mut blocking = plan.gates.iter().flat_map(|gate| &gate.checks).filter(|check| check.blocks());
+            dialog.or_else(blocking.find_map(|check| check.detail.remedy.as_ref()).map(Action::from), keymap)
+        }
     }
 }
 

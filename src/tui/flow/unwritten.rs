@@ -7,7 +7,8 @@ use crate::{
     tui::{
         dialog::Dialog,
         job::Job,
-        worker::{Flow, Worker, error_text},
+        keymap::Keymap,
+        worker::{Flow, Worker},
     },
     view::{Page, pages},
 };
@@ -20,7 +21,7 @@ pub fn write(worker: &mut Worker, plan: Plan, job: &Job) -> Flow<Plan> {
     loop {
         match worker.write(plan.clone(), job) {
             Ok(done) => return Ok(done),
-            Err(error) if job.is_stopped() || worker.ask(second_chance(&plan, &error)).is_err() => {
+            Err(error) if job.is_stopped() || worker.ask(second_chance(&plan, &error, &worker.keymap)).is_err() => {
                 return Err(error.into());
             }
             Err(_) => {}
@@ -28,9 +29,9 @@ pub fn write(worker: &mut Worker, plan: Plan, job: &Job) -> Flow<Plan> {
     }
 }
 
-fn second_chance(plan: &Plan, error: &Error) -> Dialog {
+fn second_chance(plan: &Plan, error: &Error, keymap: &Keymap) -> Dialog {
     let mut page = Page::default();
-    page.paragraph(error_text(error)).blank().append(pages::plan(plan));
+    page.paragraph(keymap.error_text(error)).blank().append(pages::plan(plan, &keymap.wording()));
     Dialog::reading(format!("Not written: {}", plan.edit.summary), page).enter("try again")
 }
 

@@ -7,7 +7,7 @@ use crate::{
     tui::{
         dialog::{Answer, Dialog},
         widget::Input,
-        worker::{Flow, Menu, Stop, Worker, error_text, success},
+        worker::{Flow, Menu, Stop, Worker, success},
     },
     view::{Page, Text, Tone},
 };
@@ -32,12 +32,13 @@ pub fn ask(
         let mut input = if field.is_long { Input::lines(&text) } else { Input::line(&text) };
         input.set_message(Some(message));
         let dialog = Dialog::input(title, input).below(page.clone());
-        let live =
-            |worker: &mut Worker, text: &str| Some(remark(worker, text).unwrap_or_else(|error| error_text(&error)));
+        let live = |worker: &mut Worker, text: &str| {
+            Some(remark(worker, text).unwrap_or_else(|error| worker.keymap.error_text(&error)))
+        };
         let Answer::Typed(typed) = worker.ask_remarking(dialog, live)? else { return Err(Stop::Cancelled) };
         match remark(worker, &typed) {
             Ok(_) => return Ok(intent(&typed)),
-            Err(error) => (text, message) = (typed, error_text(&error)),
+            Err(error) => (text, message) = (typed, worker.keymap.error_text(&error)),
         }
     }
 }
@@ -51,7 +52,9 @@ fn judge(worker: &mut Worker, field: &str, intent: Intent) -> Result<Text, Error
     };
     match (plan.refusal, plan.findings.first()) {
         (Some(_), _) if is_about_others => Ok(Text::new()),
-        (Some(_), Some(finding)) if plan.need.is_none() => Err(Error::refused(&finding.message).hint(&finding.help)),
+        (Some(_), Some(finding)) if plan.need.is_none() => {
+            Err(Error::refused(&finding.message).hint(finding.help.clone()))
+        }
         (Some(refusal), _) => Err(refusal),
         (None, Some(finding)) => Ok(Text::toned(format!("⚠ {}", finding.message), Tone::Warning)),
         (None, None) => Ok(success(plan.notes.first().map_or("valid", String::as_str))),

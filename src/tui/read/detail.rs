@@ -9,7 +9,7 @@ use crate::{
     project::Project,
     report,
     snapshot::Snapshot,
-    tui::{widget::Scroll, worker::error_text},
+    tui::{keymap::Keymap, widget::Scroll},
     view::{
         Page, Text, Tone,
         pages::{self, Options},
@@ -61,19 +61,26 @@ pub struct Detail {
 
 impl Detail {
     /// Laid out for `columns`, so that drawing it costs little.
-    pub fn of(snapshot: &Snapshot, subject: Subject, group: Option<Arc<Group>>, is_whole: bool, columns: u16) -> Self {
+    pub fn of(
+        snapshot: &Snapshot,
+        subject: Subject,
+        group: Option<Arc<Group>>,
+        is_whole: bool,
+        columns: u16,
+        keymap: &Keymap,
+    ) -> Self {
         let record = snapshot.get(&subject.key).filter(|_| group.is_none());
         let page = match (subject.topic, record, &group) {
             (_, _, Some(group)) => changes(snapshot.project(), group),
             (Topic::Record(options), Some(record), _) => {
-                Ok(pages::record(snapshot, record, Options { brief: !is_whole, ..options }))
+                Ok(pages::record(snapshot, record, Options { brief: !is_whole, ..options }, &keymap.wording()))
             }
             (_, Some(_), _) if is_whole => report::log(snapshot, &subject.key).map(|events| pages::events(&events)),
             (_, Some(_), _) => Ok(remark("Reading the history…")),
             (_, None, _) => Ok(remark("It has no file of its own.")),
         };
         let mut scroll =
-            Scroll::new(page.unwrap_or_else(|error| Page::default().paragraph(error_text(&error)).clone()));
+            Scroll::new(page.unwrap_or_else(|error| Page::default().paragraph(keymap.error_text(&error)).clone()));
         scroll.height(columns);
         let title = match subject.topic {
             Topic::Record(Options { source: true, .. }) => format!("{} · source", subject.key.id),

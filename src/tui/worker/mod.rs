@@ -19,6 +19,7 @@ pub use ask::Menu;
 use super::{
     dialog::{Answer, Dialog},
     job::Job,
+    keymap::Keymap,
     message::{Message, Reply},
     watch::{Change, Watch},
 };
@@ -76,10 +77,11 @@ pub struct WorkerHandle {
 
 impl WorkerHandle {
     /// Starts loading the records, those of the kind `first` before the others.
-    pub fn start(workbench: Workbench, first: Option<Kind>, screen: Sender<Message>) -> Self {
+    pub fn start(workbench: Workbench, first: Option<Kind>, keymap: Keymap, screen: Sender<Message>) -> Self {
         let (sender, requests) = mpsc::channel();
         let worker = Worker {
             workbench,
+            keymap,
             unsent_message: None,
             unsaved: None,
             screen,
@@ -112,6 +114,7 @@ impl WorkerHandle {
 
 pub struct Worker {
     pub workbench: Workbench,
+    pub keymap: Keymap,
     /// After a refused commit: the message that was offered, and what the reviewer had made of it.
     pub unsent_message: Option<(String, String)>,
     /// Why an edit from the background could not be made, for whoever reports on that work.
@@ -169,7 +172,7 @@ impl Worker {
             Request::Answer(_) | Request::Typed(_) => return,
         };
         if let Err(error) = result {
-            self.say(error_text(&error));
+            self.say(self.keymap.error_text(&error));
         }
     }
 
@@ -182,7 +185,8 @@ impl Worker {
         let (first, rest) = error.message.split_once('\n').unwrap_or((&error.message, ""));
         let mut page = Page::default();
         page.item(Text::toned("✗", Tone::Bad), first).blank().code(rest.lines().map(Text::from).collect()).blank();
-        page.paragraph(Text::toned(error.hint.clone().unwrap_or_default(), Tone::Muted));
+        let help = error.hint.as_ref().map(|hint| hint.worded(&self.keymap.wording()));
+        page.paragraph(Text::toned(help.unwrap_or_default(), Tone::Muted));
         let _ = self.ask(Dialog::reading("Not done", page));
         Err(Error { message: first.trim_end_matches(':').to_owned(), hint: None, ..*error }.into())
     }
@@ -251,12 +255,6 @@ impl Worker {
         self.reply(Reply::UseTerminal(Box::new(move || drop(sender.send(terminal_use())))));
         result.recv().map_err(|_| Stop::Cancelled)
     }
-}
-
-/// An error and its remedy, as running text.
-pub fn error_text(error: &Error) -> Text {
-    let remedy = error.hint.as_ref().map(|hint| format!(" · {hint}"));
-    Text::toned(format!("✗ {}", error.message), Tone::Bad).and(remedy.unwrap_or_default(), Tone::Plain)
 }
 
 pub fn success(text: impl Into<String>) -> Text {

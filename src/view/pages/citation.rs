@@ -37,7 +37,7 @@ pub fn section(page: &mut Page, probe: &Probe, dossier: &Dossier, fields: &Value
         None if RegistryId::parse(&probe.key.id).is_none() => {
             "No registry has such ids. Check it, then attest it.".into()
         }
-        None => "It has not been looked up; `verify` does that.".into(),
+        None => "It has not been looked up.".into(),
         Some(Answer::NotFound) => "The registry had no such id.".into(),
         Some(Answer::Failed(reason)) => format!("Nothing was learned: {reason}"),
         Some(Answer::Found(work)) if is_current => return side_by_side(page, fields, work),

@@ -35,7 +35,7 @@ pub fn write(sheet: &mut RecordPage) {
     if has_errors {
         sheet.show_findings();
     }
-    sheet.page.append(gate::next(sheet.snapshot, sheet.record));
+    sheet.page.append(gate::next(sheet.snapshot, sheet.record, sheet.wording));
     if !has_errors {
         sheet.show_findings();
     }

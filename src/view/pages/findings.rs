@@ -1,7 +1,7 @@
 //! Findings, each with its remedy.
 
 use crate::{
-    base::{Named, count},
+    base::{Named, Wording, count},
     finding::{Finding, Severity},
     view::{Page, Text, Tone},
 };
@@ -25,7 +25,7 @@ pub fn counts(findings: &[Finding]) -> impl Iterator<Item = Text> {
     })
 }
 
-pub fn section(page: &mut Page, heading: &str, findings: &[Finding]) {
+pub fn section(page: &mut Page, heading: &str, findings: &[Finding], wording: Wording) {
     if findings.is_empty() {
         return;
     }
@@ -34,8 +34,8 @@ pub fn section(page: &mut Page, heading: &str, findings: &[Finding]) {
         let (mark, tone) = look(*severity);
         let text = Text::toned(format!("{severity}: "), tone).and(message, Tone::Plain);
         page.item(Text::toned(mark, tone), text);
-        if !help.is_empty() {
-            page.item(Text::toned("  →", Tone::Muted), help.as_str());
+        if !help.words.is_empty() {
+            page.item(Text::toned("  →", Tone::Muted), help.worded(wording));
         }
         page.item(" ", Text::toned(format!("{rule} · {path}:{line}"), Tone::Muted));
     });

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::{
-    base::Named,
+    base::{Help, Named, Wording},
     edit::Reviewer,
     project::config::Criterion,
     record::claim::Status,
@@ -15,13 +15,14 @@ use crate::{
     view::{Page, Text, Tone},
 };
 
-pub fn gate(gate: &Gate) -> Page {
+pub fn gate(gate: &Gate, wording: Wording) -> Page {
     let mut page = Page::default();
     page.heading(format!("To reach {}", gate.to));
     if gate.checks.is_empty() {
         page.item(Text::toned("✓", Tone::Good), "nothing is required");
     }
-    for Check { label, outcome, detail } in &gate.checks {
+    for Check { label, outcome, detail, .. } in &gate.checks {
+        let detail = detail.worded(wording);
         let (mark, tone, lead) = match outcome {
             Outcome::Passed => ("✓", Tone::Good, ""),
             Outcome::Failed => ("✗", Tone::Bad, ""),
@@ -42,20 +43,20 @@ pub fn gate(gate: &Gate) -> Page {
 }
 
 /// For a page that goes on to show the theorems, whose statements would bury the rest of the checklist.
-pub(super) fn above_evidence(whole: &Gate) -> Page {
+pub(super) fn above_evidence(whole: &Gate, wording: Wording) -> Page {
     let mut shorter = whole.clone();
     if whole.to == Stage::Status(Status::FormallyProven) {
         shorter
             .checks
             .iter_mut()
             .filter(|check| check.outcome == Outcome::Confirm)
-            .for_each(|check| check.detail.clear());
+            .for_each(|check| check.detail = Help::default());
     }
-    gate(&shorter)
+    gate(&shorter, wording)
 }
 
 /// The gate to the step above the record's own, if there is one.
-pub(super) fn next(snapshot: &Snapshot, record: &Record) -> Page {
+pub(super) fn next(snapshot: &Snapshot, record: &Record, wording: Wording) -> Page {
     let Some(to) = Stage::after(record) else { return Page::default() };
     // Only a tier asks who the reviewer is, and that takes reading git's settings.
     let asks = |tier| snapshot.project().config.cards.criteria(tier).contains(&Criterion::IndependentReviewer);
@@ -63,9 +64,8 @@ pub(super) fn next(snapshot: &Snapshot, record: &Record) -> Page {
     let input = GateInput { reviewer: reviewer.as_deref().unwrap_or_default(), ..GateInput::default() };
     let mut gate = Gate::of(&snapshot.probe(&record.key), record, to, &input);
     // The page has the errors themselves, with their remedies.
-    let repeats = |check: &&mut Check| record.errors().any(|error| check.detail == error.message);
-    gate.checks.iter_mut().filter(repeats).for_each(|check| check.detail.clear());
-    above_evidence(&gate)
+    gate.checks.iter_mut().filter(|check| check.repeats_findings).for_each(|check| check.detail = Help::default());
+    above_evidence(&gate, wording)
 }
 
 /// The steps of a ladder, with those that are passed and the present one told apart by their marks.

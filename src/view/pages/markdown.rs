@@ -2,7 +2,7 @@
 
 use super::Options;
 use crate::{
-    base::{one_line, printable},
+    base::{Remedy, one_line, printable},
     corpus::Layout,
     record::bill::escape,
     rules::Record,
@@ -17,7 +17,7 @@ pub fn markdown(snapshot: &Snapshot, record: &Record, options: Options) -> Strin
             printable(snapshot.corpus().stored(&record.home).text()).into_owned()
         }
         Some(audit) => printable(&audit.to_markdown()).into_owned(),
-        None => page_as_markdown(&super::record(snapshot, record, options)),
+        None => page_as_markdown(&super::record(snapshot, record, options, &Remedy::command)),
     }
 }
 

@@ -38,7 +38,12 @@ pub use self::{
     row::{Row, concern_mark, row},
     sightings::sightings,
 };
-use crate::{base::Kind, rules::Record, snapshot::Snapshot, view::Page};
+use crate::{
+    base::{Kind, Wording},
+    rules::Record,
+    snapshot::Snapshot,
+    view::Page,
+};
 
 /// No one text on a page is longer. `--format json` has all of it.
 const LONGEST_TEXT: usize = 8_000;
@@ -49,12 +54,12 @@ pub struct Options {
     pub blind: bool,
     /// Show the record's own text.
     pub source: bool,
-    /// Leave out what is slow: similar titles, and the classifier until a full page has compiled it.
+    /// Leave out what is slow: similar titles.
     pub brief: bool,
 }
 
-pub fn record(snapshot: &Snapshot, record: &Record, options: Options) -> Page {
-    let mut sheet = RecordPage::new(snapshot, record, options);
+pub fn record(snapshot: &Snapshot, record: &Record, options: Options, wording: Wording) -> Page {
+    let mut sheet = RecordPage::new(snapshot, record, options, wording);
     match record.key.kind {
         _ if options.source => sheet.source(),
         Kind::Claims => claim::write(&mut sheet),

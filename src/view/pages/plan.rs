@@ -2,8 +2,8 @@
 
 use super::{claim, findings, gate, sheet::title_text};
 use crate::{
-    base::{count, unified_diff},
-    edit::{Need, Plan},
+    base::{Help, Remedy, Wording, count, unified_diff},
+    edit::Plan,
     record::claim::Status,
     rules::gate::{Gate, Stage},
     view::{Page, Text, Tone},
@@ -15,8 +15,8 @@ const DIFF_FILES: usize = 20;
 const DIFF_LINES: usize = 400;
 
 /// It stays small however many files the plan has; `Plan::diff` is the whole diff.
-pub fn plan(plan: &Plan) -> Page {
-    let mut page = plan_without_diff(plan);
+pub fn plan(plan: &Plan, wording: Wording) -> Page {
+    let mut page = plan_without_diff(plan, wording);
     // The records come before referee's own logs.
     let mut writes: Vec<_> = plan.edit.writes.iter().collect();
     writes.sort_by_key(|write| write.path.as_str().starts_with(".referee/"));
@@ -33,13 +33,13 @@ pub fn plan(plan: &Plan) -> Page {
     page
 }
 
-pub fn plan_without_diff(plan: &Plan) -> Page {
+pub fn plan_without_diff(plan: &Plan, wording: Wording) -> Page {
     let mut page = Page::default();
     for gate in &plan.gates {
         if let Some(record) = plan.after.get(&gate.record).or_else(|| plan.base.get(&gate.record)) {
             page.blank().paragraph(title_text(&record.title));
         }
-        page.append(gate::above_evidence(&without_flags(gate, plan)));
+        page.append(gate::above_evidence(&without_questions(gate, plan), wording));
     }
     // A closed gate says all that the refusal and the findings would say again.
     let in_the_way = plan.gates.iter().flat_map(|gate| &gate.checks).filter(|check| check.blocks()).count();
@@ -52,18 +52,18 @@ pub fn plan_without_diff(plan: &Plan) -> Page {
         page.blank()
             .item(Text::toned("✗", Tone::Bad), Text::toned("Refused: ", Tone::Bad).and(&refusal.message, Tone::Plain));
         if let Some(hint) = &refusal.hint {
-            page.item(Text::toned("  →", Tone::Muted), hint.as_str());
+            page.item(Text::toned("  →", Tone::Muted), hint.worded(wording));
         }
     }
     page.blank().at_most(NOTES, &plan.notes, |page, note| {
         page.item(Text::toned("•", Tone::Note), note.as_str());
     });
     if in_the_way == 0 {
-        findings::section(&mut page, "New findings", &plan.findings);
+        findings::section(&mut page, "New findings", &plan.findings, wording);
     }
     if !plan.skipped.is_empty() {
-        page.heading(format!("Skipped {}", plan.skipped.len())).at_most(SKIPPED, &plan.skipped, |page, (key, why)| {
-            page.item(Text::toned("○", Tone::Warning), naming(&key.id, &why.message));
+        page.heading(format!("Skipped {}", plan.skipped.len())).at_most(SKIPPED, &plan.skipped, |page, (_, why)| {
+            page.item(Text::toned("○", Tone::Warning), why.message.as_str());
         });
     }
     if plan.refusal.is_none() {
@@ -73,26 +73,14 @@ pub fn plan_without_diff(plan: &Plan) -> Page {
     page
 }
 
-/// The workbench asks for ticks and for a publication itself, so the flags that give them are beside the point.
-fn without_flags(gate: &Gate, plan: &Plan) -> Gate {
+/// The workbench goes on to ask for ticks or for a publication, so it need not say how to give them.
+fn without_questions(gate: &Gate, plan: &Plan) -> Gate {
     let mut gate = gate.clone();
-    let flag = match plan.need {
-        Some(Need::Ticks(_)) => "`--ticked",
-        Some(Need::Publication(_)) => "`--source",
-        _ => return gate,
+    let is_asked = |help: &&mut Help| {
+        matches!(help.remedy, Some(Remedy::Tick(_) | Remedy::NamePublication)) && plan.need.is_some()
     };
-    gate.checks.iter_mut().filter(|check| check.detail.contains(flag)).for_each(|check| check.detail.clear());
+    gate.checks.iter_mut().map(|check| &mut check.detail).filter(is_asked).for_each(|help| *help = Help::default());
     gate
-}
-
-/// `message`, with `id` facts out where it has it, or else before it.
-fn naming(id: &str, message: &str) -> Text {
-    match format!(" {message}").split_once(&format!(" {id} ")) {
-        Some((before, after)) => {
-            Text::from(format!("{before} ").trim_start()).and(id, Tone::Strong).and(format!(" {after}"), Tone::Plain)
-        }
-        None => Text::toned(id, Tone::Strong).and(format!(" {message}"), Tone::Plain),
-    }
 }
 
 /// What a reviewer who confirms the promotion has read.

@@ -2,7 +2,7 @@
 
 use super::{Options, events, fields::Fields, findings, links, row};
 use crate::{
-    base::Kind,
+    base::{Kind, Wording},
     finding::Finding,
     record::text,
     report::{self, Event},
@@ -25,6 +25,7 @@ pub struct RecordPage<'s> {
     pub snapshot: &'s Snapshot,
     pub record: &'s Record,
     pub options: Options,
+    pub wording: Wording<'s>,
     /// Those that are not on the page yet.
     pub fields: Fields,
     pub findings: Vec<Finding>,
@@ -32,12 +33,20 @@ pub struct RecordPage<'s> {
 
 impl<'s> RecordPage<'s> {
     /// Opens with the title.
-    pub fn new(snapshot: &'s Snapshot, record: &'s Record, options: Options) -> Self {
+    pub fn new(snapshot: &'s Snapshot, record: &'s Record, options: Options, wording: Wording<'s>) -> Self {
         let title = Some(record.title.trim()).filter(|title| !title.is_empty()).unwrap_or(&record.key.id);
         let mut page = Page::default();
         page.heading(title_text(title));
         let fields = Fields::new(report::fields(snapshot, record, options.blind));
-        Self { page, snapshot, record, options, fields, findings: report::findings(snapshot, record, options.blind) }
+        Self {
+            page,
+            snapshot,
+            record,
+            options,
+            wording,
+            fields,
+            findings: report::findings(snapshot, record, options.blind),
+        }
     }
 
     pub fn is_blind(&self) -> bool {
@@ -63,7 +72,7 @@ impl<'s> RecordPage<'s> {
     }
 
     pub fn show_findings(&mut self) {
-        findings::section(&mut self.page, "Findings", &self.findings);
+        findings::section(&mut self.page, "Findings", &self.findings, self.wording);
     }
 
     pub fn links(&mut self) {

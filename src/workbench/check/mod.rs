@@ -35,8 +35,7 @@ pub fn since(snapshot: &mut Snapshot, revision: &str) -> Result<Vec<Finding>> {
         Regression::Flagged(key, flag) => placed(snapshot, &key, flag),
         Regression::Vanished(record, path, fault) => {
             let severity = snapshot.project().config.severity(&fault)?;
-            let Fault { rule, message, help, .. } = fault;
-            Some(Finding { path, line: 1, column: 1, severity, rule, record, message, help })
+            Some(Finding::new(&record, Fault { severity, ..fault }, (path, 1, 1)))
         }
     };
     Ok(regressions(snapshot.corpus(), &git, revision)?.into_iter().filter_map(finding).collect())

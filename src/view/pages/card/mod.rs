@@ -146,5 +146,5 @@ fn review(sheet: &mut RecordPage, card: &Card) {
             );
         });
     });
-    page.append(gate::next(sheet.snapshot, sheet.record));
+    page.append(gate::next(sheet.snapshot, sheet.record, sheet.wording));
 }

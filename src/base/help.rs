@@ -1,0 +1,111 @@
+//! What to do about a problem: words for a person, and the step that referee can take.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use smol_str::SmolStr;
+
+/// A step that mends something. The command line shows it as a command, and the workbench as a key.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Remedy {
+    /// With the assignment, as far as it is known: `version=2.0.0`, `title=VALUE`.
+    Set(SmolStr),
+    CorrectId,
+    ChooseVerdict,
+    ChooseBill,
+    ChooseSighting,
+    Acknowledge,
+    Attest,
+    Verify,
+    Attach,
+    /// With the reference.
+    Detach(SmolStr),
+    Promote,
+    PromoteElsewhere,
+    /// With the status or tier.
+    Demote(SmolStr),
+    /// With the tier.
+    Tick(SmolStr),
+    NamePublication,
+    Fix,
+}
+
+/// How the command line or the workbench words a remedy for a record.
+pub type Wording<'a> = &'a dyn Fn(&Remedy, &str) -> String;
+
+impl Remedy {
+    pub const fn set(assignment: &'static str) -> Self {
+        Self::Set(SmolStr::new_static(assignment))
+    }
+
+    pub fn command(&self, id: &str) -> String {
+        let id = shell_words::quote(id);
+        let command = match self {
+            Self::Set(assignment) => format!("set {id} {assignment}"),
+            Self::CorrectId => format!("set {id} paper_id=NEW"),
+            Self::ChooseVerdict => format!("triage {id} --verdict V"),
+            Self::ChooseBill => format!("triage {id} --bill B"),
+            Self::ChooseSighting => format!("triage {id} --accept --from SWEEP"),
+            Self::Acknowledge => format!("triage {id} --acknowledge REASON"),
+            Self::Attest => format!("verify {id} --attest NOTE"),
+            Self::Verify => format!("verify {id}"),
+            Self::Attach => format!("attach {id} PATH"),
+            Self::Detach(reference) => format!("detach {id} {} --reason TEXT", shell_words::quote(reference)),
+            Self::Promote => format!("promote {id}"),
+            Self::PromoteElsewhere => format!("promote {id} --to STATE"),
+            Self::Demote(to) => format!("demote {id} --to {to} --reason TEXT"),
+            Self::Tick(tier) => format!("promote {id} --to {tier} --ticked"),
+            Self::NamePublication => format!("promote {id} --to published --source REF"),
+            Self::Fix => "check --fix".into(),
+        };
+        format!("`referee {command}`")
+    }
+}
+
+/// As text and in JSON, it ends with its remedy's command.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Help {
+    pub words: String,
+    pub remedy: Option<Remedy>,
+    /// The record that the remedy is for.
+    id: Option<SmolStr>,
+}
+
+impl Help {
+    /// `words` end with what the remedy does.
+    pub fn with(words: impl Into<String>, remedy: Remedy) -> Self {
+        Self { words: words.into(), remedy: Some(remedy), id: None }
+    }
+
+    /// Names the record, unless one is named already.
+    #[must_use]
+    pub fn on(mut self, id: &SmolStr) -> Self {
+        self.id.get_or_insert_with(|| id.clone());
+        self
+    }
+
+    pub fn worded(&self, wording: Wording) -> String {
+        match &self.remedy {
+            Some(remedy) => format!("{}: {}", self.words, wording(remedy, self.id.as_deref().unwrap_or("ID"))),
+            None => self.words.clone(),
+        }
+    }
+}
+
+impl<T: Into<String>> From<T> for Help {
+    fn from(words: T) -> Self {
+        Self { words: words.into(), ..Self::default() }
+    }
+}
+
+impl fmt::Display for Help {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.worded(&Remedy::command))
+    }
+}
+
+impl Serialize for Help {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

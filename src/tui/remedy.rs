@@ -1,0 +1,40 @@
+//! The key that carries out a remedy.
+
+use super::{action::Action, keymap::Keymap};
+use crate::{
+    base::{Error, Remedy},
+    view::{Text, Tone},
+};
+
+impl From<&Remedy> for Action {
+    fn from(remedy: &Remedy) -> Self {
+        match remedy {
+            Remedy::Set(_) => Self::Edit,
+            Remedy::CorrectId => Self::CorrectId,
+            Remedy::ChooseVerdict => Self::Verdict,
+            Remedy::ChooseBill => Self::Bill,
+            Remedy::ChooseSighting => Self::Accept,
+            Remedy::Acknowledge => Self::Acknowledge,
+            Remedy::Attest => Self::Attest,
+            Remedy::Verify => Self::Verify,
+            Remedy::Attach => Self::Attach,
+            Remedy::Detach(_) => Self::Detach,
+            Remedy::Promote | Remedy::Tick(_) | Remedy::NamePublication => Self::Promote,
+            Remedy::PromoteElsewhere => Self::PromoteTo,
+            Remedy::Demote(_) => Self::Demote,
+            Remedy::Fix => Self::Fix,
+        }
+    }
+}
+
+impl Keymap {
+    pub fn wording(&self) -> impl Fn(&Remedy, &str) -> String {
+        |remedy, _| format!("press {}", self.name_for(remedy.into()))
+    }
+
+    /// An error and its remedy, as running text.
+    pub fn error_text(&self, error: &Error) -> Text {
+        let help = error.hint.as_ref().map(|hint| format!(" · {}", hint.worded(&self.wording())));
+        Text::toned(format!("✗ {}", error.message), Tone::Bad).and(help.unwrap_or_default(), Tone::Plain)
+    }
+}
