@@ -11,7 +11,7 @@ const DISTINCTIVE_WORDS: usize = 4;
 /// A preprint, its revisions and the journal's issue are dated differently.
 const MONTHS_OF_SLACK: u32 = 12;
 
-/// What one sighting says about a paper.
+/// What one citation says about a paper.
 #[derive(Debug, Clone)]
 pub struct Cited<'a> {
     pub title: &'a str,

@@ -11,7 +11,7 @@ use super::{
 use crate::citation::{Answer, RegistryId, Work, arxiv_id, markup::one_line};
 
 const BATCH: usize = 100;
-/// Enough halvings in a row to corner a bad id or two; any more, and arXiv is refusing everything.
+/// Enough halvings in a row to isolate a bad id or two; any more, and arXiv is refusing everything.
 const MOST_HALVINGS: u32 = 12;
 const ATOM: &str = "http://www.w3.org/2005/Atom";
 

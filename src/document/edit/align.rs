@@ -12,11 +12,11 @@ pub struct Alignment<'v> {
     /// New entries that go before all the old ones.
     pub first: Vec<Field<'v>>,
     /// One for each old entry.
-    pub fates: Vec<Fate<'v>>,
+    pub entry_edits: Vec<EntryEdit<'v>>,
 }
 
 #[derive(Default)]
-pub struct Fate<'v> {
+pub struct EntryEdit<'v> {
     pub is_removed: bool,
     /// The old and the new value, if they differ.
     pub change: Option<(&'v Value, &'v Value)>,
@@ -26,31 +26,32 @@ pub struct Fate<'v> {
 
 impl<'v> Alignment<'v> {
     fn unchanged(count: usize) -> Self {
-        Self { first: Vec::new(), fates: std::iter::repeat_with(Fate::default).take(count).collect() }
+        Self { first: Vec::new(), entry_edits: std::iter::repeat_with(EntryEdit::default).take(count).collect() }
     }
 
     /// The new entries that follow the old one at `index`, or that go first.
     fn after(&mut self, index: Option<usize>) -> &mut Vec<Field<'v>> {
-        index.map_or(&mut self.first, |index| &mut self.fates[index].followers)
+        index.map_or(&mut self.first, |index| &mut self.entry_edits[index].followers)
     }
 
     /// How many entries are removed before the first that stays.
     pub fn leading_removals(&self) -> usize {
-        self.fates.iter().take_while(|fate| fate.is_removed).count()
+        self.entry_edits.iter().take_while(|entry_edit| entry_edit.is_removed).count()
     }
 
     pub fn keeps_none(&self) -> bool {
-        self.leading_removals() == self.fates.len()
+        self.leading_removals() == self.entry_edits.len()
     }
 
     pub fn adds_or_removes(&self) -> bool {
-        !self.first.is_empty() || self.fates.iter().any(|fate| fate.is_removed || !fate.followers.is_empty())
+        !self.first.is_empty()
+            || self.entry_edits.iter().any(|entry_edit| entry_edit.is_removed || !entry_edit.followers.is_empty())
     }
 
     /// For the removal of one item, which a comparison could not tell from that of an equal neighbour.
     pub fn without_item(count: usize, index: usize) -> Self {
         let mut alignment = Self::unchanged(count);
-        alignment.fates[index].is_removed = true;
+        alignment.entry_edits[index].is_removed = true;
         alignment
     }
 
@@ -66,7 +67,7 @@ impl<'v> Alignment<'v> {
         let mut alignment = Self::unchanged(0);
         let (mut unpaired, mut last_kept) = (new, None);
         for operation in capture_diff_slices(Algorithm::Myers, old, new) {
-            let old = &old[alignment.fates.len()..][..operation.old_range().len()];
+            let old = &old[alignment.entry_edits.len()..][..operation.old_range().len()];
             let (new, rest) = unpaired.split_at(operation.new_range().len());
             alignment.extend(old, new, &mut last_kept);
             unpaired = rest;
@@ -79,10 +80,10 @@ impl<'v> Alignment<'v> {
         for before in old {
             let after = new.next();
             if after.is_some() {
-                *last_kept = Some(self.fates.len());
+                *last_kept = Some(self.entry_edits.len());
             }
             let change = after.filter(|&after| after != before).map(|after| (before, after));
-            self.fates.push(Fate { is_removed: after.is_none(), change, followers: Vec::new() });
+            self.entry_edits.push(EntryEdit { is_removed: after.is_none(), change, followers: Vec::new() });
         }
         self.after(*last_kept).extend(new.map(|item| (None, item)));
     }
@@ -94,14 +95,14 @@ impl<'v> Alignment<'v> {
         order: &[String],
     ) -> Self {
         let mut alignment = Self::unchanged(entries.len());
-        for (entry, fate) in entries.iter().zip(&mut alignment.fates) {
+        for (entry, entry_edit) in entries.iter().zip(&mut alignment.entry_edits) {
             // A merge key is written in the text, but is in neither value.
             let Some((name, before)) = entry.name().and_then(|name| old.get_key_value(name)) else { continue };
-            fate.is_removed = !new.contains_key(name);
-            fate.change = new.get(name).filter(|&after| after != before).map(|after| (before, after));
+            entry_edit.is_removed = !new.contains_key(name);
+            entry_edit.change = new.get(name).filter(|&after| after != before).map(|after| (before, after));
         }
         let written: HashSet<_> = entries.iter().filter_map(Entry::name).collect();
-        let last_kept = alignment.fates.iter().rposition(|fate| !fate.is_removed);
+        let last_kept = alignment.entry_edits.iter().rposition(|entry_edit| !entry_edit.is_removed);
         for (name, value) in new {
             if written.contains(name.as_str()) || old.get(name) == Some(value) {
                 continue;
@@ -119,10 +120,11 @@ impl<'v> Alignment<'v> {
     /// The run of new entries, and the position in it, that comes straight after `key`.
     fn place_after(&self, entries: &[Entry], key: &str) -> Option<(Option<usize>, usize)> {
         let within = |added: &[Field]| added.iter().position(|field| field.0 == Some(key)).map(|at| at + 1);
-        let mut kept = entries.iter().zip(&self.fates).enumerate().filter(|(_, (_, fate))| !fate.is_removed);
+        let mut kept =
+            entries.iter().zip(&self.entry_edits).enumerate().filter(|(_, (_, entry_edit))| !entry_edit.is_removed);
         within(&self.first).map(|position| (None, position)).or_else(|| {
-            kept.find_map(|(index, (entry, fate))| {
-                let position = if entry.name() == Some(key) { 0 } else { within(&fate.followers)? };
+            kept.find_map(|(index, (entry, entry_edit))| {
+                let position = if entry.name() == Some(key) { 0 } else { within(&entry_edit.followers)? };
                 Some((Some(index), position))
             })
         })

@@ -8,7 +8,7 @@ use super::{align::Alignment, patch::Patch};
 use crate::document::{
     lines::{begins_line, column, line_end, line_start, next_line, split_indent},
     tree::{Entry, Form},
-    write::{Field, Model, Seat, Written, line_at},
+    write::{Field, Model, Position, Written, line_at},
 };
 
 impl Patch<'_> {
@@ -29,12 +29,12 @@ impl Patch<'_> {
             (old.clone(), line_end(text, old.end)..line_end(text, old.end))
         };
         let gap = if old_head == after_lead { " " } else { "" };
-        let seat = match entry.key {
-            Some(_) => Seat::Key(column(text, entry.start)),
-            None if &text[entry.start..lead_end] != "-" => Seat::Anchor(column(text, entry.start)),
-            None => Seat::Dash(column(text, entry.start), column(text, old_head.start) + gap.len()),
+        let position = match entry.key {
+            Some(_) => Position::Key(column(text, entry.start)),
+            None if &text[entry.start..lead_end] != "-" => Position::Anchor(column(text, entry.start)),
+            None => Position::Dash(column(text, entry.start), column(text, old_head.start) + gap.len()),
         };
-        let Written { head, body } = self.writer.block(new, model, seat);
+        let Written { head, body } = self.writer.block(new, model, position);
         if head.is_empty() {
             self.splice(text[..old_head.start].trim_ascii_end().len().max(lead_end)..old_head.end, "");
         } else {
@@ -78,14 +78,14 @@ impl Patch<'_> {
             }
         }
 
-        for (index, (entry, fate)) in entries.iter().zip(&alignment.fates).enumerate() {
-            if !fate.followers.is_empty() {
+        for (index, (entry, entry_edit)) in entries.iter().zip(&alignment.entry_edits).enumerate() {
+            if !entry_edit.followers.is_empty() {
                 let offset = self.past_inner_comments(entry, column);
-                for added in write(self, &fate.followers, entry) {
+                for added in write(self, &entry_edit.followers, entry) {
                     self.insert(offset, format!("{blank}{indent}{added}\n"));
                 }
             }
-            if fate.is_removed && !(shares_line && index < leading_removals) {
+            if entry_edit.is_removed && !(shares_line && index < leading_removals) {
                 let lines = self.lines_of(entry);
                 // One of the blank lines around it goes too: that above, unless nothing is left above.
                 let lines = match (is_spaced, index < leading_removals) {

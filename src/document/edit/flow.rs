@@ -41,18 +41,18 @@ impl<'a> Patch<'a> {
     fn rearrange_lines(&mut self, entries: &[Entry], alignment: &Alignment, siblings: Model) {
         let text = self.text;
         let ends_in_comma = entries.last().and_then(|last| self.comma_after(last)).is_some();
-        let last_kept = alignment.fates.iter().rposition(|fate| !fate.is_removed);
+        let last_kept = alignment.entry_edits.iter().rposition(|entry_edit| !entry_edit.is_removed);
         let indent = margin(text, entries[0].start);
         for added in self.flow_entries(&alignment.first, &entries[0], siblings) {
             self.insert(line_start(text, entries[0].start), format!("{indent}{added},\n"));
         }
-        for (index, (entry, fate)) in entries.iter().zip(&alignment.fates).enumerate() {
-            if fate.is_removed {
+        for (index, (entry, entry_edit)) in entries.iter().zip(&alignment.entry_edits).enumerate() {
+            if entry_edit.is_removed {
                 self.splice(self.lines_of(entry), "");
                 continue;
             }
             let final_comma = if ends_in_comma || Some(index) != last_kept { "," } else { "" };
-            let added = self.flow_entries(&fate.followers, entry, siblings);
+            let added = self.flow_entries(&entry_edit.followers, entry, siblings);
             match (self.comma_after(entry), added.is_empty() && final_comma.is_empty()) {
                 (Some(comma), true) => self.splice(comma..comma + 1, ""),
                 (None, false) => self.insert(entry.end(), ","),
@@ -83,11 +83,11 @@ impl<'a> Patch<'a> {
             self.insert(first.start, added + &separator);
         }
         let leading_removals = alignment.leading_removals();
-        for (index, (entry, fate)) in entries.iter().zip(&alignment.fates).enumerate() {
-            for added in self.flow_entries(&fate.followers, entry, siblings) {
+        for (index, (entry, entry_edit)) in entries.iter().zip(&alignment.entry_edits).enumerate() {
+            for added in self.flow_entries(&entry_edit.followers, entry, siblings) {
                 self.insert(entry.end(), format!("{separator}{added}"));
             }
-            if !fate.is_removed {
+            if !entry_edit.is_removed {
                 continue;
             }
             if has_comments {

@@ -72,8 +72,8 @@ impl<'a> Patch<'a> {
         }
         let siblings = self.writer.among(entries, outer);
         let mut changed_keys = HashSet::new();
-        for (index, (entry, fate)) in entries.iter().zip(&alignment.fates).enumerate() {
-            let Some((old, new)) = fate.change else { continue };
+        for (index, (entry, entry_edit)) in entries.iter().zip(&alignment.entry_edits).enumerate() {
+            let Some((old, new)) = entry_edit.change else { continue };
             let at = entry.name().map_or_else(|| at.index(index), |name| at.key(name));
             if entry.name().is_some_and(|name| !changed_keys.insert(name)) {
                 return Err(format!("`{at}` is a duplicate key; remove one of the two by hand first"));

@@ -20,13 +20,13 @@ fn places(value: &Value, at: Pointer) -> Vec<Pointer> {
 }
 
 /// What a change is made from, before the document that it is for is known.
-type Wish = (Index, u8, String, Value);
+type ChangeSeed = (Index, u8, String, Value);
 
-fn wish() -> impl Strategy<Value = Wish> {
+fn change_seed() -> impl Strategy<Value = ChangeSeed> {
     (any::<Index>(), 0..4u8, key(), value())
 }
 
-fn change_for(root: &Value, (place, verb, key, new): Wish) -> Change {
+fn change_for(root: &Value, (place, verb, key, new): ChangeSeed) -> Change {
     let at = place.get(&places(root, Pointer::default())).clone();
     match (verb, at.get(root)) {
         (0, _) if at.parent().is_some() => Change::Remove(at),
@@ -43,24 +43,27 @@ fn comments(text: &str) -> Vec<&str> {
 #[test]
 fn an_edit_changes_the_intended_value_alone_and_is_rarely_refused() {
     let outcomes = RefCell::new(Vec::new());
-    check((any_document(), prop::collection::vec(wish(), 1..4)), |(Document { syntax, mut value, text }, wishes)| {
-        prop_assert_eq!(&parse(&text, syntax).unwrap().value, &value);
-        let mut changes = Vec::new();
-        for wish in wishes {
-            changes.push(change_for(&value, wish));
-            changes.last().unwrap().apply(&mut value).unwrap();
-        }
-        let result = edit(&text, syntax, &changes, &no_order);
-        outcomes.borrow_mut().push(result.is_err().then(|| format!("{text:?}\n{changes:?}")));
-        let Ok(edited) = result else { return Ok(()) };
-        let parsed = parse(&edited, syntax).unwrap();
-        prop_assert_eq!((parsed.value, parsed.duplicates), (value, Vec::new()));
-        prop_assert_eq!(edited.starts_with('\u{feff}'), text.starts_with('\u{feff}'));
-        if changes.len() == 1 && text.contains('\r') {
-            prop_assert_eq!(edited.matches("\r\n").count(), edited.matches('\n').count());
-        }
-        Ok(())
-    });
+    check(
+        (any_document(), prop::collection::vec(change_seed(), 1..4)),
+        |(Document { syntax, mut value, text }, seeds)| {
+            prop_assert_eq!(&parse(&text, syntax).unwrap().value, &value);
+            let mut changes = Vec::new();
+            for change_seed in seeds {
+                changes.push(change_for(&value, change_seed));
+                changes.last().unwrap().apply(&mut value).unwrap();
+            }
+            let result = edit(&text, syntax, &changes, &no_order);
+            outcomes.borrow_mut().push(result.is_err().then(|| format!("{text:?}\n{changes:?}")));
+            let Ok(edited) = result else { return Ok(()) };
+            let parsed = parse(&edited, syntax).unwrap();
+            prop_assert_eq!((parsed.value, parsed.duplicates), (value, Vec::new()));
+            prop_assert_eq!(edited.starts_with('\u{feff}'), text.starts_with('\u{feff}'));
+            if changes.len() == 1 && text.contains('\r') {
+                prop_assert_eq!(edited.matches("\r\n").count(), edited.matches('\n').count());
+            }
+            Ok(())
+        },
+    );
     let outcomes = outcomes.into_inner();
     let mut refused: Vec<_> = outcomes.iter().flatten().cloned().collect();
     refused.sort_by_key(String::len);
@@ -131,7 +134,7 @@ fn the_pieces_of_a_list_read_as_its_items() {
 
 #[test]
 fn mutated_text_never_panics() {
-    check((mutated(any_document().prop_map(|document| document.text)), wish()), |(text, wish)| {
+    check((mutated(any_document().prop_map(|document| document.text)), change_seed()), |(text, change_seed)| {
         let note = format!("---\n{text}");
         prop_assert!(frontmatter(&note).iter().all(|parts| note.get(parts.yaml.clone()).is_some()));
         for syntax in [Syntax::Yaml, Syntax::Json, Syntax::LooseJson] {
@@ -142,7 +145,7 @@ fn mutated_text_never_panics() {
                     prop_assert!(Lines::of(&text).position(&text, problem.offset) >= (1, 1));
                 }
                 Ok(parsed) => {
-                    let (mut value, change) = (parsed.value.clone(), change_for(&parsed.value, wish.clone()));
+                    let (mut value, change) = (parsed.value.clone(), change_for(&parsed.value, change_seed.clone()));
                     let span = outline.map_or(0..0, |outline| outline.span(change.pointer(), Aim::Value));
                     prop_assert!(text.get(span).is_some());
                     change.apply(&mut value).unwrap();

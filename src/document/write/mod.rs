@@ -43,7 +43,7 @@ impl Model<'_> {
 
 /// Where a value goes in a block collection.
 #[derive(Clone, Copy)]
-pub enum Seat {
+pub enum Position {
     /// After the key at this column.
     Key(usize),
     /// After the dash at the first column, starting at the second.
@@ -101,11 +101,13 @@ impl Writer<'_> {
 
     /// One entry of a block collection at `column`, without indentation on its first line.
     pub fn block_entry(&self, (key, value): Field, model: Model, column: usize) -> String {
-        let (lead, gap, seat) = match key {
-            Some(key) => (self.string(key, model.key_quoting, false) + ":", 1, Seat::Key(column)),
-            None => ("-".to_owned(), self.style.item_indent - 1, Seat::Dash(column, column + self.style.item_indent)),
+        let (lead, gap, position) = match key {
+            Some(key) => (self.string(key, model.key_quoting, false) + ":", 1, Position::Key(column)),
+            None => {
+                ("-".to_owned(), self.style.item_indent - 1, Position::Dash(column, column + self.style.item_indent))
+            }
         };
-        let Written { head, body } = self.block(value, model, seat);
+        let Written { head, body } = self.block(value, model, position);
         format!("{lead}{}{head}{body}", " ".repeat(if head.is_empty() { 0 } else { gap }))
     }
 
@@ -116,8 +118,8 @@ impl Writer<'_> {
     }
 
     /// A value whose parent is a block collection.
-    pub fn block(&self, value: &Value, model: Model, seat: Seat) -> Written {
-        let (Seat::Key(column) | Seat::Dash(column, _) | Seat::Anchor(column)) = seat;
+    pub fn block(&self, value: &Value, model: Model, position: Position) -> Written {
+        let (Position::Key(column) | Position::Dash(column, _) | Position::Anchor(column)) = position;
         let inline = |head| Written { head, body: String::new() };
         if let Value::String(text) = value {
             let written = self.text_block(text, model, column);
@@ -132,11 +134,11 @@ impl Writer<'_> {
         }
         let below =
             |column| Written { head: String::new(), body: line_at(column) + &self.block_entries(value, model, column) };
-        match seat {
-            Seat::Key(_) if value.is_array() => below(column + self.style.list_indent),
-            Seat::Key(_) => below(column + self.style.map_indent),
-            Seat::Anchor(_) => below(column + self.style.item_indent),
-            Seat::Dash(_, column) => {
+        match position {
+            Position::Key(_) if value.is_array() => below(column + self.style.list_indent),
+            Position::Key(_) => below(column + self.style.map_indent),
+            Position::Anchor(_) => below(column + self.style.item_indent),
+            Position::Dash(_, column) => {
                 let mut head = self.block_entries(value, model, column);
                 let body = head.split_off(head.find('\n').unwrap_or(head.len()));
                 Written { head, body }

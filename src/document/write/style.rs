@@ -1,4 +1,4 @@
-//! The habits of a document, which new text in it follows.
+//! The formatting of a document, which new text in it follows.
 
 use crate::document::{
     Syntax,
@@ -42,7 +42,7 @@ impl<'t> Style<'t> {
         }
     }
 
-    /// Takes each habit from the first place that shows it.
+    /// Takes each setting from the first place that shows it.
     pub fn of(text: &'t str, root: &Node, syntax: Syntax) -> Self {
         let standard = Self::standard(syntax);
         let blocks = || root.descendants().filter(|node| matches!(node.form, Form::Block(_))).flat_map(Node::entries);

@@ -15,7 +15,7 @@ pub struct Reply {
 }
 
 /// A request that brought no usable reply.
-pub(super) struct Trouble {
+pub(super) struct Failure {
     pub kind: Kind,
     /// Completes a sentence that begins with the host's name.
     pub what: String,
@@ -25,31 +25,31 @@ pub(super) struct Trouble {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Unreachable,
-    Silent,
-    Faltering,
+    TimedOut,
+    Transient,
     Oversized,
 }
 
-impl Trouble {
+impl Failure {
     pub fn new(kind: Kind, what: impl Into<String>) -> Self {
         Self { kind, what: what.into(), retry_after: None }
     }
 }
 
-pub(super) fn exchange(agent: &Agent, url: &Uri, accept: &str, reply_bytes: u64) -> Result<Reply, Trouble> {
+pub(super) fn exchange(agent: &Agent, url: &Uri, accept: &str, reply_bytes: u64) -> Result<Reply, Failure> {
     // ureq would go round a proxy that it cannot speak to, which is not what the person set it for.
     if let Some(proxy) = agent.config().proxy()
         && !matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https)
         && !proxy.is_no_proxy(url)
     {
-        return Err(Trouble::new(Kind::Unreachable, "cannot be reached through a SOCKS proxy; set an HTTP proxy"));
+        return Err(Failure::new(Kind::Unreachable, "cannot be reached through a SOCKS proxy; set an HTTP proxy"));
     }
     let (head, body) = agent.get(url).header(header::ACCEPT, accept).call()?.into_parts();
     let (status, header) = (head.status, |name| head.headers.get(name)?.to_str().ok());
     if status.is_server_error() || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT) {
         let what = format!("answered with status {}; try again later", status.as_u16());
         let retry_after = header(header::RETRY_AFTER).and_then(retry_after);
-        return Err(Trouble { kind: Kind::Faltering, what, retry_after });
+        return Err(Failure { kind: Kind::Transient, what, retry_after });
     }
     let body = body.into_with_config().limit(reply_bytes).read_to_vec()?;
     Ok(Reply {
@@ -69,16 +69,16 @@ fn retry_after(value: &str) -> Option<Duration> {
     when.duration_since(jiff::Timestamp::now()).try_into().ok()
 }
 
-impl From<Error> for Trouble {
+impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
-        let cut_off = || Self::new(Kind::Faltering, "sent a reply that was cut off or garbled; try again later");
+        let cut_off = || Self::new(Kind::Transient, "sent a reply that was cut off or garbled; try again later");
         let unreachable = |cause: &dyn std::fmt::Display| {
             Self::new(Kind::Unreachable, format!("could not be reached ({cause}); check the network and the proxy"))
         };
         match error {
             Error::Timeout(Timeout::Resolve | Timeout::Connect) => unreachable(&"timed out"),
-            Error::Timeout(_) => Self::new(Kind::Silent, "did not answer in time; try again later"),
+            Error::Timeout(_) => Self::new(Kind::TimedOut, "did not answer in time; try again later"),
             Error::BodyExceedsLimit(_) | Error::LargeResponseHeader(..) => {
                 Self::new(Kind::Oversized, "sent a reply too large to read; check the paper yourself and attest it")
             }

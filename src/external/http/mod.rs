@@ -1,6 +1,6 @@
 //! A polite HTTP client: it keeps a pace, waits when told to, and stops asking a host that is down.
 //!
-//! Redirects are followed here rather than by ureq, so that trouble is charged to the host that had it: one broken
+//! Redirects are followed here rather than by ureq, so that a failure is charged to the host that had it: one broken
 //! registrar must not make doi.org look down.
 
 mod exchange;
@@ -15,7 +15,7 @@ use std::{
 use ureq::{Agent, Proxy, http::Uri};
 
 pub use exchange::Reply;
-use exchange::{Kind, Trouble, exchange};
+use exchange::{Failure, Kind, exchange};
 pub use wait::{Cancelled, Pace};
 
 const USER_AGENT: &str = concat!("referee/", env!("CARGO_PKG_VERSION"), " (citation checker)");
@@ -105,16 +105,16 @@ impl<'a> Client<'a> {
             let (agent, url, reply_bytes) = (self.agent.clone(), url.clone(), self.limits.reply_bytes);
             let outcome = wait::in_background(self.cancel, move || exchange(&agent, &url, accept, reply_bytes));
             pace.inspect(|pace| pace.end_turn());
-            let trouble = match outcome? {
+            let failure = match outcome? {
                 Some(Ok(reply)) => {
                     host.strikes = 0;
                     return Ok(Ok(reply));
                 }
-                Some(Err(trouble)) => trouble,
-                None => Trouble::new(Kind::Faltering, "could not be asked; try again"),
+                Some(Err(failure)) => failure,
+                None => Failure::new(Kind::Transient, "could not be asked; try again"),
             };
 
-            let asked = trouble.retry_after.unwrap_or_default();
+            let asked = failure.retry_after.unwrap_or_default();
             if asked > self.limits.longest_wait {
                 let minutes = asked.as_secs().div_ceil(60);
                 host.given_up = Some(format!("`{name}` asked for a pause of {minutes} minutes; try again after it"));
@@ -122,11 +122,11 @@ impl<'a> Client<'a> {
             }
             let backoff = self.limits.first_backoff * 2_u32.pow(attempt);
             attempt += 1;
-            let is_last = attempt == ATTEMPTS || trouble.kind == Kind::Oversized;
+            let is_last = attempt == ATTEMPTS || failure.kind == Kind::Oversized;
             host.not_before = Some(Instant::now() + if is_last { asked } else { asked.max(backoff) });
             if is_last {
-                let reason = format!("`{name}` {}", trouble.what);
-                host.strikes += strikes(trouble.kind);
+                let reason = format!("`{name}` {}", failure.what);
+                host.strikes += strikes(failure.kind);
                 host.given_up = (host.strikes >= MOST_STRIKES).then(|| reason.clone());
                 return Ok(Err(reason));
             }
@@ -145,8 +145,8 @@ impl Drop for Client<'_> {
 fn strikes(kind: Kind) -> u32 {
     match kind {
         Kind::Unreachable => MOST_STRIKES,
-        Kind::Silent => 2,
-        Kind::Faltering => 1,
+        Kind::TimedOut => 2,
+        Kind::Transient => 1,
         Kind::Oversized => 0,
     }
 }

@@ -11,7 +11,7 @@ use std::{error::Error, thread};
 
 use pulldown_latex::{Event, Parser, Storage};
 
-use self::source::Foreign;
+use self::source::UnknownCommands;
 
 /// Longer text is shown as it is.
 const MAX_BYTES: usize = 4096;
@@ -26,7 +26,7 @@ const STACK_PER_COMMAND: usize = 128 << 10;
 pub fn to_unicode(tex: &str) -> String {
     let converted = source::is_convertible(tex).then(|| {
         let convert = |foreign| parse(&source::prepare(tex, foreign), render::formula).ok().flatten();
-        convert(Foreign::ArchivedNote).or_else(|| convert(Foreign::Quoted))
+        convert(UnknownCommands::Kept).or_else(|| convert(UnknownCommands::Quoted))
     });
     converted.flatten().filter(|text| !text.is_empty()).unwrap_or_else(|| tex.to_owned())
 }
@@ -37,10 +37,10 @@ pub fn tex_problem(tex: &str) -> Option<String> {
     if !source::is_convertible(tex) {
         return None;
     }
-    fault(Foreign::ArchivedNote)?;
+    fault(UnknownCommands::Kept)?;
     match source::misspelt_command(tex) {
         Some(name) => Some(format!("`\\{name}` is not a known TeX command")),
-        None => fault(Foreign::Quoted).map(|fault| in_plain_words(&fault)),
+        None => fault(UnknownCommands::Quoted).map(|fault| in_plain_words(&fault)),
     }
 }
 

@@ -16,8 +16,8 @@ const DEFINING: &[&str] =
 
 /// What to do with a command that the parser does not know. Finding them is slow, so it is the second attempt.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Foreign {
-    ArchivedNote,
+pub enum UnknownCommands {
+    Kept,
     /// Wrapped in `\text`, with its arguments.
     Quoted,
 }
@@ -47,7 +47,7 @@ pub fn misspelt_command(tex: &str) -> Option<&str> {
     commands(tex).find(|name| is_foreign(name) && !is_among(name, KATEX_ONLY))
 }
 
-pub fn prepare(tex: &str, foreign: Foreign) -> String {
+pub fn prepare(tex: &str, foreign: UnknownCommands) -> String {
     // The parser takes every space to be one byte long.
     let tex = tex.replace(|c: char| c.is_whitespace() && !c.is_ascii(), " ");
     let mut out = String::with_capacity(tex.len());
@@ -71,7 +71,7 @@ pub fn prepare(tex: &str, foreign: Foreign) -> String {
             // The parser does not group an index of several characters.
             out.extend(["\\sqrt[{", &index.replace('%', "\\%"), "}]"]);
             rest = after;
-        } else if name == "char" || foreign == Foreign::Quoted && is_foreign(name) {
+        } else if name == "char" || foreign == UnknownCommands::Quoted && is_foreign(name) {
             // `\char` can make the parser panic, and can spell a terminal's control characters.
             let (arguments, after) = rest.split_at(arguments_length(rest));
             out.extend([
@@ -87,7 +87,11 @@ pub fn prepare(tex: &str, foreign: Foreign) -> String {
     }
     out.push_str(rest);
     // KaTeX takes `\\` outside an environment too.
-    if has_rows && foreign == Foreign::Quoted { format!("\\begin{{gathered}}{out} \\end{{gathered}}") } else { out }
+    if has_rows && foreign == UnknownCommands::Quoted {
+        format!("\\begin{{gathered}}{out} \\end{{gathered}}")
+    } else {
+        out
+    }
 }
 
 fn respelt(name: &str) -> Option<&'static str> {

@@ -187,7 +187,7 @@ impl Audit {
     }
 }
 
-/// The contract gives no words for a stacks's statuses, so only those that plainly mean "not done" count.
+/// The contract gives no words for a ledger's statuses, so only those that plainly mean "not done" count.
 fn is_undischarged(row: &[String]) -> bool {
     const OPEN: &str = "open not gap missing pending partial partially fail failed invalid unjustified unclear \
                         understated overstated undischarged unproven unproved unverified";

@@ -51,7 +51,7 @@ pub struct Audit {
     pub reviewer: Option<String>,
     pub inputs: Vec<Input>,
     pub issues: Vec<Issue>,
-    /// The stacks's rows: id, obligation, location, status and notes.
+    /// The ledger's rows: id, obligation, location, status and notes.
     pub obligations: Vec<Vec<String>>,
     header: Header,
     /// The text of the contract's sections of prose, by heading.

@@ -14,7 +14,7 @@ use super::{
 };
 
 const RESTATEMENT: &str = "Claim Restatement";
-const LEDGER: &str = "Obligation Stacks";
+const LEDGER: &str = "Obligation Ledger";
 const ISSUES: &str = "Issues";
 /// The contract's sections, in its order.
 const SECTIONS: [&str; 6] =
@@ -160,7 +160,7 @@ fn summary(opening: &[Section], rest: &[Section]) -> Option<String> {
     Some(one_line(stated(text)))
 }
 
-/// The rows of a stacks, with their cells in the contract's order.
+/// The rows of a ledger, with their cells in the contract's order.
 fn ledger_rows(table: &Table) -> impl Iterator<Item = Vec<String>> {
     let columns = LEDGER_COLUMNS.map(|name| table.column(&[&label(name)]));
     let cell = |row: &[String], column: Option<usize>| column.and_then(|at| row.get(at)).cloned().unwrap_or_default();

@@ -22,7 +22,7 @@ Reviewer model: deepseek-reasoner
 
 Every teapot cools.
 
-## Obligation Stacks
+## Obligation Ledger
 
 | ID | Obligation | Location | Status | Notes |
 |----|------------|----------|--------|-------|

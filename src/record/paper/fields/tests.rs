@@ -59,7 +59,7 @@ fn rebuttals_become_records() {
 }
 
 #[test]
-fn what_is_unclear_stays_and_is_doubted() {
+fn what_is_unclear_stays_and_is_reported() {
     for (field, value, cause) in [
         ("paper_id", json!(2501.9041), "lost zeros"),
         ("paper_id", json!("arxiv:2513.90417"), "no month 13"),

@@ -7,7 +7,7 @@ use serde_json::Number;
 use super::{authors, give_note_names, read_date};
 use crate::{citation::PaperId, document::ValueRef, record::bill::BillId};
 
-/// The error is the cause of a ambiguity and its remedy.
+/// The error is the cause of an ambiguity and its remedy.
 type Mended = Result<(), (String, &'static str)>;
 
 const ID_HELP: &str = "look the paper up and give its one id in quotes, as in \"arxiv:2412.01234\"";
@@ -205,7 +205,7 @@ fn rebuttals(value: &mut ValueRef) -> Mended {
         _ => *value = ValueRef::List(vec![mem::take(value)]),
     }
     let ValueRef::List(items) = value else { return Ok(()) };
-    // Every item is mended, even after one that is in ambiguity.
+    // Every item is mended, even after one that is ambiguous.
     let outcomes: Vec<Mended> = items.iter_mut().map(rebuttal).collect();
     outcomes.into_iter().collect::<Mended>().map_err(|(cause, help)| (format!("in `rebuttal_papers`, {cause}"), help))
 }

@@ -25,7 +25,7 @@ pub fn next_record(text: &[u8], start: usize) -> Option<usize> {
             || rebuttals.or(in_inner_list.then_some(gap)).is_some_and(|inside| !closes_list(inside));
         let shape = measure(text, brace);
         let is_inner = in_inner_list || before.ends_with(b":");
-        if !is_inner || (shape.traits.has_id && shape.traits.has_verdict) || (json_lines && starts_line(text, brace)) {
+        if !is_inner || (shape.keys.has_id && shape.keys.has_verdict) || (json_lines && starts_line(text, brace)) {
             return Some(brace);
         }
         last_inner = brace;

@@ -18,7 +18,7 @@ pub enum Break {
 
 /// What the keys before the end, or before the break, show.
 #[derive(Default)]
-pub struct Traits {
+pub struct KeysSeen {
     pub has_id: bool,
     pub has_verdict: bool,
     /// It has a list with a name such as `papers`.
@@ -30,7 +30,7 @@ pub struct Traits {
 pub struct Shape {
     /// The offset after the closing bracket, or the break and its offset.
     pub end: Result<usize, (Break, usize)>,
-    pub traits: Traits,
+    pub keys: KeysSeen,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,12 +43,12 @@ enum Expect {
 
 /// Measures the object or array that opens at `start`.
 pub fn measure(text: &[u8], start: usize) -> Shape {
-    let mut traits = Traits::default();
-    let end = find_end(text, start, &mut traits);
-    Shape { end, traits }
+    let mut keys = KeysSeen::default();
+    let end = find_end(text, start, &mut keys);
+    Shape { end, keys }
 }
 
-fn find_end(text: &[u8], mut at: usize, traits: &mut Traits) -> Result<usize, (Break, usize)> {
+fn find_end(text: &[u8], mut at: usize, keys: &mut KeysSeen) -> Result<usize, (Break, usize)> {
     // A stack of bits, innermost lowest: set for an object, clear for an array.
     let (mut open, mut depth) = (0u64, 0);
     let (mut expect, mut key, mut in_rebuttals) = (Expect::Value, &text[..0], false);
@@ -68,7 +68,7 @@ fn find_end(text: &[u8], mut at: usize, traits: &mut Traits) -> Result<usize, (B
             }
             (Expect::Colon, b':') => {
                 if !in_rebuttals {
-                    traits.note(key, text.get(skip_blanks(text, next)), depth == 1);
+                    keys.note(key, text.get(skip_blanks(text, next)), depth == 1);
                 }
                 Expect::Value
             }
@@ -104,7 +104,7 @@ fn find_end(text: &[u8], mut at: usize, traits: &mut Traits) -> Result<usize, (B
     }
 }
 
-impl Traits {
+impl KeysSeen {
     fn note(&mut self, key: &[u8], value: Option<&u8>, own: bool) {
         let (id, verdict, list) = match value {
             Some(b'[') => (false, false, is_list_name(key)),

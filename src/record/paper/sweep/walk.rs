@@ -115,9 +115,9 @@ impl Walk<'_> {
             },
             bracket @ (b'[' | b'{') => {
                 let shape = measure(text, at);
-                if bracket == b'[' && (shape.traits.holds_papers || shape::is_list_name(self.key)) {
+                if bracket == b'[' && (shape.keys.holds_papers || shape::is_list_name(self.key)) {
                     self.enter(Container::List, at)
-                } else if shape.traits.is_paper() || shape.traits.is_wrapper() {
+                } else if shape.keys.is_paper() || shape.keys.is_wrapper() {
                     self.object(at, shape)
                 } else {
                     shape.end.unwrap_or_else(|fault| self.broken(at, fault))
@@ -129,7 +129,7 @@ impl Walk<'_> {
 
     fn object(&mut self, at: usize, shape: Shape) -> usize {
         match shape.end {
-            _ if shape.traits.is_wrapper() => self.enter(Container::Wrapper, at),
+            _ if shape.keys.is_wrapper() => self.enter(Container::Wrapper, at),
             Ok(end) => {
                 self.entries.push(at..end);
                 end
