@@ -2,34 +2,15 @@
 
 use std::borrow::Cow;
 
-/// Encodes the characters that are `reserved`, and `%` itself.
-pub fn encode(text: &str, reserved: impl Fn(char) -> bool) -> String {
-    let mut encoded = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c == '%' || reserved(c) {
-            encoded.extend(c.encode_utf8(&mut [0; 4]).bytes().map(|byte| format!("%{byte:02X}")));
-        } else {
-            encoded.push(c);
-        }
-    }
-    encoded
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+/// Encodes all that could mean something in a URL or to a shell. A colon too, or a path could seem to have a scheme.
+pub fn encode_path(path: &str) -> String {
+    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
+    utf8_percent_encode(path, RESERVED).to_string()
 }
 
-/// Decodes what can be decoded; a stray `%` stays.
+/// A stray `%` stays, and so does a text that would not decode to UTF-8.
 pub fn decode(text: &str) -> Cow<'_, str> {
-    if !text.contains('%') {
-        return text.into();
-    }
-    let hex = |digit: u8| char::from(digit).to_digit(16).map(|value| value as u8);
-    let (mut rest, mut decoded) = (text.as_bytes(), Vec::with_capacity(text.len()));
-    while let [first, tail @ ..] = rest {
-        let escaped = match rest {
-            [b'%', high, low, tail @ ..] => hex(*high).zip(hex(*low)).map(|(high, low)| (high * 16 + low, tail)),
-            _ => None,
-        };
-        let (byte, tail) = escaped.unwrap_or((*first, tail));
-        decoded.push(byte);
-        rest = tail;
-    }
-    String::from_utf8(decoded).map_or(text.into(), Cow::Owned)
+    percent_decode_str(text).decode_utf8().unwrap_or(text.into())
 }

@@ -6,9 +6,9 @@ mod answer;
 mod authors;
 mod compare;
 mod fold;
+mod id;
 pub mod markup;
-mod paper_id;
-mod registry_id;
+
 #[cfg(test)]
 mod tests;
 mod title;
@@ -16,6 +16,5 @@ mod title;
 pub use answer::{Answer, Work};
 pub use compare::{Agreement, Cited, Comparison, Likeness, compare};
 pub use fold::title_words;
-pub use paper_id::{PaperId, all_digits, is_arxiv_archive};
-pub use registry_id::{RegistryId, arxiv_id, escape_path, mentions};
+pub use id::{PaperId, RegistryId, arxiv_id, mentions};
 pub use title::{same_title, similar_titles};

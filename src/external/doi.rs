@@ -6,9 +6,12 @@ use super::{
     http::{Cancelled, Client, Reply},
     lookup::Report,
 };
-use crate::citation::{
-    Answer, RegistryId, Work, escape_path,
-    markup::{one_line, without_html},
+use crate::{
+    base::percent,
+    citation::{
+        Answer, RegistryId, Work,
+        markup::{one_line, without_html},
+    },
 };
 
 const CSL_JSON: &str = "application/vnd.citationstyles.csl+json";
@@ -20,7 +23,7 @@ pub(super) fn look_up(client: &mut Client, url: &str, dois: &[&str], report: &mu
             report(dois[done..].iter().map(|doi| (id(doi), Answer::Failed(reason.clone()))).collect());
             break;
         }
-        let fetched = client.get(&format!("{}/{}", url.trim_end_matches('/'), escape_path(doi)), CSL_JSON)?;
+        let fetched = client.get(&format!("{}/{}", url.trim_end_matches('/'), percent::encode_path(doi)), CSL_JSON)?;
         report(vec![(id(doi), fetched.map_or_else(Answer::Failed, |reply| read(&reply)))]);
     }
     Ok(())

@@ -5,6 +5,8 @@ use std::{collections::HashMap, error::Error, sync::Arc};
 use jsonschema::{Retrieve, Uri};
 use serde_json::Value;
 
+use crate::base::percent;
+
 #[derive(Debug, Clone)]
 pub struct Files {
     main: Arc<Value>,
@@ -45,7 +47,7 @@ impl Files {
 
 impl Retrieve for Files {
     fn retrieve(&self, uri: &Uri<String>) -> Result<Value, Box<dyn Error + Send + Sync>> {
-        self.siblings.get(file_name(&percent_decoded(uri.as_str()))).cloned().ok_or_else(|| "no such file".into())
+        self.siblings.get(file_name(&percent::decode(uri.as_str()))).cloned().ok_or_else(|| "no such file".into())
     }
 }
 
@@ -65,7 +67,7 @@ fn is_plain(name: &str) -> bool {
 /// The files that the references in `schema` name.
 fn addresses(schema: &Value) -> Vec<String> {
     let references = descendants(schema).filter_map(|value| value.get("$ref")?.as_str()?.split('#').next());
-    references.filter(|address| !address.is_empty()).map(percent_decoded).collect()
+    references.filter(|address| !address.is_empty()).map(|address| percent::decode(address).into_owned()).collect()
 }
 
 pub fn descendants(value: &Value) -> impl Iterator<Item = &Value> {
@@ -79,16 +81,4 @@ pub fn descendants(value: &Value) -> impl Iterator<Item = &Value> {
         }
         Some(value)
     })
-}
-
-pub fn percent_decoded(text: &str) -> String {
-    let mut pieces = text.split('%');
-    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        match piece.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest))) {
-            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
-            None => bytes.extend([b'%'].into_iter().chain(piece.bytes())),
-        }
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
 }

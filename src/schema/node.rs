@@ -4,9 +4,10 @@ use serde_json::Value;
 
 use super::{
     JsonType,
-    files::{Files, descendants, percent_decoded},
+    files::{Files, descendants},
     member,
 };
+use crate::base::percent;
 
 /// How many references in a row, or conditions within conditions, are followed. It also ends a circle of them.
 const MAX_HOPS: usize = 8;
@@ -69,7 +70,7 @@ impl<'s> Node<'s> {
 
     /// Where its `$ref` leads.
     pub fn target(self) -> Option<Self> {
-        let reference = percent_decoded(self.schema["$ref"].as_str()?);
+        let reference = percent::decode(self.schema["$ref"].as_str()?);
         let (address, fragment) = reference.split_once('#').unwrap_or((&reference, ""));
         let file = if address.is_empty() { self.file } else { self.files.named(address)? };
         let anchored = || descendants(file).find(|schema| schema["$anchor"] == fragment);

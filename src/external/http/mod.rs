@@ -12,6 +12,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use fluent_uri::{Iri, IriRef};
 use ureq::{Agent, Proxy, http::Uri};
 
 pub use exchange::Reply;
@@ -162,11 +163,16 @@ fn host_name(url: &Uri) -> String {
 }
 
 fn follow(from: &Uri, location: &str) -> Option<Uri> {
-    let (scheme, authority) = (from.scheme_str()?, from.authority()?);
-    web_address(&match location.as_bytes() {
-        [b'/', b'/', ..] => format!("{scheme}:{location}"),
-        [b'/', ..] => format!("{scheme}://{authority}{location}"),
-        _ if location.split(['/', '?']).next()?.contains(':') => location.to_owned(),
-        _ => format!("{scheme}://{authority}{}/{location}", from.path().rsplit_once('/')?.0),
-    })
+    let from = Iri::parse(from.to_string()).ok()?;
+    web_address(IriRef::parse(location).ok()?.resolve_against(&from).ok()?.as_str())
+}
+
+#[cfg(test)]
+#[test]
+fn a_redirect_is_resolved_against_its_address() {
+    let next = |location| follow(&Uri::from_static("https://a.example/b/c?d"), location).map(|url| url.to_string());
+    for (location, path) in [("e", "b/e"), ("../e", "e"), ("?e", "b/c?e"), ("//a.example/e#f", "e")] {
+        assert_eq!(next(location), Some(format!("https://a.example/{path}")));
+    }
+    assert_eq!(next("mailto:nobody"), None);
 }

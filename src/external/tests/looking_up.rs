@@ -125,7 +125,7 @@ fn four_hundred_papers_take_four_requests_even_if_listed_twice() {
 #[test]
 fn a_malformed_id_does_not_spoil_its_batch() {
     let (registry, services) = start();
-    let ids = [id(PREPRINT), id("arxiv:moss-th/9901001"), RegistryId::Arxiv("1&x=2".into()), id("arxiv:2412.90002")];
+    let ids = [id(PREPRINT), id("arxiv:supr-con/9901001"), RegistryId::Arxiv("1&x=2".into()), id("arxiv:2412.90002")];
     let answers = answers(&services, &ids);
     assert!(is_found(&answers[0]) && failed_with(&answers[1], "malformed") && failed_with(&answers[2], "malformed"));
     assert_eq!(answers[3], Answer::NotFound);

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use crate::{
-    citation::{Answer, Cited, RegistryId, Work, compare, mentions, same_title},
+    citation::{Answer, Cited, PaperId, RegistryId, Work, compare, mentions, same_title},
     external::{
         arxiv::{Feed, parse_feed},
         doi::parse_record,
@@ -31,6 +31,24 @@ fn ids_round_trip_and_nothing_else_parses() {
         doi:10.5555/A doi:10.5555/../b isbn:1";
     for id in malformed.split(' ') {
         assert_eq!(RegistryId::parse(id), None, "{id}");
+    }
+}
+
+#[test]
+fn a_paper_s_id_is_flawed_if_no_registry_can_be_asked_about_it() {
+    let long = format!("doi:10.5555/{}", "a".repeat(300));
+    for id in ["arxiv:moss-th/9901001", "arxiv:9201.90001", "doi:10.55/a", "doi:10.5555/../b", &long] {
+        assert!(RegistryId::parse(id).is_none() && PaperId::parse(id).unwrap().flaw().is_some(), "{id}");
+    }
+}
+
+#[test]
+fn a_spelling_means_the_same_in_prose_as_in_a_paper_s_id() {
+    let spellings =
+        "cond-mat.stat-mech/0309999 arXiv_2412.90001 doi.org/10.5555%2Fa 10.5555/a%28b%29 10.5555/É arXiv:2412.00000";
+    for written in spellings.split(' ') {
+        let id = RegistryId::parse(PaperId::parse(written).unwrap().as_str()).unwrap();
+        assert_eq!(mentions(&format!("As shown ({written}).")), [id]);
     }
 }
 

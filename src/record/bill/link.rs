@@ -25,7 +25,11 @@ pub fn links(text: &str) -> Vec<Link> {
 
 /// The link to a paper. What would end the link or its table cell is percent-encoded.
 pub fn link_to(paper: &PaperId) -> String {
-    format!("[[{}]]", percent::encode(paper.as_str(), |c| c.is_control() || "[]|#\\<>`,".contains(c)))
+    let spell = |c: char| match c.is_control() || "%[]|#\\<>`,".contains(c) {
+        true => percent::encode_path(&c.to_string()),
+        false => c.to_string(),
+    };
+    format!("[[{}]]", paper.as_str().chars().map(spell).collect::<String>())
 }
 
 /// The links in one line, or part of one, that begins at `start`.

@@ -1,13 +1,18 @@
-//! One name for a paper, however it was spelled.
+//! One name for a paper, however it was spelled. `arxiv` and `doi` hold the grammar of each kind of id.
 
 mod arxiv;
 mod doi;
+mod registry;
 
 use std::{fmt, sync::LazyLock};
 
-pub use arxiv::is_arxiv_archive;
 use regex::Regex;
 use smol_str::SmolStr;
+
+pub use self::{
+    arxiv::arxiv_id,
+    registry::{RegistryId, mentions},
+};
 
 /// What stands where an id is not known. Taken as ids, these would merge unrelated papers.
 const PLACEHOLDERS: &[&str] = &[
@@ -63,7 +68,9 @@ impl PaperId {
     /// Why this cannot be the arXiv id or DOI that it claims to be.
     pub fn flaw(&self) -> Option<String> {
         match self.0.strip_prefix("arxiv:") {
-            Some(body) => arxiv::flaw(body).map(|why| format!("`{self}` cannot be an arXiv id: {why}")),
+            Some(body) => arxiv::flaw(body)
+                .or_else(|| arxiv::never_issued(body))
+                .map(|why| format!("`{self}` cannot be an arXiv id: {why}")),
             None => doi::flaw(self.0.strip_prefix("doi:")?).map(|why| format!("`{self}` cannot be a DOI: {why}")),
         }
     }
@@ -95,7 +102,7 @@ fn respell(text: &str) -> Result<String, String> {
         return Err("the paper id is empty".into());
     }
     let lower = written.to_lowercase().replace(['\u{2010}', '\u{2011}', '\u{2013}'], "-");
-    let mut mentioned = mentions(&lower);
+    let mut mentioned = ids_within(&lower);
     if let Some(first) = mentioned.next()
         && let Some(second) = mentioned.find(|other| *other != first)
     {
@@ -117,8 +124,8 @@ fn recognise(lower: &str) -> Option<String> {
     Some(as_arxiv.map_or_else(|| format!("doi:{doi}"), |id| format!("arxiv:{id}")))
 }
 
-/// Every arXiv id and DOI that stands anywhere in the text.
-fn mentions(lower: &str) -> impl Iterator<Item = String> {
+/// Every arXiv id and DOI in what should be one id. Unlike in prose, a bare number counts.
+fn ids_within(lower: &str) -> impl Iterator<Item = String> {
     static MENTION: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"10\.[0-9]{4,9}(?:/|%2f)[^\s,;|\]]+|(?-u:\b)(?:[0-9]{4}\.[0-9]{4,5}|[a-z-]+/[0-9]{7})")
     });
@@ -151,6 +158,6 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a constant, and tested")
 }
 
-pub fn all_digits(text: &str) -> bool {
+fn all_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit())
 }

@@ -7,7 +7,7 @@ use regex::Regex;
 use super::{all_digits, pattern};
 
 /// The archives that issued old-style ids. The list is closed, since that scheme has ended.
-const ARCHIVES: &str = "acc-phys adap-org alg-geom ao-sci astro-ph atom-ph bayes-an chao-dyn chem-ph cmp-lg comp-gas \
+pub const ARCHIVES: &str = "acc-phys adap-org alg-geom ao-sci astro-ph atom-ph bayes-an chao-dyn chem-ph cmp-lg comp-gas \
     cond-mat cs dg-ga funct-an gr-qc hep-ex hep-lat hep-ph hep-th math math-ph mtrl-th nlin nucl-ex nucl-th patt-sol \
     physics plasm-ph q-alg q-bio quant-ph solv-int supr-con";
 
@@ -45,10 +45,15 @@ pub fn recognise(lower: &str) -> Option<String> {
     let (label, body) = lower.split_at(LABEL.find(lower).map_or(0, |label| label.end()));
     // A name such as `arxiv_survey_2024` claims nothing.
     let claimed = label.contains([':', '/']);
-    well_formed(body, !label.is_empty()).or_else(|| claimed.then(|| body.to_owned()))
+    read(body, !label.is_empty()).or_else(|| claimed.then(|| body.to_owned()))
 }
 
-fn well_formed(body: &str, labelled: bool) -> Option<String> {
+/// Normalises an arXiv id that may carry a version or, as in `math.GT/0309136`, a subject class.
+pub fn arxiv_id(written: &str) -> Option<String> {
+    read(&written.to_ascii_lowercase(), false).filter(|id| flaw(id).is_none())
+}
+
+fn read(body: &str, labelled: bool) -> Option<String> {
     let parts = BODY.captures(body)?;
     let archive = parts.name("archive").map(|archive| archive.as_str());
     if !labelled && archive.is_some_and(|archive| !is_arxiv_archive(archive)) {
@@ -60,7 +65,7 @@ fn well_formed(body: &str, labelled: bool) -> Option<String> {
     }
 }
 
-pub fn is_arxiv_archive(name: &str) -> bool {
+fn is_arxiv_archive(name: &str) -> bool {
     ARCHIVES.split(' ').any(|archive| archive == name)
 }
 
@@ -87,8 +92,12 @@ pub fn flaw(body: &str) -> Option<String> {
         None if issued <= "1412" => 4,
         None => 5,
     };
-    if serial.len() != digits {
-        return Some(format!("papers of that month have {digits} digits after `{issued}`, not {}", serial.len()));
-    }
-    serial.bytes().all(|digit| digit == b'0').then(|| "each month's papers are numbered from 1".into())
+    (serial.len() != digits)
+        .then(|| format!("papers of that month have {digits} digits after `{issued}`, not {}", serial.len()))
+}
+
+/// Number 0 is well-formed, so a citation of it is looked up and reported as missing, not passed over.
+pub fn never_issued(id: &str) -> Option<String> {
+    let serial = id.rsplit('/').next()?.get(4..)?;
+    serial.trim_matches(['.', '0']).is_empty().then(|| "each month's papers are numbered from 1".into())
 }

@@ -7,6 +7,9 @@ use regex::Regex;
 use super::{all_digits, pattern};
 use crate::base::percent;
 
+/// Longer DOIs are legal, but none is in use, and a URL has to hold it.
+const LONGEST: usize = 300;
+
 static LABEL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|(?:urn:|info:)?doi\s*[:：/]\s*|doi\s+)+"));
 
@@ -72,6 +75,10 @@ pub fn flaw(body: &str) -> Option<&'static str> {
         Some("`10.` is followed by at least four digits")
     } else if name.is_empty() {
         Some("nothing follows the `/`")
+    } else if body.len() > LONGEST {
+        Some("it is too long")
+    } else if name.split('/').any(|segment| matches!(segment, "." | "..")) {
+        Some("a server would take its `.` or `..` as part of a path")
     } else {
         name.contains(|c: char| c.is_whitespace() || c.is_control()).then_some("it holds a space")
     }
