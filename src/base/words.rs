@@ -27,16 +27,17 @@ pub fn suggest(word: &str, known: &[&str]) -> String {
     }
 }
 
-/// The known word that `word` is most likely a slip for, if any is close. The first of equals wins.
+/// The known word that `word` is most likely a slip for or a part of, if any. The first of equals wins.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
     let length = word.chars().count();
-    let allowed = (length / 3).max(1);
     let distance = |candidate: &str| {
         let candidate = candidate.to_lowercase();
-        let comparable = candidate.chars().count().abs_diff(length) <= allowed;
-        let slips = comparable.then(|| strsim::osa_distance(&word, &candidate)).filter(|&slips| slips <= allowed);
-        slips.or_else(|| (length >= 3 && candidate.starts_with(&word)).then_some(allowed + 1))
+        let own = candidate.chars().count();
+        let allowed = length.max(own) * 2 / 5;
+        let slips = (own.abs_diff(length) <= allowed).then(|| strsim::osa_distance(&word, &candidate));
+        let is_part = || (length >= 3 && candidate.starts_with(&word)) || (length >= 4 && candidate.contains(&word));
+        slips.filter(|&slips| slips <= allowed).or_else(|| is_part().then_some(length / 3 + 1))
     };
     let close = known.into_iter().filter_map(|candidate| Some((distance(candidate)?, candidate)));
     close.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
@@ -50,6 +51,8 @@ mod tests {
     fn only_close_words_are_suggested() {
         assert_eq!(nearest("Promtoe", ["demote", "promote"]), Some("promote"));
         assert_eq!(nearest("cat", ["car", "cap"]), Some("car"));
+        assert_eq!(nearest("proven", ["published", "formally-proven"]), Some("formally-proven"));
+        assert_eq!(nearest("M7", ["M1"]), None);
         assert_eq!(nearest("entropy", ["demote", "promote"]), None);
     }
 }

@@ -83,18 +83,6 @@ pub fn count(number: u64, noun: &str) -> String {
     if number == 1 { format!("one {noun}") } else { format!("{number} {noun}s") }
 }
 
-/// The candidate of which `typed` is most likely a misspelling or the beginning.
-pub fn nearest<'c>(typed: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
-    let typed = typed.chars().take(MAX_VALUE_CHARS).collect::<String>().to_lowercase();
-    let likeness = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        let is_part = typed.len() >= 4 && candidate.contains(&typed);
-        strsim::normalized_damerau_levenshtein(&typed, &candidate).max(if is_part { 0.65 } else { 0.0 })
-    };
-    let alike = candidates.into_iter().map(|candidate| (likeness(candidate), candidate)).filter(|(by, _)| *by >= 0.6);
-    alike.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
-}
-
 /// What one of the formats' patterns asks for, and an example.
 pub fn pattern(pattern: &str) -> Option<(&'static str, &'static str)> {
     Some(match pattern {

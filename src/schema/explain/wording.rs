@@ -6,14 +6,17 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use serde_json::Value;
 
 use super::{Cause, Expected, Origin, Report};
-use crate::schema::{
-    FieldPath, JsonType,
-    ViolationKind::{Invalid, Missing, Unknown},
-    child,
-    field::union,
-    node::Node,
-    value_at,
-    words::{self, count, quoted},
+use crate::{
+    base::nearest,
+    schema::{
+        FieldPath, JsonType,
+        ViolationKind::{Invalid, Missing, Unknown},
+        child,
+        field::union,
+        node::Node,
+        value_at,
+        words::{self, count, quoted},
+    },
 };
 
 impl Cause {
@@ -62,7 +65,7 @@ impl<'a> Report<'a> {
         let present = self.found(map);
         let known = || known.iter().map(String::as_str);
         for key in keys {
-            let help = match words::nearest(key, known().filter(|known| present.get(known).is_none())) {
+            let help = match nearest(key, known().filter(|known| present.get(known).is_none())) {
                 Some(meant) => format!("did you mean {}?", quoted(meant)),
                 None if known().next().is_none() => "remove it".into(),
                 None => format!("remove it; the fields here are {}", words::keys(known(), "and")),
@@ -78,7 +81,7 @@ impl<'a> Report<'a> {
         let wanted = words::list(wanted, "or");
         let is_misspelt = types.is_empty() && choices.iter().any(|choice| JsonType::of(choice) == JsonType::of(found));
         let shown = if is_misspelt { words::value(found) } else { words::typed_value(found) };
-        let meant = found.as_str().and_then(|text| words::nearest(text, choices.iter().filter_map(Value::as_str)));
+        let meant = found.as_str().and_then(|text| nearest(text, choices.iter().filter_map(Value::as_str)));
         let unquoted = found.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
         let fits =
             |value: &Value| choices.contains(value) || types.iter().any(|kind| kind.includes(JsonType::of(value)));
