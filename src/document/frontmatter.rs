@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{
+    conflicts,
     lines::{bom_len, next_line},
-    parse::conflict,
 };
 use crate::base::{Problem, ProblemKind};
 
@@ -21,7 +21,8 @@ pub fn body(text: &str) -> &str {
 }
 
 pub fn frontmatter(text: &str) -> Result<Frontmatter, Problem> {
-    let problem = |message, help| conflict(text).unwrap_or_else(|| Problem::new(ProblemKind::Syntax, 0, message, help));
+    let problem =
+        |message, help| conflicts(text).next().unwrap_or_else(|| Problem::new(ProblemKind::Syntax, 0, message, help));
     let start = next_line(text, 0);
     if text[bom_len(text)..start].trim_ascii_end() != "---" {
         return Err(problem("the file has no frontmatter", "begin it with its fields between two `---` lines"));

@@ -4,11 +4,13 @@
 //! worked out only on demand, by [`Outline`] for a finding and by [`edit`] for a change.
 
 mod change;
+mod conflict;
 mod edit;
 mod file;
 mod frontmatter;
 mod limits;
 mod lines;
+pub mod markdown;
 mod outline;
 mod parse;
 
@@ -21,6 +23,7 @@ mod write;
 
 pub use self::{
     change::Change,
+    conflict::{Marker, conflicts},
     edit::edit,
     file::{FolderReader, decode, is_reached_without_links, read, read_without_links},
     frontmatter::{body, frontmatter},

@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use self::build::Builder;
-use super::{Syntax, ValueRef, lines::bom_len, tree::Node};
+use super::{Syntax, ValueRef, conflicts, lines::bom_len, tree::Node};
 use crate::base::{Problem, ProblemKind};
 
 /// A document's value, and the keys that it gives twice. Of those the last value is kept.
@@ -78,7 +78,7 @@ fn loose_json(text: &str) -> Result<Parsed, Problem> {
 
 fn yaml(text: &str) -> Result<Parsed, Problem> {
     // Looked for first, because YAML can read the markers as text.
-    conflict(text).map_or(Ok(()), Err)?;
+    conflicts(text).next().map_or(Ok(()), Err)?;
     guard::check(text)?;
     let mut builder = Builder::new(text, Syntax::Yaml);
     let result = builder.build(serde_yaml::Deserializer::from_str(text));
@@ -90,18 +90,9 @@ fn json(text: &str) -> Result<Parsed, Problem> {
     let mut builder = Builder::new(text, Syntax::Json);
     let mut deserializer = serde_json::Deserializer::from_str(text);
     let result = builder.build(&mut deserializer).and_then(|value| deserializer.end().map(|()| value));
-    let value =
-        result.map_err(|error| conflict(text).unwrap_or_else(|| explain::json(text, &error, builder.exceeded)))?;
+    let value = result
+        .map_err(|error| conflicts(text).next().unwrap_or_else(|| explain::json(text, &error, builder.exceeded)))?;
     Ok(Parsed { value, duplicates: duplicates(text, Syntax::Json, builder.repeated_key) })
-}
-
-/// The first marker that an unfinished git merge left in the text.
-pub fn conflict(text: &str) -> Option<Problem> {
-    let offset = memchr::memmem::find_iter(text.as_bytes(), "<<<<<<<")
-        .find(|&offset| offset == bom_len(text) || text[..offset].ends_with('\n'))?;
-    let help =
-        "finish the merge: keep the right lines, and delete those that start with `<<<<<<<`, `=======` and `>>>>>>>`";
-    Some(Problem::new(ProblemKind::Conflict, offset, "the file has git conflict markers", help))
 }
 
 /// Finds every repeated key, given that `repeated` is one. Serde has no spans, so this takes a second pass.

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Link, Table, conflict,
-    link::links_in_line,
+    Link, Table, conflict, links,
     outline::{Outline, Part},
 };
-use crate::citation::PaperId;
+use crate::{citation::PaperId, document::markdown::body_start};
 
 const CADENCES: [&str; 6] = ["daily", "weekly", "monthly", "quarterly", "yearly", "triggered"];
 
@@ -48,7 +47,10 @@ impl BillBody {
     pub fn read(text: &str) -> Self {
         let outline = Outline::read(text);
         let rows: Vec<Row> = outline.grids.iter().flat_map(|grid| grid.rows()).filter_map(|(_, row)| row).collect();
-        let links = (outline.lines.iter().flat_map(|line| links_in_line(line.text, line.start)))
+        let start = body_start(text);
+        let links = links(&text[start..])
+            .into_iter()
+            .map(|link| Link { offset: start + link.offset, ..link })
             .filter(|link| rows.binary_search_by_key(&link.offset, |row| row.offset).is_err())
             .collect();
         let prose = |part| outline.section(part).map_or("", |section| text[section.body.clone()].trim());
@@ -57,7 +59,7 @@ impl BillBody {
             links,
             cadence: cadence(prose(Part::Cadence)),
             description: prose(Part::Description).replace("\r\n", "\n"),
-            conflicts: conflict::find(text, &outline),
+            conflicts: conflict::find(&outline),
         }
     }
 }

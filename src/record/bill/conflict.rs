@@ -9,10 +9,9 @@ use super::{
     Conflict, cell,
     edit::{rewrite, splice},
     grid::{Columns, Entry, Grid, Rank, Version, interleave, is_placeholder},
-    lines::{Line, Marker, lines},
     outline::Outline,
 };
-use crate::document::newline_of;
+use crate::document::{Marker, markdown::Line, newline_of};
 
 /// Keeps both sides' rows of every conflict that lies within a table. `None` if there is no such conflict.
 pub fn resolve_conflicts(text: &str) -> Option<String> {
@@ -24,11 +23,11 @@ pub fn resolve_conflicts(text: &str) -> Option<String> {
     (resolved != text).then_some(resolved)
 }
 
-pub fn find(text: &str, outline: &Outline) -> Vec<Conflict> {
+pub fn find(outline: &Outline) -> Vec<Conflict> {
     let settled: Vec<Range<usize>> = outline.grids.iter().filter_map(settled_span).collect();
     let in_table =
         |offset| settled.get(settled.partition_point(|span| span.end <= offset)).is_some_and(|s| s.contains(&offset));
-    let openers = lines(text, 0).filter(|line| line.marker() == Some(Marker::Ours));
+    let openers = outline.lines.iter().filter(|line| line.marker() == Some(Marker::Ours));
     openers.map(|line| Conflict { offset: line.start, in_table: in_table(line.start) }).collect()
 }
 

@@ -5,11 +5,13 @@ use std::{collections::HashSet, ops::Range};
 use super::{
     BillId, Table, cell,
     grid::{Columns, Entry, Grid, Rank, interleave, is_placeholder},
-    lines::lines,
     link::link_to,
     outline::{Outline, Part},
 };
-use crate::{citation::PaperId, document::newline_of};
+use crate::{
+    citation::PaperId,
+    document::{markdown::lines, newline_of},
+};
 
 /// A row to add. Its date is plain text, and its note is Markdown: a cell as it stood, or text after `escape`.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,12 +2,12 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use super::{
-    Row, Table, cell,
-    lines::{Line, Marker},
-    link::links_in_line,
+use super::{Row, Table, cell, links};
+use crate::{
+    citation::PaperId,
+    document::{Marker, markdown::Line},
+    record::paper::read_date,
 };
-use crate::{citation::PaperId, record::paper::read_date};
 
 /// Which cell holds what, going by the header.
 #[derive(Debug, Clone, Copy)]
@@ -91,14 +91,12 @@ impl<'a> Grid<'a> {
     pub fn row(&self, line: Line) -> Option<Row> {
         let spans = cell::spans(line.text);
         let own = spans.get(self.columns.paper())?;
-        let (written, start) = (&line.text[own.clone()], line.start + own.start);
-        let (paper, offset) = match links_in_line(written, start).first() {
-            Some(link) => (PaperId::parse(&link.target).ok()?, link.offset),
+        let written = line.text[own.clone()].trim_start();
+        let start = line.start + own.end - written.len();
+        let (paper, offset) = match links(written.trim_end()).first() {
+            Some(link) => (PaperId::parse(&link.target).ok()?, start + link.offset),
             // Without a link, only an id that can be nothing else makes the row a paper's.
-            None => {
-                let paper = PaperId::parse(written).ok().filter(PaperId::is_registered)?;
-                (paper, start + written.len() - written.trim_start().len())
-            }
+            None => (PaperId::parse(&cell::unescape(written)).ok().filter(PaperId::is_registered)?, start),
         };
         let text = |column: Option<usize>| {
             let span = column.and_then(|column| spans.get(column));

@@ -7,7 +7,7 @@ mod conflict;
 mod edit;
 mod grid;
 mod id;
-mod lines;
+
 mod link;
 mod outline;
 #[cfg(test)]

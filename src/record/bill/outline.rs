@@ -1,11 +1,16 @@
 //! The sections of a bill file, and the tables in them.
+//!
+//! Rows are read by the line. The parser would end a table at a conflict marker or a blank line, and lose the rest.
 
 use std::ops::Range;
 
 use super::{
     Table, cell,
     grid::{Columns, Grid},
-    lines::{Line, Marker, body_start, visible},
+};
+use crate::document::{
+    Marker,
+    markdown::{self, Line, Literal, Literals, heading},
 };
 
 /// The sections that the format has, in its order.
@@ -65,7 +70,7 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn read(text: &'a str) -> Self {
-        let lines = visible(text, body_start(text));
+        let lines = visible(text);
         let sections = sections(&lines, text.len());
         let mut outline = Self { lines, sections, grids: Vec::new() };
         let tables = outline.sections.iter().filter_map(|section| Some((section.part.table()?, section)));
@@ -109,11 +114,23 @@ fn sections(lines: &[Line], end: usize) -> Vec<Section> {
     sections
 }
 
-fn heading(line: &str) -> Option<(usize, &str)> {
-    let line = line.trim_start_matches(' ');
-    let title = line.trim_start_matches('#');
-    let level = line.len() - title.len();
-    ((1..=6).contains(&level) && (title.is_empty() || title.starts_with([' ', '\t']))).then_some((level, title))
+/// The body's lines, with those of fenced code and comments emptied.
+///
+/// A block that is never closed hides nothing, so that a slip cannot make a table vanish.
+fn visible(text: &str) -> Vec<Line<'_>> {
+    // Each costs another parse.
+    const MOST_UNCLOSED: usize = 8;
+    // Only an unclosed block reaches the added paragraph.
+    let padded = format!("{text}\n\n.");
+    let body = markdown::body_start(text);
+    let (mut closed, mut start) = (Literals(Vec::new()), body);
+    for _ in 0..MOST_UNCLOSED {
+        closed.0.extend(Literals::of(&padded, start).0.into_iter().filter(|(_, kind)| *kind != Literal::Other));
+        let Some((unclosed, _)) = closed.0.pop_if(|(span, _)| span.end == padded.len()) else { break };
+        start = markdown::lines(&padded, unclosed.start).next().map_or(padded.len(), |line| line.end);
+    }
+    let lines = markdown::lines(text, body);
+    lines.map(|line| if closed.at(line.offset()).is_some() { Line { text: "", ..line } } else { line }).collect()
 }
 
 fn grids<'a>(table: Table, mut lines: &[Line<'a>]) -> Vec<Grid<'a>> {

@@ -54,9 +54,16 @@ fn a_body_is_read() {
 }
 
 #[test]
-fn links_are_found_outside_code() {
+fn links_are_found_outside_code_and_math() {
+    let targets = |text| links(text).into_iter().map(|link| link.target).collect::<Vec<_>>();
     let text = "[[a#b]] ``[[x]] ` `` \\[[x]] [[7,1,3]] [[#x]] ` [[b\\|c]]\n<!--\n[[x]]\n-->\n~~~\n[[x]]\n~~~\n[[[c]]]";
-    assert_eq!(links(text).iter().map(|link| &link.target).collect::<Vec<_>>(), ["a", "b", "c"]);
+    assert_eq!(targets(text), ["a", "b", "c"]);
+    assert_eq!(
+        targets("$A[[x]]$, $5 ![[a]] $6\n\n$$\nk[[x]]\n$$\n\n    [[x]]\n\n[[b\\_7]] <!-- [[x]] -->"),
+        ["a", "b_7"]
+    );
+    assert_eq!(targets("| $a | [[a|A]] |\n|-|-|-|\n| [[b]] | b$ |\n\n> ```\n> [[x]]\n> ```"), ["a", "b"]);
+    assert_eq!(papers(&format!("{HEAD}| [[a\\_7]] |\n| doi:10.5555/a\\_7 |\n")), ["a_7", "doi:10.5555/a_7"]);
 }
 
 #[test]

@@ -25,7 +25,8 @@ const NOT_STATED: &str = "(not stated)";
 
 /// Whether the text opens with a "Proof Audit" heading.
 pub fn opens_as_audit(markdown: &str) -> bool {
-    outline::title(markdown).is_some_and(|title| label(title).to_lowercase().starts_with("proof audit"))
+    let [before, first, ..] = &outline(markdown)[..] else { return false };
+    before.lines.is_empty() && before.tables.is_empty() && label(first.heading).starts_with("Proof audit")
 }
 
 impl Audit {

@@ -1,11 +1,16 @@
 //! Markdown as sections of lines and tables.
 //!
-//! Audits are read by the line, not as CommonMark: their fields are lines of one paragraph, and their mathematics
-//! is full of `*` and `_` that inline parsing would eat.
+//! The parser finds the blocks, but their text is taken as written: an audit's fields are lines of one paragraph,
+//! and its mathematics is full of `*` and `_`.
 
 use std::ops::Range;
 
-use crate::{document::bom_len, record::audit::header::label};
+use pulldown_cmark::{Event, Tag};
+
+use crate::{
+    document::markdown::{self, Literal, Literals},
+    record::audit::header::label,
+};
 
 /// A heading and what follows it, up to the next heading or rule.
 #[derive(Debug, Default)]
@@ -61,111 +66,75 @@ pub fn field(text: &str) -> Option<(String, &str)> {
 }
 
 /// Splits a text into sections, leaving out its front matter and comments.
-pub fn outline(markdown: &str) -> Vec<Section<'_>> {
-    let mut lines = visible_lines(markdown).peekable();
+pub fn outline(text: &str) -> Vec<Section<'_>> {
+    let (mut lines, mut tables) = (visible_lines(text).peekable(), tables(text).into_iter().peekable());
     let (mut sections, mut section) = (Vec::new(), Section::default());
     while let Some(line) = lines.next() {
-        let underline = lines.peek().filter(|next| !next.is_nested).map(|next| next.text);
-        if line.is_nested {
-            section.lines.push(line);
-        } else if let Some((level, heading)) = heading(line.text) {
-            let start = markdown[line.offset..].find('\n').map_or(markdown.len(), |end| line.offset + end);
+        while tables.next_if(|(span, _)| span.end <= line.offset).is_some() {}
+        let is_underline = |next: &Line| !line.text.is_empty() && !next.is_nested && is_run_of('=', next.text);
+        let is_rule = is_run_of('-', line.text) || is_run_of('*', line.text);
+        let mut open = |level, heading, last: &Line| {
+            let start = last.offset + last.text.len();
             section.body.end = line.offset;
             let next = Section { level, heading, offset: line.offset, body: start..start, ..Section::default() };
             sections.push(std::mem::replace(&mut section, next));
-        } else if !line.text.is_empty() && underline.is_some_and(|under| is_run_of('=', under)) {
-            let start = lines.next().map_or(line.offset, |under| under.offset + under.text.len());
-            section.body.end = line.offset;
-            let (heading, offset) = (line.text, line.offset);
-            let next = Section { level: 1, heading, offset, body: start..start, ..Section::default() };
-            sections.push(std::mem::replace(&mut section, next));
-        } else if line.text.contains('|') && underline.is_some_and(is_table_rule) {
-            lines.next();
-            let columns = cells(line.text).into_iter().map(|cell| if cell == "#" { "Id".into() } else { label(&cell) });
-            let rows =
-                std::iter::from_fn(|| lines.next_if(|row| row.text.contains('|') && heading(row.text).is_none()));
-            let rows = rows.map(|row| (row.offset, cells(row.text))).collect();
-            section.tables.push(Table { columns: columns.collect(), rows });
+        };
+        if line.is_nested {
+            section.lines.push(line);
+        } else if let Some((level, heading)) = markdown::heading(line.text).or(is_rule.then_some((0, ""))) {
+            open(level, heading, &line);
+        } else if let Some(underline) = lines.next_if(is_underline) {
+            open(1, line.text, &underline);
+        } else if let Some((span, mut table)) = tables.next_if(|(span, _)| span.start <= line.offset) {
+            while lines.next_if(|row| row.offset < span.end && row.text.contains('|')).is_some() {}
+            // The parser takes prose straight below a table for more rows.
+            table.rows.retain(|(offset, _)| lines.peek().is_none_or(|below| *offset < below.offset));
+            section.tables.push(table);
         } else if !line.text.is_empty() {
             section.lines.push(line);
         }
     }
-    section.body.end = markdown.len();
+    section.body.end = text.len();
     sections.push(section);
     sections
 }
 
-/// The heading with which the text opens.
-pub fn title(markdown: &str) -> Option<&str> {
-    let mut lines = visible_lines(markdown).skip_while(|line| line.text.is_empty());
-    let first = lines.next().filter(|line| !line.is_nested)?;
-    let underlined = || lines.next().filter(|under| is_run_of('=', under.text)).map(|_| first.text);
-    heading(first.text).map(|(_, text)| text).or_else(underlined)
-}
-
-fn visible_lines(markdown: &str) -> impl Iterator<Item = Line<'_>> {
-    enum Inside<'a> {
-        FrontMatter,
-        Comment,
-        Fence(&'a str),
-    }
-    let start = bom_len(markdown);
-    let (mut next, mut inside) = (start, None);
-    markdown[start..].split_inclusive('\n').filter_map(move |raw| {
-        let text = raw.trim();
-        let indent = raw.len() - raw.trim_start().len();
-        let mut line = Line { offset: next + indent.min(raw.trim_end().len()), text, is_nested: true };
-        next += raw.len();
-        let after = |mark| text.len() - text.trim_start_matches(mark).len();
-        match inside {
-            Some(Inside::FrontMatter) if matches!(text, "---" | "...") => inside = None,
-            Some(Inside::Comment) if text.contains("-->") => inside = None,
-            Some(Inside::FrontMatter | Inside::Comment) => {}
-            Some(Inside::Fence(mark)) if text.starts_with(mark) && text.trim_matches(['`', '~']).is_empty() => {
-                inside = None;
-            }
-            Some(Inside::Fence(_)) => return Some(line),
-            None if line.offset == start && text == "---" => inside = Some(Inside::FrontMatter),
-            None if text.starts_with("<!--") => inside = (!text.contains("-->")).then_some(Inside::Comment),
-            None if indent < 4 && (after('~') >= 3 || (after('`') >= 3 && !text[after('`')..].contains('`'))) => {
-                inside = Some(Inside::Fence(&text[..after('`').max(after('~'))]));
-            }
-            None => {
-                line.is_nested = !text.is_empty() && (indent >= 2 || raw.starts_with('\t'));
-                return Some(line);
-            }
-        }
-        None
+fn visible_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let start = markdown::body_start(text);
+    let literals = Literals::of(text, start);
+    markdown::lines(text, start).filter_map(move |line| {
+        let (offset, text) = (line.offset(), line.text.trim());
+        let is_nested = match literals.at(offset) {
+            Some(Literal::Comment) => return None,
+            Some(Literal::Fence) if text.starts_with("```") || text.starts_with("~~~") => return None,
+            Some(Literal::Fence) => true,
+            _ => !text.is_empty() && (offset - line.start >= 2 || line.text.starts_with('\t')),
+        };
+        Some(Line { offset, text, is_nested })
     })
-}
-
-fn heading(text: &str) -> Option<(usize, &str)> {
-    let rest = text.trim_start_matches('#');
-    match text.len() - rest.len() {
-        0 => (is_run_of('-', text) || is_run_of('*', text)).then_some((0, "")),
-        level @ 1..=6 if rest.is_empty() || rest.starts_with([' ', '\t']) => Some((level, rest.trim())),
-        _ => None,
-    }
 }
 
 fn is_run_of(mark: char, text: &str) -> bool {
     text.len() >= 3 && text.chars().all(|c| c == mark)
 }
 
-fn is_table_rule(text: &str) -> bool {
-    text.contains('|') && text.contains('-') && text.chars().all(|c| matches!(c, '|' | '-' | ':' | ' '))
-}
-
-fn cells(row: &str) -> Vec<String> {
-    let (mut cells, mut cell) = (Vec::new(), String::new());
-    let mut letters = row.strip_prefix('|').unwrap_or(row).chars().peekable();
-    while let Some(letter) = letters.next() {
-        match letter {
-            '\\' => cell.push(letters.next_if_eq(&'|').unwrap_or('\\')),
-            '|' => cells.push(std::mem::take(&mut cell)),
-            _ => cell.push(letter),
+/// The tables that are not quoted, each with its place.
+fn tables(text: &str) -> Vec<(Range<usize>, Table)> {
+    let mut tables: Vec<(Range<usize>, Table)> = Vec::new();
+    for (event, span) in markdown::events(text, markdown::body_start(text)) {
+        match (event, tables.last_mut()) {
+            (Event::Start(Tag::Table(_)), _) => tables.push((span, Table { columns: Vec::new(), rows: Vec::new() })),
+            (Event::Start(Tag::TableRow), Some((_, table))) => table.rows.push((span.start, Vec::new())),
+            (Event::Start(Tag::TableCell), Some((_, table))) => {
+                let cell = text[span].trim().replace("\\|", "|");
+                match table.rows.last_mut() {
+                    Some((_, cells)) => cells.push(cell),
+                    None => table.columns.push(if cell == "#" { "Id".into() } else { label(&cell) }),
+                }
+            }
+            _ => {}
         }
     }
-    cells.extend((!cell.is_empty()).then_some(cell));
-    cells.iter().map(|cell| cell.trim().to_owned()).collect()
+    tables.retain(|(span, _)| !text[..span.start].trim_end_matches(' ').ends_with('>'));
+    tables
 }

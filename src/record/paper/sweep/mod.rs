@@ -9,7 +9,10 @@ mod walk;
 
 use std::ops::Range;
 
-use crate::base::{Problem, ProblemKind};
+use crate::{
+    base::{Problem, ProblemKind},
+    document::conflicts,
+};
 
 /// A binary file could otherwise yield a problem for every few bytes.
 const MOST_PROBLEMS: usize = 1000;
@@ -33,12 +36,11 @@ impl Sweep {
     pub fn read(bytes: Vec<u8>) -> Self {
         let mut problems = Problems::default();
         let text = decode::decode(bytes, &mut problems);
-        let bytes = text.as_bytes();
-        for at in memchr::memmem::find_iter(bytes, b"<<<<<<<").filter(|&at| shape::is_conflict_marker(bytes, at)) {
+        for conflict in conflicts(&text) {
             let help = "finish the merge: keep the right lines and delete the markers";
-            problems.add(ProblemKind::Conflict, at, "the sweep holds conflict markers from a merge", help);
+            problems.add(conflict.kind, conflict.offset, "the sweep holds conflict markers from a merge", help);
         }
-        let entries = walk::entries(bytes, &mut problems);
+        let entries = walk::entries(text.as_bytes(), &mut problems);
         let mut problems = problems.0;
         problems.sort_by_key(|problem| problem.offset);
         Self { text, entries, problems }

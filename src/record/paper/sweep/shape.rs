@@ -182,8 +182,3 @@ pub fn line_end(text: &[u8], at: usize) -> usize {
 pub fn starts_line(text: &[u8], at: usize) -> bool {
     at == 0 || text[at - 1] == b'\n'
 }
-
-pub fn is_conflict_marker(text: &[u8], at: usize) -> bool {
-    starts_line(text, at)
-        && [b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>"].iter().any(|marker| text[at..].starts_with(*marker))
-}

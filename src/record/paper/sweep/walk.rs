@@ -7,7 +7,7 @@ use super::{
     recover::next_record,
     shape::{self, Break, DEEPEST, Shape, key_at, line_end, measure, skip_blanks, starts_line, string_end},
 };
-use crate::base::ProblemKind;
+use crate::{base::ProblemKind, document::Marker};
 
 /// Each level around the records measures them once more, so there are few.
 const DEEPEST_WRAPPING: usize = 8;
@@ -53,7 +53,7 @@ impl Walk<'_> {
         if after_blanks > at {
             return after_blanks;
         }
-        if shape::is_conflict_marker(self.text, at) {
+        if Marker::at(self.text, at).is_some() {
             return line_end(self.text, at);
         }
         if self.text[at..].starts_with(b"```") {
@@ -158,7 +158,7 @@ impl Walk<'_> {
     fn broken(&mut self, start: usize, (cause, at): (Break, usize)) -> usize {
         match cause {
             // The markers are reported already.
-            _ if shape::is_conflict_marker(self.text, at) => {}
+            _ if Marker::at(self.text, at).is_some() => {}
             Break::Cut => self.syntax(at, "the sweep is cut off in the middle of a record", "ask it for the rest"),
             Break::OpenQuote => self.syntax(at, "this text has no closing quote on its line", MEND),
             Break::OpenBrace => self.syntax(start, "this record has no closing `}`", MEND),
