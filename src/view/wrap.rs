@@ -44,14 +44,18 @@ fn breaks(text: &str, first: usize, rest: usize) -> Vec<Range<usize>> {
         } else {
             let columns = grapheme.width();
             while used > 0 && used + columns > if lines.is_empty() { first } else { rest } {
+                let fits_below = used.saturating_sub(used_before_word) <= rest;
                 let after_a_word =
-                    word > start && (word == at || !text[start..word].trim_start_matches(' ').is_empty());
+                    word > start && fits_below && (word == at || !text[start..word].trim_start_matches(' ').is_empty());
                 let after_a_slash = || {
                     let end = start + text[start..at].rfind('/')? + 1;
                     Some((end, width(&text[start..end]))).filter(|_| end < at && text.as_bytes()[end].is_ascii())
                 };
-                let (end, spent) =
-                    if after_a_word { (word, used_before_word) } else { after_a_slash().unwrap_or((at, used)) };
+                let (end, spent) = if after_a_word {
+                    (word, used_before_word)
+                } else {
+                    after_a_slash().filter(|&(_, spent)| used.saturating_sub(spent) <= rest).unwrap_or((at, used))
+                };
                 lines.push(start..end);
                 (start, word, used, used_before_word) = (end, end, used.saturating_sub(spent), 0);
             }
