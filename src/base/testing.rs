@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
+/// The same 256 cases on every run, or as many as `PROPTEST_CASES` asks for.
 pub fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(2412), failure_persistence: None, ..Config::default() }
 }

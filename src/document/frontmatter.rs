@@ -55,8 +55,7 @@ mod tests {
 
     #[test]
     fn missing_fences_are_explained() {
-        assert!(frontmatter("").unwrap_err().message.contains("no frontmatter"));
-        assert!(frontmatter("---\na: 1\n").unwrap_err().message.contains("never closed"));
+        insta::assert_snapshot!(["", "---\na: 1\n"].map(|text| frontmatter(text).unwrap_err().message).join("\n"));
         assert_eq!(frontmatter("<<<<<<< ours\n---\n").unwrap_err().kind, ProblemKind::Conflict);
     }
 }

@@ -1,7 +1,4 @@
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use proptest::prelude::*;
 use serde_json::json;
 
 use super::*;
@@ -18,9 +15,11 @@ fn path(dotted: &str) -> FieldPath {
     dotted.split_terminator('.').map(str::to_owned).collect()
 }
 
-fn said(schema: &Schema, value: &Value) -> Vec<String> {
-    let line = |v: Violation| format!("{:?} {}: {}; {}", v.kind, v.field.join("."), v.message, v.help);
-    schema.violations(value).into_iter().map(line).collect()
+/// One line for each violation of each value.
+fn said(schema: &Schema, values: impl IntoIterator<Item = Value>) -> String {
+    let line = |v: Violation| format!("{:?} {}: {}; {}\n", v.kind, v.field.join("."), v.message, v.help);
+    let lines = |value| schema.violations(&value).into_iter().map(line).collect::<String>();
+    values.into_iter().map(lines).collect()
 }
 
 fn with(mut record: Value, more: Value) -> Value {
@@ -57,73 +56,51 @@ fn shapes() -> Schema {
 #[test]
 fn a_requirement_names_the_status_that_brings_it() {
     let schema = builtin(Builtin::Registry);
-    assert!(said(&schema, &registry(json!({}))).is_empty());
-    assert_eq!(
-        said(&schema, &registry(json!({"status": "verified-by-ai"}))),
-        ["Missing claims.0.review_receipts: `verified-by-ai` needs `review_receipts`; add `review_receipts` as a list"]
-    );
-    assert_eq!(
-        said(&schema, &registry(json!({"status": "verified-by-ai", "review_receipts": []}))),
-        ["Invalid claims.0.review_receipts: `verified-by-ai` needs at least one item in `review_receipts`; add to it"]
-    );
+    assert!(schema.violations(&registry(json!({}))).is_empty());
+    let claims = [json!({"status": "verified-by-ai"}), json!({"status": "verified-by-ai", "review_receipts": []})];
+    insta::assert_snapshot!(said(&schema, claims.map(registry)));
 }
 
 #[test]
 fn a_condition_met_only_because_its_key_is_missing_is_not_reported() {
     let schema =
         compile(json!({"required": ["a"], "if": {"properties": {"a": {"const": 1}}}, "then": {"required": ["b"]}}));
-    assert_eq!(said(&schema, &json!({})), ["Missing a: `a` is missing; add `a`"]);
-    assert_eq!(said(&schema, &json!({"a": 1})), ["Missing b: `a: 1` needs `b`; add `b`"]);
+    insta::assert_snapshot!(said(&schema, [json!({}), json!({"a": 1})]));
 }
 
 #[test]
 fn slips_get_one_plain_message_each() {
-    let schema = builtin(Builtin::Registry);
-    for (more, ending) in [
-        (json!({"status": "conjectuer"}), "or `published`, not `conjectuer`; did you mean `conjecture`?"),
-        (json!({"source": []}), "Unknown claims.0.source: `source` is not a known field; did you mean `sources`?"),
-        (json!({"id": "Floor"}), "with no hyphen first, not `Floor`; write it like `entropy-floor`"),
-        (json!({"title": 12}), "`title` must be text, not the number `12`; put it in quotes"),
-        (json!({"title": ""}), "`title` may not be empty; fill it in"),
-        (json!({"sources": ["a", "b", "a"]}), "sources.2: `sources` lists `a` more than once; remove the repeat"),
-        (json!({"sources": ["a", null]}), "item 2 of `sources` must be text, not `null`; give it a value"),
-        (json!({"sources": "\u{1b}é".repeat(500)}), "é…`; write it as a list, even of one item"),
-    ] {
-        let said = said(&schema, &registry(more));
-        assert!(matches!(&said[..], [one] if one.ends_with(ending) && one.len() < 250), "{said:?}");
-    }
+    let slips = [
+        json!({"status": "conjectuer"}),
+        json!({"source": []}),
+        json!({"id": "Floor"}),
+        json!({"title": 12}),
+        json!({"title": ""}),
+        json!({"sources": ["a", "b", "a"]}),
+        json!({"sources": ["a", null]}),
+        json!({"sources": "\u{1b}é".repeat(500)}),
+    ];
+    let said = said(&builtin(Builtin::Registry), slips.clone().map(registry));
+    assert_eq!(said.lines().count(), slips.len());
+    insta::assert_snapshot!(said);
 }
 
 #[test]
 fn the_discriminator_or_the_closest_branch_is_explained() {
-    for (value, expected) in [
-        (json!({"shape": "circle"}), "Missing radius: `circle` needs `radius`; add `radius` as a number"),
-        (json!({"shape": "bxo"}), "Invalid shape: `shape` must be `circle` or `box`, not `bxo`; did you mean `box`?"),
-        (json!({}), "Missing shape: `shape` is missing; add `shape` with `circle` or `box`"),
-        (json!([]), "Invalid : the record must be a map, not a list; replace it with a map"),
-        (json!({"shape": "box", "sides": [1]}), "Invalid sides: `sides` needs at least 2 items; add to it"),
-        (
-            json!({"shape": "box", "sides": null}),
-            "Invalid sides: `sides` must be a list or a map, not `null`; give it a value",
-        ),
-    ] {
-        assert_eq!(said(&shapes(), &value), [expected]);
-    }
+    let wrong_shapes = [json!({"shape": "circle"}), json!({"shape": "bxo"}), json!({}), json!([])];
+    let wrong_sides = [json!([1]), json!(null)].map(|sides| json!({"shape": "box", "sides": sides}));
+    insta::assert_snapshot!(said(&shapes(), wrong_shapes.into_iter().chain(wrong_sides)));
 }
 
 #[test]
 fn keys_that_need_or_exclude_each_other_are_named() {
-    let schema = builtin(Builtin::Card);
-    let tolerance = |value| said(&schema, &principle(json!({"crossMethodTolerances": {"007": value}})));
-    assert_eq!(
-        tolerance(json!({})),
-        ["Missing crossMethodTolerances.007.relative: `007` needs `relative` or `absolute`; add one of them"]
-    );
-    assert!(tolerance(json!({"relative": 1, "absolute": 1}))[0].contains("`relative` and `absolute`, which exclude"));
-    let schema = compile(json!({"dependentSchemas": {"a": {"not": {"required": ["b"]}}}}));
-    assert!(said(&schema, &json!({"a": 1, "b": 1}))[0].contains("has `a` and `b`, which exclude each other"));
-    let schema = compile(json!({"additionalProperties": false}));
-    assert_eq!(said(&schema, &json!({"a": 1})), ["Unknown a: `a` is not a known field; remove it"]);
+    let card = |tolerance| principle(json!({"crossMethodTolerances": {"007": tolerance}}));
+    let said = [
+        said(&builtin(Builtin::Card), [json!({}), json!({"relative": 1, "absolute": 1})].map(card)),
+        said(&compile(json!({"dependentSchemas": {"a": {"not": {"required": ["b"]}}}})), [json!({"a": 1, "b": 1})]),
+        said(&compile(json!({"additionalProperties": false})), [json!({"a": 1})]),
+    ];
+    insta::assert_snapshot!(said.concat());
 }
 
 #[test]
@@ -153,13 +130,11 @@ fn references_reach_files_beside_the_schema_and_nothing_else() {
         assert_eq!(schema.violations(&json!({"n": "x"})).len(), 1);
         assert_eq!(schema.read(&json!({}), &path("n"), "4"), Ok(json!(4)));
     }
-    for reference in ["c.json", "http://127.0.0.1:1/a.json", "../a.json"] {
-        let refusal = Schema::compile(json!({"$ref": reference}), &sibling).unwrap_err();
-        assert!(refusal.contains(".json`, which is no file beside it"), "{refusal}");
-    }
-    let refusal = |document| Schema::compile(document, &sibling).unwrap_err();
-    assert_eq!(refusal(json!({"type": "text"})), "`text` at `#/type` is not valid JSON Schema");
-    assert_eq!(refusal(json!({"$ref": "#/$defs/x"})), "the schema refers to `#/$defs/x`, which it does not define");
+    let dangling = ["c.json", "http://127.0.0.1:1/a.json", "../a.json", "#/$defs/x"].map(|to| json!({"$ref": to}));
+    let refused = dangling.into_iter().chain([json!({"type": "text"})]);
+    insta::assert_snapshot!(
+        refused.map(|schema| Schema::compile(schema, &sibling).unwrap_err() + "\n").collect::<String>()
+    );
 }
 
 #[test]
@@ -230,14 +205,12 @@ fn typed_text_takes_the_type_of_its_field() {
     ] {
         assert_eq!(read(field, text), Ok(value), "{field}={text}");
     }
-    assert_eq!(read("box.sides", "1, 2.5").unwrap_err(), "item 2 of `sides` takes a whole number, not `2.5`");
-    for (field, text) in [("box.count", "NaN"), ("metadata", "gold"), ("references", r#"["a", "#)] {
-        assert!(read(field, text).is_err(), "{field}={text}");
-    }
+    let refused = [("box.sides", "1, 2.5"), ("box.count", "NaN"), ("metadata", "gold"), ("references", r#"["a", "#)];
+    insta::assert_snapshot!(refused.map(|(field, text)| read(field, text).unwrap_err()).join("\n"));
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::base::testing::seeded())]
 
     #[test]
     fn any_text_is_read_as_the_right_type_or_refused(text in r#"[\[\]{}",:. 0-9aeé+-]{0,12}|\PC{0,8}"#) {

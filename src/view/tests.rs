@@ -1,7 +1,4 @@
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use proptest::prelude::*;
 
 use super::*;
 use crate::base::{one_line, printable, truncate, width};
@@ -122,7 +119,7 @@ fn deep_nesting_keeps_its_words() {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::base::testing::seeded())]
 
     #[test]
     fn any_text_is_laid_out_safely_within_the_width(

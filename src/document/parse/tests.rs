@@ -58,19 +58,17 @@ fn faults_point_at_their_place() {
 
 #[test]
 fn common_slips_are_named() {
-    for (text, syntax, cause) in [
-        ("\n", Syntax::Json, "empty"),
-        ("```json\n{}\n```", Syntax::Json, "code fence"),
-        ("```yaml\na: 1\n```", Syntax::Yaml, "code fence"),
-        ("// why\n{}", Syntax::Json, "comment"),
-        ("{\"a\": NaN}", Syntax::Json, "`NaN`"),
-        ("{\"a\": -Infinity}", Syntax::LooseJson, "`Infinity`"),
-        ("a:\n\tb: 1\n", Syntax::Yaml, "tab"),
-        ("- a:\u{a0}1\n  b: 2\n", Syntax::Yaml, "no-break space"),
-    ] {
-        let message = parse(text, syntax).unwrap_err().message;
-        assert!(message.contains(cause), "{text:?}: {message}");
-    }
+    let slips = [
+        ("\n", Syntax::Json),
+        ("```json\n{}\n```", Syntax::Json),
+        ("```yaml\na: 1\n```", Syntax::Yaml),
+        ("// why\n{}", Syntax::Json),
+        ("{\"a\": NaN}", Syntax::Json),
+        ("{\"a\": -Infinity}", Syntax::LooseJson),
+        ("a:\n\tb: 1\n", Syntax::Yaml),
+        ("- a:\u{a0}1\n  b: 2\n", Syntax::Yaml),
+    ];
+    insta::assert_snapshot!(slips.map(|(text, syntax)| parse(text, syntax).unwrap_err().message).join("\n"));
 }
 
 #[test]
@@ -83,26 +81,28 @@ fn only_loose_json_takes_trailing_commas() {
 
 #[test]
 fn limits_are_named() {
-    let limit = |text: &str, syntax| {
+    let mut messages = std::collections::BTreeSet::new();
+    let mut limit = |text: &str, syntax| {
         let problem = parse(text, syntax).unwrap_err();
         assert_eq!(problem.kind, ProblemKind::Limit, "{problem:?}");
-        problem.message
+        messages.insert(problem.message + "\n");
     };
     for syntax in [Syntax::Yaml, Syntax::Json] {
         assert!(parse(&format!("{}{}", "[".repeat(100), "]".repeat(100)), syntax).is_ok());
         for text in ["[".repeat(101), "[".repeat(2_000_000), "{\"a\": ".repeat(300_000)] {
-            assert!(limit(&text, syntax).contains("nesting limit of 100"));
+            limit(&text, syntax);
         }
     }
-    assert!(limit(&"- ".repeat(1_000_000), Syntax::Yaml).contains("nesting"));
+    limit(&"- ".repeat(1_000_000), Syntax::Yaml);
 
     let level = |n| format!("- &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9));
     let laughs = format!("- &a0 ha\n{}", (1..12).map(level).collect::<String>());
     let long_echoes = format!("- &a {}\n{}", "x".repeat(100_000), "- *a\n".repeat(1000));
     for text in [&laughs, &long_echoes, "&a [*a]"] {
-        assert!(limit(text, Syntax::Yaml).contains("alias expansion limit"));
+        limit(text, Syntax::Yaml);
     }
-    assert!(limit(&format!("[{}0]", "0,".repeat(4_000_000)), Syntax::Json).contains("4000000 values"));
+    limit(&format!("[{}0]", "0,".repeat(4_000_000)), Syntax::Json);
+    insta::assert_snapshot!(String::from_iter(messages));
 }
 
 #[test]

@@ -120,17 +120,15 @@ fn anchors_are_respected() {
     let text = "base: &base\n  a: 1\nuser:\n  <<: *base\ncopy: *base\n";
     yaml(text, Set(at("user.a"), json!(2)), &text.replace("<<: *base\n", "<<: *base\n  a: 2\n"));
     yaml(text, Set(at("copy.a"), json!(2)), &text.replace("copy: *base", "copy:\n  a: 2"));
-    for change in [Set(at("base.a"), json!(2)), Remove(at("user.a")), Remove(at("base"))] {
-        assert!(refusal(text, Syntax::Yaml, change).contains("anchor"));
-    }
+    let changes = [Set(at("base.a"), json!(2)), Remove(at("user.a")), Remove(at("base"))];
+    insta::assert_snapshot!(changes.map(|change| refusal(text, Syntax::Yaml, change)).join("\n"));
 }
 
 #[test]
 fn unsafe_edits_are_refused_with_the_reason() {
-    assert!(refusal("a: 1\na: 2\n", Syntax::Yaml, Set(at("a"), json!(3))).contains("duplicate key"));
     yaml("a: 1\na: 2\nb: 1\n", Set(at("b"), json!(3)), "a: 1\na: 2\nb: 3\n");
-    assert!(refusal("{", Syntax::Json, Set(at("a"), json!(3))).contains("not valid JSON"));
-    assert!(refusal("{}", Syntax::LooseJson, Set(at("a"), json!(3))).contains("never edited"));
+    let texts = [("a: 1\na: 2\n", Syntax::Yaml), ("{", Syntax::Json), ("{}", Syntax::LooseJson)];
+    insta::assert_snapshot!(texts.map(|(text, syntax)| refusal(text, syntax, Set(at("a"), json!(3)))).join("\n"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use proptest::{
     prelude::*,
     sample::select,
-    test_runner::{Config, RngSeed, TestCaseResult, TestRunner},
+    test_runner::{TestCaseResult, TestRunner},
 };
 use serde_json::{Value, json};
 
@@ -11,8 +11,7 @@ use crate::document::Syntax;
 
 /// Runs a property with a fixed seed, on as many cases as `PROPTEST_CASES` asks for.
 pub fn check<S: Strategy>(strategy: S, property: impl Fn(S::Value) -> TestCaseResult) {
-    let config = Config { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() };
-    if let Err(failure) = TestRunner::new(config).run(&strategy, property) {
+    if let Err(failure) = TestRunner::new(crate::base::testing::seeded()).run(&strategy, property) {
         panic!("{failure}");
     }
 }

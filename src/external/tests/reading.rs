@@ -1,10 +1,10 @@
 //! Reading ids, replies and stored answers.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use crate::{
+    base::testing::mutated,
     citation::{Answer, Cited, PaperId, RegistryId, Work, compare, mentions, same_title},
     external::{
         arxiv::{Feed, parse_feed},
@@ -113,23 +113,14 @@ fn answers_are_stored_flat() {
     }
 }
 
-fn mutated(sample: &'static str) -> impl Strategy<Value = String> {
-    let edit = (any::<prop::sample::Index>(), 0..6_usize, r"[-\\{}<>&%/.,:; 0-9vé≠\u{301}]{0,3}|\PC");
-    prop::collection::vec(edit, 1..6).prop_map(move |edits| {
-        let mut chars: Vec<char> = sample.chars().collect();
-        for (place, removed, inserted) in edits {
-            let start = place.index(chars.len());
-            chars.splice(start..chars.len().min(start + removed), inserted.chars());
-        }
-        chars.into_iter().collect()
-    })
-}
+const PIECES: &[&str] =
+    &["-", "\\", "{", "}", "<", ">", "&", "%", "/", ".", ",", ":", ";", " ", "0", "9", "v", "≠", "\u{301}"];
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::base::testing::seeded())]
 
     #[test]
-    fn damaged_replies_never_panic_or_yield_control_characters(feed in mutated(FEED), record in mutated(RECORD)) {
+    fn damaged_replies_never_panic_or_yield_control_characters(feed in mutated(&[FEED], PIECES), record in mutated(&[RECORD], PIECES)) {
         let mut found = Vec::from_iter(parse_record(&record));
         if let Some(Feed::Entries { works, .. }) = parse_feed(&feed) {
             found.extend(works.into_values());
@@ -138,14 +129,14 @@ proptest! {
     }
 
     #[test]
-    fn whatever_is_mentioned_parses(text in mutated(PROSE)) {
+    fn whatever_is_mentioned_parses(text in mutated(&[PROSE], PIECES)) {
         for id in mentions(&text) {
             prop_assert_eq!(RegistryId::parse(&id.to_string()), Some(id));
         }
     }
 
     #[test]
-    fn damaged_citations_never_panic(a in mutated(PROSE), b in mutated(PROSE)) {
+    fn damaged_citations_never_panic(a in mutated(&[PROSE], PIECES), b in mutated(&[PROSE], PIECES)) {
         let authors = b.split(' ').map(str::to_owned).collect();
         let work = Work { title: b.clone(), authors, date: Some(b.clone()), venue: None, summary: None };
         compare(&Cited { title: &a, authors: a.split(';').collect(), date: Some(&a) }, &work);

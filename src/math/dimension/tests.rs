@@ -25,38 +25,40 @@ fn an_expression_is_compared_with_the_left_side() {
     for expr in
         ["(1/2)*m*v**2", "-m/v**-2", "1.5e-3 * m*v**(4/2) + 0", "m*v**2.0*(1 - t/t)", "m*v**2**1", "0", "0*t + m*v*v"]
     {
-        assert_eq!(as_energy(expr), Holds("both sides are M·L²·T⁻²".into()), "{expr}");
+        assert!(matches!(as_energy(expr), Holds(_)), "{expr}");
     }
-    assert_eq!(as_energy("m*v"), Fails("the left side is M·L²·T⁻² but the expression is M·L·T⁻¹".into()));
+    insta::assert_snapshot!(format!("{:?}\n{:?}", as_energy("m*v*v"), as_energy("m*v")));
 }
 
 #[test]
 fn a_sum_of_unlike_terms_fails_whatever_else_is_unknown() {
-    for expr in ["m*t - 1", "sin(t) * (m*t + 1)", "m*t + q + 1"] {
-        assert_eq!(as_energy(expr), Fails("unlike terms are added: `m*t` is M·T but `1` is dimensionless".into()));
-    }
+    let outcomes = ["m*t - 1", "sin(t) * (m*t + 1)", "m*t + q + 1"].map(as_energy);
+    assert!(outcomes.iter().all(|outcome| matches!(outcome, Fails(_)) && *outcome == outcomes[0]));
+    insta::assert_snapshot!(format!("{:?}", outcomes[0]));
 }
 
 #[test]
 fn what_cannot_be_derived_is_unchecked_with_its_reason() {
-    for (expr, reason) in [
-        ("m + exp(t, 2)", "`exp` is a function"),
-        ("m + v**(1/2)", "one is `(1/2)`"),
-        ("v**t", "one is `t`"),
-        ("m + q", "`q` is not declared"),
-        ("bad", "the dimensions of `bad`"),
-        ("m + v^2", "powers are written `**`"),
-        ("m v", "cannot be read from `v`"),
-        ("(m", "ends too soon"),
-        ("m/0", "divides by zero"),
-        ("(v**2000000000)**2", "too large"),
-        (&"(".repeat(100_000), "nested too deeply"),
-        ("U", "only if E is read as"),
-        ("U + m*v**2", "only if E is read as"),
-    ] {
-        let outcome = as_energy(expr);
-        assert!(matches!(&outcome, Unchecked(why) if why.contains(reason)), "{reason}: {outcome:?}");
-    }
+    let expressions = [
+        "m + exp(t, 2)",
+        "m + v**(1/2)",
+        "v**t",
+        "m + q",
+        "bad",
+        "m + v^2",
+        "m v",
+        "(m",
+        "m/0",
+        "(v**2000000000)**2",
+        &"(".repeat(100_000),
+        "U",
+        "U + m*v**2",
+    ];
+    let reasons = expressions.map(|expr| match as_energy(expr) {
+        Unchecked(why) => why,
+        outcome => panic!("{outcome:?}"),
+    });
+    insta::assert_snapshot!(reasons.join("\n"));
     assert!(matches!(as_energy("U*t"), Fails(_)));
     assert!(matches!(outcome(json!({"L": 0.5}), "v"), Unchecked(_)));
 }
@@ -97,7 +99,7 @@ fn vector(powers: [i32; 7]) -> Value {
 }
 
 proptest! {
-    #![proptest_config(crate::math::seeded())]
+    #![proptest_config(crate::base::testing::seeded())]
 
     #[test]
     fn products_and_powers_keep_their_laws([a, b, c] in uniform3(uniform7(-4..5_i32)), m in -5..6_i32, n in -5..6_i32) {

@@ -138,7 +138,7 @@ const FRAGMENTS: &str = r"{ } { } { } ^ _ & \\ \ % # $ [ ] ( ) . , ' ~ 1 2. x é
     \overset \substack \genfrac \rightarrow \xrightarrow \begingroup \endgroup \rule \binom \dots \relax \mathop `";
 
 proptest! {
-    #![proptest_config(crate::math::seeded())]
+    #![proptest_config(crate::base::testing::seeded())]
 
     #[test]
     fn no_text_panics_or_vanishes(

@@ -68,32 +68,28 @@ fn other_names_are_kept() {
 
 #[test]
 fn placeholders_and_pairs_name_no_paper() {
-    for text in ["N/A", "(unknown)", "...", "?", "arxiv:", "arXiv:2501.XXXXX", "doi:10.1088/...", "doi:tbd"] {
-        assert!(PaperId::parse(text).unwrap_err().contains("placeholder"), "{text}");
-    }
-    for text in ["arxiv:2501.90417 or 2501.90418", "arXiv:2501.90417; doi:10.5555/a"] {
-        assert!(PaperId::parse(text).unwrap_err().contains("both"), "{text}");
-    }
-    assert!(PaperId::parse(" ").unwrap_err().contains("empty"));
+    let placeholders = ["N/A", "(unknown)", "...", "?", "arxiv:", "arXiv:2501.XXXXX", "doi:10.1088/...", "doi:tbd"];
+    let texts =
+        placeholders.into_iter().chain(["arxiv:2501.90417 or 2501.90418", "arXiv:2501.90417; doi:10.5555/a", " "]);
+    insta::assert_snapshot!(texts.map(|text| PaperId::parse(text).unwrap_err() + "\n").collect::<String>());
 }
 
 #[test]
 fn flaws_name_their_cause() {
-    for (text, cause) in [
-        ("2513.90417", "no month 13"),
-        ("arxiv:2501.9041", "5 digits"),
-        ("arxiv:1412.90417", "4 digits"),
-        ("arxiv:0612.9041", "April 2007"),
-        ("arxiv:2501.00000", "from 1"),
-        ("gr-qc/0801900", "March 2007"),
-        ("arxiv:gravity/0101900", "no archive"),
-        ("arxiv:2501.90417b", "look like"),
-        ("doi:11.5555/a", "look like"),
-        ("doi:10.55/a", "four digits"),
-        ("doi:10.5555/a b", "space"),
-    ] {
-        assert!(id(text).flaw().is_some_and(|flaw| flaw.contains(cause)), "{text}: {:?}", id(text).flaw());
-    }
+    let ids = [
+        "2513.90417",
+        "arxiv:2501.9041",
+        "arxiv:1412.90417",
+        "arxiv:0612.9041",
+        "arxiv:2501.00000",
+        "gr-qc/0801900",
+        "arxiv:gravity/0101900",
+        "arxiv:2501.90417b",
+        "doi:11.5555/a",
+        "doi:10.55/a",
+        "doi:10.5555/a b",
+    ];
+    insta::assert_snapshot!(ids.map(|text| id(text).flaw().unwrap()).join("\n"));
 }
 
 #[test]

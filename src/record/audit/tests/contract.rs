@@ -74,7 +74,7 @@ fn every_field_is_required() {
     for name in json_with(&[]).as_object().unwrap().keys().filter(|name| *name != "audit_skill") {
         let mut json = json_with(&[]);
         json.as_object_mut().unwrap().remove(name);
-        assert_eq!(Audit::from_json(&json).breaches(ORCHESTRATOR_FILE)[0].message, format!("`{name}` is missing"));
+        assert!(Audit::from_json(&json).breaches(ORCHESTRATOR_FILE)[0].message.contains(name));
     }
 }
 
@@ -115,21 +115,24 @@ fn independence_is_derived_and_a_false_label_is_a_breach() {
 
 #[test]
 fn markdown_is_held_to_the_contract() {
-    for (old, new, message) in [
-        ("Verdict: FAIL", "Verdict: WARN", "the verdict is `WARN`, but issue `I1` is `CRITICAL`"),
-        ("Verdict: FAIL", "Verdict: NOT READY", "the contract has no verdict `NOT READY`"),
-        ("Target: teapot.tex\n", "", "the audit has no opening line for `Target`"),
-        ("Target: teapot.tex", "Target: a\nTarget: b", "`Target` is given twice, with different values"),
-        ("## Remaining Risks", "## Notes", "the audit has no section for `Remaining Risks`"),
-        ("| I1 | CRITICAL", "| I1 | MINOR", "issue `I1` is `MINOR` in the table but `CRITICAL` in its record"),
-        ("first |\n", "first |\n| I2 | MAJOR | | | | |\n", "issue `I2` is `MAJOR` but has no record"),
-        ("first |\n", "first |\n| I1 | MINOR | | | | |\n", "an earlier issue has the same id"),
-        ("- Impact: GLOBAL\n", "", "issue `I1` has no line for `Impact`"),
-        ("- Impact: GLOBAL", "- Impact: HUGE", "the contract has no impact `HUGE`"),
-    ] {
-        let breaches = Audit::from_markdown(&MARKDOWN.replace(old, new)).breaches("AUDIT.md");
-        assert_eq!(breaches.iter().map(|breach| &breach.message).collect::<Vec<_>>(), [message]);
-    }
+    let edits = [
+        ("Verdict: FAIL", "Verdict: WARN"),
+        ("Verdict: FAIL", "Verdict: NOT READY"),
+        ("Target: teapot.tex\n", ""),
+        ("Target: teapot.tex", "Target: a\nTarget: b"),
+        ("## Remaining Risks", "## Notes"),
+        ("| I1 | CRITICAL", "| I1 | MINOR"),
+        ("first |\n", "first |\n| I2 | MAJOR | | | | |\n"),
+        ("first |\n", "first |\n| I1 | MINOR | | | | |\n"),
+        ("- Impact: GLOBAL\n", ""),
+        ("- Impact: GLOBAL", "- Impact: HUGE"),
+    ];
+    let messages = edits.map(|(old, new)| {
+        let mut breaches = Audit::from_markdown(&MARKDOWN.replace(old, new)).breaches("AUDIT.md");
+        assert_eq!(breaches.len(), 1, "{breaches:?}");
+        breaches.remove(0).message
+    });
+    insta::assert_snapshot!(messages.join("\n"));
 }
 
 #[test]

@@ -4,7 +4,6 @@ mod reading;
 use proptest::{
     prelude::*,
     sample::{Index, select},
-    test_runner::RngSeed,
 };
 use serde_json::{Value, json};
 
@@ -122,7 +121,7 @@ const PIECES: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(crate::base::testing::seeded())]
 
     #[test]
     fn mutated_markdown_never_panics(edits in prop::collection::vec((any::<Index>(), 0..40_usize, select(PIECES)), 1..12)) {

@@ -60,33 +60,33 @@ fn rebuttals_become_records() {
 
 #[test]
 fn what_is_unclear_stays_and_is_reported() {
-    for (field, value, cause) in [
-        ("paper_id", json!(2501.9041), "lost zeros"),
-        ("paper_id", json!("arxiv:2513.90417"), "no month 13"),
-        ("paper_id", json!("N/A"), "placeholder"),
-        ("date", json!("2024-13"), "no month 13"),
-        ("date", json!("2023-02-29"), "no day 29"),
-        ("date", json!("03/04/2024"), "month 3 or month 4"),
-        ("date", json!(2024.1), "lost a zero"),
-        ("date", json!("spring 2024"), "not clearly"),
-        ("confidence", json!(92), "between 0 and 1"),
-        ("confidence", json!("NaN"), "between 0 and 1"),
-        ("confidence", json!("high"), "not a number"),
-        ("bill", json!("Bill_3/4"), "more than one"),
-        ("bill", json!(["Bill_3", "Bill_4"]), "more than one"),
-        ("bill", json!("Bill_3b"), "not clearly"),
-        ("bill", json!(-3), "not clearly"),
-        ("meta_cost", json!("M1, M4"), "more than one"),
-        ("authors", json!("Elm, Ida, Fir, Jo"), "commas"),
-        ("rebuttal_papers", json!([{"summary": "Says no."}]), "no `paper_id`"),
-    ] {
+    let unclear = [
+        ("paper_id", json!(2501.9041)),
+        ("paper_id", json!("arxiv:2513.90417")),
+        ("paper_id", json!("N/A")),
+        ("date", json!("2024-13")),
+        ("date", json!("2023-02-29")),
+        ("date", json!("03/04/2024")),
+        ("date", json!(2024.1)),
+        ("date", json!("spring 2024")),
+        ("confidence", json!(92)),
+        ("confidence", json!("NaN")),
+        ("confidence", json!("high")),
+        ("bill", json!("Bill_3/4")),
+        ("bill", json!(["Bill_3", "Bill_4"])),
+        ("bill", json!("Bill_3b")),
+        ("bill", json!(-3)),
+        ("meta_cost", json!("M1, M4")),
+        ("authors", json!("Elm, Ida, Fir, Jo")),
+        ("rebuttal_papers", json!([{"summary": "Says no."}])),
+    ];
+    let messages = unclear.map(|(field, value)| {
         let Normalised { fields, ambiguities } = normalised(json!({ field: value }));
-        assert_eq!(fields[field], value);
-        assert!(
-            matches!(&ambiguities[..], [ambiguity] if ambiguity.field == field && ambiguity.message.contains(cause)),
-            "{ambiguities:?}"
-        );
-    }
+        assert_eq!((&fields[field], ambiguities.len()), (&value, 1));
+        assert!(ambiguities[0].field == field);
+        ambiguities[0].message.clone()
+    });
+    insta::assert_snapshot!(messages.join("\n"));
 }
 
 #[test]

@@ -23,14 +23,13 @@ fn ids(sweep: &Sweep) -> String {
     sweep.entries.iter().map(|span| id(&sweep.text[span.clone()]).unwrap_or('?')).collect()
 }
 
+/// Checks the records that are read and the line of each problem, and returns the problems' messages.
 #[track_caller]
-fn gives(template: &str, expected: &str, problems: &[(usize, &str)]) {
+fn gives(template: &str, expected: &str, lines: &[usize]) -> String {
     let sweep = Sweep::read(expand(template).into_bytes());
-    assert_eq!((&*ids(&sweep), sweep.problems.len()), (expected, problems.len()), "{template}\n{:?}", sweep.problems);
-    for (problem, &(line, words)) in sweep.problems.iter().zip(problems) {
-        assert_eq!(sweep.text[..problem.offset].matches('\n').count() + 1, line, "{problem:?}");
-        assert!(problem.message.contains(words), "{problem:?}");
-    }
+    let found = sweep.problems.iter().map(|problem| sweep.text[..problem.offset].matches('\n').count() + 1);
+    assert_eq!((&*ids(&sweep), &found.collect::<Vec<_>>()[..]), (expected, lines), "{template}");
+    sweep.problems.iter().map(|problem| format!("{}\n", problem.message)).collect()
 }
 
 const LAYOUTS: &[&str] = &[
@@ -57,27 +56,31 @@ fn only_an_empty_list_may_hold_nothing() {
     for empty in ["[]", " [\n]\n", r#"{"papers": []}"#, "None found.\n```json\n[]\n```"] {
         gives(empty, "", &[]);
     }
-    for blank in ["", "Sorry, I cannot browse [1]."] {
-        gives(blank, "", &[(1, "no records")]);
-    }
+    insta::assert_snapshot!(["", "Sorry, I cannot browse [1]."].map(|blank| gives(blank, "", &[1])).concat());
 }
 
 #[test]
 fn a_cut_is_reported_once_where_it_is() {
-    gives("[<a>,\n{\"paper_id\": \"b\",\n\"title\": \"Lo\n", "a", &[(3, "cut off")]);
-    gives("{\"papers\": [<a>,\n{\"paper_id\": \"b\", \"rebuttal_papers\": [<c>", "a", &[(2, "cut off")]);
-    gives("[<a>,\n<b>,\n", "ab", &[(2, "cut off")]);
-    gives("```\n[<a>,\n```\nGoing on:\n```\n[<b>]\n```", "ab", &[(3, "cut off")]);
-    gives("<a>\n{\"paper_id\": \"x\", \"title\":\n<b>\n<c>", "abc", &[(2, "no closing")]);
+    let messages = [
+        gives("[<a>,\n{\"paper_id\": \"b\",\n\"title\": \"Lo\n", "a", &[3]),
+        gives("{\"papers\": [<a>,\n{\"paper_id\": \"b\", \"rebuttal_papers\": [<c>", "a", &[2]),
+        gives("[<a>,\n<b>,\n", "ab", &[2]),
+        gives("```\n[<a>,\n```\nGoing on:\n```\n[<b>]\n```", "ab", &[3]),
+        gives("<a>\n{\"paper_id\": \"x\", \"title\":\n<b>\n<c>", "abc", &[2]),
+    ];
+    insta::assert_snapshot!(messages.concat());
 }
 
 #[test]
 fn what_is_no_record_is_reported() {
-    gives("[null,\n<a>,\n\"b\",\n[1, 2],\n<c>]", "ac", &[(1, "not a"), (3, "not a"), (4, "not a")]);
-    gives("<a>\n42\n<b>", "ab", &[(2, "not a")]);
-    gives("[<a>,\n\"paper_id\": \"b\"},\n<c>]", "ac", &[(2, "outside any record")]);
-    gives("[\n<<<<<<< ours\n<a>,\n=======\n<b>,\n>>>>>>> theirs\n<c>]", "abc", &[(2, "conflict")]);
-    gives("[{\"n\":\n<<<<<<< ours\n1\n=======\n2\n>>>>>>> theirs\n}, <c>]", "c", &[(2, "conflict")]);
+    let messages = [
+        gives("[null,\n<a>,\n\"b\",\n[1, 2],\n<c>]", "ac", &[1, 3, 4]),
+        gives("<a>\n42\n<b>", "ab", &[2]),
+        gives("[<a>,\n\"paper_id\": \"b\"},\n<c>]", "ac", &[2]),
+        gives("[\n<<<<<<< ours\n<a>,\n=======\n<b>,\n>>>>>>> theirs\n<c>]", "abc", &[2]),
+        gives("[{\"n\":\n<<<<<<< ours\n1\n=======\n2\n>>>>>>> theirs\n}, <c>]", "c", &[2]),
+    ];
+    insta::assert_snapshot!(messages.concat());
 }
 
 #[test]
