@@ -33,7 +33,7 @@ pub fn baselines(large: &Repo) {
 }
 
 fn growth(large: &Repo) {
-    let small = corpus(&["--scale", "10"]);
+    let small = corpus(&["--scale", "10", "--worked"]);
     let (large_time, small_time) = side_by_side(|| check(large).time, || check(&small).time);
     let [large_peak, small_peak] = [large, &small].map(|repo| median(|| check(repo).mebibytes));
     let (time, memory) = (large_time.div_duration_f64(small_time), large_peak as f64 / small_peak as f64);
@@ -58,31 +58,12 @@ fn read_all(folder: &Path) -> usize {
     entries.par_iter().map(read).sum()
 }
 
-pub fn parts(large: &Repo) {
-    let mut edits = 0..;
-    row_share("`set claims/ID`", large, 0.25, || {
-        cost(large.referee().args(["set", "claims/claim-05000", &format!("notes=n{:?}", edits.next())]), 0).time
-    });
-    large.git(&["checkout", "claims.yaml"]);
-    let places = [
-        ("the registry", "claims.yaml"),
-        ("a receipt", "receipts/*.json"),
-        ("a claim's source", "docs"),
-        ("an audit", "prompts/*.json"),
-        ("a card", "cards"),
-        ("a note", "wiki/papers"),
-        ("a bill", "wiki/bills"),
-        ("a sweep", "deep_loops"),
-    ];
-    for (what, place) in places {
-        let files = large.git(&["ls-files", place]);
-        let check_one = || cost(large.referee().args(["check", files.lines().next().unwrap()]), 0).time;
-        row_share(&format!("`check PATH`, {what}"), large, 0.25, check_one);
-    }
-}
-
 pub fn edits(large: &Repo) {
     let edits = Cell::new(0);
+    row_share("`set claims/ID`", large, 0.25, || {
+        edits.update(|edits| edits + 1);
+        cost(large.referee().args(["set", "claims/claim-05000", &format!("notes=n{}", edits.get())]), 0).time
+    });
     let commit = |mut command: Command, args: &[&str]| {
         edits.update(|edits| edits + 1);
         large.run(&["set", "claims/claim-00001", &format!("notes=n{}", edits.get())]).ok();

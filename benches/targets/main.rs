@@ -17,14 +17,13 @@ type Group = fn(&Repo);
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let groups: [(&str, Group); 5] = [
+    let groups: [(&str, Group); 4] = [
         ("baselines", commands::baselines),
-        ("parts", commands::parts),
         ("screen", screen::run),
         ("edits", commands::edits),
         ("shapes", |_| shapes::run()),
     ];
-    let large = measure::corpus(&["--scale", "100"]);
+    let large = measure::corpus(&["--scale", "100", "--worked"]);
     println!("| What | Measured | Beside | Target |\n| --- | --- | --- | --- |");
     for (name, group) in groups {
         if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {

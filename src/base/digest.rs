@@ -23,9 +23,12 @@ pub enum Match {
     Different,
 }
 
+pub fn is_recorded(hash: &str, recorded: &str) -> bool {
+    hash.eq_ignore_ascii_case(recorded.strip_prefix("sha256:").unwrap_or(recorded))
+}
+
 pub fn compare(bytes: &[u8], recorded: &str) -> Match {
-    let recorded = recorded.strip_prefix("sha256:").unwrap_or(recorded);
-    let is_recorded = |bytes: &[u8]| sha256(bytes).eq_ignore_ascii_case(recorded);
+    let is_recorded = |bytes: &[u8]| is_recorded(&sha256(bytes), recorded);
     if is_recorded(bytes) {
         return Match::Same;
     }

@@ -8,8 +8,8 @@ use super::{
     console::Console,
 };
 use crate::{
-    base::{Error, Key, Kind, RelPath, Result, count, one_line, quoted},
-    history::{self, Changes, Commit, Group, Pending},
+    base::{RelPath, Result, count, one_line, quoted},
+    history::{self, Changes, Group, Pending},
     view::{Text, Tone},
     workbench::Workbench,
 };
@@ -80,24 +80,14 @@ pub fn diff(workbench: &mut Workbench, format: Format, console: &mut Console) ->
 }
 
 pub fn commit(workbench: &mut Workbench, args: args::Commit, console: &mut Console) -> Result<Exit> {
-    workbench.snapshot().project().needs_git("a commit")?;
-    let groups = history::changes(workbench.snapshot().project())?.groups;
-    let mut groups = chosen(workbench, groups, &args.only)?;
-    point_out(&groups, args.with_inputs, console);
-    let project = workbench.snapshot().project();
-    let inputs = groups.iter().flat_map(|group| &group.inputs).filter(|_| args.with_inputs);
-    let mut files: Vec<_> =
-        groups.iter().flat_map(|group| group.paths.iter().chain(&group.evidence)).chain(inputs).cloned().collect();
-    files.sort();
-    files.dedup();
-
+    let names: Vec<_> = args.only.iter().map(|name| workbench.location.typed(name)).collect();
+    let mut commit = workbench.pending_commit(&names)?;
+    (commit.with_inputs, commit.verify) = (args.with_inputs, !args.no_verify);
+    commit.message = args.message.unwrap_or(commit.message);
+    point_out(&commit.groups, args.with_inputs, console);
+    let files = commit.files();
     if args.editing.dry_run {
-        let message = args.message.unwrap_or_else(|| history::message(&groups));
-        let subject = message.lines().next();
-        for group in groups.iter_mut().filter(|_| args.with_inputs) {
-            group.evidence.append(&mut group.inputs);
-        }
-        let diff = history::diff(project, &groups)?;
+        let (message, subject, diff) = (&commit.message, commit.message.lines().next(), commit.diff()?);
         match args.editing.format {
             Format::Json => console
                 .out
@@ -111,9 +101,7 @@ pub fn commit(workbench: &mut Workbench, args: args::Commit, console: &mut Conso
         return Ok(Exit::Done);
     }
 
-    let request =
-        Commit { groups: &groups, message: args.message, with_inputs: args.with_inputs, verify: !args.no_verify };
-    let committed = history::commit(project, &request)?;
+    let committed = commit.make()?;
     committed.notes.iter().for_each(|note| console.tell(note.trim_end()));
     match args.editing.format {
         Format::Json => {
@@ -126,41 +114,6 @@ pub fn commit(workbench: &mut Workbench, args: args::Commit, console: &mut Conso
         }
     }
     Ok(Exit::Done)
-}
-
-/// The groups that touch any of the named records, files and folders; with no names, all of them.
-fn chosen(workbench: &mut Workbench, groups: Vec<Group>, names: &[String]) -> Result<Vec<Group>> {
-    if groups.is_empty() {
-        return Err(Error::refused("there is nothing to commit").hint("referee commits only its own edits"));
-    }
-    let mut is_chosen = vec![names.is_empty(); groups.len()];
-    for name in names {
-        let path = RelPath::new(&workbench.location.typed(name)).ok();
-        let mut touching: Vec<_> =
-            groups.iter().map(|group| path.as_ref().is_some_and(|path| has_path(group, path))).collect();
-        if !touching.contains(&true) {
-            match workbench.resolve(name, Kind::LISTED) {
-                Ok(key) => touching = groups.iter().map(|group| has_record(group, &key)).collect(),
-                Err(_) if path.is_some_and(|path| path.under(workbench.root()).exists()) => {}
-                Err(unknown) => return Err(unknown),
-            }
-        }
-        if !touching.contains(&true) {
-            return Err(
-                Error::refused(format!("no uncommitted edit touches `{name}`")).hint("`referee status` lists them")
-            );
-        }
-        is_chosen.iter_mut().zip(touching).for_each(|(is_chosen, touches)| *is_chosen |= touches);
-    }
-    Ok(groups.into_iter().zip(is_chosen).filter_map(|(group, is_chosen)| is_chosen.then_some(group)).collect())
-}
-
-fn has_path(group: &Group, place: &RelPath) -> bool {
-    group.paths.iter().chain(&group.evidence).any(|path| path == place || path.inside(place).is_some())
-}
-
-fn has_record(group: &Group, key: &Key) -> bool {
-    group.edits.iter().any(|edit| edit.records.contains(key))
 }
 
 fn point_out(groups: &[Group], with_inputs: bool, console: &mut Console) {

@@ -6,7 +6,7 @@ use super::{
     Exit,
     args::{self, Selection},
     console::Console,
-    edit, look,
+    edit,
 };
 use crate::{
     base::{Error, Key, Kind, Result, quoted},
@@ -158,7 +158,7 @@ fn typed(workbench: &Workbench, references: &[String]) -> Vec<String> {
 
 fn body_of(workbench: &Workbench, key: &Key) -> Result<String> {
     let snapshot = workbench.snapshot();
-    let stored = snapshot.corpus().stored(&look::record(snapshot, key)?.home);
+    let stored = snapshot.corpus().stored(&snapshot.record(key)?.home);
     Ok(body(stored.source.text()).to_owned())
 }
 

@@ -15,7 +15,7 @@ use super::{
     table,
 };
 use crate::{
-    base::{Error, Key, Kind, Remedy, Result, one_line, quoted, truncate, width},
+    base::{Error, Kind, Remedy, Result, one_line, quoted, truncate, width},
     project::Role,
     report::{self, Listed},
     rules::Record,
@@ -114,7 +114,7 @@ fn print_csv(kind: Kind, records: Vec<Listed>, out: &mut Stream) {
 pub fn show(workbench: &mut Workbench, args: &Show, console: &mut Console) -> Result<Exit> {
     let key = workbench.resolve(&args.id, Kind::LISTED)?;
     let snapshot = workbench.snapshot();
-    let record = record(snapshot, &key)?;
+    let record = snapshot.record(&key)?;
     let options = Options { blind: args.blind, ..Options::default() };
     match args.format {
         ShowFormat::Text => console.out.page(&pages::record(snapshot, record, options, &Remedy::command)),
@@ -132,8 +132,4 @@ pub fn log(workbench: &mut Workbench, args: &Log, console: &mut Console) -> Resu
         Format::Json => console.out.json(&events),
     }
     Ok(Exit::Done)
-}
-
-pub fn record<'s>(snapshot: &'s Snapshot, key: &Key) -> Result<&'s Arc<Record>> {
-    snapshot.get(key).ok_or_else(|| Error::cannot_run(format!("no record has the id `{}`", key.id)))
 }

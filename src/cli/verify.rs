@@ -1,9 +1,6 @@
 //! `verify`.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    sync::atomic::AtomicBool,
-};
+use std::sync::atomic::AtomicBool;
 
 use serde_json::json;
 
@@ -17,15 +14,11 @@ use super::{
 };
 use crate::{
     base::{Kind, Result, count, one_line},
-    citation::{Answer, RegistryId},
     edit::Intent,
     record::lookup::Citation,
     snapshot::CITING,
     view::{Text, Tone},
-    workbench::{
-        Workbench,
-        verify::{self, Checked, LookupResult},
-    },
+    workbench::{Checked, LookupResult, Workbench, tally},
 };
 
 pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Result<Exit> {
@@ -38,30 +31,28 @@ pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Re
         };
     }
     let is_named = !selection.ids.is_empty() || selection.query.is_some();
-    let (keys, ids) = if is_named {
-        let keys = intents::select(workbench, &selection, &CITING, console)?;
-        let ids = workbench.snapshot().cited_by_all(&keys);
-        (keys, ids)
-    } else {
-        let snapshot = workbench.load(&CITING);
-        let records = CITING.iter().flat_map(|kind| snapshot.list(*kind));
-        (records.map(|record| record.key.clone()).collect(), snapshot.unchecked_ids())
-    };
-
-    let interrupt = Interrupt::catch();
-    let answers = look_up(workbench, &ids, editing.dry_run, &interrupt.cancel, console)?;
+    let keys = is_named.then(|| intents::select(workbench, &selection, &CITING, console)).transpose()?;
+    let mut verification = workbench.verification(keys);
+    let (interrupt, progress, total) = (Interrupt::catch(), Progress::new("Looking up"), verification.ids.len());
+    verification.run(&interrupt.cancel, &|done, total| progress.show(done, total), &mut |answers, done| {
+        if !editing.dry_run {
+            let plan = workbench.preview(answers)?;
+            workbench.apply(plan, &AtomicBool::new(false), &|_, _| ())?;
+        }
+        if !progress.is_shown {
+            console.tell(format!("Looked up {done} of {total}"));
+        }
+        Ok(())
+    })?;
+    drop(progress);
     let was_interrupted = interrupt.release();
-    let in_order = ids.iter().filter_map(|id| Some((id.clone(), answers.get(id)?.clone()))).collect();
-    let plan =
-        editing.dry_run.then(|| workbench.plan(Intent::Lookups(in_order), &AtomicBool::new(false))).transpose()?;
 
+    let plan = editing.dry_run.then(|| workbench.preview(verification.intent())).transpose()?;
     let snapshot = plan.as_ref().map_or(workbench.snapshot(), |plan| &plan.after);
-    let records = || keys.iter().filter_map(|key| snapshot.get(key));
-    let mut results: Vec<_> = records().flat_map(|record| verify::checked(snapshot, record, &answers)).collect();
-    let unregistered = records().filter_map(|record| verify::without_registry(record));
+    let (mut results, unregistered) = (verification.results(snapshot), verification.without_registry(snapshot));
     if is_named {
         results.extend(unregistered);
-    } else if let left @ 1.. = unregistered.filter(|paper| paper.failure.is_some()).count() {
+    } else if let left @ 1.. = unregistered.iter().filter(|paper| paper.failure.is_some()).count() {
         console.warn(format!("{} with no arXiv id or DOI can only be attested", count(left, "paper")));
     }
     let diff = plan.as_ref().map(|plan| plan.diff());
@@ -76,34 +67,10 @@ pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Re
     }
     if was_interrupted {
         let kept = if editing.dry_run { "" } else { "; those are saved, and `referee verify` takes up the rest" };
-        console.tell(format!("Interrupted after {} of {}{kept}.", answers.len(), count(ids.len(), "id")));
+        console.tell(format!("Interrupted after {} of {}{kept}.", verification.answers.len(), count(total, "id")));
         return Ok(Exit::Interrupted);
     }
     Ok(exit(&results))
-}
-
-fn look_up(
-    workbench: &mut Workbench,
-    ids: &[RegistryId],
-    dry_run: bool,
-    cancel: &AtomicBool,
-    console: &mut Console,
-) -> Result<HashMap<RegistryId, Answer>> {
-    let progress = Progress::new("Looking up");
-    progress.show(0, ids.len());
-    let (mut answers, never) = (HashMap::new(), AtomicBool::new(false));
-    verify::look_up(ids, cancel, &mut |done| progress.show(done, ids.len()), &mut |batch| {
-        answers.extend(batch.iter().cloned());
-        if !dry_run {
-            let plan = workbench.plan(Intent::Lookups(batch), &never)?;
-            workbench.apply(plan, &never, &|_, _| ())?;
-        }
-        if !progress.is_shown {
-            console.tell(format!("Looked up {} of {}", answers.len(), ids.len()));
-        }
-        Ok(())
-    })?;
-    Ok(answers)
 }
 
 /// A lookup that failed is neither a pass nor a fault of the record.
@@ -137,8 +104,7 @@ fn line(Checked { record, id, result, title, failure }: &Checked) -> Text {
 }
 
 fn summary(results: &[Checked]) -> String {
-    let mut counts = BTreeMap::new();
-    results.iter().for_each(|checked| *counts.entry(checked.result).or_insert(0) += 1);
-    let counts: Vec<_> = counts.iter().map(|(result, number)| format!("{number} {}", result.as_str())).collect();
+    let counts: Vec<_> =
+        tally(results).iter().map(|(result, number)| format!("{number} {}", result.as_str())).collect();
     if counts.is_empty() { "Nothing was looked up.".to_owned() } else { counts.join(", ") }
 }

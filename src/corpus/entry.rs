@@ -10,7 +10,7 @@ use crate::{
     finding::Fault,
     record::{
         audit::Audit,
-        bill::{BillId, Link, Table},
+        bill::{BillId, Link, Table, classifier::Classifier},
         card::Card,
         claim::Claim,
         decision::Decision,
@@ -61,6 +61,7 @@ pub enum Data {
     Row(BillId, Table),
     /// The links in a bill's prose.
     Links(Vec<Link>),
+    Classifier(Classifier),
     Decision(Box<Decision>),
     Lookup(Box<Lookup>),
 }
@@ -103,6 +104,10 @@ impl Entry {
 
     pub fn row(&self) -> Option<(BillId, Table)> {
         if let Data::Row(bill, table) = self.data { Some((bill, table)) } else { None }
+    }
+
+    pub fn classifier(&self) -> Option<&Classifier> {
+        if let Data::Classifier(classifier) = &self.data { Some(classifier) } else { None }
     }
 
     pub fn decision(&self) -> Option<&Decision> {

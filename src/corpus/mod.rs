@@ -10,12 +10,12 @@ use std::sync::{Arc, OnceLock};
 
 pub use entry::{Data, Entry, Layout};
 use foldhash::HashSet;
-use rayon::prelude::*;
+
 use read::Reader;
 pub use read::{any_bill, normalised, page_key, unreadable_notes};
 use serde_json::Value;
 pub use source::{Source, Stored};
-pub use update::{Part, Search, folders_of};
+pub use update::{Search, folders_of};
 
 use crate::{
     base::{Key, Kind, Problem, ProblemKind, RelPath, Shards},
@@ -89,8 +89,7 @@ impl Corpus {
 
     /// From now on, a sound file's text is read again when it is wanted. For a corpus that is never edited.
     pub fn forget_texts(&mut self) {
-        // Comparing citations wants the text of every paper that was looked up.
-        self.forgets_texts = self.listing.with_role(Role::Lookups).next().is_none();
+        self.forgets_texts = true;
     }
 
     /// `None` if there is no such file.
@@ -99,7 +98,8 @@ impl Corpus {
     }
 
     fn reader<'a>(&'a self, path: &'a RelPath, role: Role) -> Reader<'a> {
-        Reader { project: &self.project, path, role, earlier: self.sources.get(path).map(Arc::as_ref), search: None }
+        let earlier = self.sources.get(path).map(Arc::as_ref).filter(|earlier| earlier.text.is_some());
+Reader { project: &self.project, path, role, earlier, search: None }
     }
 
     fn if_there(&self, source: Source) -> Option<Source> {
@@ -122,11 +122,6 @@ impl Corpus {
     /// The entries about a record, and those that mention it.
     pub fn entries(&self, key: &Key) -> &[Arc<Entry>] {
         self.entries.get(key).map_or(&[], |entries| entries)
-    }
-
-    /// Every entry, in no particular order.
-    pub fn par_entries(&self) -> impl ParallelIterator<Item = &Arc<Entry>> {
-        self.sources.par_iter().flat_map(|(_, source)| source.slots.par_iter().map(|slot| &slot.entry))
     }
 
     pub fn loaded_source(&self, path: &RelPath) -> Option<&Arc<Source>> {

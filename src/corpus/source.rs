@@ -48,8 +48,8 @@ impl Source {
     }
 
     pub(super) fn forget_text(&mut self) {
-        let is_one_of_many = matches!(self.role, Role::Note | Role::Sweep | Role::Card | Role::Receipt | Role::Audit);
-        if is_one_of_many && self.entries().all(|entry| entry.faults.is_empty()) {
+        // The places of a registry's claims and a bill's rows are asked for too often.
+        if !matches!(self.role, Role::Registry | Role::Bill) && self.entries().all(|entry| entry.faults.is_empty()) {
             (self.text, self.is_forgotten) = (None, true);
         }
     }

@@ -10,7 +10,7 @@ use crate::{
     base::{Key, Kind, RelPath, Result},
     document::FolderReader,
     finding::{Fault, Rule, Spot},
-    project::{Listing, Reach, Role, config},
+    project::{Listing, Role, config},
 };
 
 /// A file's new source; `None` if it is gone.
@@ -19,17 +19,11 @@ type Replacement = (RelPath, Option<Arc<Source>>);
 /// Whether a text may bear on what is sought.
 pub type Search<'s> = &'s (dyn Fn(&[u8]) -> bool + Sync);
 
-/// A part of the wiki: these notes and sweeps, and what the search finds in the others.
-pub struct Part<'s> {
-    pub files: HashSet<RelPath>,
-    pub search: Search<'s>,
-}
-
 impl Corpus {
     /// Reads the files of these kinds, and of those that they cannot be judged without. Returns the keys to judge.
     ///
-    /// With a `part`, the rest of the notes and sweeps is left out for good.
-    pub fn load(&mut self, kinds: &[Kind], part: Option<&Part>) -> Vec<Key> {
+    /// With a `search`, the notes and sightings in which it finds nothing are left out for good.
+    pub fn load(&mut self, kinds: &[Kind], search: Option<Search>) -> Vec<Key> {
         let mut new = Vec::new();
         for kind in kinds {
             let needed: &[Kind] = match kind {
@@ -46,7 +40,7 @@ impl Corpus {
         let is_new = |role: Role| role.kind().is_some_and(|kind| new.contains(&kind));
         let files = self.listing.files.par_iter().filter(|(_, role)| is_new(*role));
         let read =
-            |folder: &mut FolderReader, (path, role): &(RelPath, Role)| self.first_read(folder, path, *role, part);
+            |folder: &mut FolderReader, (path, role): &(RelPath, Role)| self.first_read(folder, path, *role, search);
         let mut sources: Vec<_> =
             files.map_init(|| FolderReader::new(&self.project.root), read).flatten_iter().collect();
         if new.contains(&Kind::Files) {
@@ -65,17 +59,16 @@ impl Corpus {
         touched
     }
 
-    /// `None` if it is no concern of the part.
+    /// `None` if the search rules it out.
     fn first_read(
         &self,
         folder: &mut FolderReader,
         path: &RelPath,
         role: Role,
-        part: Option<&Part>,
+        search: Option<Search>,
     ) -> Option<Replacement> {
         let mut bytes = || if self.planned.contains_key(path) { self.bytes(path) } else { folder.read(path) };
-        let part = part.filter(|part| matches!(role, Role::Note | Role::Sweep) && !part.files.contains(path));
-        let search = part.map(|part| part.search);
+        let search = search.filter(|_| matches!(role, Role::Note | Role::Sweep));
         let mut searched = search.map(|_| bytes());
         if let (Some(finds), Some(Ok(searched))) = (search, &searched)
             && !finds(searched)
@@ -143,7 +136,7 @@ impl Corpus {
 
     /// Lists the files again, and takes in those that came or went and those in or at `changed`.
     pub fn refresh(&mut self, changed: &[RelPath]) -> Result<Touched> {
-        let listing = Arc::new(Listing::of(&self.project.root, &self.project.config.places, Reach::All)?);
+        let listing = Arc::new(Listing::of(&self.project.root, &self.project.config.places)?);
         let earlier = std::mem::replace(&mut self.listing, Arc::clone(&listing));
         let [was_listed, is_listed] = [&earlier, &listing].map(|listing| listing.paths().collect::<HashSet<_>>());
         let named: HashSet<_> = changed.iter().map(RelPath::as_str).collect();

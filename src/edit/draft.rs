@@ -1,14 +1,17 @@
 //! An edit in the making: the files as they would be, and what is to be said about them.
 
 use std::{
-    collections::{BTreeMap, HashSet},
-    sync::{Arc, OnceLock, atomic::AtomicBool},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    sync::{Arc, OnceLock},
 };
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{Need, Reviewer, promote::Proofs};
+use super::{
+    Need, Reviewer,
+    promote::{Proofs, Question},
+};
 use crate::{
     base::{Error, Key, RelPath, Result, digest, one_line},
     corpus::Presence,
@@ -34,13 +37,14 @@ struct File {
 pub struct Draft<'a> {
     /// The repository before the edit.
     pub base: &'a Snapshot,
-    pub cancel: &'a AtomicBool,
+
     pub edit: Edit,
     pub gates: Vec<Gate>,
     pub need: Option<Need>,
     pub skipped: Vec<(Key, Error)>,
     pub notes: Vec<String>,
     pub(super) proofs: Proofs,
+    pub(super) for_lean: Option<Question>,
     /// Records whose id the edit changes, old and new, so that their old errors are not taken for new ones.
     pub(super) renamed: Vec<(Key, Key)>,
     files: BTreeMap<RelPath, File>,
@@ -49,10 +53,12 @@ pub struct Draft<'a> {
     reviewer: OnceLock<Reviewer>,
     started: Timestamp,
     decided: usize,
+    /// This edit's own latest line on each record.
+    last_lines: HashMap<Key, DecisionId>,
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(base: &'a Snapshot, proofs: Proofs, cancel: &'a AtomicBool) -> Self {
+    pub(super) fn new(base: &'a Snapshot, proofs: Proofs) -> Self {
         let edit = Edit {
             verb: Verb::Edit,
             summary: String::new(),
@@ -63,13 +69,13 @@ impl<'a> Draft<'a> {
         };
         Self {
             base,
-            cancel,
             edit,
             gates: Vec::new(),
             need: None,
             skipped: Vec::new(),
             notes: Vec::new(),
             proofs,
+            for_lean: None,
             renamed: Vec::new(),
             files: BTreeMap::new(),
             now: base.clone(),
@@ -77,6 +83,7 @@ impl<'a> Draft<'a> {
             reviewer: OnceLock::new(),
             started: Timestamp::now(),
             decided: 0,
+            last_lines: HashMap::new(),
         }
     }
 
@@ -90,8 +97,7 @@ impl<'a> Draft<'a> {
 
     /// The record before the edit.
     pub fn record(&self, key: &Key) -> Result<&'a Arc<Record>> {
-        let gone = || Error::cannot_run(format!("`{}` is no longer there", key.id)).hint("someone may have removed it");
-        self.base.get(key).ok_or_else(gone)
+        self.base.record(key)
     }
 
     /// A file's text as it is so far, to be changed in place. `None` is no file.
@@ -141,15 +147,18 @@ impl<'a> Draft<'a> {
 
     /// Adds a line to the reviewer's decision log.
     pub fn decide(&mut self, record: &Key, what: What, why: &str) -> Result<()> {
-        // Decisions are ordered by time, and clocks differ between clones.
-        let earlier = self.base.corpus().entries(record).iter().filter_map(|entry| Some(entry.decision()?.when));
-        let after_them = earlier.max().and_then(|last| last.checked_add(SignedDuration::from_millis(1)).ok());
-        let when = self.when().max(after_them.unwrap_or(Timestamp::MIN));
+        let keys: Vec<_> = [record].into_iter().chain(what.destination()).cloned().collect();
+        let heads = |key: &Key| match self.last_lines.get(key) {
+            Some(own) => vec![own.clone()],
+            None => self.base.probe(key).log(key).heads().cloned().collect(),
+        };
+        let after = Vec::from_iter(keys.iter().flat_map(heads).collect::<BTreeSet<_>>());
         let who = self.reviewer().name.clone();
         self.decided += 1;
         let id = DecisionId(digest::short(format!("{who}\n{}\n{record}\n{}", self.started, self.decided)));
-        let decision =
-            Decision { version: decision::VERSION, id, who, when, record: record.clone(), what, why: why.into() };
+        self.last_lines.extend(keys.into_iter().map(|key| (key, id.clone())));
+        let (version, when) = (decision::VERSION, self.when());
+        let decision = Decision { version, id, who, when, record: record.clone(), after, what, why: why.into() };
         self.log(&decision::log_path(&self.reviewer().slug(), record.kind), &decision)
     }
 
@@ -161,8 +170,7 @@ impl<'a> Draft<'a> {
         let line = serde_json::to_string(line).map_err(|error| Error::cannot_run(error.to_string()))?;
         let text = self.file(path)?.get_or_insert_default();
         let is_new = text.is_empty();
-        let ending = if text.ends_with("\r\n") { "\r\n" } else { "\n" };
-        text.extend([if is_new || text.ends_with('\n') { "" } else { ending }, &line, ending]);
+        append(text, &line);
         let attributes = RelPath::fixed(ATTRIBUTES);
         let mut files = self.base.corpus().listing().files.iter();
         // Where there are logs and no attributes, someone wants it so.
@@ -197,4 +205,10 @@ impl<'a> Draft<'a> {
         }
         (self.now.clone(), std::mem::take(&mut self.judged))
     }
+}
+
+/// Adds a line to a log, with the log's own line end.
+pub fn append(log: &mut String, line: &str) {
+    let ending = if log.ends_with("\r\n") { "\r\n" } else { "\n" };
+    log.extend([if log.is_empty() || log.ends_with('\n') { "" } else { ending }, line, ending]);
 }

@@ -17,8 +17,6 @@ mod staged;
 mod undo;
 mod undo_logs;
 
-use std::sync::atomic::AtomicBool;
-
 pub use choices::{Field, attachable, detachable, fields, required};
 pub use draft::Draft;
 pub use intent::{Assignment, Intent, Promotion, Triage};
@@ -35,8 +33,8 @@ use crate::{
 /// A refused edit is still a plan, with its gate and its diff. `Err` is for what could not be attempted.
 ///
 /// `proofs` are Lean's answers from an earlier plan of the same intent.
-pub fn plan(base: &Snapshot, intent: Intent, proofs: Proofs, cancel: &AtomicBool) -> Result<Plan> {
-    let mut draft = Draft::new(base, proofs, cancel);
+pub fn plan(base: &Snapshot, intent: Intent, proofs: Proofs) -> Result<Plan> {
+    let mut draft = Draft::new(base, proofs);
     let drafted = carry_out(&mut draft, &intent);
     if let Some(error) = drafted.as_ref().err().filter(|error| error.cause == Cause::CannotRun) {
         return Err(error.clone());
@@ -48,8 +46,21 @@ pub fn plan(base: &Snapshot, intent: Intent, proofs: Proofs, cancel: &AtomicBool
     findings.retain(|finding| !shut.contains(&&finding.record));
     // Taking an edit back may bring back the error that it mended.
     let refusal = drafted.err().or_else(|| new_findings::refusal(&findings).filter(|_| intent != Intent::Undo));
-    let Draft { edit, gates, need, skipped, notes, proofs, .. } = draft;
-    Ok(Plan { intent, edit, gates, refusal, need, findings, skipped, notes, after, base: base.clone(), proofs })
+    let Draft { edit, gates, need, skipped, notes, proofs, for_lean, .. } = draft;
+    Ok(Plan {
+        intent,
+        edit,
+        gates,
+        refusal,
+        need,
+        findings,
+        skipped,
+        notes,
+        after,
+        base: base.clone(),
+        proofs,
+        for_lean,
+    })
 }
 
 fn carry_out(draft: &mut Draft, intent: &Intent) -> Result<()> {

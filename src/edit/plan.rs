@@ -1,12 +1,14 @@
 //! A planned edit: what it would write, what it would bring about, and why it is refused if it is.
 
-use super::{Intent, promote::Proofs};
+use super::{
+    Intent,
+    promote::{Proofs, Question},
+};
 use crate::{
     base::{Error, Key, Result, unified_diff},
     finding::Finding,
     history::Edit,
-    record::claim::Status,
-    rules::gate::{Gate, Stage},
+    rules::gate::Gate,
     snapshot::Snapshot,
 };
 
@@ -41,8 +43,10 @@ pub struct Plan {
     pub notes: Vec<String>,
     /// The repository as it would be.
     pub after: Snapshot,
-    pub(crate) base: Snapshot,
-    pub(crate) proofs: Proofs,
+    pub base: Snapshot,
+    pub proofs: Proofs,
+    /// What Lean must answer before it can be applied.
+    pub for_lean: Option<Question>,
 }
 
 impl Plan {
@@ -53,11 +57,6 @@ impl Plan {
     /// Whether everything is as asked already.
     pub fn is_empty(&self) -> bool {
         self.edit.writes.is_empty()
-    }
-
-    /// Whether it was only previewed, and applying it will run Lean.
-    pub fn awaits_lean(&self) -> bool {
-        self.proofs.deferred && self.gates.iter().any(|gate| gate.to == Stage::Status(Status::FormallyProven))
     }
 
     pub fn diff(&self) -> String {

@@ -1,6 +1,6 @@
 //! Moving a record to another status, tier or kind. Every edit of a claim or a card comes through here.
 
-use std::sync::atomic::AtomicBool;
+use std::collections::HashMap;
 
 use serde_json::Value;
 
@@ -16,7 +16,6 @@ use crate::{
         text,
     },
     rules::{
-        Probe, Record,
         gate::{Check, Gate, GateInput, Outcome, Stage},
         lean::Proof,
     },
@@ -33,29 +32,11 @@ pub struct EditOptions<'a> {
     pub reason: &'a str,
 }
 
-/// Lean's answer, kept so that making a plan again does not run it again.
-#[derive(Debug, Clone, Default)]
-pub struct Proofs {
-    /// Lean is not to run yet: the plan is only being looked at.
-    pub deferred: bool,
-    answer: Option<(Job, String, lean::Outcome)>,
-}
+/// What Lean is to build, with the digest of the file's text.
+pub type Question = (Job, String);
 
-impl Proofs {
-    pub fn deferred() -> Self {
-        Self { deferred: true, answer: None }
-    }
-
-    fn prove(&mut self, probe: &Probe, record: &Record, cancel: &AtomicBool) -> Option<lean::Outcome> {
-        let proof = Proof::of(probe, record.home.claim()?)?.ok()?;
-        let (job, text) = (proof.job(probe), digest::sha256(proof.text()));
-        match &self.answer {
-            Some((asked, of, outcome)) if (asked, of) == (&job, &text) => Some(outcome.clone()),
-            _ if self.deferred => None,
-            _ => Some(self.answer.insert((job.clone(), text, lean::prove(&job, cancel))).2.clone()),
-        }
-    }
-}
+/// Lean's answers so far, so that making a plan again does not run it again.
+pub type Proofs = HashMap<Question, lean::Outcome>;
 
 /// Where the fields put a record: a claim's status, or a card's tier.
 pub fn stage_of(kind: Kind, fields: &Value) -> Option<Stage> {
@@ -109,11 +90,12 @@ pub fn gate(draft: &mut Draft, key: &Key, to: Stage, options: &EditOptions) -> R
     let gate = Gate::of(&probe, record, to, &input);
     if gate.is_open() {
         // Lean is slow and runs the repository's code, so it is asked last.
-        let needs_lean = to == Stage::Status(Status::FormallyProven);
-        let proof = needs_lean.then(|| draft.proofs.prove(&probe, record, draft.cancel)).flatten();
-        return Ok(
-            proof.map_or(gate, |proof| Gate::of(&probe, record, to, &GateInput { proof: Some(&proof), ..input }))
-        );
+        let claim = record.home.claim().filter(|_| to == Stage::Status(Status::FormallyProven));
+        let Some(Ok(proof)) = claim.and_then(|claim| Proof::of(&probe, claim)) else { return Ok(gate) };
+        let question = (proof.job(&probe), digest::sha256(proof.text()));
+        let proof = draft.proofs.get(&question);
+        draft.for_lean = proof.is_none().then_some(question);
+        return Ok(Gate::of(&probe, record, to, &GateInput { proof, ..input }));
     }
     let opens_with = |input: GateInput| Gate::of(&probe, record, to, &input).is_open();
     draft.need = match record.home.claim() {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::Draft;
+use super::{Draft, draft::append};
 use crate::{
     base::{RelPath, Result},
     history::{Direction, Patch, hash},
@@ -24,13 +24,10 @@ pub fn reverse(draft: &mut Draft, patch: &Patch, direction: Direction) -> Result
     let is_exact = committed.is_empty() && hash(log.as_ref()) == patch.after && patch.revert(log).is_some();
     if !is_exact {
         let text = log.take().unwrap_or_default();
-        let ending = if text.ends_with("\r\n") { "\r\n" } else { "\n" };
         let unwanted: HashSet<_> = uncommitted.into_iter().collect();
         let is_wanted = |line: &&str| !unwanted.contains(line.trim_end_matches(['\r', '\n']));
         let mut kept: String = text.split_inclusive('\n').filter(is_wanted).collect();
-        for line in without(&removed, text.lines()) {
-            kept.extend([if kept.is_empty() || kept.ends_with('\n') { "" } else { ending }, line, ending]);
-        }
+        without(&removed, text.lines()).into_iter().for_each(|line| append(&mut kept, line));
         *log = Some(kept).filter(|kept| !kept.is_empty());
     }
     let why = if direction == Direction::Undo { "undone" } else { "redone" };

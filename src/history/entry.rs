@@ -15,9 +15,10 @@ use super::{
 };
 use crate::{
     base::{Error, Result},
+    git::Git,
     history::{Edit, Verb},
     project::{Project, Role},
-    store::Write,
+    store::{Lock, Write},
 };
 
 /// The writes that enter `edit` in the history. They go to disk together with the edit's own, under the lock.
@@ -46,6 +47,13 @@ pub fn entry(project: &Project, edit: &Edit) -> Result<Vec<Write>> {
         None => enter_edit(project, &mut lists, &mut step),
     }
     stacks.save(lists, Some(&step).filter(|step| !step.patches.is_empty()))
+}
+
+/// Lets go of the steps that a commit has put behind it. The next edit does so too, so a failure is no matter.
+pub fn prune(project: &Project, git: &Git, lock: &Lock) {
+    if let Ok(writes) = Stacks::open(&project.root).and_then(|stacks| stacks.save(pruned(&stacks, Some(git)), None)) {
+        let _ = lock.write(&writes, &|_, _| {});
+    }
 }
 
 fn enter_edit(project: &Project, lists: &mut Lists, step: &mut Step) {

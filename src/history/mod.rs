@@ -5,7 +5,7 @@
 //! since git may be used behind referee's back at any time.
 
 mod changes;
-mod commit;
+
 mod direction;
 mod edit;
 mod entry;
@@ -19,10 +19,9 @@ mod trace;
 
 pub use self::{
     changes::{Changes, Group, Pending, changes, diff},
-    commit::{Commit, commit},
     direction::Direction,
     edit::{Edit, Verb},
-    entry::entry,
+    entry::{entry, prune},
     evidence::hash as evidence_hash,
     message::message,
     patch::{Anchor, Patch, hash},

@@ -132,7 +132,7 @@ pub fn head_of(git: Option<&Git>) -> Option<String> {
     Some(git?.head()?.to_string())
 }
 
-/// The stacks's lists, without the recent steps that a move of `HEAD` has put behind them.
+/// The history's lists, without the recent steps that a move of `HEAD` has put behind them.
 pub fn pruned(stacks: &Stacks, git: Option<&Git>) -> Lists {
     let mut lists = stacks.lists.clone();
     let head = head_of(git);

@@ -31,18 +31,10 @@ pub struct Listing {
     skipped_some: bool,
 }
 
-/// How much of the repository is listed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    All,
-    /// The folders of sweeps, notes, bills and pages, and referee's own.
-    Wiki,
-}
-
 impl Listing {
-    pub fn of(root: &Path, places: &Places, reach: Reach) -> Result<Self> {
+    pub fn of(root: &Path, places: &Places) -> Result<Self> {
         let ignores = git::work_tree(root).map(|top| Ignores::above(root, &top));
-        let mut listing = Walk { root, places, reach }.folder(root, "", ignores.as_ref());
+        let mut listing = Walk { root, places }.folder(root, "", ignores.as_ref());
         if let Some(git) = if listing.skipped_some { Git::open(root)? } else { None } {
             let found: HashSet<_> = listing.paths().map(RelPath::as_str).collect();
             let tracked = git.tracked(&|path| !found.contains(path) && Role::of(path, places).is_some())?;
@@ -106,7 +98,6 @@ impl Ignores {
 struct Walk<'a> {
     root: &'a Path,
     places: &'a Places,
-    reach: Reach,
 }
 
 impl Walk<'_> {
@@ -142,7 +133,7 @@ impl Walk<'_> {
             let role = Role::of(&path, self.places);
             let is_folder = (kind.is_dir() && !role.is_some_and(Role::holds_records))
                 || (kind.is_symlink() && self.leads_to_a_place(&path));
-            if (is_folder && !self.reaches(&path)) || (!is_folder && role.is_none()) {
+            if !is_folder && role.is_none() {
                 continue;
             }
             // Referee's own logs count even where a pattern such as `*.jsonl` covers them.
@@ -160,13 +151,6 @@ impl Walk<'_> {
         }
         let below = folders.par_iter().map(|(folder, prefix)| self.folder(folder, prefix, ignores));
         below.reduce(Listing::default, Listing::joined).joined(listing)
-    }
-
-    fn reaches(&self, folder: &str) -> bool {
-        let Places { wiki, notes, bills, sweeps, .. } = self.places;
-        let mut wanted = [wiki, notes, bills].into_iter().chain(sweeps).map(RelPath::as_str).chain([".referee"]);
-        let is_in_line = |place: &str| Path::new(place).starts_with(folder) || Path::new(folder).starts_with(place);
-        self.reach == Reach::All || wanted.any(is_in_line)
     }
 
     /// Links to folders are followed only on the way to a fixed place, so a loop is never entered.

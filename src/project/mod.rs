@@ -10,8 +10,8 @@ pub mod settings;
 
 use std::path::PathBuf;
 
-use config::{Config, Places};
-pub use discover::{Listing, Reach};
+use config::Config;
+pub use discover::Listing;
 pub use location::Location;
 pub use role::Role;
 pub use schemas::Schemas;
@@ -29,9 +29,9 @@ pub struct Project {
 }
 
 impl Project {
-    pub fn open(root: PathBuf, reach: impl FnOnce(&Places) -> Reach) -> Result<(Self, Listing)> {
+    pub fn open(root: PathBuf) -> Result<(Self, Listing)> {
         let config = Config::load(&root)?;
-        let listing = Listing::of(&root, &config.places, reach(&config.places))?;
+        let listing = Listing::of(&root, &config.places)?;
         let schemas = Schemas::load(&root, &config, &listing)?;
         Ok((Self { root, config, schemas }, listing))
     }

@@ -1,7 +1,5 @@
 //! The decision log: one line of JSON for each thing that a reviewer decided.
 
-use std::collections::HashSet;
-
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -11,12 +9,13 @@ use crate::{
     finding::Rule,
 };
 
-pub const VERSION: u32 = 1;
+/// In version 1, only a ruling has `after`.
+pub const VERSION: u32 = 2;
 pub const FOLDER: &str = ".referee/decisions";
 /// Tells git to merge logs by keeping both sides' lines.
 pub const ATTRIBUTES: &str = ".referee/.gitattributes";
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct DecisionId(pub String);
 
 /// Names what a sweep said of a paper, wherever the sweep is kept and however it is formatted.
@@ -28,8 +27,12 @@ pub struct Decision {
     pub version: u32,
     pub id: DecisionId,
     pub who: String,
+    /// Only ever shown: clocks differ between clones.
     pub when: Timestamp,
     pub record: Key,
+    /// The latest lines on the record that the reviewer's clone had.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<DecisionId>,
     #[serde(flatten)]
     pub what: What,
     #[serde(default)]
@@ -119,6 +122,9 @@ pub enum What {
     Retract {
         decision: DecisionId,
     },
+    /// A kind of line that a later referee writes. It decides nothing, and keeps its place in the order.
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -127,13 +133,10 @@ pub struct Triaged {
     /// The verdict and bill under which it was filed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filed_as: Option<String>,
-    /// The rulings that this one replaces, and the corrections that it knew of. Any other is a dispute.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub after: Vec<DecisionId>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub seen: Vec<SightingId>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub kept: Option<Box<ArchivedNote>>,
+    #[serde(rename = "kept", skip_serializing_if = "Option::is_none")]
+    pub archived: Option<Box<ArchivedNote>>,
     /// What someone had written in the paper's row, which comes back with the row.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
@@ -165,6 +168,14 @@ impl What {
         }
     }
 
+    /// The other record that it bears on.
+    pub fn destination(&self) -> Option<&Key> {
+        match self {
+            Self::Move { to, .. } | Self::Rename { to } => Some(to),
+            _ => None,
+        }
+    }
+
     pub fn row(&self) -> Option<&String> {
         match self {
             Self::Correct { row, .. } => row.as_ref(),
@@ -192,24 +203,4 @@ pub fn log_path(reviewer: &str, kind: Kind) -> RelPath {
         _ => "",
     };
     RelPath::fixed(format!("{FOLDER}/{reviewer}{part}.jsonl"))
-}
-
-/// The decisions that stand, oldest first: each once, without retractions and what they took back.
-pub fn in_force<'d>(decisions: impl Iterator<Item = &'d Decision>) -> Vec<&'d Decision> {
-    let mut decisions: Vec<_> = decisions.collect();
-    if decisions.is_empty() {
-        return decisions;
-    }
-    decisions.sort_by_key(|decision| decision.when);
-    let mut dropped = HashSet::new();
-    let mut in_force = Vec::new();
-    for decision in decisions.into_iter().rev() {
-        match &decision.what {
-            _ if !dropped.insert(&decision.id) => {}
-            What::Retract { decision } => drop(dropped.insert(decision)),
-            _ => in_force.push(decision),
-        }
-    }
-    in_force.reverse();
-    in_force
 }

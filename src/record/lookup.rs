@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{base::named_enum, citation::Answer};
 
-pub const VERSION: u32 = 1;
+/// Version 1 has no `after`.
+pub const VERSION: u32 = 2;
 pub const FOLDER: &str = ".referee/lookups";
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -13,15 +14,20 @@ pub struct Lookup {
     pub version: u32,
     pub id: String,
     pub when: Timestamp,
+    /// How many answers for the id came before it, one after another, in its clone.
+    #[serde(default)]
+    pub after: usize,
     /// The titles that were cited under the id at the time. Any other title is unchecked.
     #[serde(default)]
     pub titles: Vec<String>,
     pub answer: Answer,
 }
 
-/// The latest answer. A failure says nothing about the paper, so it never displaces one.
+/// The latest answer, or the worst of concurrent ones. A failure says nothing about the paper, so it displaces none.
 pub fn best<'l>(lookups: impl Iterator<Item = &'l Lookup>) -> Option<&'l Lookup> {
-    lookups.max_by_key(|lookup| (!matches!(lookup.answer, Answer::Failed { .. }), lookup.when))
+    lookups.max_by_key(|Lookup { version, when, after, answer, .. }| {
+        (!matches!(answer, Answer::Failed(_)), after, version, (*version == 1).then_some(when), answer)
+    })
 }
 
 named_enum! {

@@ -6,6 +6,7 @@ pub mod card;
 pub mod claim;
 pub mod decision;
 pub mod lean;
+pub mod log;
 pub mod lookup;
 pub mod paper;
 pub mod receipt;

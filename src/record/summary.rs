@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     base::{Key, Kind, digest, named_enum},
-    citation::PaperId,
+    citation::{Cited, Comparison, PaperId, Work, compare},
     document::ValueRef,
 };
 
@@ -71,6 +71,8 @@ impl PaperVerdict {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Paper {
     pub title: Arc<str>,
+    /// A line each, so that comparing a citation needs no file.
+    authors: Box<str>,
     pub verdict: Option<PaperVerdict>,
     pub bill: Option<BillId>,
     pub meta_cost: Option<SmolStr>,
@@ -88,6 +90,7 @@ impl Paper {
         let rebuttals = fields["rebuttal_papers"].items().iter();
         Self {
             title: fields["title"].text().into(),
+            authors: Vec::from_iter(fields["authors"].texts().map(|(_, name)| name)).join("\n").into(),
             verdict: fields["verdict"].as_str().map(PaperVerdict::new),
             bill: fields["bill"].as_str().and_then(BillId::parse),
             meta_cost: optional("meta_cost"),
@@ -96,6 +99,13 @@ impl Paper {
             watchlist_tier: optional("watchlist_tier"),
             rebuttals: rebuttals.filter_map(|rebuttal| PaperId::parse(rebuttal["paper_id"].text()).ok()).collect(),
         }
+    }
+
+    pub fn compared_with(&self, work: &Work) -> Comparison {
+        compare(
+            &Cited { title: &self.title, authors: self.authors.lines().collect(), date: self.date.as_deref() },
+            work,
+        )
     }
 
     pub fn verdict_name(&self) -> &str {

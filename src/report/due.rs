@@ -50,11 +50,12 @@ pub fn due<'s>(snapshot: &'s Snapshot, today: Date) -> Vec<Due<'s>> {
             continue;
         }
         let decisions = snapshot.probe(&record.key).decisions(&record.key);
-        let ruled = decisions.iter().rfind(|decision| decision.what.ruling().is_some()).map(|decision| decision.when);
+        let ruled =
+            decisions.iter().filter(|decision| decision.what.ruling().is_some()).map(|decision| decision.when).max();
         let latest = polled.entry(facts.paper.bill).or_insert(ruled);
         *latest = ruled.max(*latest);
         if let Some(tier) = facts.paper.watchlist_tier.as_ref().filter(|_| !facts.state.is_dismissed()) {
-            consider(record, tier.as_str().into(), decisions.last().map(|decision| decision.when));
+            consider(record, tier.as_str().into(), decisions.iter().map(|decision| decision.when).max());
         }
     }
     for record in snapshot.list(Kind::Bills) {
@@ -62,7 +63,8 @@ pub fn due<'s>(snapshot: &'s Snapshot, today: Date) -> Vec<Due<'s>> {
             continue;
         };
         let decisions = snapshot.probe(&record.key).decisions(&record.key);
-        let rechecked = decisions.iter().rfind(|decision| decision.what == What::Recheck).map(|decision| decision.when);
+        let rechecked =
+            decisions.iter().filter(|decision| decision.what == What::Recheck).map(|decision| decision.when).max();
         let ruled = record.home.bill().and_then(|bill| *polled.get(&Some(bill.id))?);
         consider(record, cadence.into(), rechecked.max(ruled));
     }

@@ -19,6 +19,7 @@ use crate::{
         audit::{self, Audit, Independence, Input, Verdict},
         claim::{Claim, Reference},
         decision::{Decision, Judgement, What},
+        log::Log,
     },
 };
 
@@ -60,8 +61,7 @@ pub struct Rehashed {
 pub struct Examined<'c> {
     pub entry: Arc<Entry>,
     pub inputs: Vec<Rehashed>,
-    /// Those made on this very text of the audit, oldest first.
-    decisions: Vec<&'c Decision>,
+    log: Log<'c>,
     /// The JSON of the same run, for a run's Markdown.
     twin: Option<RelPath>,
     disagreements: Vec<String>,
@@ -77,11 +77,11 @@ impl<'c> Examined<'c> {
     }
 
     fn of(probe: &Probe<'c>, entry: Arc<Entry>) -> Self {
-        let Data::Audit(audit, sha256) = &entry.data else {
+        let Some(audit) = entry.audit() else {
             return Self {
                 entry,
                 inputs: Vec::new(),
-                decisions: Vec::new(),
+                log: Log::of(std::iter::empty()),
                 twin: None,
                 disagreements: Vec::new(),
                 generated_at: None,
@@ -98,9 +98,6 @@ impl<'c> Examined<'c> {
         let twin_path = twin.as_ref().map(|twin| twin.path.clone());
         let twin = twin.as_ref().and_then(|twin| twin.audit());
         let hashed = twin.filter(|_| audit.inputs.is_empty()).unwrap_or(audit);
-        let mut decisions = probe.decisions(&Key::at(Kind::Audits, &entry.path));
-        decisions
-            .retain(|decision| matches!(&decision.what, What::Judge { audit_sha256, .. } if audit_sha256 == sha256));
         Self {
             inputs: hashed.inputs.iter().map(|input| rehash(probe, &entry.path, input)).collect(),
             disagreements: twin.map(|twin| audit::disagreements(twin, audit)).unwrap_or_default(),
@@ -110,7 +107,7 @@ impl<'c> Examined<'c> {
                 .filter(|independence| *independence != Independence::Unknown),
             generated_at: audit.generated_at.or(twin.and_then(|twin| twin.generated_at)),
             twin: twin_path,
-            decisions,
+            log: probe.log(&Key::at(Kind::Audits, &entry.path)),
             entry,
         }
     }
@@ -145,12 +142,17 @@ impl<'c> Examined<'c> {
             && independence == Some(Independence::CrossFamily)
     }
 
-    /// The latest decision on an issue.
+    /// The latest decision on an issue, in this very text of the audit. Of concurrent ones, the strictest.
     pub fn judgement(&self, id: &str) -> Option<(Judgement, &'c Decision)> {
-        self.decisions.iter().rev().find_map(|decision| match &decision.what {
-            What::Judge { issue, judgement, .. } if issue == id => Some((*judgement, *decision)),
+        let Data::Audit(_, sha256) = &self.entry.data else { return None };
+        let judgement = |decision: &Decision| match &decision.what {
+            What::Judge { issue, judgement, audit_sha256 } if issue == id && audit_sha256 == sha256 => Some(*judgement),
             _ => None,
-        })
+        };
+        let latest = self.log.latest(|decision| judgement(decision).is_some()).into_iter();
+        latest
+            .filter_map(|decision| Some((judgement(decision)?, decision)))
+            .min_by_key(|(judgement, _)| (*judgement == Judgement::Dismissed, *judgement))
     }
 
     /// Why it blocks a promotion, as the end of "the audit is…".

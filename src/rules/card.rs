@@ -9,7 +9,7 @@ use crate::{
     project::config::Criterion,
     record::{
         card::{Card, CardKind, Envelope, Tier},
-        decision::What,
+        decision::{Decision, What},
     },
 };
 
@@ -70,9 +70,10 @@ fn tier_faults(probe: &Probe, card: &Card, has_errors: bool) -> Vec<Fault> {
             format!("the card is {tier}, but does not meet {}", quoted(unmet)),
         ));
     }
-    let bears_on_tier = |what: &&What| matches!(what, What::Revise { .. } | What::Promote { .. } | What::Demote { .. });
-    let latest = probe.decisions(probe.key).into_iter().map(|decision| &decision.what).rfind(bears_on_tier);
-    if let Some(What::Revise { to }) = latest
+    let bears_on_tier =
+        |it: &Decision| matches!(it.what, What::Revise { .. } | What::Promote { .. } | What::Demote { .. });
+    let latest = probe.log(probe.key).latest(bears_on_tier);
+    if let Some(What::Revise { to }) = latest.iter().map(|it| &it.what).find(|what| matches!(what, What::Revise { .. }))
         && tier != Tier::None
     {
         faults.push(Fault::new(

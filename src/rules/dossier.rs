@@ -1,17 +1,17 @@
 //! One paper, put together from its sightings, its note and the decisions on it.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
 use super::Probe;
 use crate::{
-    citation::{Answer, Cited, Comparison, Likeness, Work, compare, same_title},
+    citation::{Answer, Likeness, same_title},
     corpus::{Data, Entry, normalised},
     document::{self, Syntax},
     record::{
-        self,
         decision::{ArchivedNote, Decision, Ruling, Triaged, What},
+        log::Log,
         lookup::{self, Citation, Lookup},
         paper::Ambiguity,
         summary::{Paper, PaperState},
@@ -40,7 +40,7 @@ pub struct Dossier<'c> {
     pub state: PaperState,
     pub base: Base<'c>,
     pub sightings: Vec<Sighting<'c>>,
-    /// Oldest first, since the id was last corrected.
+    /// In order, since the id was last corrected.
     pub decisions: Vec<&'c Decision>,
     /// The rulings that no other replaces. More than one means that reviewers did not know of each other.
     pub rulings: Vec<(&'c Decision, Ruling, &'c Triaged)>,
@@ -55,26 +55,32 @@ pub struct Dossier<'c> {
 
 impl<'c> Dossier<'c> {
     pub fn of(probe: &'c Probe<'c>) -> Option<Self> {
-        let all_decisions = probe.decisions(probe.key);
-        let sightings = sightings(probe, &all_decisions);
-        let moved = all_decisions.iter().rposition(|decision| matches!(decision.what, What::Move { .. }));
-        let decisions = all_decisions[moved.map_or(0, |index| index + 1)..].to_vec();
-        let rulings = current_rulings(&decisions);
+        let log = probe.log(probe.key);
+        let sightings = sightings(probe, &log);
+        let mut decisions = log.on(probe.key);
+        let is_move = |decision: &Decision| matches!(decision.what, What::Move { .. });
+        let lapsed = log.seen_by(decisions.iter().copied().filter(|decision| is_move(decision)));
+        decisions.retain(|decision| !is_move(decision) && !lapsed.contains(&decision.id));
+        let rulings = log.latest(|decision| decision.what.ruling().is_some() && !lapsed.contains(&decision.id));
+        let rulings: Vec<_> = rulings
+            .into_iter()
+            .filter_map(|it| it.what.ruling().map(|(ruling, details)| (it, ruling, details)))
+            .collect();
         let note = probe.own().find(|entry| entry.is_note());
-        let kept = kept(probe, &decisions);
+        let archived = archived(probe, &decisions);
 
         let mut corrections = Map::new();
         let mut chosen = None;
-        for decision in &decisions[kept.map_or(0, |(index, _)| index)..] {
+        for decision in &decisions[archived.map_or(0, |(index, _)| index)..] {
             if let (What::Correct { fields, sighting, .. }, None) = (&decision.what, note) {
                 corrections.extend(fields.clone());
                 chosen = sighting.as_ref().or(chosen);
             }
         }
         let chosen = chosen.and_then(|id| sightings.iter().find(|sighting| sighting.paper.sighting_id() == *id));
-        let (base, disagreements) = match (note, kept, chosen) {
+        let (base, disagreements) = match (note, archived, chosen) {
             (Some(note), ..) => (Base::Note(note), Vec::new()),
-            (_, Some((_, kept)), _) => (kept, Vec::new()),
+            (_, Some((_, archived)), _) => (archived, Vec::new()),
             (.., Some(chosen)) => (Base::Sighting(chosen.entry), Vec::new()),
             _ => likeliest(&sightings, &corrections)?,
         };
@@ -104,7 +110,7 @@ impl<'c> Dossier<'c> {
         if !dossier.corrections.is_empty() || matches!(base, Base::Archived(..)) {
             dossier.paper = Paper::of(&dossier.fields().into()).into();
         }
-        dossier.citation = dossier.citation_of(&dossier.paper.title, || dossier.fields());
+        dossier.citation = dossier.citation_of(&dossier.paper);
         Some(dossier)
     }
 
@@ -133,7 +139,7 @@ impl<'c> Dossier<'c> {
     pub fn fields_with(&self, base: Base, more: &Map<String, Value>) -> (Value, Vec<Ambiguity>) {
         let stored = match base {
             Base::Note(entry) | Base::Sighting(entry) => self.probe.corpus().fields(entry),
-            Base::Archived(kept, _) => frontmatter_of(&kept.note),
+            Base::Archived(archived, _) => frontmatter_of(&archived.note),
         };
         let (mut fields, ambiguities) = normalised(stored);
         let moved = !self.is_stray() && fields["paper_id"] != *self.probe.key.id;
@@ -149,11 +155,10 @@ impl<'c> Dossier<'c> {
         normalised(fields)
     }
 
-    /// The citation's state under this title.
-    pub fn citation_of(&self, title: &str, fields: impl FnOnce() -> Value) -> Citation {
-        let attests =
-            |decision: &&Decision| matches!(&decision.what, What::Attest { title: attested } if attested == title);
-        if self.decisions.iter().any(attests) { Citation::Attested } else { looked_up(self.probe, title, fields) }
+    /// The citation's state if the paper were described so.
+    pub fn citation_of(&self, paper: &Paper) -> Citation {
+        let attests = |decision: &&Decision| matches!(&decision.what, What::Attest { title } if *title == *paper.title);
+        if self.decisions.iter().any(attests) { Citation::Attested } else { looked_up(self.probe, paper) }
     }
 
     /// The registry's best answer for the id, whatever title was cited.
@@ -166,31 +171,28 @@ impl<'c> Dossier<'c> {
         outcomes.next().is_some_and(|first| outcomes.any(|other| other != first)) || !self.overlooked().is_empty()
     }
 
-    /// The corrections that no ruling has known of.
-    pub fn unseen_corrections(&self) -> Vec<&'c Decision> {
-        let mut decisions = self.probe.decisions(self.probe.key);
-        let rulings = decisions.iter().filter_map(|decision| decision.what.ruling());
-        let heard: HashSet<_> = rulings.flat_map(|(_, details)| &details.after).collect();
-        let is_correction = |what: &What| matches!(what, What::Correct { in_note: false, .. } | What::Move { .. });
-        decisions.retain(|decision| is_correction(&decision.what) && !heard.contains(&decision.id));
-        decisions
-    }
-
     /// What was corrected in one clone while another filed the paper, and so is not in the note.
     pub fn overlooked(&self) -> Vec<&'c Decision> {
-        let mut unseen_corrections =
-            if self.state == PaperState::Filed { self.unseen_corrections() } else { Vec::new() };
-        let came_back = |moved: &Decision| {
-            self.probe.mentions().filter_map(|entry| entry.decision()).any(|arrival| arrival.when > moved.when)
-        };
-        unseen_corrections.retain(|decision| match &decision.what {
-            What::Correct { fields, .. } => {
+        if self.state != PaperState::Filed
+            || self.probe.own().filter_map(|entry| entry.decision()).all(|it| it.what.ruling().is_some())
+        {
+            return Vec::new();
+        }
+        let log = self.probe.log(self.probe.key);
+        let (mut own, arrivals): (Vec<_>, Vec<_>) =
+            log.in_force().iter().partition(|decision| decision.record == *self.probe.key);
+        let known = log.seen_by(own.iter().copied().filter(|decision: &&Decision| decision.what.ruling().is_some()));
+        let moved_back = log.seen_by(arrivals);
+        own.retain(|decision| match &decision.what {
+            _ if known.contains(&decision.id) => false,
+            What::Correct { fields, in_note: false, .. } => {
                 let note = self.fields();
                 !self.rulings.is_empty() && fields.iter().any(|(name, value)| name != "notes" && note[name] != *value)
             }
-            _ => !came_back(decision),
+            What::Move { .. } => !moved_back.contains(&decision.id),
+            _ => false,
         });
-        unseen_corrections
+        own
     }
 }
 
@@ -199,18 +201,14 @@ pub fn frontmatter_of(note: &str) -> Value {
     parsed.map(|parsed| parsed.value).unwrap_or_default()
 }
 
-pub fn comparison(fields: &Value, work: &Work) -> Comparison {
-    let authors = record::texts(&fields["authors"]).map(|(_, author)| author).collect();
-    compare(&Cited { title: record::text(fields, "title"), authors, date: fields["date"].as_str() }, work)
-}
-
-fn looked_up(probe: &Probe, title: &str, fields: impl FnOnce() -> Value) -> Citation {
-    let lookups = probe.lookups(probe.key.id.clone()).filter(|lookup| lookup.titles.iter().any(|cited| cited == title));
+fn looked_up(probe: &Probe, paper: &Paper) -> Citation {
+    let lookups =
+        probe.lookups(probe.key.id.clone()).filter(|lookup| lookup.titles.iter().any(|cited| *cited == *paper.title));
     match lookup::best(lookups).map(|lookup| &lookup.answer) {
         None => Citation::Unchecked,
         Some(Answer::NotFound) => Citation::NotFound,
         Some(Answer::Failed(_)) => Citation::LookupFailed,
-        Some(Answer::Found(work)) => match comparison(&fields(), work).likeness {
+        Some(Answer::Found(work)) => match paper.compared_with(work).likeness {
             Likeness::Same => Citation::Matches,
             Likeness::NearMiss => Citation::NearMiss,
             Likeness::Different => Citation::DifferentPaper,
@@ -219,15 +217,15 @@ fn looked_up(probe: &Probe, title: &str, fields: impl FnOnce() -> Value) -> Cita
 }
 
 /// The sightings under this id, after every correction of an id that took some away or brought some here.
-fn sightings<'c>(probe: &Probe<'c>, own_decisions: &[&'c Decision]) -> Vec<Sighting<'c>> {
+fn sightings<'c>(probe: &Probe<'c>, log: &Log<'c>) -> Vec<Sighting<'c>> {
     let is_sighting = |entry: &&Arc<Entry>| matches!(entry.data, Data::Sighting(_) | Data::Stray(_));
     let mut entries: Vec<_> = probe.own().filter(is_sighting).collect();
-    let arrivals = probe.mentions().filter_map(|entry| entry.decision());
-    let stands = |arrival: &&Decision| probe.decisions(&arrival.record).iter().any(|facts| facts.id == arrival.id);
-    let mut moves: Vec<_> = own_decisions.iter().copied().chain(arrivals.filter(stands)).collect();
-    moves.sort_by_key(|decision| decision.when);
-    for decision in moves {
+    for decision in log.in_force() {
         let What::Move { to, sightings } = &decision.what else { continue };
+        // Its retraction would be on the record that it left.
+        if !probe.decisions(&decision.record).iter().any(|in_force| in_force.id == decision.id) {
+            continue;
+        }
         for (home, id) in sightings {
             let is_it = |entry: &&Arc<Entry>| {
                 entry.key == *home && entry.paper().is_some_and(|paper| paper.sighting_id() == *id)
@@ -240,31 +238,17 @@ fn sightings<'c>(probe: &Probe<'c>, own_decisions: &[&'c Decision]) -> Vec<Sight
     }
     let sighting = |entry: &'c Arc<Entry>| {
         let paper = entry.paper()?;
-        Some(Sighting {
-            entry,
-            paper,
-            citation: looked_up(probe, &paper.title, || normalised(probe.corpus().fields(entry)).0),
-        })
+        Some(Sighting { entry, paper, citation: looked_up(probe, paper) })
     };
     entries.into_iter().filter_map(sighting).collect()
 }
 
-fn current_rulings<'c>(decisions: &[&'c Decision]) -> Vec<(&'c Decision, Ruling, &'c Triaged)> {
-    let rulings = || {
-        decisions
-            .iter()
-            .filter_map(|decision| decision.what.ruling().map(|(ruling, details)| (*decision, ruling, details)))
-    };
-    let replaced: HashSet<_> = rulings().flat_map(|(_, _, details)| &details.after).collect();
-    rulings().filter(|(decision, ..)| !replaced.contains(&decision.id)).collect()
-}
-
 /// The last note that was taken out of the wiki, with its decision's index.
-fn kept<'c>(probe: &Probe<'c>, decisions: &[&'c Decision]) -> Option<(usize, Base<'c>)> {
+fn archived<'c>(probe: &Probe<'c>, decisions: &[&'c Decision]) -> Option<(usize, Base<'c>)> {
     decisions.iter().enumerate().rev().find_map(|(index, decision)| {
-        let kept = decision.what.ruling()?.1.kept.as_ref()?;
+        let archived = decision.what.ruling()?.1.archived.as_ref()?;
         let entry = probe.own().find(|entry| entry.decision().is_some_and(|own| own.id == decision.id))?;
-        Some((index, Base::Archived(kept, entry)))
+        Some((index, Base::Archived(archived, entry)))
     })
 }
 

@@ -15,7 +15,7 @@ mod wiki;
 
 use std::sync::{Arc, OnceLock};
 
-pub use probe::{Intact, Probe};
+pub use probe::{Hashes, Probe};
 
 use crate::{
     base::{Key, Kind, Named},
@@ -148,8 +148,8 @@ impl Judged {
 }
 
 /// `None` if nothing is left of the record.
-pub fn judge(corpus: &Corpus, key: &Key, intact: &Intact) -> Option<Record> {
-    let probe = Probe::new(corpus, key).sharing(intact);
+pub fn judge(corpus: &Corpus, key: &Key, hashes: &Hashes) -> Option<Record> {
+    let probe = Probe::new(corpus, key).sharing(hashes);
     let mut judged = match key.kind {
         Kind::Claims => claim::judge(&probe),
         Kind::Papers => paper::judge(&probe),

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use crate::{
@@ -15,18 +15,12 @@ use crate::{
     },
     corpus::{Corpus, Entry, Presence, Unread, page_key},
     project::{Role, config::Config},
-    record::{
-        bill::BillId,
-        decision::{self, Decision},
-        lean,
-        lookup::Lookup,
-        summary::Bill,
-    },
+    record::{bill::BillId, decision::Decision, lean, log::Log, lookup::Lookup, summary::Bill},
 };
 
-/// The files that had their recorded hash in this round of judging, since a receipt and its claim ask the same.
+/// Each file's hash in this round of judging, since a receipt and its claims ask for the same.
 #[derive(Default)]
-pub struct Intact(Mutex<HashSet<(RelPath, String)>>);
+pub struct Hashes(Mutex<HashMap<RelPath, String>>);
 
 pub struct Probe<'c> {
     corpus: &'c Corpus,
@@ -34,16 +28,16 @@ pub struct Probe<'c> {
     pub key: &'c Key,
     own: &'c [Arc<Entry>],
     reads: RefCell<Vec<Key>>,
-    intact: Option<&'c Intact>,
+    hashes: Option<&'c Hashes>,
 }
 
 impl<'c> Probe<'c> {
     pub fn new(corpus: &'c Corpus, key: &'c Key) -> Self {
-        Self { corpus, key, own: corpus.entries(key), reads: RefCell::default(), intact: None }
+        Self { corpus, key, own: corpus.entries(key), reads: RefCell::default(), hashes: None }
     }
 
-    pub(super) fn sharing(self, intact: &'c Intact) -> Self {
-        Self { intact: Some(intact), ..self }
+    pub(super) fn sharing(self, hashes: &'c Hashes) -> Self {
+        Self { hashes: Some(hashes), ..self }
     }
 
     pub(super) fn into_reads(self) -> Box<[Key]> {
@@ -87,11 +81,13 @@ impl<'c> Probe<'c> {
         entries
     }
 
-    /// The decisions that stand on a record, oldest first.
+    pub fn log(&self, key: &Key) -> Log<'c> {
+        Log::of(self.entries(key.clone()).iter().filter_map(|entry| entry.decision()))
+    }
+
+    /// The decisions that are in force on a record, each after those that it saw.
     pub fn decisions(&self, key: &Key) -> Vec<&'c Decision> {
-        decision::in_force(
-            self.entries(key.clone()).iter().filter(|entry| entry.key == *key).filter_map(|entry| entry.decision()),
-        )
+        self.log(key).on(key)
     }
 
     pub fn lookups(&self, id: SmolStr) -> impl Iterator<Item = &'c Lookup> + use<'c> {
@@ -123,16 +119,12 @@ impl<'c> Probe<'c> {
     /// How a file stands to the hash that was recorded for it.
     pub fn compare(&self, path: &RelPath, recorded: &str) -> Result<Match, Unread> {
         self.note(Key::file(path));
-        let file = (path.clone(), recorded.to_owned());
-        let intact = || self.intact?.0.lock().ok();
-        if intact().is_some_and(|intact| intact.contains(&file)) {
-            return Ok(Match::Same);
-        }
-        let found = digest::compare(&self.corpus.cited_bytes(path)?, recorded);
-        if let (Match::Same, Some(mut intact)) = (found, intact()) {
-            intact.insert(file);
-        }
-        Ok(found)
+        let hashes = || self.hashes?.0.lock().ok();
+        let known = hashes().and_then(|hashes| hashes.get(path).cloned());
+        let hash = known.map_or_else(|| self.corpus.cited_bytes(path).map(digest::sha256), Ok)?;
+        let is_same = digest::is_recorded(&hash, recorded);
+        hashes().into_iter().for_each(|mut hashes| _ = hashes.insert(path.clone(), hash.clone()));
+        Ok(if is_same { Match::Same } else { digest::compare(&self.corpus.cited_bytes(path)?, recorded) })
     }
 
     pub fn text(&self, path: &RelPath) -> Option<String> {

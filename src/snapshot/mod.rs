@@ -18,14 +18,14 @@ use serde_json::Value;
 pub use tally::Tally;
 
 use crate::{
-    base::{Key, Kind, Named, RelPath, Result, Shards},
-    corpus::{Corpus, Part, Planned, Touched, folders_of},
+    base::{Error, Key, Kind, Named, RelPath, Result, Shards},
+    corpus::{Corpus, Planned, Touched, folders_of},
     finding::Finding,
     project::Project,
-    rules::{self, Flag, Intact, Probe, Record, State, dossier::Dossier},
+    rules::{self, Flag, Hashes, Probe, Record, State, dossier::Dossier},
 };
 
-/// Up to this many changed keys are looked for in the blooms first.
+/// Up to this many changed keys are looked for in the Bloom filters first.
 const FEW_KEYS: usize = 32;
 
 #[derive(Clone)]
@@ -70,14 +70,6 @@ impl Snapshot {
         if !touched.is_empty() {
             self.judge(touched);
         }
-    }
-
-    /// With these kinds loaded, or a `part` of them, but only the `chosen` records judged. No use for an edit.
-    pub fn with_only(&self, kinds: &[Kind], part: Option<&Part>, chosen: impl FnOnce(&Corpus) -> Vec<Key>) -> Self {
-        let mut next = self.clone();
-        next.corpus.load(kinds, part);
-        next.judge(chosen(&next.corpus));
-        next
     }
 
     /// What the repository would be with these files, and the records that were judged again.
@@ -139,8 +131,8 @@ impl Snapshot {
     /// Returns the keys that are or were records.
     fn judge(&mut self, keys: Vec<Key>) -> Vec<Key> {
         let keys = keys.into_par_iter().filter(|key| self.corpus.has(key.kind));
-        let intact = Intact::default();
-        let judged = keys.map(|key| (rules::judge(&self.corpus, &key, &intact).map(Arc::new), key));
+        let hashes = Hashes::default();
+        let judged = keys.map(|key| (rules::judge(&self.corpus, &key, &hashes).map(Arc::new), key));
         let judged =
             judged.map(|(record, key)| (key, record.map(|record| (Arc::clone(&record), Bloom::of(&record.reads)))));
         self.derived = Arc::default();
@@ -149,6 +141,13 @@ impl Snapshot {
 
     pub fn get(&self, key: &Key) -> Option<&Arc<Record>> {
         self.records.get(key).map(|(record, _)| record)
+    }
+
+    /// For a record that was there when it was chosen.
+    pub fn record(&self, key: &Key) -> Result<&Arc<Record>> {
+        self.get(key).ok_or_else(|| {
+            Error::cannot_run(format!("`{}` is no longer there", key.id)).hint("someone may have removed it")
+        })
     }
 
     /// Every record, listed or not, in no particular order.

@@ -6,7 +6,6 @@ use super::Snapshot;
 use crate::{
     base::{Error, Key, Kind, RelPath, Result, nearest, quoted},
     citation::PaperId,
-    corpus::Part,
     project::Role,
     record::bill::BillId,
     rules::State,
@@ -36,10 +35,10 @@ impl Snapshot {
         let words: Vec<_> = id.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let signs = Regex::new(&format!(r"(?i-u){}|\x00", words.join(".{0,6}")));
         let (Ok(signs), false) = (signs, self.corpus.has(Kind::Papers)) else { return true };
-        let part = Part { files: Default::default(), search: &|text| signs.is_match(text) };
-        let spellings =
-            [Key::new(Kind::Papers, id)].into_iter().chain(PaperId::parse(id).iter().map(Key::from)).collect();
-        self.with_only(&[Kind::Papers], Some(&part), |_| spellings).find(Kind::Papers, id).is_some()
+        let mut part = self.clone();
+        part.corpus.load(&[Kind::Papers], Some(&|text| signs.is_match(text)));
+        part.judge([Key::new(Kind::Papers, id)].into_iter().chain(PaperId::parse(id).iter().map(Key::from)).collect());
+        part.find(Kind::Papers, id).is_some()
     }
 
     fn find_prefixed(&mut self, id: &str, kinds: &[Kind]) -> Option<Key> {

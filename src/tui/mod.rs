@@ -1,7 +1,7 @@
 //! The workbench's screen.
 //!
 //! The [`App`] is plain state. It takes in [`Message`]s and gives out [`Effect`]s, which this loop carries out.
-//! Whatever may be slow happens elsewhere: edits at the [`worker`], and lists and pages in [`read`].
+//! Whatever may be slow happens elsewhere: edits on the [`worker`], and lists and pages in [`read`].
 
 mod action;
 mod app;

@@ -1,11 +1,21 @@
-//! The front door for the command line and the screen: open, look, plan, apply.
+//! The front door for the command line and the screen: open, look, plan, apply, check, verify, prove, commit.
 
-pub mod check;
+mod check;
+mod commit;
+mod lean;
+#[cfg(test)]
+mod log_tests;
 #[cfg(test)]
 mod page_tests;
 #[cfg(test)]
 mod tests;
-pub mod verify;
+mod verify;
+
+pub use self::{
+    check::{CheckOptions, CheckReport},
+    commit::PendingCommit,
+    verify::{Checked, LookupResult, Verification, tally},
+};
 
 use std::{path::Path, sync::atomic::AtomicBool};
 
@@ -14,10 +24,7 @@ use crate::{
     corpus::Corpus,
     edit::{self, Intent, Plan, Proofs},
     history::{self, Direction},
-    project::{
-        Location, Project, Reach, Role,
-        config::{self, Places},
-    },
+    project::{Location, Project, Role, config},
     snapshot::Snapshot,
     store::{self, Lock, WriteError},
 };
@@ -35,13 +42,9 @@ pub struct Workbench {
 impl Workbench {
     /// Finds the root and lists its files. No record is read until its kind is loaded.
     pub fn open(start: &Path) -> Result<Self> {
-        Self::open_at(Location::of(start)?, |_| Reach::All)
-    }
-
-    /// With less than [`Reach::All`] it is good only for looking at what was reached.
-    pub fn open_at(location: Location, reach: impl FnOnce(&Places) -> Reach) -> Result<Self> {
+        let location = Location::of(start)?;
         store::recover(&location.root)?;
-        let (project, listing) = Project::open(location.root.clone(), reach)?;
+        let (project, listing) = Project::open(location.root.clone())?;
         Ok(Self { snapshot: Snapshot::new(Corpus::new(project, listing)), location })
     }
 
@@ -114,15 +117,23 @@ impl Workbench {
 
     /// Writes nothing. A promotion to `formally-proven` runs Lean, until `cancel` is set.
     pub fn plan(&mut self, intent: Intent, cancel: &AtomicBool) -> Result<Plan> {
-        self.plan_with(intent, Proofs::default(), cancel)
+        let plan = self.preview(intent)?;
+        self.with_lean(plan, cancel)
     }
 
     /// As [`Self::plan`], but Lean waits until the plan is applied. For checking what is still being typed.
     pub fn preview(&mut self, intent: Intent) -> Result<Plan> {
-        self.plan_with(intent, Proofs::deferred(), &AtomicBool::new(false))
+        self.plan_with(intent, Proofs::default())
     }
 
-    fn plan_with(&mut self, intent: Intent, proofs: Proofs, cancel: &AtomicBool) -> Result<Plan> {
+    fn with_lean(&mut self, mut plan: Plan, cancel: &AtomicBool) -> Result<Plan> {
+        let Some(question) = plan.for_lean.take().filter(|_| plan.refusal.is_none()) else { return Ok(plan) };
+        let outcome = lean::run([&question.0], cancel, &|_, _| ()).into_values().next();
+        plan.proofs.insert(question, outcome.ok_or_else(|| Error::refused("Lean was stopped"))?);
+        self.plan_with(plan.intent, plan.proofs)
+    }
+
+    fn plan_with(&mut self, intent: Intent, proofs: Proofs) -> Result<Plan> {
         let mut kinds = intent.kinds();
         if matches!(intent, Intent::Undo | Intent::Redo) {
             let direction = if intent == Intent::Redo { Direction::Redo } else { Direction::Undo };
@@ -130,7 +141,7 @@ impl Workbench {
             kinds.extend(patches.filter_map(|patch| self.snapshot.corpus().role(&patch.path)?.kind()));
         }
         self.snapshot.load(&kinds);
-        edit::plan(&self.snapshot, intent, proofs, cancel)
+        edit::plan(&self.snapshot, intent, proofs)
     }
 
     /// Carries a plan out, and returns what was done: the plan is made again if anything changed since.
@@ -140,13 +151,9 @@ impl Workbench {
         if plan.is_empty() && !matches!(plan.intent, Intent::Undo | Intent::Redo) {
             return Ok(plan);
         }
-        let awaits_lean = plan.awaits_lean();
-        plan.proofs.deferred = false;
-        if awaits_lean {
-            // Before the lock is taken, so that no one else waits for Lean.
-            plan = self.plan_with(plan.intent, plan.proofs, cancel)?;
-            plan.check()?;
-        }
+        // Before the lock is taken, so that no one else waits for Lean.
+        plan = self.with_lean(plan, cancel)?;
+        plan.check()?;
         let lock = Lock::take(self.root())?;
         let mut is_stale = !plan.base.is(&self.snapshot) || matches!(plan.intent, Intent::Undo | Intent::Redo);
         if !plan.gates.is_empty() {
@@ -157,7 +164,8 @@ impl Workbench {
         let mut attempts = 0;
         loop {
             if is_stale {
-                plan = self.plan_with(plan.intent, plan.proofs, cancel)?;
+                plan = self.plan_with(plan.intent, plan.proofs)?;
+                plan = self.with_lean(plan, cancel)?;
                 plan.check()?;
             }
             let writes = [plan.edit.writes.clone(), history::entry(self.snapshot.project(), &plan.edit)?].concat();

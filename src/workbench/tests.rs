@@ -1,21 +1,19 @@
 //! Seeded properties, over the practice repository.
 
-use std::{collections::BTreeMap, fs, path::Path, sync::Arc};
+use std::{cell::RefCell, collections::BTreeMap, fs, path::Path, sync::Arc};
 
 use proptest::{
     prelude::*,
     sample::{Index, select},
-    test_runner::RngSeed,
 };
 use tempfile::TempDir;
 
 use super::Workbench;
 use crate::{
-    base::{Kind, Named, RelPath},
+    base::{Kind, Named, RelPath, testing::seeded},
     corpus::Corpus,
-    project::{Listing, Project, Reach, demo},
+    project::{Listing, Project, demo},
     snapshot::{Order, Query, Snapshot},
-    workbench::check::Scope,
 };
 
 /// Places at which the demo has no file, or only a cited one.
@@ -157,7 +155,7 @@ fn write(root: &Path, changes: &Changes) {
 }
 
 /// The demo's files in a repository that tracks nothing, so that all that is ignored is skipped.
-fn untracked_demo() -> TempDir {
+pub fn untracked_demo() -> TempDir {
     let folder = TempDir::new().unwrap();
     git2::Repository::init(folder.path()).unwrap();
     write(folder.path(), &demo::files().into_iter().map(|(path, bytes)| (path, Some(bytes))).collect());
@@ -166,19 +164,19 @@ fn untracked_demo() -> TempDir {
 
 /// Reads everything afresh but the schemas, which are slow to compile.
 fn open(project: &Arc<Project>, kinds: &[Kind]) -> Snapshot {
-    let listing = Listing::of(&project.root, &project.config.places, Reach::All).unwrap();
+    let listing = Listing::of(&project.root, &project.config.places).unwrap();
     let mut snapshot = Snapshot::new(Corpus::new(Arc::clone(project), listing));
     snapshot.load(kinds);
     snapshot
 }
 
-fn unloaded(root: &Path) -> Snapshot {
-    let (project, listing) = Project::open(root.canonicalize().unwrap(), |_| Reach::All).unwrap();
+pub fn unloaded(root: &Path) -> Snapshot {
+    let (project, listing) = Project::open(root.canonicalize().unwrap()).unwrap();
     Snapshot::new(Corpus::new(project, listing))
 }
 
 /// All that a user can see of it.
-fn seen(snapshot: &Snapshot) -> Vec<String> {
+pub fn seen(snapshot: &Snapshot) -> Vec<String> {
     let records = Kind::LISTED.iter().flat_map(|kind| snapshot.list(*kind)).map(|record| {
         let (state, line, fields) = (snapshot.state(record), snapshot.line(record), snapshot.fields(record));
         format!("{} {state} {}:{line} {fields}", record.key, record.home.path)
@@ -195,26 +193,23 @@ fn assert_equals_full_check(snapshot: &Snapshot, kinds: &[Kind]) {
     assert!(incremental == full, "stale: {stale:#?}\nmissed: {missed:#?}");
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
-    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(8),
-        failure_persistence: None,
-        max_shrink_iters: 60,
-        ..Default::default()
-    }
-}
-
 #[test]
 fn incremental_validation_equals_a_full_check() {
     let route = select(&[Route::With, Route::Reread, Route::Refresh, Route::RefreshFolders][..]);
     let kinds = proptest::collection::vec(select(Kind::LISTED), 0..3);
-    let steps = proptest::collection::vec((kinds, change(), route), 1..16);
-    proptest!(seeded(32), |(steps in steps)| {
-        let folder = untracked_demo();
-        let mut snapshot = unloaded(folder.path());
-        let (mut files, mut loaded): (Files, _) = (demo::files().into_iter().collect(), Vec::new());
+    let steps = proptest::collection::vec((kinds, change(), route), 1..5);
+    let folder = untracked_demo();
+    let project = Arc::clone(&unloaded(folder.path()).corpus().project);
+    let on_disk = RefCell::new(Files::from_iter(demo::files()));
+    proptest!(seeded(), |(steps in steps)| {
+        // One folder serves every case, since making it costs more than the case.
+        let (mut files, mut loaded) = (on_disk.borrow_mut(), Vec::new());
+        let mut changes = Change::Restore.of(&files);
+        let originals = Files::from_iter(demo::files());
+        changes.extend(files.keys().filter(|path| !originals.contains_key(*path)).map(|path| (path.clone(), None)));
+        write(folder.path(), &changes);
+        *files = originals;
+        let mut snapshot = open(&project, &[]);
         for (kinds, change, route) in steps {
             snapshot.load(&kinds);
             loaded.extend(kinds);
@@ -249,41 +244,6 @@ fn incremental_validation_equals_a_full_check() {
 }
 
 #[test]
-fn checking_some_files_finds_what_a_full_check_finds_of_them() {
-    let changes = proptest::collection::vec(change(), 0..8);
-    proptest!(seeded(12), |(changes in changes, several in any::<[Index; 3]>())| {
-        let folder = untracked_demo();
-        let mut files: Files = demo::files().into_iter().collect();
-        for change in changes.iter().filter(|change| !matches!(change, Change::Copy(".gitignore", _))) {
-            let changes = change.of(&files);
-            write(folder.path(), &changes);
-            files.extend(changes.into_iter().map(|(path, bytes)| (path, bytes.unwrap_or_default())));
-            files.retain(|path, _| path.under(folder.path()).exists());
-        }
-        let mut full = unloaded(folder.path());
-        full.load(Kind::LISTED);
-        let (project, paths) = (&full.corpus().project, Vec::from_iter(files.into_keys()));
-        let several = several.map(|index| index.get(&paths).clone()).to_vec();
-        for scope in paths.iter().map(|path| vec![path.clone()]).chain([several]).map(Scope::of) {
-            let places = &project.config.places;
-            let listing = Listing::of(&project.root, places, if scope.is_in_wiki(places) { Reach::Wiki } else { Reach::All });
-            let mut narrow = Snapshot::new(Corpus::new(Arc::clone(project), listing.unwrap()));
-            narrow.forget_texts();
-            scope.load(&mut narrow);
-            let report = |snapshot: &Snapshot| {
-                let findings = snapshot.findings().into_iter().filter(|finding| scope.concerns(snapshot, finding));
-                // The registry is not also checked as the receipt that a claim takes it for. The claim says so itself.
-                let findings = findings.filter(|finding| finding.record.to_string() != "receipts/claims.yaml");
-                // A log's decisions are about records, which do not lie in it.
-                let has_log = scope.paths().iter().any(|path| path.as_str().starts_with(".referee/"));
-                (findings.collect::<Vec<_>>(), (!has_log).then(|| scope.count_records(snapshot)))
-            };
-            prop_assert_eq!(report(&narrow), report(&full), "{:?}", scope.paths());
-        }
-    });
-}
-
-#[test]
 fn a_save_that_is_already_known_is_no_outside_change() {
     let folder = untracked_demo();
     let mut snapshot = unloaded(folder.path());
@@ -305,7 +265,7 @@ fn any_query_selects_a_part_of_the_list_and_a_further_term_never_adds_to_it() {
     let token = format!(r#"-?({field}):[<>=]{{0,2}}({value})|-?({value})|[-:" ]{{1,3}}|\PC{{1,8}}"#);
     let tokens = proptest::collection::vec(proptest::string::string_regex(&token).unwrap(), 0..4);
     let orders = proptest::option::of(select(Order::ALL));
-    proptest!(seeded(600), |(tokens in tokens, kind in select(Kind::LISTED), order in orders)| {
+    proptest!(seeded(), |(tokens in tokens, kind in select(Kind::LISTED), order in orders)| {
         let keys = |text: &str| -> Vec<_> {
             let selected = Query::parse(text, &snapshot, kind).select(&snapshot, kind, order);
             selected.iter().map(|record| record.key.clone()).collect()

@@ -1,7 +1,7 @@
 //! A run of lookups that saves as it goes, and what its answers mean for the records that cite the ids.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeMap, HashMap},
     mem::take,
     sync::atomic::{AtomicBool, Ordering},
     time::{Duration, Instant},
@@ -9,42 +9,92 @@ use std::{
 
 use serde::Serialize;
 
+use super::{Progress, Workbench};
 use crate::{
     base::{Key, Named, Result},
     citation::{Answer, RegistryId},
+    edit::Intent,
     external::{self, Services},
     record::lookup::{self, Citation},
     rules::Record,
-    snapshot::Snapshot,
+    snapshot::{CITING, Snapshot},
 };
 
 /// DOIs are answered one at a time, and each save is a write to disk and a step to undo.
 const DOIS_IN_A_BATCH: usize = 50;
 const LONGEST_UNSAVED: Duration = Duration::from_secs(10);
 
-pub type Batch = Vec<(RegistryId, Answer)>;
+/// The ids to look up, the records that cite them, and the answers so far.
+pub struct Verification {
+    keys: Vec<Key>,
+    pub ids: Vec<RegistryId>,
+    pub answers: HashMap<RegistryId, Answer>,
+}
 
-/// Looks the ids up, and hands the answers to `save` in batches that suit `Intent::Lookups`.
-///
-/// Setting `cancel` ends the run, and what has arrived is still saved. A save that fails sets it.
-pub fn look_up(
-    ids: &[RegistryId],
-    cancel: &AtomicBool,
-    progress: &mut dyn FnMut(usize),
-    save: &mut dyn FnMut(Batch) -> Result<()>,
-) -> Result<()> {
-    let (mut unsaved, mut answered, mut last_save, mut saved) = (Batch::new(), 0, Instant::now(), Ok(()));
-    external::look_up(&Services::from_env(), ids, cancel, &mut |answers| {
-        let is_arxiv = answers.iter().any(|(id, _)| matches!(id, RegistryId::Arxiv(_)));
-        answered += answers.len();
-        unsaved.extend(answers);
-        if saved.is_ok() && (is_arxiv || unsaved.len() >= DOIS_IN_A_BATCH || last_save.elapsed() >= LONGEST_UNSAVED) {
-            saved = save(take(&mut unsaved)).inspect_err(|_| cancel.store(true, Ordering::Relaxed));
-            last_save = Instant::now();
-        }
-        progress(answered);
-    });
-    saved.and_then(|()| if unsaved.is_empty() { Ok(()) } else { save(unsaved) })
+impl Workbench {
+    /// Of all that these records cite; with `None`, of every id that no registry has answered for.
+    pub fn verification(&mut self, keys: Option<Vec<Key>>) -> Verification {
+        let (ids, keys) = match keys {
+            Some(keys) => (self.snapshot.cited_by_all(&keys), keys),
+            None => {
+                let snapshot = self.load(&CITING);
+                let records = CITING.iter().flat_map(|kind| snapshot.list(*kind));
+                (snapshot.unchecked_ids(), records.map(|record| record.key.clone()).collect())
+            }
+        };
+        Verification { keys, ids, answers: HashMap::new() }
+    }
+}
+
+impl Verification {
+    /// Asks the registries, and hands `save` the edits that store their answers.
+    ///
+    /// Setting `cancel` ends the run, and what has arrived is still saved. A save that fails sets it.
+    pub fn run(
+        &mut self,
+        cancel: &AtomicBool,
+        progress: Progress,
+        save: &mut dyn FnMut(Intent, usize) -> Result<()>,
+    ) -> Result<()> {
+        let (mut unsaved, mut last_save, mut saved) = (Vec::new(), Instant::now(), Ok(()));
+        progress(0, self.ids.len());
+        external::look_up(&Services::from_env(), &self.ids, cancel, &mut |answers| {
+            let is_arxiv = answers.iter().any(|(id, _)| matches!(id, RegistryId::Arxiv(_)));
+            self.answers.extend(answers.iter().cloned());
+            unsaved.extend(answers);
+            if saved.is_ok() && (is_arxiv || unsaved.len() >= DOIS_IN_A_BATCH || last_save.elapsed() >= LONGEST_UNSAVED)
+            {
+                saved = save(Intent::Lookups(take(&mut unsaved)), self.answers.len());
+                cancel.fetch_or(saved.is_err(), Ordering::Relaxed);
+                last_save = Instant::now();
+            }
+            progress(self.answers.len(), self.ids.len());
+        });
+        saved
+            .and_then(|()| if unsaved.is_empty() { Ok(()) } else { save(Intent::Lookups(unsaved), self.answers.len()) })
+    }
+
+    /// The one edit that stores all the answers.
+    pub fn intent(&self) -> Intent {
+        Intent::Lookups(self.ids.iter().filter_map(|id| Some((id.clone(), self.answers.get(id)?.clone()))).collect())
+    }
+
+    /// What the answers mean for each record, in a snapshot that has saved them.
+    pub fn results(&self, snapshot: &Snapshot) -> Vec<Checked> {
+        let records = self.keys.iter().filter_map(|key| snapshot.get(key));
+        records.flat_map(|record| checked(snapshot, record, &self.answers)).collect()
+    }
+
+    /// The papers that no registry answers for, such as books and blog posts.
+    pub fn without_registry(&self, snapshot: &Snapshot) -> Vec<Checked> {
+        self.keys.iter().filter_map(|key| without_registry(snapshot.get(key)?)).collect()
+    }
+}
+
+pub fn tally(results: &[Checked]) -> BTreeMap<LookupResult, usize> {
+    let mut counts = BTreeMap::new();
+    results.iter().for_each(|checked| *counts.entry(checked.result).or_insert(0) += 1);
+    counts
 }
 
 /// What is known of one id in one record.
@@ -85,8 +135,7 @@ impl Serialize for LookupResult {
     }
 }
 
-/// The record's ids that a run had `answers` for, as they stand in a snapshot that has saved them.
-pub fn checked(snapshot: &Snapshot, record: &Record, answers: &HashMap<RegistryId, Answer>) -> Vec<Checked> {
+fn checked(snapshot: &Snapshot, record: &Record, answers: &HashMap<RegistryId, Answer>) -> Vec<Checked> {
     let probe = snapshot.probe(&record.key);
     let check = |cited: RegistryId| {
         let (latest, id) = (answers.get(&cited)?, cited.to_string());
@@ -104,8 +153,7 @@ pub fn checked(snapshot: &Snapshot, record: &Record, answers: &HashMap<RegistryI
     snapshot.cited_by(record).into_iter().filter_map(check).collect()
 }
 
-/// What can be said of a paper that no registry answers for, such as a book or a blog post.
-pub fn without_registry(record: &Record) -> Option<Checked> {
+fn without_registry(record: &Record) -> Option<Checked> {
     let paper = record.paper().filter(|_| RegistryId::parse(&record.key.id).is_none())?;
     let why = "it has no arXiv id or DOI; check it yourself, and say how with `--attest NOTE`";
     Some(Checked {

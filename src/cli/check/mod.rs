@@ -4,7 +4,10 @@ mod github;
 mod sarif;
 pub mod text;
 
-use std::{path::Path, sync::atomic::AtomicBool};
+use std::{
+    path::Path,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 use serde::Serialize;
 
@@ -21,12 +24,9 @@ use crate::{
     edit::{Intent, Plan},
     finding::{Finding, Severity},
     git,
-    project::{Location, Reach},
+    project::Location,
     view::{Text, Tone},
-    workbench::{
-        Workbench,
-        check::{self, Scope},
-    },
+    workbench::{CheckOptions, CheckReport, Workbench},
 };
 
 #[derive(Serialize)]
@@ -38,54 +38,38 @@ struct Report<'r> {
 }
 
 pub fn run(start: &Path, args: &Check, console: &mut Console) -> Result<Exit> {
-    let location = Location::of(start)?;
-    let scope = scope(&location, &args.paths)?;
-    let only_looks = !args.fix && !args.lean && args.since.is_none();
-    let reach = |places: &_| if only_looks && scope.is_in_wiki(places) { Reach::Wiki } else { Reach::All };
-    let workbench = super::leak(Workbench::open_at(location, reach)?);
-    if !scope.is_in_wiki(&workbench.snapshot().project().config.places) {
-        workbench.require_records()?;
-    }
+    let workbench = super::open(start)?;
+    let paths = &scope(&workbench.location, &args.paths)?;
+    workbench.require_records()?;
     if let Some(revision) = &args.since {
         // A mistyped revision should stop it before anything is mended.
         workbench.snapshot().project().needs_git("`--since`")?.revision(revision)?;
     }
-    let fix = args.fix.then(|| fix(workbench, &scope, args, console)).transpose()?;
-    let snapshot = super::leak(workbench.snapshot().clone());
-    snapshot.forget_texts();
-    scope.load(snapshot);
+    let fix = args.fix.then(|| fix(workbench, paths, args, console)).transpose()?;
 
-    let mut findings = snapshot.findings();
-    if let Some(revision) = &args.since {
-        findings.extend(check::since(snapshot, revision)?);
+    let options = CheckOptions { paths, since: args.since.as_deref(), lean: args.lean };
+    let (interrupt, progress) = (args.lean.then(Interrupt::catch), Progress::new("Building Lean proofs"));
+    let cancel = interrupt.as_ref().map(|interrupt| Arc::clone(&interrupt.cancel)).unwrap_or_default();
+    let report = workbench.check(&options, &cancel, &|done, total| progress.show(done, total))?;
+    drop(progress);
+    if interrupt.is_some_and(Interrupt::release) {
+        console.tell("Interrupted before the proofs were checked.");
+        return Ok(Exit::Interrupted);
     }
-    if args.lean {
-        let (interrupt, progress) = (Interrupt::catch(), Progress::new("Building Lean proofs"));
-        let built = check::proofs(snapshot, &scope, &interrupt.cancel, &|done, total| progress.show(done, total));
-        drop(progress);
-        if interrupt.release() {
-            console.tell("Interrupted before the proofs were checked.");
-            return Ok(Exit::Interrupted);
-        }
-        findings.extend(built);
-    }
-    findings.retain(|finding| scope.concerns(snapshot, finding));
-    findings.sort();
-
-    let records = scope.count_records(snapshot);
-    let summary = summary(records, &findings);
+    let CheckReport { ref snapshot, records, ref findings } = *super::leak(report);
+    let summary = summary(records, findings);
     match args.format {
         CheckFormat::Text => {
-            text::print(snapshot, &findings, &mut console.out);
+            text::print(snapshot, findings, &mut console.out);
             console.out.line(summary);
         }
         CheckFormat::Json => {
             let fix = fix.map(|plan| Outcome::of(plan, args.dry_run));
-            console.out.json(&Report { records, findings: &findings, fix });
+            console.out.json(&Report { records, findings, fix });
         }
-        CheckFormat::Sarif => console.out.json(&sarif::log(&findings, &way_to_root(workbench.root()))),
+        CheckFormat::Sarif => console.out.json(&sarif::log(findings, &way_to_root(workbench.root()))),
         CheckFormat::Github => {
-            github::print(&findings, &way_to_root(workbench.root()), &mut console.out);
+            github::print(findings, &way_to_root(workbench.root()), &mut console.out);
             console.tell(summary);
         }
     }
@@ -94,8 +78,8 @@ pub fn run(start: &Path, args: &Check, console: &mut Console) -> Result<Exit> {
     Ok(if findings.iter().any(|finding| finding.severity < worst_allowed) { Exit::Failed } else { Exit::Done })
 }
 
-fn fix(workbench: &mut Workbench, scope: &Scope, args: &Check, console: &mut Console) -> Result<&'static Plan> {
-    let plan = workbench.plan(Intent::Fix { within: scope.paths().to_vec() }, &AtomicBool::new(false))?;
+fn fix(workbench: &mut Workbench, paths: &[RelPath], args: &Check, console: &mut Console) -> Result<&'static Plan> {
+    let plan = workbench.plan(Intent::Fix { within: paths.to_vec() }, &AtomicBool::new(false))?;
     let plan = edit::carry_out(workbench, plan, args.dry_run)?;
     match args.format {
         CheckFormat::Text => edit::print(plan, args.dry_run, console),
@@ -108,7 +92,7 @@ fn fix(workbench: &mut Workbench, scope: &Scope, args: &Check, console: &mut Con
     Ok(plan)
 }
 
-fn scope(location: &Location, typed: &[String]) -> Result<Scope> {
+fn scope(location: &Location, typed: &[String]) -> Result<Vec<RelPath>> {
     let Location { start, root } = location;
     let mut paths = Vec::new();
     for typed in typed {
@@ -127,7 +111,7 @@ fn scope(location: &Location, typed: &[String]) -> Result<Scope> {
         })?;
         paths.push(Some(path));
     }
-    Ok(Scope::of(paths.into_iter().collect::<Option<_>>().unwrap_or_default()))
+    Ok(paths.into_iter().collect::<Option<_>>().unwrap_or_default())
 }
 
 /// From the top of the work tree, which is where a forge looks for a path: empty, or ending in a slash.

@@ -64,10 +64,16 @@ impl Reader<'_> {
     }
 
     fn decision(&self, decision: Decision) -> (u32, Entry) {
-        let key = decision.record.clone();
-        let moved_to = if let What::Move { to, .. } = &decision.what { Some(to.clone()) } else { None };
-        let mentions = others(&key, moved_to.into_iter());
-        (decision.version, Entry { mentions, ..self.entry(key, Data::Decision(Box::new(decision))) })
+        let (version, record) = (decision.version, decision.record.clone());
+        let (key, faults) = match decision.what {
+            What::Unknown => {
+                let message = "this kind of line is from a later referee, and is left out";
+                (Key::file(self.path), vec![Fault::new(Rule::FileLaterVersion, Spot::START, message)])
+            }
+            _ => (record.clone(), Vec::new()),
+        };
+        let mentions = others(&key, decision.what.destination().cloned().into_iter().chain([record]));
+        (version, Entry { mentions, faults, ..self.entry(key, Data::Decision(Box::new(decision))) })
     }
 
     fn lookup(&self, lookup: Lookup) -> (u32, Entry) {

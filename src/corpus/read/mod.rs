@@ -129,7 +129,7 @@ impl Reader<'_> {
     /// A file that cannot be read or decoded. `bytes` is what could be read of it.
     fn not_text(&self, bytes: &[u8], problem: Problem) -> Vec<Slot> {
         let text = String::from_utf8_lossy(bytes);
-        // Only its first heading shows Markdown to be an audit; without one, its name must leave no ambiguity.
+        // Only its first heading shows Markdown to be an audit; without one, its name must leave no doubt.
         let is_audit = || match bytes {
             [] => self.path.stem().to_lowercase().starts_with("proof"),
             _ => audit::opens_as_audit(&text.replace(['\0', char::REPLACEMENT_CHARACTER], "").replace('\r', "\n")),

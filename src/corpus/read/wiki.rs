@@ -196,22 +196,26 @@ impl Reader<'_> {
 
     pub(super) fn classifier(&self, text: &str) -> Vec<Slot> {
         let (rules, unread) = classifier::rules_from_python(text);
-        self.classifier_faults(text, rules, unread)
+        self.compiled(text, rules, unread)
     }
 
     /// The configuration, if it has classifier rules.
     pub fn configured_classifier(&self) -> Option<Source> {
         let config = &self.project.config;
         let (rules, unread) = (!config.classifier.is_empty()).then(|| config.classifier_rules())?;
-        let slots = self.classifier_faults(&config.text, rules, unread);
+        let slots = self.compiled(&config.text, rules, unread);
         Some(Source::new(self.path.clone(), self.role, Some(config.text.clone()), slots))
     }
 
-    fn classifier_faults(&self, text: &str, rules: Vec<RuleText>, unread: Vec<Problem>) -> Vec<Slot> {
-        let (_, uncompiled) = classifier::Classifier::compile(rules);
+    fn compiled(&self, text: &str, rules: Vec<RuleText>, unread: Vec<Problem>) -> Vec<Slot> {
+        if rules.is_empty() && unread.is_empty() {
+            return Vec::new();
+        }
+        let (classifier, uncompiled) = classifier::Classifier::compile(rules);
         let fault = |problem: Problem| {
             Fault::new(Rule::PaperClassifier, Spot::Offset(problem.offset), problem.message).help(problem.help)
         };
-        self.file_faults(text.len(), unread.into_iter().chain(uncompiled).map(fault).collect()).into_iter().collect()
+        let faults = unread.into_iter().chain(uncompiled).map(fault).collect();
+        vec![slot(0..text.len(), Entry { faults, ..self.entry(Key::file(self.path), Data::Classifier(classifier)) })]
     }
 }

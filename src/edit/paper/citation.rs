@@ -22,7 +22,7 @@ use crate::{
         lookup::Citation,
         summary::PaperState,
     },
-    rules::dossier::{Base, comparison},
+    rules::dossier::Base,
 };
 
 pub fn attest(draft: &mut Draft, keys: &[Key], note: &str) -> Result<()> {
@@ -54,7 +54,7 @@ pub fn take_metadata(draft: &mut Draft, key: &Key) -> Result<()> {
                 .hint(Help::with("correct its id, or look it up", Remedy::Verify).on(id)));
         };
         let fields = dossier.fields();
-        let compared = comparison(&fields, work);
+        let compared = dossier.paper.compared_with(work);
         // A borrowed title under other authors is an invention too.
         let is_another_paper = compared.likeness == Likeness::Different || compared.has_no_author_in_common;
         if !is_another_paper && compared.likeness == Likeness::NearMiss {
@@ -122,9 +122,9 @@ pub fn correct_id(draft: &mut Draft, key: &Key, typed: &str) -> Result<Key> {
         match dossier.base {
             Base::Sighting(_) | Base::Archived(..) if other.is_some() => corrections.clear(),
             Base::Sighting(_) => {}
-            Base::Archived(kept, _) => {
+            Base::Archived(archived, _) => {
                 let details = Triaged {
-                    kept: Some(Box::new(kept.clone())),
+                    archived: Some(Box::new(archived.clone())),
                     row: dossier.decisions.iter().rev().find_map(|it| it.what.row().cloned()),
                     ..Triaged::default()
                 };

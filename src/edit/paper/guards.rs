@@ -16,10 +16,7 @@ use crate::{
         paper::Ambiguity,
         summary::{Paper, PaperState},
     },
-    rules::{
-        dossier::{Base, comparison},
-        paper::unfiled_flags,
-    },
+    rules::{dossier::Base, paper::unfiled_flags},
     schema::Builtin,
 };
 
@@ -78,15 +75,15 @@ impl Case<'_> {
     }
 
     /// Returns the news, if the paper triggers a starred bill.
-    pub(super) fn require_citation(&self, paper: &Paper, fields: &Value) -> Result<Option<String>, Obstacle> {
+    pub(super) fn require_citation(&self, paper: &Paper) -> Result<Option<String>, Obstacle> {
         let id = &self.key.id;
-        let citation = self.dossier.citation_of(&paper.title, || fields.clone());
+        let citation = self.dossier.citation_of(paper);
         let was_filed = self.dossier.state == PaperState::Filed;
 
         // A new title makes the paper unchecked, but it does not make the registry's answer go away.
         let known = match self.dossier.lookup().filter(|_| citation.needs_lookup()).map(|lookup| &lookup.answer) {
             Some(Answer::NotFound) => Citation::NotFound,
-            Some(Answer::Found(work)) if comparison(fields, work).likeness == Likeness::Different => {
+            Some(Answer::Found(work)) if paper.compared_with(work).likeness == Likeness::Different => {
                 Citation::DifferentPaper
             }
             _ => citation,

@@ -37,7 +37,7 @@ impl Note {
         let place = place(snapshot, &id, fields);
         let (old_path, old_text) = match base {
             Base::Sighting(_) => return Ok(Self { text: new_text(fields), path: place, id }),
-            Base::Archived(kept, _) => (&kept.path, kept.note.clone()),
+            Base::Archived(archived, _) => (&archived.path, archived.note.clone()),
             Base::Note(entry) => (&entry.path, snapshot.corpus().stored(entry).text().to_owned()),
         };
         let stored = frontmatter_of(&old_text);

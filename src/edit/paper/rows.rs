@@ -106,10 +106,10 @@ impl<'s> Tables<'s> {
         for (old_key, key) in papers {
             let (old, new) = (filed(self.before, old_key), filed(&now, key));
             let is_moving = old_key != key || old.and_then(Paper::table) != new.and_then(Paper::table);
-            let kept =
+            let archived =
                 || self.before.dossier(old_key, |it| it.decisions.iter().rev().find_map(|it| it.what.row().cloned()));
             let had_row = old.and_then(Paper::table).is_some();
-            let cell = if had_row { is_moving.then(|| self.written_cell(old_key)) } else { kept() }.flatten();
+            let cell = if had_row { is_moving.then(|| self.written_cell(old_key)) } else { archived() }.flatten();
             if let Some(cell) = cell.as_ref().filter(|_| had_row && new.is_some_and(|new| new.table().is_none())) {
                 draft
                     .notes

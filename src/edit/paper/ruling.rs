@@ -157,7 +157,7 @@ impl<'a> Case<'a> {
         self.require_sound(&fields, ambiguities, is_filed)?;
         let paper = Paper::of(&(&fields).into());
         if is_filed {
-            notes.splice(0..0, self.require_citation(&paper, &fields)?);
+            notes.splice(0..0, self.require_citation(&paper)?);
         }
         if let Some(fields) = fields.as_object_mut() {
             fields.retain(|name, _| !self.unset.contains(name));
@@ -169,7 +169,7 @@ impl<'a> Case<'a> {
         let note = (was_filed || is_filed).then(|| Note::of(self.snapshot, self.base, &fields)).transpose();
         let note = note.map_err(|error| Error { message: format!("{}: {}", self.key.id, error.message), ..error })?;
         let home = was_filed.then(|| self.dossier.home().path.clone());
-        let (file, kept) = match (note, &home) {
+        let (file, archived) = match (note, &home) {
             (Some(note), Some(path)) if !is_filed => {
                 (None, Some(Box::new(ArchivedNote { path: path.clone(), note: note.text })))
             }
@@ -194,11 +194,8 @@ impl<'a> Case<'a> {
             });
         }
         if let Some(ruling) = ruling.filter(|ruling| file.is_some() || self.is_news(*ruling, reason)) {
-            let known =
-                self.dossier.rulings.iter().map(|(decision, ..)| *decision).chain(self.dossier.unseen_corrections());
-            let after = known.map(|decision| decision.id.clone()).collect();
             let filed_as = is_filed.then(|| paper.reading());
-            decisions.push(What::ruled(ruling, Triaged { filed_as, after, seen: seen(self.dossier), kept, row: None }));
+            decisions.push(What::ruled(ruling, Triaged { filed_as, seen: seen(self.dossier), archived, row: None }));
         }
         Ok(Step {
             key: self.key.clone(),

@@ -32,7 +32,7 @@ const MOST_THEOREMS_QUOTED: usize = 50;
 const INSTALL: &str = "install Lean 4 with elan (https://lean-lang.org/install) or with \
                        `micromamba install -c conda-forge lean4`, and put `lean` and `lake` on PATH";
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Job {
     pub root: PathBuf,
     pub file: RelPath,

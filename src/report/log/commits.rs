@@ -19,11 +19,13 @@ use crate::{
 };
 
 /// `keys` are the record's present key, then its earlier ones.
-pub fn events(snapshot: &Snapshot, git: &Git, keys: &[Key], decisions: &[Decision]) -> Result<Vec<Event>> {
+pub fn events(snapshot: &Snapshot, git: &Git, keys: &[Key], decisions: &[&Decision]) -> Result<Vec<Event>> {
     let corpus = snapshot.corpus();
     let own = keys.iter().flat_map(|key| snapshot.probe(key).own()).filter(|entry| is_description(&entry.data));
     let mut paths: BTreeSet<_> = own.map(|entry| entry.path.clone()).collect();
-    paths.extend(decisions.iter().filter_map(|decision| Some(decision.what.ruling()?.1.kept.as_ref()?.path.clone())));
+    paths.extend(
+        decisions.iter().filter_map(|decision| Some(decision.what.ruling()?.1.archived.as_ref()?.path.clone())),
+    );
     if keys[0].kind == Kind::Cards || (keys[0].kind == Kind::Papers && keys.len() > 1) {
         // A card moves with its domain or kind, and a note with its id.
         let names: HashSet<_> = paths

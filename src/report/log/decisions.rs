@@ -1,54 +1,33 @@
 //! A record's lines in the decision logs.
 
-use std::{collections::HashSet, fs};
-
-use jiff::Timestamp;
-
 use super::{Change, Event};
 use crate::{
-    base::{Key, RelPath, count, quoted},
-    record::decision::{self, Decision, What},
-    snapshot::Snapshot,
+    base::{Key, count, quoted},
+    record::{
+        decision::{Decision, What},
+        log::Log,
+    },
+    rules::Probe,
 };
 
-/// The record's keys, the present one first, and the decisions under them, oldest first.
+/// The record's keys, the present one first, and the decisions under them, each after those that it saw.
 /// Those that were taken back are history too.
-pub fn lineage(snapshot: &Snapshot, key: &Key) -> (Vec<Key>, Vec<Decision>) {
-    let renamings = renamings(snapshot);
-    // An id that was given up may have gone to another record since, so each counts only until then.
-    let mut names = vec![(key.clone(), Timestamp::MAX)];
+pub fn lineage<'s>(probe: &Probe<'s>) -> (Vec<Key>, Vec<&'s Decision>) {
+    let (mut keys, mut lines) = (vec![probe.key.clone()], probe.log(probe.key).all().to_vec());
     let mut followed = 0;
-    while let Some((name, until)) = names.get(followed).cloned() {
-        for (from, to, when) in &renamings {
-            if *to == name && *when <= until && !names.iter().any(|(known, _)| known == from) {
-                names.push((from.clone(), *when));
-            }
-        }
+    while let Some(&arrival) = lines.get(followed) {
         followed += 1;
+        let from = &arrival.record;
+        if arrival.what.destination().is_some() && !keys.contains(from) && probe.decisions(from).contains(&arrival) {
+            // An id that was given up may have gone to another record since.
+            let log = probe.log(from);
+            lines.extend(log.all().iter().filter(|line| !log.seen_by([**line]).contains(&arrival.id)));
+            keys.push(from.clone());
+        }
     }
-    let mut seen = HashSet::new();
-    let mut decisions = Vec::new();
-    for (name, until) in &names {
-        let own = snapshot.probe(name).own().filter_map(|entry| entry.decision());
-        decisions.extend(own.filter(|decision| decision.when <= *until && seen.insert(decision.id.clone())).cloned());
-    }
-    decisions.sort_by_key(|decision| decision.when);
-    (names.into_iter().map(|(name, _)| name).collect(), decisions)
-}
-
-/// From, to and when. A log that was started after discovery is loaded but not listed, so the folder is read.
-fn renamings(snapshot: &Snapshot) -> Vec<(Key, Key, Timestamp)> {
-    let root = &snapshot.project().root;
-    let files = fs::read_dir(root.join(decision::FOLDER)).into_iter().flatten().flatten();
-    let logs = files.filter_map(|file| snapshot.corpus().loaded_source(&RelPath::below(root, &file.path())?));
-    let decisions = logs.flat_map(|log| log.entries()).filter_map(|entry| entry.decision());
-    let relevant = decisions
-        .filter(|decision| matches!(decision.what, What::Rename { .. } | What::Move { .. } | What::Retract { .. }));
-    let renaming = |decision: &Decision| match &decision.what {
-        What::Rename { to } | What::Move { to, .. } => Some((decision.record.clone(), to.clone(), decision.when)),
-        _ => None,
-    };
-    decision::in_force(relevant).into_iter().filter_map(renaming).collect()
+    lines.retain(|line| keys.contains(&line.record));
+    let decisions = Log::of(lines.into_iter()).all().to_vec();
+    (keys, decisions)
 }
 
 impl Event {
@@ -102,5 +81,6 @@ fn described(decision: &Decision) -> (&'static str, String) {
         What::Revise { to } => ("revise", format!("made a MAJOR change, to {to}")),
         What::Judge { issue, judgement, .. } => ("judge", format!("marked {issue} as {judgement}")),
         What::Retract { .. } => ("retract", "took an earlier decision back".into()),
+        What::Unknown => ("unknown", "did something that only a later referee can read".into()),
     }
 }

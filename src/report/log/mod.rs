@@ -3,8 +3,6 @@
 mod commits;
 mod decisions;
 
-use std::cmp::Reverse;
-
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
@@ -41,13 +39,17 @@ pub struct Change {
 
 /// Newest first, under the record's earlier ids too. Outside git there are only decisions.
 pub fn log(snapshot: &Snapshot, key: &Key) -> Result<Vec<Event>> {
-    let (keys, decisions) = decisions::lineage(snapshot, key);
-    let mut events = match snapshot.project().git()? {
-        Some(git) => commits::events(snapshot, &git, &keys, &decisions)?,
-        None => Vec::new(),
-    };
-    events.extend(decisions.iter().rev().map(Event::decided));
+    let (keys, decisions) = decisions::lineage(&snapshot.probe(key));
+    let commits =
+        snapshot.project().git()?.map(|git| commits::events(snapshot, &git, &keys, &decisions)).transpose()?;
+    // Clocks only place the decisions among the commits, and never before one that they saw.
+    let mut latest = Timestamp::MIN;
+    let mut events = Vec::from_iter(decisions.into_iter().map(|decision| {
+        latest = latest.max(decision.when);
+        (latest, Event::decided(decision))
+    }));
+    events.extend(commits.into_iter().flatten().rev().map(|commit| (commit.when, commit)));
     // Git keeps whole seconds. Within one, a commit is taken to follow the decisions, as it does when it holds them.
-    events.sort_by_key(|event| Reverse(event.when.as_second()));
-    Ok(events)
+    events.sort_by_key(|(when, _)| when.as_second());
+    Ok(events.into_iter().rev().map(|(_, event)| event).collect())
 }

@@ -119,8 +119,8 @@ impl App {
             Action::Acknowledge => return self.on_chosen(flow::acknowledge),
             Action::CheckLean => return self.on_record(flow::check_lean),
 
-            Action::Commit => return self.task(|worker| flow::commit(worker, None)),
-            Action::CommitSelected => return self.on_chosen(|worker, groups| flow::commit(worker, Some(groups.keys))),
+            Action::Commit => return self.task(|worker| flow::commit(worker, &[])),
+            Action::CommitSelected => return self.on_chosen(|worker, groups| flow::commit(worker, &groups.keys)),
 
             Action::Palette => {
                 let actions = self.offered_actions();

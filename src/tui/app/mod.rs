@@ -88,7 +88,7 @@ pub struct Areas {
     pub detail: Rect,
 }
 
-/// The task at the worker.
+/// The task that the worker is doing.
 #[derive(Default)]
 struct Running {
     /// The paper that it decides, and the row that the cursor is then to move on to.

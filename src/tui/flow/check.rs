@@ -4,10 +4,8 @@ use super::{Ask, carry_out, promote};
 use crate::{
     base::{Error, Key, Named},
     edit::Intent,
-    external::lean,
     finding::Rule,
     record::decision::Judgement,
-    rules::lean::{Proof, objection},
     tui::{
         job::Job,
         widget::Item,
@@ -29,16 +27,12 @@ pub fn fix(worker: &mut Worker) -> Flow {
 }
 
 pub fn check_lean(worker: &mut Worker, key: Key) -> Flow {
-    let (snapshot, record) = (worker.snapshot().clone(), worker.record(&key)?);
-    let probe = snapshot.probe(&key);
-    let proof = record.home.claim().and_then(|claim| Proof::of(&probe, claim));
-    let task = proof.unwrap_or_else(|| Err("its Lean file cannot be read".into())).map_err(Error::refused)?.job(&probe);
-    let id = key.id.clone();
+    let (workbench, id) = (worker.workbench.clone(), key.id.clone());
     worker.in_background(Job::new(format!("Running Lean on {id}")), move |job, _| {
-        let outcome = Some(lean::prove(&task, &job.cancel)).filter(|_| !job.is_stopped());
+        let objection = Some(workbench.prove(&key, &job.cancel)).filter(|_| !job.is_stopped());
         Box::new(move |worker| {
-            let Some(outcome) = outcome else { return promote::stopped(worker) };
-            worker.say(match objection(&outcome) {
+            let Some(objection) = objection else { return promote::stopped(worker) };
+            worker.say(match objection? {
                 None => success(format!("Lean accepts the proof of {id}")),
                 Some(doubt) if matches!(doubt.rule, Rule::LeanNativeDecide | Rule::LeanUnchecked) => {
                     Text::toned(format!("⚠ {id}: {}", doubt.message), Tone::Warning)

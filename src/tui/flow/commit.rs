@@ -1,13 +1,8 @@
 //! Committing.
 
-use std::sync::Arc;
-
 use super::FEW;
 use crate::{
-    base::{Error, Key, count, quoted},
-    history::{self, Commit, Group},
-    project::Project,
-    store,
+    base::{Key, count, quoted},
     tui::{
         dialog::{Answer, Dialog},
         read,
@@ -15,33 +10,24 @@ use crate::{
         worker::{Flow, Stop, Worker, success},
     },
     view::{Page, Text, Tone},
+    workbench::PendingCommit,
 };
 
 /// Commits the groups that have these files, or all of them.
-pub fn commit(worker: &mut Worker, files: Option<Vec<Key>>) -> Flow {
-    let project = Arc::clone(&worker.snapshot().corpus().project);
-    let may_prompt = store::may_prompt(&project.needs_git("a commit")?);
-    let mut groups = history::changes(&project)?.groups;
-    groups.retain(|group| {
-        files.as_ref().is_none_or(|files| group.paths.iter().any(|path| files.contains(&Key::file(path))))
-    });
-    if groups.is_empty() {
-        return Err(Error::refused("there is nothing to commit").hint("referee commits only its own edits").into());
-    }
-    if groups.iter().any(|group| group.paths.len() > FEW) {
+pub fn commit(worker: &mut Worker, files: &[Key]) -> Flow {
+    let names: Vec<_> = files.iter().map(|file| file.id.to_string()).collect();
+    let mut commit = worker.workbench.pending_commit(&names)?;
+    if commit.groups.iter().any(|group| group.paths.len() > FEW) {
         worker.working("Reading the changes", false);
     }
-    let written = history::message(&groups).trim_end().to_owned();
-    let kept = worker.unsent_message.take().filter(|(for_these, _)| *for_these == written);
-    let (message, with_inputs) =
-        review(worker, &project, &groups, kept.map_or_else(|| written.clone(), |(_, own)| own))?;
+    let written = commit.message.trim_end().to_owned();
+    let unsent = worker.unsent_message.take().filter(|(for_these, _)| *for_these == written);
+    commit.message = unsent.map_or_else(|| written.clone(), |(_, own)| own);
+    review(worker, &mut commit)?;
+    worker.unsent_message = Some((written, commit.message.clone()));
 
-    worker.unsent_message = Some((written, message.clone()));
     worker.working("Committing", true);
-    let commit = move || {
-        history::commit(&project, &Commit { groups: &groups, message: Some(message), with_inputs, verify: true })
-    };
-    let committed = if may_prompt { worker.with_terminal(commit)? } else { commit() };
+    let committed = if commit.may_prompt { worker.with_terminal(|| commit.make())? } else { commit.make() };
     worker.workbench.head_moved();
     worker.publish();
     let committed = committed?;
@@ -51,15 +37,14 @@ pub fn commit(worker: &mut Worker, files: Option<Vec<Key>>) -> Flow {
     Ok(())
 }
 
-/// Returns the message, and whether the audits' inputs are to go in.
-fn review(worker: &mut Worker, project: &Project, groups: &[Group], mut message: String) -> Flow<(String, bool)> {
-    let diff = read::diff(project, groups)?;
+/// Lets the reviewer change the message, and whether the audits' inputs go in.
+fn review(worker: &mut Worker, commit: &mut PendingCommit) -> Flow {
+    let (groups, diff) = (&commit.groups, read::diff(&commit.groups, &commit.diff()?));
     let inputs: Vec<_> = groups.iter().flat_map(|group| &group.inputs).collect();
     let title = format!("Commit {}", count(groups.iter().map(|group| group.edits.len()).sum(), "edit"));
-    let mut with_inputs = false;
     loop {
         let mut page = Page::default();
-        let (mark, fate, toggle) = match with_inputs {
+        let (mark, fate, toggle) = match commit.with_inputs {
             true => (Text::toned("✓", Tone::Good), "go in too", "leave the inputs out"),
             false => (
                 Text::toned("⚠", Tone::Warning),
@@ -71,10 +56,13 @@ fn review(worker: &mut Worker, project: &Project, groups: &[Group], mut message:
             page.item(mark, format!("An audit's uncommitted inputs {fate}: {}", quoted(&inputs)));
         }
         page.append(diff.clone());
-        let dialog = Dialog::input(&title, Input::lines(&message)).below(page).enter("commit");
+        let dialog = Dialog::input(&title, Input::lines(&commit.message)).below(page).enter("commit");
         match worker.ask(dialog.other((!inputs.is_empty()).then_some(toggle)))? {
-            Answer::Typed(message) => return Ok((message, with_inputs && !inputs.is_empty())),
-            Answer::Other(typed) => (message, with_inputs) = (typed, !with_inputs),
+            Answer::Typed(message) => {
+                commit.message = message;
+                return Ok(());
+            }
+            Answer::Other(typed) => (commit.message, commit.with_inputs) = (typed, !commit.with_inputs),
             _ => return Err(Stop::Cancelled),
         }
     }

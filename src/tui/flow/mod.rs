@@ -1,4 +1,4 @@
-//! What each action does at the worker, from the first question to the write.
+//! What each action does on the worker thread, from the first question to the write.
 
 mod check;
 mod commit;
@@ -124,7 +124,7 @@ fn confirmation(plan: &Plan, keymap: &Keymap) -> Dialog {
 fn write(worker: &mut Worker, plan: Plan) -> Flow {
     plan.check()?;
     let is_long = plan.edit.records.len() > FEW || plan.edit.writes.len() > FEW;
-    let job = if plan.awaits_lean() {
+    let job = if plan.for_lean.is_some() {
         worker.working("Running Lean", true)
     } else if is_long {
         worker.working("Writing", true)

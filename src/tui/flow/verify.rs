@@ -1,14 +1,11 @@
 //! Looking citations up in the background, and what can be done about the answers.
 
-use std::collections::{BTreeMap, HashMap};
-
 use super::{Ask, Chosen, carry_out, write};
 use crate::{
     base::{Error, Key, count},
-    citation::{Answer as Found, RegistryId},
+    citation::RegistryId,
     edit::Intent,
     record::lookup::Citation,
-    snapshot::CITING,
     tui::{
         dialog::{Answer, Dialog},
         job::Job,
@@ -16,27 +13,25 @@ use crate::{
         worker::{Flow, Stop, Worker, success},
     },
     view::{Page, Text, Tone},
-    workbench::verify::{self, LookupResult},
+    workbench::{Checked, LookupResult, Verification, tally},
 };
 
 pub fn verify(worker: &mut Worker, records: Chosen) -> Flow {
-    let ids = worker.snapshot().cited_by_all(&records.keys);
-    if ids.is_empty() {
+    let verification = worker.workbench.verification(Some(records.keys.clone()));
+    if verification.ids.is_empty() {
         return Err(Error::refused(format!("no arXiv id or DOI to look up in {}", records.name())).into());
     }
-    look_up(worker, ids, records.keys, |_| Ok(()));
+    look_up(worker, verification, |_| Ok(()));
     Ok(())
 }
 
 pub fn verify_all(worker: &mut Worker) -> Flow {
-    let snapshot = worker.workbench.load(&CITING).clone();
+    let verification = worker.workbench.verification(None);
     worker.publish();
-    let ids = snapshot.unchecked_ids();
-    if ids.is_empty() {
+    if verification.ids.is_empty() {
         worker.say(success("No citation that a registry could answer for is unchecked"));
     } else {
-        let keys = CITING.iter().flat_map(|&kind| snapshot.list(kind)).map(|record| record.key.clone()).collect();
-        look_up(worker, ids, keys, |_| Ok(()));
+        look_up(worker, verification, |_| Ok(()));
     }
     Ok(())
 }
@@ -50,7 +45,8 @@ pub(super) fn before_accepting(worker: &mut Worker, keys: Vec<Key>, intent: Inte
             return carry_out(worker, intent, ask);
         }
     }
-    look_up(worker, worker.snapshot().cited_by_all(&keys), keys, move |worker| match ask {
+    let verification = worker.workbench.verification(Some(keys));
+    look_up(worker, verification, move |worker| match ask {
         Ask::Always => carry_out(worker, intent, ask),
         // The reviewer has moved on, and is not to be interrupted with questions.
         Ask::IfInDoubt => worker.plan(intent).map_err(Stop::from).and_then(|plan| write(worker, plan)),
@@ -60,40 +56,32 @@ pub(super) fn before_accepting(worker: &mut Worker, keys: Vec<Key>, intent: Inte
 
 fn look_up(
     worker: &mut Worker,
-    ids: Vec<RegistryId>,
-    keys: Vec<Key>,
+    mut verification: Verification,
     then: impl FnOnce(&mut Worker) -> Flow + Send + 'static,
 ) {
-    let what = if let [id] = &*ids { id.to_string() } else { count(ids.len(), "citation") };
-    worker.in_background(Job::new(format!("Looking up {what}")), move |job, keep| {
-        let mut answers = HashMap::new();
-        job.progress(0, ids.len());
-        let run = verify::look_up(&ids, &job.cancel, &mut |done| job.progress(done, ids.len()), &mut |batch| {
-            answers.extend(batch.iter().cloned());
-            keep(Intent::Lookups(batch));
+    let what = if let [id] = &*verification.ids { id.to_string() } else { count(verification.ids.len(), "citation") };
+    worker.in_background(Job::new(format!("Looking up {what}")), move |job, save| {
+        let run = verification.run(&job.cancel, &|done, total| job.progress(done, total), &mut |answers, _| {
+            save(answers);
             Ok(())
         });
         Box::new(move |worker| {
             worker.unsaved.take().map_or(run, Err)?;
+            let Verification { ids, answers, .. } = &verification;
             if answers.len() < ids.len() {
                 let news = format!("Lookup cancelled after {} of {}; those are kept", answers.len(), ids.len());
                 worker.say(Text::toned(news, Tone::Note));
                 return Err(Stop::Cancelled);
             }
-            worker.say(results(worker, &what, &keys, &answers));
+            worker.say(summary(&what, &verification.results(worker.snapshot())));
             then(worker)
         })
     });
 }
 
-fn results(worker: &Worker, what: &str, keys: &[Key], answers: &HashMap<RegistryId, Found>) -> Text {
-    let snapshot = worker.snapshot();
-    let records = keys.iter().filter_map(|key| snapshot.get(key));
-    let checked: Vec<_> = records.flat_map(|record| verify::checked(snapshot, record, answers)).collect();
-    let mut counts = BTreeMap::new();
-    checked.iter().for_each(|checked| *counts.entry(checked.result).or_insert(0) += 1);
+fn summary(what: &str, checked: &[Checked]) -> Text {
     let mut text = Text::from(format!("Looked up {what}"));
-    for (result, number) in counts {
+    for (result, number) in tally(checked) {
         let tone = match result {
             _ if result.is_invented() => Tone::Bad,
             LookupResult::Citation(citation) if !citation.is_verified() => Tone::Warning,

@@ -105,22 +105,23 @@ fn changes(project: &Project, group: &Group) -> Result<Page> {
     if group.edits.len() > LISTED_EDITS {
         page.append(remark(&format!("and {}", count(group.edits.len() - LISTED_EDITS, "more edit"))));
     }
-    page.blank().append(diff(project, std::slice::from_ref(group))?);
+    let groups = std::slice::from_ref(group);
+    page.blank().append(diff(groups, &history::diff(project, groups)?));
     Ok(page)
 }
 
 /// What a commit of these groups would hold, with a warning of what referee did not write.
-pub fn diff(project: &Project, groups: &[Group]) -> Result<Page> {
+pub fn diff(groups: &[Group], diff: &str) -> Page {
     let mut page = Page::default();
     for path in groups.iter().flat_map(|group| &group.hand_edited) {
         page.item(Text::toned("⚠", Tone::Warning), format!("{path} was also edited by hand, and goes in as it is"));
     }
-    let diff = history::diff(project, groups)?;
+
     let end = diff.match_indices('\n').nth(DIFF_LINES).map_or(diff.len(), |(at, _)| at + 1);
     page.blank().diff(&diff[..end]);
     if end < diff.len() {
         let rest = count(diff[end..].lines().count(), "more line");
         page.blank().append(remark(&format!("and {rest}, which `referee diff` shows")));
     }
-    Ok(page)
+    page
 }

@@ -69,7 +69,7 @@ impl From<Change> for Request {
     }
 }
 
-/// The screen's end of the worker.
+/// The screen's hold on the worker.
 pub struct WorkerHandle {
     sender: Sender<Request>,
     thread: JoinHandle<()>,
@@ -196,7 +196,7 @@ impl Worker {
     }
 
     pub fn record(&self, key: &Key) -> Result<Arc<Record>> {
-        self.snapshot().get(key).cloned().ok_or_else(|| Error::refused(format!("`{}` is no longer there", key.id)))
+        self.snapshot().record(key).cloned()
     }
 
     pub fn reply(&self, reply: Reply) {

@@ -11,11 +11,9 @@ use crate::{
     record::{
         decision::What,
         lookup::{self, Citation, Lookup},
+        summary::Paper,
     },
-    rules::{
-        Probe,
-        dossier::{Dossier, comparison},
-    },
+    rules::{Probe, dossier::Dossier},
     view::{Page, Text, Tone},
 };
 
@@ -40,7 +38,7 @@ pub fn section(page: &mut Page, probe: &Probe, dossier: &Dossier, fields: &Value
         None => "It has not been looked up.".into(),
         Some(Answer::NotFound) => "The registry had no such id.".into(),
         Some(Answer::Failed(reason)) => format!("Nothing was learned: {reason}"),
-        Some(Answer::Found(work)) if is_current => return side_by_side(page, fields, work),
+        Some(Answer::Found(work)) if is_current => return side_by_side(page, &dossier.paper, fields, work),
         Some(Answer::Found(work)) => format!(
             "Its title has changed since, so verify it again. The registry had \"{}\".",
             truncate(&work.title, CELL_COLUMNS)
@@ -49,8 +47,8 @@ pub fn section(page: &mut Page, probe: &Probe, dossier: &Dossier, fields: &Value
     page.paragraph(remark);
 }
 
-fn side_by_side(page: &mut Page, fields: &Value, work: &Work) {
-    let compared = comparison(fields, work);
+fn side_by_side(page: &mut Page, paper: &Paper, fields: &Value, work: &Work) {
+    let compared = paper.compared_with(work);
     let row = |name: &str, agreement, registered: &str| {
         let cited = fields.get(name).filter(|value| !value.is_null()).map(inline).unwrap_or_default();
         let (mark, tone) = match agreement {

@@ -1,16 +1,15 @@
 //! The wiki's own classifier, as a second opinion on a paper's bill.
 
-use std::sync::{Arc, Mutex, PoisonError};
-
 use serde_json::Value;
 
-use super::{Options, bill};
+use super::bill;
 use crate::{
-    base::count,
+    base::{Key, RelPath, count},
+    project::config,
     record::{
         bill::{
             BillId,
-            classifier::{Classifier, Firing, RuleText, rules_from_python},
+            classifier::{Firing, opinion},
         },
         text,
     },
@@ -21,15 +20,6 @@ use crate::{
 /// Only this much of a title and of a summary is classified.
 const READ_BYTES: usize = 10_000;
 
-/// Compiling takes far longer than drawing a page, and the rules hardly ever change.
-static COMPILED: Mutex<Option<Arc<Compiled>>> = Mutex::new(None);
-
-struct Compiled {
-    rules: Vec<RuleText>,
-    classifier: Classifier,
-    unusable: usize,
-}
-
 pub struct Opinion {
     /// Strongest first.
     fired: Vec<Firing>,
@@ -38,13 +28,15 @@ pub struct Opinion {
 
 impl Opinion {
     /// `None` if the repository has no classifier.
-    pub fn on(snapshot: &Snapshot, fields: &Value, options: Options) -> Option<Self> {
-        let (rules, unread) = rules(snapshot);
-        let compiled = compiled(rules, options)?;
+    pub fn on(snapshot: &Snapshot, fields: &Value) -> Option<Self> {
+        let files = [&snapshot.project().config.places.classifier, &RelPath::fixed(config::FILE)].map(Key::file);
+        let entries = || files.iter().flat_map(|file| snapshot.corpus().entries(file));
+        let compiled: Vec<_> = entries().filter_map(|entry| entry.classifier()).collect();
         let read = ["title", "summary"]
             .map(|name| text(fields, name))
             .map(|text| &text[..text.floor_char_boundary(READ_BYTES)]);
-        Some(Self { fired: compiled.classifier.opinion(&read.join(" ")), unusable: unread + compiled.unusable })
+        let unusable = entries().map(|entry| entry.faults.len()).sum();
+        (!compiled.is_empty()).then(|| Self { fired: opinion(compiled, &read.join(" ")), unusable })
     }
 
     /// One line on whether it bears out the proposed bill.
@@ -74,26 +66,4 @@ impl Opinion {
             page.item(Text::toned("⚠", Tone::Warning), words);
         }
     }
-}
-
-/// The script's rules, and those in `referee.toml`, with the number that could not be read.
-fn rules(snapshot: &Snapshot) -> (Vec<RuleText>, usize) {
-    let config = &snapshot.project().config;
-    let script = snapshot.corpus().loaded_source(&config.places.classifier);
-    let (scripted, unread) = script.map(|script| rules_from_python(script.text())).unwrap_or_default();
-    let (configured, unclear) = config.classifier_rules();
-    ([scripted, configured].concat(), unread.len() + unclear.len())
-}
-
-fn compiled(rules: Vec<RuleText>, options: Options) -> Option<Arc<Compiled>> {
-    let cache = || COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
-    let cached = cache().clone().filter(|compiled| compiled.rules == rules);
-    if cached.is_some() || rules.is_empty() || options.brief {
-        return cached;
-    }
-    // Not under the lock, which quick pages wait for too.
-    let (classifier, problems) = Classifier::compile(rules.clone());
-    let compiled = Arc::new(Compiled { rules, classifier, unusable: problems.len() });
-    *cache() = Some(Arc::clone(&compiled));
-    Some(compiled)
 }

@@ -29,7 +29,7 @@ pub fn write(sheet: &mut RecordPage) {
     let is_readable = |dossier: &Dossier| dossier.is_amended() || !matches!(dossier.home().layout, Layout::NoFields);
     let Some(dossier) = Dossier::of(&probe).filter(is_readable) else { return sheet.faults_only() };
     let fields = dossier.fields();
-    let opinion = classifier::Opinion::on(snapshot, &fields, sheet.options);
+    let opinion = classifier::Opinion::on(snapshot, &fields);
 
     sheet.fields.text("title");
     sheet.fields.take_if("paper_id", |id| *id == *probe.key.id);
@@ -116,7 +116,7 @@ fn body(sheet: &mut RecordPage, dossier: &Dossier) {
     let stored = sheet.snapshot.corpus().stored(dossier.home());
     let (heading, note) = match dossier.base {
         Base::Note(_) => ("Note", stored.text()),
-        Base::Archived(kept, _) => ("Note, kept until the paper is filed again", kept.note.as_str()),
+        Base::Archived(archived, _) => ("Note, kept until the paper is filed again", archived.note.as_str()),
         Base::Sighting(_) => return,
     };
     let body = document::body(note);

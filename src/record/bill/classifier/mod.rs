@@ -26,7 +26,6 @@ pub struct RuleText {
 
 #[derive(Debug, Clone, Default)]
 pub struct Classifier {
-    /// Strongest first.
     rules: Vec<Rule>,
 }
 
@@ -56,26 +55,27 @@ impl Classifier {
                 Err(problem) => problems.push(problem),
             }
         }
-        rules.sort_by(|a, b| b.weight.total_cmp(&a.weight).then(a.bill.cmp(&b.bill)));
+
         (Self { rules }, problems)
     }
 
-    /// The bills that fire, strongest first, each by its strongest rule.
-    pub fn opinion(&self, text: &str) -> Vec<Firing> {
+    fn firings(&self, text: &str) -> impl Iterator<Item = Firing> {
         // Where a summary happens to wrap must not decide whether `.` spans it.
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let mut fired = HashSet::new();
-        let fire = |rule: &Rule| {
-            if fired.contains(&rule.bill) {
-                return None;
-            }
+        self.rules.iter().filter_map(move |rule| {
             let matches = rule.patterns.iter().map(|pattern| pattern.find(&text).map(|found| abridge(found.as_str())));
-            let words = matches.collect::<Option<_>>()?;
-            fired.insert(rule.bill);
-            Some(Firing { bill: rule.bill, weight: rule.weight, words })
-        };
-        self.rules.iter().filter_map(fire).collect()
+            Some(Firing { bill: rule.bill, weight: rule.weight, words: matches.collect::<Option<_>>()? })
+        })
     }
+}
+
+/// The bills that fire, strongest first, each by its strongest rule.
+pub fn opinion<'c>(classifiers: impl IntoIterator<Item = &'c Classifier>, text: &str) -> Vec<Firing> {
+    let mut fired: Vec<_> = classifiers.into_iter().flat_map(|classifier| classifier.firings(text)).collect();
+    fired.sort_by(|a, b| b.weight.total_cmp(&a.weight).then(a.bill.cmp(&b.bill)));
+    let mut seen = HashSet::new();
+    fired.retain(|firing| seen.insert(firing.bill));
+    fired
 }
 
 impl Rule {

@@ -50,10 +50,10 @@ fn what_would_have_to_be_run_is_reported() {
 fn each_bill_fires_once_strongest_first() {
     let (classifier, problems) = Classifier::compile(rules_from_python(SCRIPT).0);
     assert!(matches!(&problems[..], [problem] if problem.message.contains("look-around")));
-    let fired = classifier.opinion("Lichen Crust, fern and MOSS on a wall\nthat shows very slow growth");
+    let fired = super::opinion([&classifier], "Lichen Crust, fern and MOSS on a wall\nthat shows very slow growth");
     let firing = |bill, weight, words: &str| Firing { bill: BillId::new(bill), weight, words: vec![words.into()] };
     assert_eq!(fired, [firing(2, 0.75, "Lichen Crust"), firing(1, 0.5, "MOSS on a … very slow growth")]);
-    assert_eq!(classifier.opinion("spore# of a fern")[0].words, ["fern", "spore#"]);
+    assert_eq!(super::opinion([&classifier], "spore# of a fern")[0].words, ["fern", "spore#"]);
 }
 
 #[test]

@@ -1,0 +1,117 @@
+//! Committing groups of edits.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use super::Workbench;
+use crate::{
+    base::{Error, Key, Kind, RelPath, Result},
+    history::{self, Group},
+    project::Project,
+    record::decision::ATTRIBUTES,
+    store::{self, CommitRequest, Committed, Lock},
+};
+
+/// A commit that can be looked at before it is made.
+pub struct PendingCommit {
+    project: Arc<Project>,
+    pub groups: Vec<Group>,
+    /// At first, one that is written from the edits.
+    pub message: String,
+    /// Whether the uncommitted inputs of the cited audits go in too.
+    pub with_inputs: bool,
+    /// Whether `pre-commit` and `commit-msg` run.
+    pub verify: bool,
+    /// Whether a hook or a signer may want the terminal.
+    pub may_prompt: bool,
+}
+
+fn nothing() -> Error {
+    Error::refused("there is nothing to commit").hint("referee commits only its own edits")
+}
+
+impl Workbench {
+    /// Of the groups that touch any of the named records, files and folders; with no names, of all of them.
+    /// Paths are from the root.
+    pub fn pending_commit(&mut self, names: &[String]) -> Result<PendingCommit> {
+        let project = Arc::clone(&self.snapshot.corpus().project);
+        let may_prompt = store::may_prompt(&project.needs_git("a commit")?);
+        let mut groups = history::changes(&project)?.groups;
+        if groups.is_empty() {
+            return Err(nothing());
+        }
+        if !names.is_empty() {
+            let chosen = names.iter().map(|name| self.touching(name, &groups)).collect::<Result<Vec<_>>>()?;
+            groups = BTreeSet::from_iter(chosen.concat()).into_iter().map(|at| groups[at].clone()).collect();
+        }
+        let message = history::message(&groups);
+        Ok(PendingCommit { project, groups, message, with_inputs: false, verify: true, may_prompt })
+    }
+
+    /// The places of the groups that touch a file, a folder or a record.
+    fn touching(&mut self, name: &str, groups: &[Group]) -> Result<Vec<usize>> {
+        let with = |fits: &dyn Fn(&Group) -> bool| Vec::from_iter((0..groups.len()).filter(|&at| fits(&groups[at])));
+        let place = RelPath::new(name).ok();
+        let is_there =
+            |path: &RelPath| place.as_ref().is_some_and(|place| path == place || path.inside(place).is_some());
+        let mut found = with(&|group| group.paths.iter().chain(&group.evidence).any(is_there));
+        if found.is_empty() {
+            let has = |key: &Key, group: &Group| group.edits.iter().any(|edit| edit.records.contains(key));
+            match self.resolve(name, Kind::LISTED) {
+                Ok(key) => found = with(&|group| has(&key, group)),
+                Err(_) if place.is_some_and(|place| place.under(self.root()).exists()) => {}
+                Err(unknown) => return Err(unknown),
+            }
+        }
+        let untouched =
+            || Error::refused(format!("no uncommitted edit touches `{name}`")).hint("`referee status` lists them");
+        Some(found).filter(|found| !found.is_empty()).ok_or_else(untouched)
+    }
+}
+
+impl PendingCommit {
+    pub fn files(&self) -> BTreeSet<RelPath> {
+        files(&self.groups, self.with_inputs)
+    }
+
+    pub fn diff(&self) -> Result<String> {
+        let mut groups = self.groups.clone();
+        groups.iter_mut().filter(|_| self.with_inputs).for_each(|group| group.evidence.append(&mut group.inputs));
+        history::diff(&self.project, &groups)
+    }
+
+    /// Commits the groups as they are once the lock is held, since another referee may have added to them.
+    pub fn make(self) -> Result<Committed> {
+        let (project, git) = (&*self.project, self.project.needs_git("a commit")?);
+        let chosen: BTreeSet<_> = self.groups.iter().flat_map(|group| &group.paths).collect();
+        let lock = Lock::take(&project.root)?;
+        let mut groups = history::changes(project)?.groups;
+        groups.retain(|group| group.paths.iter().any(|path| path.as_str() != ATTRIBUTES && chosen.contains(path)));
+        if groups.is_empty() {
+            return Err(nothing());
+        }
+        let was_pointed_out = |path| self.groups.iter().any(|group| group.hand_edited.contains(path));
+        if let Some(path) = groups.iter().flat_map(|group| &group.hand_edited).find(|path| !was_pointed_out(path)) {
+            return Err(Error::refused(format!("`{path}` was edited by hand since the changes were shown"))
+                .hint("look at the diff, and commit again"));
+        }
+
+        if let Some(path) = groups.iter().flat_map(|group| &group.altered).next() {
+            return Err(Error::refused(format!("`{path}` changed after a promotion passed its gate on it"))
+                .hint("restore the file, or undo the promotion and promote again"));
+        }
+
+        let request = CommitRequest {
+            paths: Vec::from_iter(files(&groups, self.with_inputs)),
+            message: self.message,
+            verify: self.verify,
+        };
+        let committed = store::commit(&git, &lock, &request)?;
+        history::prune(project, &git, &lock);
+        Ok(committed)
+    }
+}
+
+fn files(groups: &[Group], with_inputs: bool) -> BTreeSet<RelPath> {
+    let inputs = groups.iter().flat_map(|group| &group.inputs).filter(|_| with_inputs);
+    groups.iter().flat_map(|group| group.paths.iter().chain(&group.evidence)).chain(inputs).cloned().collect()
+}
