@@ -1,5 +1,8 @@
 //! What the tests of several modules share.
 
+#[path = "../../tests/support/wording.rs"]
+pub mod wording;
+
 use std::{env, fs, path::Path};
 
 use proptest::prelude::*;

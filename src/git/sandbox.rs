@@ -29,6 +29,8 @@ pub fn isolated_with(variables: &[(&str, &str)], test: impl FnOnce()) {
         .env_clear()
         .env("PATH", env::var_os("PATH").unwrap());
     command.env("REFEREE_TEST", name).env("HOME", home.path()).env("GIT_CONFIG_NOSYSTEM", "1");
+    command.envs(env::vars_os().filter(|(name, _)| name == "CI" || name.as_encoded_bytes().starts_with(b"INSTA_")));
+    command.env("INSTA_WORKSPACE_ROOT", env!("CARGO_MANIFEST_DIR"));
     let output = command.envs(variables.iter().copied()).output().unwrap();
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(output.status.success() && text.contains("1 passed"), "{text}");
@@ -78,7 +80,7 @@ impl Repo {
         self
     }
 
-    /// As [`Repo::new`], in each form that libgit2 refuses.
+    /// As [`Repo::new`], in each form that libgit2 refuses but reftable, which older gits lack.
     pub fn unusual() -> Vec<Self> {
         let [split, sparse] = [Self::new(), Self::new()];
         split.set("core.splitIndex", "true");
@@ -87,8 +89,11 @@ impl Repo {
         sparse.git(&["add", "."]);
         sparse.git(&["commit", "--amend", "--no-edit"]);
         sparse.git(&["sparse-checkout", "set", "--sparse-index", "deep"]);
-        let formats = ["--ref-format=reftable", "--object-format=sha256"].map(|option| Self::empty(&[option]).filled());
-        [split, sparse].into_iter().chain(formats).collect()
+        vec![split, sparse, Self::empty(&["--object-format=sha256"]).filled()]
+    }
+
+    pub fn reftable() -> Self {
+        Self::empty(&["--ref-format=reftable"]).filled()
     }
 
     pub fn open(&self) -> Git {

@@ -18,6 +18,7 @@ fn committed(repo: &Repo) -> String {
 
 #[test]
 fn status_and_diff_show_the_uncommitted_edits() {
+    let _wording = wording();
     let repo = edited();
     let status = repo.json(&["status"]);
     assert_eq!(keys(&status), ["groups", "next_redo", "next_undo"]);
@@ -25,40 +26,42 @@ fn status_and_diff_show_the_uncommitted_edits() {
     assert_eq!(keys(group), ["edits", "evidence", "files", "hand_edited", "inputs"]);
     assert_eq!(keys(&group["edits"][0]), ["records", "summary", "verb", "when"]);
     assert_eq!(group["files"], json!(["claims.yaml"]));
-    repo.run(&["status"]).ok().says("claims.yaml").says("Defer arxiv:2412.90001");
+    repo.run(&["status"]).ok().pinned().says("claims.yaml");
     let diff = repo.run(&["diff"]).ok().says("+    title: A firm floor").out;
     assert_eq!(repo.json(&["diff"]), json!({ "diff": diff }));
 
     repo.run(&["commit"]).ok();
     assert_eq!([repo.run(&["status"]).ok().out, repo.run(&["diff"]).ok().out], ["", ""]);
-    repo.run(&["commit"]).refused("nothing to commit");
+    repo.run(&["commit"]).refused();
 }
 
 #[test]
 fn undo_and_redo_are_edits() {
+    let _wording = wording();
     let repo = edited();
     let before = repo.files();
-    repo.run(&["undo", "--dry-run"]).ok().says("-{\"version\":1");
+    repo.run(&["undo", "--dry-run"]).ok().says("-{\"version\":");
     assert_eq!(repo.files(), before);
     assert_eq!(repo.json(&["undo"])["written"], true);
     assert_eq!(repo.state(TEAPOT.0), "pending");
     repo.run(&["redo"]).ok().says(TEAPOT.0);
     assert_eq!(repo.files(), before);
-    repo.run(&["redo"]).refused("nothing to redo");
+    repo.run(&["redo"]).refused();
 }
 
 #[test]
 fn a_commit_can_take_one_group_by_id_or_by_path() {
+    let _wording = wording();
     for name in ["floor", "claims/floor", "claims.yaml"] {
         let repo = edited();
         let result = repo.json(&["commit", name, "-m", "Firm it up"]);
         let commit = repo.git(&["rev-parse", "HEAD"]);
         assert_eq!(result, json!({ "commit": commit, "subject": "Firm it up", "files": ["claims.yaml"] }));
         assert_eq!(committed(&repo), "claims.yaml");
-        repo.run(&["commit", "ceiling"]).refused("no uncommitted edit touches `ceiling`");
-        repo.run(&["commit", "wiki"]).refused("no uncommitted edit touches `wiki`");
+        repo.run(&["commit", "ceiling"]).refused();
+        repo.run(&["commit", "wiki"]).refused();
         repo.run(&["commit", "flor"]).exits(2);
-        repo.run(&["commit", "2412.90001"]).ok().says("Defer");
+        repo.run(&["commit", "2412.90001"]).ok().pinned();
     }
 }
 
@@ -77,10 +80,11 @@ fn a_dry_run_shows_the_message_and_commits_nothing() {
 
 #[test]
 fn a_commit_points_out_edits_by_hand() {
+    let _wording = wording();
     let repo = edited();
     repo.replace("claims.yaml", "Gaps have", "Gaps lack");
-    let err = repo.run(&["commit"]).ok().err;
-    assert!(err.contains("by hand") && err.contains("claims.yaml"), "{err}");
+    let err = repo.run(&["commit"]).ok().pinned().err;
+    assert!(err.contains("claims.yaml"), "{err}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ const MISSING: &str = "    sources: [docs/gone.md]\n";
 
 #[test]
 fn a_finding_has_the_promised_shape() {
+    let _wording = wording();
     let repo = Repo::with(&[("claims.yaml", &[CLAIMS, MISSING].concat())]);
     let report = repo.json(&["check"]);
     assert_eq!(keys(&report), ["findings", "records"]);
@@ -16,10 +17,9 @@ fn a_finding_has_the_promised_shape() {
     let values = ["rule", "severity", "path", "line", "column", "record"].map(|key| finding[key].clone());
     assert_eq!(json!(values), json!(["claim/missing-path", "error", "claims.yaml", 8, 15, "ceiling"]));
 
-    let run = repo.run(&["check"]).exits(1);
+    let run = repo.run(&["check"]).exits(1).pinned();
     let excerpt = " --> claims.yaml:8:15\n  |\n8 |     sources: [docs/gone.md]\n  |               ^^^^^^^^^^^^\n";
     assert!(run.out.starts_with("error[claim/missing-path]: ") && run.out.contains(excerpt), "{}", run.out);
-    assert!(run.out.ends_with("Checked 2 records: 1 error\n"), "{}", run.out);
     assert_eq!(run.err, "");
 }
 
@@ -81,20 +81,40 @@ fn each_file_alone_gives_the_findings_that_lie_in_it() {
 }
 
 #[test]
+fn a_changed_file_reports_the_error_that_it_caused_in_another() {
+    let (input, answer) = ("prompts/balanced-windows/main.tex", "receipts/odd-sum.md");
+    let (bill, card) = ("wiki/bills/bill_02_dimensional_flow.md", "cards/physics/fluids/stokes-drag.json");
+    for (path, old, new, caused) in [
+        (input, "\n", "\n% changed\n", "error claim/audit balanced-windows"),
+        (answer, "\n", "\nChanged.\n", "error claim/invalid-receipt odd-sum"),
+        (bill, "| [[arxiv:2412.90002]]", "| none", "error bill/missing-row arxiv:2412.90002"),
+        (card, "\"stokes-drag\"", "\"slow-drag\"", "error card/dead-reference oseen-drag"),
+    ] {
+        let repo = Repo::demo();
+        let before = repo.findings(&[]);
+        repo.replace(path, old, new);
+        let (all, of_path) = (repo.findings(&[]), repo.findings(&[path]));
+        let added: Vec<_> = all.iter().filter(|finding| !before.contains(finding)).collect();
+        assert!(added.iter().any(|finding| *finding == caused), "{path}: {added:#?}");
+        assert!(added.iter().all(|finding| of_path.contains(finding)), "{path}: {added:#?}, but {of_path:#?}");
+    }
+}
+
+#[test]
 fn a_typed_path_is_read_even_if_git_ignores_it() {
     let repo = Repo::with(&[("claims.yaml", CLAIMS), (".gitignore", "drafts/\n")]);
     repo.write("cards/drafts/new.json", "{");
     repo.run(&["check"]).ok();
-    repo.run(&["check", "cards/drafts/new.json"]).refused("file/syntax");
+    repo.run(&["check", "cards/drafts/new.json"]).exits(1).says("file/syntax");
     repo.write("sweeps/drafts/new.json", "[{");
-    repo.run(&["check", "sweeps/drafts/new.json"]).refused("file/syntax");
+    repo.run(&["check", "sweeps/drafts/new.json"]).exits(1).says("file/syntax");
 }
 
 #[test]
 fn an_ignored_sweep_is_checked_where_all_other_records_lie_outside_the_wiki() {
     let repo = Repo::with(&[("cards/one.json", "{}"), (".gitignore", "sweeps/\n")]);
     repo.write("sweeps/new.json", "[{");
-    repo.run(&["check", "sweeps/new.json"]).refused("file/syntax");
+    repo.run(&["check", "sweeps/new.json"]).exits(1).says("file/syntax");
 }
 
 #[test]
@@ -103,7 +123,7 @@ fn a_cited_file_may_lie_among_the_records() {
     let receipt = "receipts/odd-sum.receipt.json";
     repo.write(receipt, repo.read(receipt).replace("receipts/odd-sum.md", "cards/answer.txt"));
     repo.write("cards/answer.txt", "Another answer.");
-    repo.run(&["check", "cards/answer.txt"]).refused("receipt/answer-hash");
+    repo.run(&["check", "cards/answer.txt"]).exits(1).says("receipt/answer-hash");
 }
 
 #[test]
@@ -114,7 +134,7 @@ fn since_reports_what_went_backwards_at_the_configured_severity() {
     repo.replace("claims.yaml", "id: ceiling", "id: roof");
     repo.run(&["check"]).ok();
     assert_eq!(repo.findings(&["--since", "HEAD"]), ["error claim/vanished ceiling", "error claim/demoted proud"]);
-    repo.run(&["check", "--since", "HEAD"]).refused("status: conjecture");
+    repo.run(&["check", "--since", "HEAD"]).exits(1).says("status: conjecture");
     repo.write("referee.toml", "[rules]\n\"claim/vanished\" = \"warning\"\n\"claim/demoted\" = \"off\"\n");
     assert_eq!(repo.findings(&["--since", "HEAD"]), ["warning claim/vanished ceiling"]);
 }
@@ -127,7 +147,7 @@ fn fix_is_an_edit_like_any_other() {
     repo.save("Lose a row");
     let before = repo.files();
 
-    repo.run(&["check", "--fix", "--dry-run"]).refused("+| [[").says("bill/missing-row");
+    repo.run(&["check", "--fix", "--dry-run"]).exits(1).says("+| [[").says("bill/missing-row");
     assert!(repo.json(&["check", "--fix", "--dry-run"])["fix"]["diff"].as_str().unwrap().contains(bill));
     repo.run(&["check", "--fix", "--since", "no-such-commit"]).exits(2);
     assert_eq!(repo.files(), before);
@@ -140,6 +160,7 @@ fn fix_is_an_edit_like_any_other() {
 
 #[test]
 fn the_manuals_hooks_stop_a_bad_commit() {
+    let _wording = wording();
     let manual = include_str!("../../docs/ci.md");
     let block = |language: &str| manual.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
     let config: Value = serde_yaml::from_str(block("yaml")).unwrap();
@@ -151,8 +172,8 @@ fn the_manuals_hooks_stop_a_bad_commit() {
         repo.write(".git/hooks/pre-commit", script);
         fs::set_permissions(repo.root.join(".git/hooks/pre-commit"), PermissionsExt::from_mode(0o755)).unwrap();
         repo.run(&["set", "floor", "title=A firmer floor"]).ok();
-        repo.run(&["commit"]).ok().says("Checked 2 records");
+        repo.run(&["commit"]).ok().pinned();
         repo.write("claims.yaml", [CLAIMS, MISSING].concat());
-        Run::of(repo.command("git").args(["commit", "-am", "Break it"])).refused("claim/missing-path");
+        Run::of(repo.command("git").args(["commit", "-am", "Break it"])).exits(1).says("claim/missing-path");
     }
 }

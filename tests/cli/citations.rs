@@ -8,16 +8,17 @@ const BORROWED: (&str, &str) = (TEAPOT.0, "A Complete Proof That Space Is Made o
 fn invented() -> (Repo, Registry) {
     let mut repo = wiki(&[paper(BORROWED)]);
     let registry = registry(&mut repo, &[TEAPOT, (NAPKIN.0, BORROWED.1)]);
-    repo.run(&["verify"]).refused("different-paper");
+    repo.run(&["verify"]).exits(1).says("different-paper");
     (repo, registry)
 }
 
 #[test]
 fn an_invention_is_not_accepted_until_it_is_attested() {
+    let _wording = wording();
     let (repo, _registry) = invented();
     repo.run(&["show", TEAPOT.0]).ok().says(BORROWED.1).says(&format!("Abstract of {}", TEAPOT.1));
-    repo.run(&["triage", TEAPOT.0, "--accept"]).refused("different-paper");
-    repo.run(&["verify", TEAPOT.0, "--attest", " "]).refused("reason");
+    repo.run(&["triage", TEAPOT.0, "--accept"]).refused().says("different-paper");
+    repo.run(&["verify", TEAPOT.0, "--attest", " "]).refused();
     repo.run(&["verify", TEAPOT.0, "--attest", "it was retitled; I read both"]).ok();
     assert_eq!(citation(&repo, TEAPOT.0), "attested");
     repo.run(&["triage", TEAPOT.0, "--accept"]).ok();
@@ -26,50 +27,54 @@ fn an_invention_is_not_accepted_until_it_is_attested() {
 
 #[test]
 fn a_filed_paper_that_is_not_found_is_an_error() {
+    let _wording = wording();
     let mut repo = wiki(&[TEAPOT, NAPKIN].map(paper));
     let _registry = registry(&mut repo, &[]);
     repo.run(&["triage", TEAPOT.0, "--accept"]).ok();
-    repo.run(&["verify"]).refused("2 not-found");
+    repo.run(&["verify"]).refused();
     assert_eq!(
         repo.findings(&[]),
         ["warning paper/citation arxiv:2412.90002", "error paper/citation arxiv:2412.90001"]
     );
-    repo.run(&["triage", NAPKIN.0, "--accept"]).refused("not-found");
+    repo.run(&["triage", NAPKIN.0, "--accept"]).refused().says("not-found");
     assert_eq!(repo.json(&["report", "bills"])[0]["verified"], 0);
 }
 
 #[test]
 fn a_starred_bill_takes_only_a_verified_trigger() {
+    let _wording = wording();
     let mut repo = wiki(&[TEAPOT, NAPKIN].map(|it| with(paper(it), "candidate_bill", "Bill_2")));
     let registry = registry(&mut repo, &[TEAPOT]);
     registry.add(NAPKIN.0, NAPKIN.1, &["Gus Gorse"], "2024-12");
-    repo.run(&["triage", TEAPOT.0, "--accept"]).refused("referee verify");
+    repo.run(&["triage", TEAPOT.0, "--accept"]).refused();
     repo.run(&["verify"]).ok();
-    repo.run(&["triage", NAPKIN.0, "--accept"]).refused("near-miss");
+    repo.run(&["triage", NAPKIN.0, "--accept"]).refused().says("near-miss");
     repo.run(&["triage", TEAPOT.0, "--accept"]).ok();
     assert_eq!(repo.state("Bill_2"), "triggered");
 }
 
 #[test]
 fn taking_the_metadata_never_launders_an_invention() {
+    let _wording = wording();
     let (repo, _registry) = invented();
-    repo.run(&["triage", TEAPOT.0, "--take-metadata"]).ok().says("cleared");
+    repo.run(&["triage", TEAPOT.0, "--take-metadata"]).ok().pinned();
     let shown = repo.json(&["show", TEAPOT.0]);
     assert_eq!([&shown["title"], &shown["citation"]], [TEAPOT.1, "matches"]);
     assert!(["summary", "verdict", "bill", "confidence"].iter().all(|name| shown["fields"][name].is_null()), "{shown}");
-    repo.run(&["triage", TEAPOT.0, "--accept"]).refused("verdict");
+    repo.run(&["triage", TEAPOT.0, "--accept"]).refused();
     assert_eq!(repo.json(&["report", "bills"])[0]["candidates"], 0);
     assert_eq!(repo.json(&["report", "sweeps"])[0]["invented"], 1);
 }
 
 #[test]
 fn taking_a_near_misses_metadata_keeps_the_verdict() {
+    let _wording = wording();
     let mut repo = wiki(&[TEAPOT, NAPKIN].map(paper));
     let registry = registry(&mut repo, &[]);
     let cited = repo.json(&["show", TEAPOT.0])["fields"]["authors"][0].take();
     registry.add(TEAPOT.0, TEAPOT.1, &[cited.as_str().unwrap()], "2019-01");
-    repo.run(&["triage", TEAPOT.0, "--take-metadata"]).refused("referee verify");
-    repo.run(&["triage", TEAPOT.0, NAPKIN.0, "--take-metadata"]).exits(2).says("one paper");
+    repo.run(&["triage", TEAPOT.0, "--take-metadata"]).refused();
+    repo.run(&["triage", TEAPOT.0, NAPKIN.0, "--take-metadata"]).exits(2).pinned();
     repo.run(&["verify", TEAPOT.0]).ok().says("near-miss");
     repo.run(&["triage", TEAPOT.0, "--take-metadata"]).ok();
     let Value::Object(shown) = repo.json(&["show", TEAPOT.0]) else { panic!("no record") };
@@ -92,11 +97,12 @@ fn a_new_id_or_title_is_unchecked() {
 
 #[test]
 fn a_fake_sighting_does_not_condemn_the_real_one() {
+    let _wording = wording();
     let mut repo = wiki(&[paper(BORROWED), paper(NAPKIN)]);
     repo.write("sweeps/second.json", json!([paper(TEAPOT), paper(DICE)]).to_string());
     let _registry = registry(&mut repo, &[TEAPOT, NAPKIN]);
     repo.run(&["verify", TEAPOT.0, NAPKIN.0]);
-    repo.run(&["triage", TEAPOT.0, "--accept", "--from", "first"]).refused("different-paper");
+    repo.run(&["triage", TEAPOT.0, "--accept", "--from", "first"]).refused().says("different-paper");
     repo.run(&["triage", TEAPOT.0, "--accept", "--from", "second"]).ok();
     assert_eq!(citation(&repo, TEAPOT.0), "matches");
 

@@ -10,11 +10,12 @@ fn awkward() -> Repo {
 
 #[test]
 fn annotations_are_escaped_and_start_from_the_work_tree() {
+    let _wording = wording();
     let run = awkward().run(&["-C", "lab: a,é", "check", "--format", "github"]).exits(1);
     let [line] = run.out.lines().collect::<Vec<_>>()[..] else { panic!("{}", run.out) };
     assert!(line.starts_with("::error file=lab%3A a%2Cé/claims.yaml,line=8,col=15,title=claim/"), "{line}");
     assert!(line.contains("docs/{0}%25%0A::warning::x.md"), "{line}");
-    assert!(run.err.contains("Checked 2 records"));
+    pin(run.err);
 }
 
 #[test]

@@ -29,26 +29,28 @@ fn a_shared_proof_is_built_once_and_only_when_asked() {
     repo.run(&["check", "--lean", "notes.md"]).ok();
     assert_eq!(repo.findings(&["--lean"]), ["error lean/build floor", "warning lean/build ceiling"]);
     assert_eq!(fs::read_to_string(repo.home.join("builds")).unwrap(), "built\n");
-    repo.run(&["check", "--lean", "Floor.lean"]).refused("unknown identifier");
+    repo.run(&["check", "--lean", "Floor.lean"]).exits(1).says("unknown identifier");
 }
 
 #[test]
 fn without_lean_a_proof_has_neither_passed_nor_failed() {
+    let _wording = wording();
     let mut repo = proven(SOUND);
     repo.set_env("PATH", repo.home.clone());
     assert_eq!(repo.findings(&["--lean"]), ["warning lean/unchecked floor", "warning lean/unchecked ceiling"]);
-    repo.run(&["check", "--lean", "--strict"]).refused("install Lean");
+    repo.run(&["check", "--lean", "--strict"]).refused();
 }
 
 #[test]
 fn an_interrupt_ends_lean_and_reports_nothing() {
+    let _wording = wording();
     for args in [&["check", "--lean"][..], &["promote", "ceiling", "--to", "formally-proven"]] {
         let mut repo = proven(SOUND);
         stand_in(&mut repo, "echo $$ > \"$HOME/started\"; exec sleep 600");
         Run::of(Command::new("mkfifo").arg(repo.home.join("started"))).ok();
         let child = start(&repo, args);
         let lean = fs::read_to_string(repo.home.join("started")).unwrap();
-        assert_eq!(interrupt(child).exits(130).says("Interrupted").out, "");
+        assert_eq!(interrupt(child).exits(130).pinned().out, "");
         let lean = rustix::process::Pid::from_raw(lean.trim().parse().unwrap()).unwrap();
         assert!(rustix::process::test_kill_process(lean).is_err());
         assert_eq!(repo.state("ceiling"), "conjecture");

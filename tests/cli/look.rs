@@ -57,6 +57,7 @@ fn every_kind_is_listed_and_shown_in_every_format() {
 
 #[test]
 fn queries_mix_words_and_terms() {
+    let _wording = wording();
     let repo = mixed();
     let found = |query: &[&str]| column(&repo.json(&[&["list", "papers"], query].concat()), "id").join(" ");
     assert_eq!(found(&["teapts"]), TEAPOT.0);
@@ -66,7 +67,7 @@ fn queries_mix_words_and_terms() {
     assert_eq!(found(&["-has:errors -verdict:known_bill"]), NAPKIN.0);
     assert_eq!(found(&["napkin", "state:pending"]), NAPKIN.0);
     assert_eq!(found(&["state:filed"]), "");
-    assert_eq!(repo.run(&["list", "papers", "state:filed"]).ok().says("No papers match").out, "");
+    assert_eq!(repo.run(&["list", "papers", "state:filed"]).ok().pinned().out, "");
 }
 
 #[test]
@@ -117,10 +118,11 @@ fn blind_output_has_no_metadata_and_no_tier() {
 
 #[test]
 fn a_list_owns_up_to_a_file_that_it_could_not_read() {
+    let _wording = wording();
     let repo = mixed();
     repo.write("sweeps/broken.json", "not JSON");
     assert!(repo.run(&["list", "papers"]).ok().err.contains("sweeps/broken.json"));
-    assert_eq!(repo.run(&["list", "claims"]).ok().err, "There are no claims.\n");
+    assert!(!repo.run(&["list", "claims"]).ok().pinned().err.contains("broken.json"));
 }
 
 #[test]

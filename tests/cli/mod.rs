@@ -15,7 +15,7 @@ use std::process::{Child, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{Repo, Run, registry::Registry};
+use crate::support::{Repo, Run, pin, registry::Registry, wording};
 
 const CLAIMS: &str = "claims:
   - id: floor

@@ -28,8 +28,9 @@ fn a_closed_pipe_changes_nothing_but_the_output() {
 #[test]
 #[cfg(target_os = "linux")]
 fn results_that_are_lost_are_an_error() {
+    let _wording = wording();
     let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-    Run::of(claims().referee().args(["list", "claims"]).stdout(full)).exits(2).says("cannot be written");
+    Run::of(claims().referee().args(["list", "claims"]).stdout(full)).exits(2).pinned();
 }
 
 #[test]
@@ -79,11 +80,12 @@ fn colour_is_for_terminals_that_want_it() {
 
 #[test]
 fn a_bulk_edit_counts_its_files_on_a_terminal_only() {
+    let _wording = wording();
     let entries: Vec<_> = (100..220).map(|n| paper((&format!("arxiv:2412.90{n}"), &format!("Teapot {n}")))).collect();
     let (repo, accept) = (wiki(&entries), ["triage", "--where", "state:pending", "--accept"]);
     let mut terminal = repo.terminal(&accept, (80, 24));
-    assert!(terminal.wait_for("Accept 120 papers").wait_exit().success());
+    assert!(terminal.wait_for("120").wait_exit().success());
     assert!(String::from_utf8_lossy(terminal.output()).contains("Writing files: "));
-    assert!(!terminal.text().contains("Writing files"));
+    pin(terminal.text());
     assert_eq!(repo.run(&["undo"]).ok().err, "");
 }

@@ -6,45 +6,47 @@ use super::*;
 
 #[test]
 fn what_cannot_run_exits_2_and_prints_no_result() {
+    let _wording = wording();
     let repo = claims();
-    for (args, words) in [
-        (&["list", "poems"][..], "possible values"),
-        (&["list", "claims", "--formt", "json"], "looks like a flag"),
-        (&["list", "claims", "--format", "sarif"], "possible values"),
-        (&["chekc"], "did you mean `referee check`?"),
-        (&[".", "check"], "-C DIR"),
-        (&["-C", "nowhere", "check"], "not a folder"),
-        (&["show", "flor", "--format", "json"], "did you mean `floor`?"),
-        (&["set", "floor"], "required"),
-        (&["set", "floor", "title"], "FIELD=VALUE"),
-        (&["demote", "floor", "--to", "conjecture"], "--reason"),
-        (&["promote", "floor", "--to", "gold"], "is a claim"),
-        (&["triage", "floor", "--accept"], "works on papers"),
-        (&["triage", "--accept"], "required"),
-        (&["triage", "a"], "required"),
-        (&["triage", "a", "--accept", "--defer"], "cannot be used with"),
-        (&["triage", "a", "--where", "b", "--defer"], "cannot be used with"),
-        (&["triage", "--where", "--accept", "--defer"], "looks like a flag"),
-        (&["triage", "a", "--recheck", "--bill", "1"], "cannot be used with"),
-        (&["verify", "--attest", "all of them"], "required"),
-        (&["check", "--dry-run"], "--fix"),
-        (&["check", "missing.yaml"], "no file or folder"),
-        (&["check", "../home"], "outside"),
-        (&["check", "--since", "no-such-commit"], "no-such-commit"),
-        (&["explain", "lean/sory"], "did you mean `lean/sorry`?"),
-        (&["explain", "answer-hash"], "did you mean `receipt/answer-hash`?"),
-        (&[], "needs a terminal"),
-        (&["."], "needs a terminal"),
+    for args in [
+        &["list", "poems"][..],
+        &["list", "claims", "--formt", "json"],
+        &["list", "claims", "--format", "sarif"],
+        &["chekc"],
+        &[".", "check"],
+        &["-C", "nowhere", "check"],
+        &["show", "flor", "--format", "json"],
+        &["set", "floor"],
+        &["set", "floor", "title"],
+        &["demote", "floor", "--to", "conjecture"],
+        &["promote", "floor", "--to", "gold"],
+        &["triage", "floor", "--accept"],
+        &["triage", "--accept"],
+        &["triage", "a"],
+        &["triage", "a", "--accept", "--defer"],
+        &["triage", "a", "--where", "b", "--defer"],
+        &["triage", "--where", "--accept", "--defer"],
+        &["triage", "a", "--recheck", "--bill", "1"],
+        &["verify", "--attest", "all of them"],
+        &["check", "--dry-run"],
+        &["check", "missing.yaml"],
+        &["check", "../home"],
+        &["check", "--since", "no-such-commit"],
+        &["explain", "lean/sory"],
+        &["explain", "answer-hash"],
+        &[],
+        &["."],
     ] {
-        assert_eq!(repo.run(args).exits(2).says(words).out, "", "{args:?}");
+        assert_eq!(repo.run(args).exits(2).pinned().out, "", "{args:?}");
     }
 }
 
 #[test]
 fn an_empty_folder_says_what_was_looked_for() {
+    let _wording = wording();
     let repo = Repo::new();
     for args in [&[][..], &["check"], &["list", "claims"], &["report", "bills"], &["verify"]] {
-        repo.run(args).exits(2).says("claims.yaml").says("referee demo");
+        repo.run(args).exits(2).pinned().says("claims.yaml");
     }
     repo.run(&["new", "claim", "first", "title=The first claim"]).ok();
     assert_eq!(repo.state("first"), "conjecture");
@@ -52,9 +54,10 @@ fn an_empty_folder_says_what_was_looked_for() {
 
 #[test]
 fn an_unreadable_configuration_stops_everything() {
+    let _wording = wording();
     let repo = claims();
     repo.write("referee.toml", "[rulez]\n");
-    repo.run(&["check"]).exits(2).says("referee.toml").says("rules");
+    repo.run(&["check"]).exits(2).pinned().says("referee.toml");
 }
 
 #[test]
@@ -70,12 +73,13 @@ fn the_root_is_the_nearest_folder_with_records() {
 
 #[test]
 fn outside_git_the_root_is_the_starting_folder() {
+    let _wording = wording();
     let repo = Repo::without_git();
     repo.write("claims.yaml", CLAIMS);
     repo.write("below/note.md", "");
     repo.run(&["check"]).ok();
-    repo.run(&["-C", "below", "check"]).exits(2).says("no records");
-    repo.run(&["check", "--since", "HEAD"]).exits(2).says("git init");
+    repo.run(&["-C", "below", "check"]).exits(2).pinned();
+    repo.run(&["check", "--since", "HEAD"]).exits(2).pinned();
 }
 
 #[test]
@@ -119,6 +123,7 @@ fn without_a_terminal_the_demo_prints_its_path() {
 
 #[test]
 fn every_rule_is_explained() {
+    let _wording = wording();
     let repo = Repo::without_git();
     let rules = repo.json(&["explain"]);
     let listed = repo.run(&["explain"]).ok().out;
@@ -129,7 +134,7 @@ fn every_rule_is_explained() {
     }
     let sorry = repo.json(&["explain", "lean/sorry"]);
     assert_eq!(keys(&sorry), ["example", "reason", "remedy", "rule", "severity"]);
-    repo.run(&["explain", "lean/sorry"]).ok().says("which Lean accepts").says("by sorry").says("inish the proof");
+    repo.run(&["explain", "lean/sorry"]).ok().pinned();
 }
 
 #[test]

@@ -1,6 +1,7 @@
 use serde_json::json;
 
 use super::{BILL_1, BILL_2, assert_refused, changed_lines, entry, id, note, wiki};
+use crate::support::wording;
 
 #[test]
 fn rows_stand_in_date_order_and_text_stays_text() {
@@ -55,13 +56,14 @@ fn a_missing_bill_file_is_made() {
 
 #[test]
 fn a_starred_trigger_needs_a_verified_citation_by_any_route() {
+    let _wording = wording();
     let repo = wiki(&[entry(1, json!({}))]);
-    assert_refused(&repo, &["triage", &id(1), "--accept", "--bill", "3"], "referee verify");
+    assert_refused(&repo, &["triage", &id(1), "--accept", "--bill", "3"]);
     repo.run(&["triage", &id(1), "--accept"]).ok();
-    assert_refused(&repo, &["triage", &id(1), "--bill", "3"], "starred");
-    assert_refused(&repo, &["set", &id(1), "bill=Bill_3"], "starred");
+    assert_refused(&repo, &["triage", &id(1), "--bill", "3"]);
+    assert_refused(&repo, &["set", &id(1), "bill=Bill_3"]);
     repo.run(&["verify", &id(1), "--attest", "Read it."]).ok();
-    assert_refused(&repo, &["set", &id(1), "bill=Bill_3", "title=Another"], "unchecked");
+    assert_refused(&repo, &["set", &id(1), "bill=Bill_3", "title=Another"]);
     repo.run(&["triage", &id(1), "--bill", "3"]).ok();
     assert_eq!(repo.state("Bill_3"), "triggered");
 }
@@ -98,10 +100,11 @@ fn a_written_cell_comes_back_with_its_row() {
 
 #[test]
 fn a_starred_trigger_is_announced_and_is_not_clean_once_a_sweep_rebuts_it() {
+    let _wording = wording();
     let starred = |more| entry(1, json!({ "candidate_bill": "Bill_3", "rebuttal_papers": more }));
     let repo = wiki(&[starred(json!([]))]);
     repo.run(&["verify", &id(1), "--attest", "Read it."]).ok();
-    repo.run(&["triage", &id(1), "--accept"]).ok().says("★ Bill_3 was predicted to stay empty");
+    repo.run(&["triage", &id(1), "--accept"]).ok().pinned();
     assert_eq!(repo.json(&["report", "bills"])[2]["clean"], 1);
     repo.write("sweeps/two.json", super::sweep(&[starred(json!([id(9)]))]));
     assert_eq!(repo.json(&["report", "bills"])[2]["clean"], 0);

@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{assert_refused, changed_lines, decisions};
-use crate::support::Repo;
+use crate::support::{Repo, wording};
 
 const ID: &str = "simple-pendulum";
 const FILE: &str = "cards/physics/mechanics/simple-pendulum.json";
@@ -12,16 +12,17 @@ fn fields(repo: &Repo, id: &str) -> Value {
 
 #[test]
 fn each_kind_of_change_has_its_bump_and_says_why() {
+    let _wording = wording();
     let repo = Repo::demo();
-    for (assignment, version, why) in [
-        ("formulaTeX=T = 1", "2.0.0", "the formula changed"),
-        ("conventions.0=L is the string", "2.0.0", "convention"),
-        ("expectedLimits+=T grows with L", "1.1.0", "limit"),
-        ("validationEnvelopes.other=[1, 2]", "1.1.0", "envelope"),
-        ("references+=Another textbook", "1.0.1", "references"),
-        ("metadata.authors.0.github=cleo", "1.0.0", "metadata"),
+    for (assignment, version) in [
+        ("formulaTeX=T = 1", "2.0.0"),
+        ("conventions.0=L is the string", "2.0.0"),
+        ("expectedLimits+=T grows with L", "1.1.0"),
+        ("validationEnvelopes.other=[1, 2]", "1.1.0"),
+        ("references+=Another textbook", "1.0.1"),
+        ("metadata.authors.0.github=cleo", "1.0.0"),
     ] {
-        repo.run(&["set", ID, assignment]).ok().says(why);
+        repo.run(&["set", ID, assignment]).ok().pinned();
         assert_eq!(fields(&repo, ID)["version"], version, "{assignment}");
         assert_eq!(repo.findings(&["--since", "HEAD"]), repo.findings(&[]));
         repo.run(&["undo"]).ok();
@@ -51,18 +52,20 @@ fn edits_before_one_commit_make_one_bump() {
 
 #[test]
 fn the_reviewer_can_override_the_bump() {
+    let _wording = wording();
     let repo = Repo::demo();
-    repo.run(&["set", ID, "conventions.1=T is one whole swing", "--bump", "patch"]).ok().says("the rule says MAJOR");
+    repo.run(&["set", ID, "conventions.1=T is one whole swing", "--bump", "patch"]).ok().pinned();
     repo.run(&["set", ID, "name=A pendulum"]).ok();
     assert_eq!(fields(&repo, ID)["version"], "1.0.1");
 }
 
 #[test]
 fn a_promotion_credits_the_reviewer_once_and_gold_needs_ticks() {
+    let _wording = wording();
     let repo = Repo::demo();
     repo.run(&["promote", ID]).ok();
-    assert_refused(&repo, &["promote", ID], "--ticked");
-    assert_refused(&repo, &["set", ID, "metadata.tier=gold"], "--ticked");
+    assert_refused(&repo, &["promote", ID]);
+    assert_refused(&repo, &["set", ID, "metadata.tier=gold"]);
     repo.run(&["promote", ID, "--ticked"]).ok();
     let lines = [
         r#"-      {"name": "Cleo Cedar", "role": "author"}"#,
@@ -77,12 +80,13 @@ fn a_promotion_credits_the_reviewer_once_and_gold_needs_ticks() {
 
 #[test]
 fn the_gate_names_what_a_tier_lacks() {
+    let _wording = wording();
     let mut repo = Repo::demo();
-    assert_refused(&repo, &["promote", "snells-law", "--to", "silver"], "no validation envelope");
-    assert_refused(&repo, &["promote", "cubic-drag", "--to", "silver"], "has no errors");
+    assert_refused(&repo, &["promote", "snells-law", "--to", "silver"]);
+    assert_refused(&repo, &["promote", "cubic-drag", "--to", "silver"]);
     repo.set_env("GIT_AUTHOR_NAME", "Cleo Cedar");
     let gold = ["promote", ID, "--to", "gold", "--ticked"];
-    assert_refused(&repo, &gold, "cards.sole_curator");
+    assert_refused(&repo, &gold);
     repo.write("referee.toml", "[cards]\nsole_curator = true\n");
     repo.run(&gold).ok();
 }
@@ -103,16 +107,17 @@ fn a_major_change_flags_the_tier_until_it_is_confirmed() {
 
 #[test]
 fn a_hypothesis_becomes_a_principle_in_its_domain() {
+    let _wording = wording();
     let repo = Repo::demo();
     let before = repo.files();
     let promote = |id| ["promote", id, "--to", "principle", "principles=Oseen flow", "conventions=R is the radius"];
-    assert_refused(&repo, &promote("oseen-drag")[..4], "needs `principles`, `conventions`");
-    assert_refused(&repo, &["set", "oseen-drag", "kind=principle"], "needs `principles`");
-    assert_refused(&repo, &promote("cubic-drag"), "dimensions");
-    assert_refused(&repo, &promote(ID), "only a hypothesis");
+    assert_refused(&repo, &promote("oseen-drag")[..4]);
+    assert_refused(&repo, &["set", "oseen-drag", "kind=principle"]);
+    assert_refused(&repo, &promote("cubic-drag"));
+    assert_refused(&repo, &promote(ID));
 
     let credit = fields(&repo, "oseen-drag")["metadata"].take();
-    repo.run(&promote("oseen-drag")).ok().says("cannot keep `rationale`").says("cannot keep `checks`");
+    repo.run(&promote("oseen-drag")).ok().pinned();
     let card = repo.json(&["show", "oseen-drag"]);
     assert_eq!((&card["path"], &card["errors"]), (&json!("cards/physics/fluids/oseen-drag.json"), &json!(0)));
     assert_eq!((&card["fields"]["version"], &card["fields"]["metadata"]), (&json!("1.0.0"), &credit));
@@ -123,12 +128,13 @@ fn a_hypothesis_becomes_a_principle_in_its_domain() {
 
 #[test]
 fn a_new_card_goes_to_its_folder_and_meets_the_gate() {
+    let _wording = wording();
     let repo = Repo::demo();
     let new = ["new", "card", "hooke", "name=Hooke's law", "formulaTeX=F = -k x", "principles=Elasticity"];
     let with = |more: &[&'static str]| [&new[..], &["references=A textbook"], more].concat();
-    assert_refused(&repo, &new[..3], "`name`");
-    assert_refused(&repo, &with(&["domain=../../x"]), "cannot be a card's file");
-    assert_refused(&repo, &with(&["domain=physics-mechanics", "metadata.tier=silver"]), "no validation envelope");
+    assert_refused(&repo, &new[..3]);
+    assert_refused(&repo, &with(&["domain=../../x"]));
+    assert_refused(&repo, &with(&["domain=physics-mechanics", "metadata.tier=silver"]));
     repo.run(&with(&["domain=physics/solid-state"])).ok();
     repo.run(&["set", "hooke", "formulaTeX=F = -k u"]).ok();
     let card = repo.json(&["show", "hooke"]);

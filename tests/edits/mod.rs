@@ -22,11 +22,11 @@ fn decisions(repo: &Repo, log: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// The command is refused with these words, and no file changes.
+/// The command is refused, the snapshot holds why, and no file changes.
 #[track_caller]
-fn assert_refused(repo: &Repo, args: &[&str], words: &str) {
+fn assert_refused(repo: &Repo, args: &[&str]) {
     let before = repo.files();
-    repo.run(args).refused(words);
+    repo.run(args).refused();
     assert!(repo.files() == before, "{args:?} changed files");
 }
 

@@ -1,6 +1,6 @@
 //! Edits of a registry follow its style, and an undo restores every byte.
 
-use crate::support::Repo;
+use crate::support::{Repo, wording};
 
 #[track_caller]
 fn assert_edit(before: &str, args: &[&str], after: &str) {
@@ -36,6 +36,7 @@ fn flow_style_stays_flow_style() {
 
 #[test]
 fn a_shared_anchor_is_kept_and_never_changed_for_both() {
+    let _wording = wording();
     let registry = |title| {
         format!(
             "claims:\n  - id: one\n    title: One\n    status: conjecture\n    sources: &both [a.md]\n  \
@@ -44,7 +45,7 @@ fn a_shared_anchor_is_kept_and_never_changed_for_both() {
     };
     assert_edit(&registry("Two"), &["set", "two", "title=Second"], &registry("Second"));
     let repo = Repo::with(&[("claims.yaml", &registry("Two")), ("a.md", ""), ("b.md", "")]);
-    super::assert_refused(&repo, &["attach", "one", "b.md"], "cannot be made safely");
+    super::assert_refused(&repo, &["attach", "one", "b.md"]);
 }
 
 #[test]

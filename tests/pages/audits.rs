@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{Shown, audit, sha256, show};
-use crate::support::{Repo, shared};
+use crate::support::{Repo, pin, shared, wording};
 
 const AUDIT: &str = "p/PROOF_ORCHESTRATOR_AUDIT.json";
 const PROOF: &str = "one\ntwo\nthe lid is swapped\nfour\nfive\n";
@@ -15,56 +15,51 @@ fn failing(locations: &[(&str, &str)]) -> Repo {
 
 #[test]
 fn issues_come_by_severity_with_their_lines() {
-    show(&failing(&[("MINOR", "main.tex:L99"), ("CRITICAL", "main.tex:L3")]), AUDIT).has(&[
-        "Audit of main.tex ✗ FAIL · cross-family · fresh",
-        "the reviewer said WARN, which was changed to FAIL",
-        "1 CRITICAL · 1 MINOR",
-        "✗ I2 CRITICAL GAP A gap. at main.tex:L3 2 │ two ▸ 3 │ the lid is swapped 4 │ four",
-        "⚠ I1 MINOR GAP A gap. at main.tex:L99, past the end of the file",
-        "Inputs ✓ main.tex unchanged",
-        "acceptance_status provisional-evidence-only",
+    let _wording = wording();
+    show(&failing(&[("MINOR", "main.tex:L99"), ("CRITICAL", "main.tex:L3")]), AUDIT).pinned().has(&[
+        "I2 CRITICAL",
+        "the lid is swapped",
+        "I1 MINOR",
     ]);
 }
 
 #[test]
 fn lines_outside_the_repository_are_never_quoted() {
+    let _wording = wording();
     let repo = failing(&[("MAJOR", "../../home/private.tex:1"), ("MAJOR", "link.tex:1")]);
     std::fs::write(repo.home.join("private.tex"), "not for the page\n").unwrap();
     std::os::unix::fs::symlink(repo.home.join("private.tex"), repo.root.join("p/link.tex")).unwrap();
-    show(&repo, AUDIT).has(&["not in the repository"; 2]).lacks(&["not for the page"]);
+    show(&repo, AUDIT).pinned().lacks(&["not for the page"]);
 }
 
 #[test]
 fn freshness_is_given_by_input_and_independence_is_derived() {
+    let _wording = wording();
     let repo = failing(&[("MAJOR", "main.tex:1")]);
     repo.write("p/main.tex", "rewritten\n");
-    show(&repo, AUDIT).has(&["stale", "which has changed since the audit", "✗ main.tex changed"]);
+    show(&repo, AUDIT).pinned().has(&["stale"]);
     let inputs = json!({"main.tex": sha256("rewritten\n"), "/nowhere/a.tex": sha256("")});
     repo.write(AUDIT, audit("", json!({"audited_input_hashes": inputs, "executor_family": "deepseek"})));
-    show(&repo, AUDIT).has(&[
-        "same-family · freshness unknown",
-        "? /nowhere/a.tex cannot be checked here",
-        "✓ main.tex unchanged",
-    ]);
+    show(&repo, AUDIT).pinned().has(&["same-family"]);
 }
 
 #[test]
 fn a_judgement_is_shown_until_the_audit_changes() {
+    let _wording = wording();
     let repo = failing(&[("MAJOR", "main.tex:1")]);
     repo.run(&["judge", AUDIT, "I1", "dismissed", "--reason", "lids commute"]).ok();
-    show(&repo, AUDIT).has(&["I1 MAJOR", "→ dismissed by Ada Example: lids commute"]);
+    show(&repo, AUDIT).pinned().has(&["lids commute"]);
     repo.replace(AUDIT, "A gap.", "A chasm.");
-    show(&repo, AUDIT).has(&["its judgement lapsed"]).lacks(&["dismissed by"]);
+    show(&repo, AUDIT).pinned().lacks(&["dismissed by"]);
 }
 
 #[test]
 fn an_unclear_verdict_keeps_its_own_words() {
+    let _wording = wording();
     let ledger = "## Obligation Ledger\n\n| ID | Obligation | Location | Status | Notes |\n|-|-|-|-|-|\n| O1 | It pours | a.tex:1 | open | |\n";
     let text = format!("# Proof Audit\n\n**Verdict**: CONDITIONAL PASS\n\n{ledger}");
     let repo = Repo::with(&[("AUDIT.md", &text)]);
-    show(&repo, "AUDIT.md")
-        .has(&["? UNKNOWN", "\"CONDITIONAL PASS\", which is never a pass", "Obligations O1 It pours open · a.tex:1"])
-        .lacks(&["✓"]);
+    show(&repo, "AUDIT.md").pinned().has(&["? UNKNOWN"]).lacks(&["✓"]);
     assert_eq!(repo.run(&["show", "AUDIT.md", "--format", "markdown"]).ok().out, text);
 }
 
@@ -86,16 +81,24 @@ fn no_real_audit_looks_better_than_it_is() {
     show(&repo, "nips-onlinelearn/PROOF_AUDIT.md").has(&["? UNKNOWN", "CONDITIONAL PASS", "Issues"]);
     show(&repo, "nips-text2subspace/PROOF_AUDIT.md").has(&["✗ FAIL", "1 FATAL · 3 CRITICAL · 3 MAJOR"]);
     show(&repo, "OSC/PROOF_AUDIT.json").has(&[
-        "NOT_APPLICABLE · independence unknown · stale",
-        "✗ main.tex missing",
+        "NOT_APPLICABLE",
+        "unknown",
+        "stale",
+        "✗ main.tex",
+        "missing",
         "thread_id",
     ]);
 }
 
 #[test]
 fn a_runs_markdown_takes_its_independence_from_the_json_of_the_same_review() {
+    let _wording = wording();
     let (repo, markdown) = (Repo::demo(), "prompts/uniform-floor/PROOF_AUDIT.md");
-    show(&repo, markdown).has(&["FAIL · cross-family by its run's JSON"]);
+    let verdict = || show(&repo, markdown).1.out.lines().nth(1).unwrap().to_owned();
+    assert!(verdict().contains("cross-family"));
+    pin(verdict());
     repo.replace(markdown, "deepseek-reasoner", "deepseek-chat");
-    show(&repo, markdown).has(&["FAIL · independence unknown"]);
+    let changed = verdict();
+    assert!(!changed.contains("cross-family"));
+    pin(changed);
 }

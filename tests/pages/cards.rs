@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{Shown, show, with};
-use crate::support::{Repo, shared};
+use crate::support::{Repo, shared, wording};
 
 fn card(repo: &Repo, id: &str, base: Value, changes: Value) {
     let common = json!({"id": id, "version": "1.0.0", "name": format!("The {id}"), "references": ["Alder, Teapots"]});
@@ -33,6 +33,7 @@ fn hypothesis(repo: &Repo, id: &str, expr: &str) {
 
 #[test]
 fn a_principle_reads_like_a_page() {
+    let _wording = wording();
     let repo = Repo::new();
     principle(
         &repo,
@@ -44,48 +45,34 @@ fn a_principle_reads_like_a_page() {
             "metadata": {"authors": [{"name": "Ben Birch", "role": "curator"}], "tier": "bronze"},
         }),
     );
-    show(&repo, "pot").has(&[
-        "The pot principle · 1.0.0 · ○ bronze g(ε) = α²",
-        "Conventions • lid on Limits (not machine-checked) ○ cold at last",
-        "quantity min max",
-        "heat_K 270 373.5",
-        "heat_K 0.01 relative no • heat_K two thermometers",
-        "heat > 0 where t >= 1",
-        "◉ bronze ─ ○ silver ─ ○ gold curator Ben Birch To reach silver ✓ has no errors",
-    ]);
+    show(&repo, "pot").pinned();
 }
 
 #[test]
 fn a_principle_declines_an_envelope_or_is_silent() {
+    let _wording = wording();
     let repo = Repo::new();
     principle(&repo, "declines", json!({"expectedLimits": ["no validation envelope: pots differ"]}));
     principle(&repo, "quiet", json!({}));
-    show(&repo, "declines").has(&["○ declined: no validation envelope: pots differ"]).lacks(&["silent"]);
-    show(&repo, "quiet").has(&["card/silent-envelope", "⚠ silent"]);
+    show(&repo, "declines").pinned().lacks(&["silent"]);
+    show(&repo, "quiet").pinned().has(&["card/silent-envelope"]);
 }
 
 #[test]
 fn dimensions_have_three_outcomes_and_limits_are_never_passed() {
+    let _wording = wording();
     let repo = Repo::new();
     principle(&repo, "pot", json!({}));
-    for (id, expr, outcome) in [
-        ("right", "m*a", "✓ holds: both sides are M·L·T⁻²"),
-        ("wrong", "m*m", "✗ fails: the left side is M·L·T⁻² but the expression is M²"),
-        ("unsure", "exp(m)", "? could not check:"),
-    ] {
+    for (id, expr, outcome) in [("right", "m*a", "✓"), ("wrong", "m*m", "✗"), ("unsure", "exp(m)", "?")] {
         hypothesis(&repo, id, expr);
-        show(&repo, id).has(&[
-            outcome,
-            "Limits (not machine-checked) ○ light: m -> 0 gives no force limit.symbol: m",
-            "Conservation laws (not machine-checked) ○ tea: None is spilt.",
-            "Links → extends pot",
-        ]);
+        show(&repo, id).pinned().has(&[outcome]);
     }
-    show(&repo, "pot").has(&["Links → extended by right"]);
+    show(&repo, "pot").pinned();
 }
 
 #[test]
 fn a_recipe_and_an_unidentified_card_have_their_own_pages() {
+    let _wording = wording();
     let repo = Repo::new();
     let parameter = json!({"key": "cups", "label": "Cups", "defaultValue": "2", "required": true, "unit": "small"});
     card(
@@ -99,19 +86,16 @@ fn a_recipe_and_an_unidentified_card_have_their_own_pages() {
         json!({"kind": "unidentified", "id": "none", "version": "0.0.0", "name": "None", "reason": "It is coffee."})
             .to_string(),
     );
-    show(&repo, "brew").has(&[
-        "Makes tea.",
-        "cups = 2 (required) Cups unit: small",
-        "Validation (not machine-checked) ○ it is hot",
-    ]);
-    show(&repo, "none").has(&["No card applies It is coffee."]).lacks(&["To reach"]);
+    show(&repo, "brew").pinned().has(&["Makes tea."]);
+    show(&repo, "none").pinned().has(&["It is coffee."]).lacks(&["To reach"]);
 }
 
 #[test]
 fn the_gate_to_gold_knows_who_is_looking() {
+    let _wording = wording();
     let repo = Repo::new();
     principle(&repo, "pot", json!({"metadata": {"authors": [{"name": "Ada Example"}], "tier": "silver"}}));
-    show(&repo, "pot").has(&["To reach gold", "✗ independent reviewer · Ada Example is its author"]);
+    show(&repo, "pot").pinned();
 }
 
 #[test]

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::{Shown, audit, found, lookups, sha256, show, with};
-use crate::support::Repo;
+use crate::support::{Repo, wording};
 
 fn claim(repo: &Repo, fields: &str) {
     repo.write("claims.yaml", format!("claims:\n  - {{id: floor, title: Entropy has a floor., {fields}}}\n"));
@@ -37,39 +37,23 @@ fn reviewed() -> Repo {
 
 #[test]
 fn a_claim_opens_with_its_ladder_and_gate_and_joins_its_continuations_in_order() {
-    show(&reviewed(), "floor").has(&[
-        "Entropy has a floor.",
-        "◉ conjecture ─ ○ verified-by-ai ─ ○ formally-proven ─ ○ published",
-        "To reach verified-by-ai ✓ has a receipt · a.receipt.json, deepseek-a ✓ answer matches hash",
-        "you confirm: the review supports the claim",
-        "Verdict The bound holds when ↪ the window is long. No gap remains.",
-    ]);
+    let _wording = wording();
+    show(&reviewed(), "floor").pinned().has(&["The bound holds when", "the window is long.", "No gap remains."]);
 }
 
 #[test]
 fn an_edited_answer_is_shown_under_a_warning_and_with_the_remedy() {
+    let _wording = wording();
     let repo = reviewed();
     repo.write("a.md", "All is well.\n");
-    show(&repo, "floor").has(&[
-        "✗ answer matches hash",
-        "Findings ⚠ warning:",
-        "→ restore the receipt",
-        "not to be relied on",
-        "All is well.",
-    ]);
-    show(&repo, "a.receipt.json").has(&["✗ invalid", "receipt/answer-hash", "not to be relied on"]);
+    show(&repo, "floor").pinned().has(&["All is well."]);
+    show(&repo, "a.receipt.json").pinned().has(&["✗ invalid", "receipt/answer-hash"]);
 }
 
 #[test]
 fn a_receipt_shows_its_claim_and_its_whole_thread() {
-    show(&reviewed(), "b.receipt.json").has(&[
-        "✓ valid",
-        "continues a.md",
-        "evidence for floor",
-        "holds when",
-        "No gap remains.",
-        "usage.total_tokens 2",
-    ]);
+    let _wording = wording();
+    show(&reviewed(), "b.receipt.json").pinned().has(&["✓ valid", "holds when", "No gap remains."]);
 }
 
 #[test]
@@ -82,31 +66,30 @@ fn receipts_that_continue_each_other_are_each_shown_once() {
 
 #[test]
 fn the_theorem_is_shown_and_its_build_is_not_called_passed() {
+    let _wording = wording();
     let repo = reviewed();
     repo.write("Floor.lean", "def h := 1\ntheorem floor_pos : 0 < h := by decide\n");
     claim(&repo, "status: verified-by-ai, lean: floor_pos, sources: [floor.tex], review_receipts: [a.receipt.json]");
-    show(&repo, "floor").has(&[
-        "○ not yet: builds on the allowed axioms",
-        "Floor.lean:2 theorem floor_pos : 0 < h",
-        "Answer",
-    ]);
+    show(&repo, "floor").pinned().has(&["theorem floor_pos : 0 < h"]);
 }
 
 #[test]
 fn audits_show_verdict_independence_freshness_and_what_supersedes_them() {
+    let _wording = wording();
     let repo = Repo::with(&[("p/main.tex", "new")]);
     let again = json!({"generated_at": "2025-05-01T12:00:00Z", "audited_input_hashes": {"../main.tex": sha256("new")}});
     repo.write("p/PROOF_ORCHESTRATOR_AUDIT.json", audit("old", json!({})));
     repo.write("p/2/PROOF_ORCHESTRATOR_AUDIT.json", audit("", again));
     claim(&repo, "status: conjecture, sources: [p/PROOF_ORCHESTRATOR_AUDIT.json]");
-    show(&repo, "floor").has(&["✗ no failing audit", "✗ audit · ✓ PASS · cross-family · stale · blocks promotion"]);
+    show(&repo, "floor").pinned();
     claim(&repo, "status: conjecture, sources: [p/PROOF_ORCHESTRATOR_AUDIT.json, p/2/PROOF_ORCHESTRATOR_AUDIT.json]");
-    show(&repo, "floor").has(&["✓ no failing audit", "stale · superseded by p/2/", "PASS · cross-family · fresh"]);
-    show(&repo, "p/PROOF_ORCHESTRATOR_AUDIT.json").has(&["Attached to • floor, where p/2/"]);
+    show(&repo, "floor").pinned();
+    show(&repo, "p/PROOF_ORCHESTRATOR_AUDIT.json").pinned();
 }
 
 #[test]
 fn sources_show_what_their_lookups_found() {
+    let _wording = wording();
     let repo = Repo::new();
     claim(
         &repo,
@@ -121,24 +104,14 @@ fn sources_show_what_their_lookups_found() {
             ("doi:10.5555/c", &[], failed),
         ],
     );
-    show(&repo, "floor").has(&[
-        "Evidence",
-        "registered as Floors (2025-03-04)",
-        "✗ the registry has no doi:10.5555/b",
-        "? could not check: timed out",
-        "○ not looked up",
-        "✗ does not exist gone.md",
-    ]);
+    show(&repo, "floor").pinned();
 }
 
 #[test]
 fn unknown_and_mistyped_fields_are_not_dropped() {
+    let _wording = wording();
     let repo = Repo::new();
     claim(&repo, "status: hunch, sources: [{page: 7}], notes: [one, two], owner: {name: Ada}");
-    show(&repo, "floor").has(&["Details", "status hunch", "page: 7", "notes one, two", "owner.name Ada"]).lacks(&["◉"]);
-    Shown::by(&repo, &["show", "floor", "--format", "markdown"]).has(&[
-        "# Entropy has a floor.",
-        "## Details",
-        "- **status:** hunch",
-    ]);
+    show(&repo, "floor").pinned().has(&["status hunch", "page: 7", "notes one, two", "owner.name Ada"]).lacks(&["◉"]);
+    Shown::by(&repo, &["show", "floor", "--format", "markdown"]).pinned();
 }

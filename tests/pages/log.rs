@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::{Shown, id, paper, sweep};
-use crate::support::Repo;
+use crate::support::{Repo, pin, wording};
 
 const CLAIMS: &str = "claims:\n  - id: floor\n    title: A floor.\n    status: conjecture\n\n\n\n  - id: roof\n    title: A roof.\n    status: conjecture\n";
 
@@ -13,6 +13,7 @@ fn events(repo: &Repo, id: &str) -> Vec<String> {
 
 #[test]
 fn a_claim_has_only_the_commits_that_changed_it() {
+    let _wording = wording();
     let repo = Repo::with(&[("claims.yaml", CLAIMS)]);
     repo.replace("claims.yaml", "A floor.", "A firm floor.\n    sources: ['doi:10.5555/a']");
     repo.save("Firm it up");
@@ -23,11 +24,7 @@ fn a_claim_has_only_the_commits_that_changed_it() {
         repo.json(&["log", "roof"])[0]["changes"],
         json!([{"field": "title", "from": "A roof.", "to": "A tall roof."}])
     );
-    Shown::by(&repo, &["log", "floor"]).has(&[
-        "Firm it up Ada Example",
-        "title: A floor. → A firm floor.",
-        "sources: + doi:10.5555/a",
-    ]);
+    Shown::by(&repo, &["log", "floor"]).pinned();
 }
 
 #[test]
@@ -47,23 +44,25 @@ fn a_merge_is_not_credited_with_what_it_brought_in() {
 
 #[test]
 fn a_renamed_claim_keeps_its_history() {
+    let _wording = wording();
     let repo = Repo::with(&[("claims.yaml", CLAIMS)]);
     repo.run(&["set", "floor", "id=ground"]).ok();
     repo.save("Rename it");
-    Shown::by(&repo, &["log", "ground"])
-        .has(&["id: floor → ground"])
-        .has(&["renamed from floor to ground"])
-        .has(&["added to claims.yaml"]);
+    // A decision and a commit of the same second may come in either order.
+    let out = repo.run(&["log", "ground"]).ok().out;
+    let mut lines: Vec<_> = out.lines().filter(|line| !line.is_empty() && !line.contains("Ada Example")).collect();
+    lines.sort_unstable();
+    pin(lines.join("\n"));
 }
 
 #[test]
 fn a_moved_card_keeps_its_history() {
+    let _wording = wording();
     let card = json!({"kind": "ops", "id": "brew", "name": "Brew"}).to_string();
     let repo = Repo::with(&[("cards/old/brew.json", &card)]);
     repo.git(&["mv", "cards/old", "cards/ops"]);
     repo.save("Tidy up");
-    Shown::by(&repo, &["log", "brew"])
-        .has(&["moved to cards/ops/brew.json Tidy up", "added to cards/old/brew.json Start"]);
+    Shown::by(&repo, &["log", "brew"]).pinned();
 }
 
 #[test]

@@ -11,18 +11,24 @@ mod reports;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::support::Repo;
+use crate::support::{Repo, Run};
 
-/// What a command printed, with each run of white space as one space.
-struct Shown(String);
+/// What a command printed, with each run of white space as one space, and as it was.
+struct Shown(String, Run);
 
 impl Shown {
     #[track_caller]
     fn by(repo: &Repo, args: &[&str]) -> Self {
-        Self(repo.run(args).ok().out.split_whitespace().collect::<Vec<_>>().join(" "))
+        let run = repo.run(args).ok();
+        Self(run.out.split_whitespace().collect::<Vec<_>>().join(" "), run)
     }
 
-    /// In this order.
+    #[track_caller]
+    fn pinned(self) -> Self {
+        Self(self.0, self.1.pinned())
+    }
+
+    /// States, ids and the user's own text, in this order.
     #[track_caller]
     fn has(&self, parts: &[&str]) -> &Self {
         let mut rest = self.0.as_str();

@@ -1,42 +1,31 @@
 use serde_json::json;
 
 use super::{Shown, bill, found, id, lookups, paper, show, sweep};
-use crate::support::{Repo, shared};
+use crate::support::{Repo, shared, wording};
 
 #[test]
 fn what_the_decision_needs_comes_first() {
+    let _wording = wording();
     let repo = Repo::new();
     bill(&repo, 1, "★ Pouring", true);
     let changes = json!({"rebuttal_papers": [{"paper_id": id(2), "summary": "It drips."}], "candidate_meta_cost": "M9", "mood": "calm"});
     sweep(&repo, "a", &[paper(1, changes), paper(2, json!({}))]);
-    show(&repo, &id(1)).has(&[
-        "Teapot 1 ○ pending",
-        "✗ 1 error",
-        "verdict known_bill bill ★ Bill_1 Pouring (predicted to stay empty) meta cost M9 confidence 0.95",
-        "An invented paper.",
-        "Rebutted by • arxiv:2412.00002 It drips.",
-        "Findings ✗ error:",
-        "paper/schema · sweeps/a.json:",
-        "mood calm",
-    ]);
-    show(&repo, &id(2)).has(&["Rebuts • arxiv:2412.00001 (pending) Teapot 1"]);
+    show(&repo, &id(1)).pinned().has(&["An invented paper.", "mood calm"]);
+    show(&repo, &id(2)).pinned();
 }
 
 #[test]
 fn sweeps_that_disagree_stand_side_by_side() {
+    let _wording = wording();
     let repo = Repo::new();
     sweep(&repo, "first", &[paper(1, json!({}))]);
     sweep(&repo, "second", &[paper(1, json!({"verdict": "needs_gate", "candidate_bill": null, "lid": "loose"}))]);
-    show(&repo, &id(1)).has(&[
-        "sweeps ⚠ disagree on verdict, bill",
-        "1 known_bill Bill_1 · 0.95 sweeps/first.json:2, shown above 2 needs_gate",
-        "1 first 2 second",
-        "verdict known_bill needs_gate bill Bill_1 none lid 1 none 2 loose",
-    ]);
+    show(&repo, &id(1)).pinned();
 }
 
 #[test]
 fn the_registrys_record_stands_beside_the_sweeps_with_differences_marked() {
+    let _wording = wording();
     let repo = Repo::new();
     sweep(&repo, "a", &[paper(1, json!({})), paper(2, json!({})), paper(3, json!({}))]);
     lookups(
@@ -47,17 +36,14 @@ fn the_registrys_record_stands_beside_the_sweeps_with_differences_marked() {
             (&id(3), &["An earlier title"], found("Teapot 3", "Ada Alder")),
         ],
     );
-    show(&repo, &id(1)).has(&[
-        "Citation ✗ different-paper · looked up 2025-03-04",
-        "✗ title Teapot 1 Migrating gnomes ✓ authors Ada Alder Ada Alder",
-        "The real abstract.",
-    ]);
-    show(&repo, &id(2)).has(&["? lookup-failed", "Nothing was learned: timed out"]).lacks(&["✓", "✗"]);
-    show(&repo, &id(3)).has(&["○ unchecked", "verify it again"]).lacks(&["✓"]);
+    show(&repo, &id(1)).pinned().has(&["different-paper", "The real abstract."]);
+    show(&repo, &id(2)).pinned().has(&["? lookup-failed"]).lacks(&["✓", "✗"]);
+    show(&repo, &id(3)).pinned().has(&["○ unchecked"]).lacks(&["✓"]);
 }
 
 #[test]
 fn the_classifier_gives_a_second_opinion() {
+    let _wording = wording();
     let repo = Repo::new();
     let script = "RULES = [(r'\\bteapot\\b', 'Bill_1', 0.6)]\nRULES_AND = [((r'spout', r'drip\\w*'), 'Bill_2', 0.9)]\n";
     repo.write("scripts/bill_classifier.py", script);
@@ -71,14 +57,15 @@ fn the_classifier_gives_a_second_opinion() {
             paper(4, json!({"title": "Kettles"})),
         ],
     );
-    show(&repo, &id(1)).has(&["classifier ✓ agrees", "0.60 Bill_1", "\"Teapot\""]);
-    show(&repo, &id(2)).has(&["⚠ fires, but prefers Bill_2", "0.90 Bill_2", "\"spout\" and \"drips\"", "0.60 Bill_1"]);
-    show(&repo, &id(3)).has(&["classifier ⚠ disagrees: Bill_1"]);
-    show(&repo, &id(4)).has(&["classifier no rule fires"]);
+    show(&repo, &id(1)).pinned();
+    show(&repo, &id(2)).pinned();
+    show(&repo, &id(3)).pinned();
+    show(&repo, &id(4)).pinned();
 }
 
 #[test]
 fn a_configured_rule_that_cannot_be_used_is_a_warning_at_its_line() {
+    let _wording = wording();
     let repo = Repo::new();
     let rule = |pattern, bill| format!("[[classifier]]\npatterns = ['{pattern}']\nbill = '{bill}'\nweight = 0.5\n");
     repo.write(
@@ -86,7 +73,7 @@ fn a_configured_rule_that_cannot_be_used_is_a_warning_at_its_line() {
         [rule("teapot", "Bill_2"), rule("(?<=tea)pot", "Bill_1"), rule("pot", "which")].concat(),
     );
     sweep(&repo, "a", &[paper(1, json!({}))]);
-    show(&repo, &id(1)).has(&["⚠ disagrees: Bill_2", "2 rules cannot be used"]);
+    show(&repo, &id(1)).pinned();
     assert_eq!(repo.findings(&[]), ["warning paper/classifier referee.toml"; 2]);
     let findings = &repo.json(&["check"])["findings"];
     assert_eq!([&findings[0]["line"], &findings[1]["line"]], [5, 9]);
@@ -94,6 +81,7 @@ fn a_configured_rule_that_cannot_be_used_is_a_warning_at_its_line() {
 
 #[test]
 fn similar_titles_are_pointed_out() {
+    let _wording = wording();
     let repo = Repo::new();
     let titled = |number, title| paper(number, json!({"title": title}));
     sweep(
@@ -101,26 +89,21 @@ fn similar_titles_are_pointed_out() {
         "a",
         &[titled(1, "Heat flow in a teapot"), titled(2, "Heat Flow in a Teapot II"), titled(3, "Gnomes at rest")],
     );
-    show(&repo, &id(1)).has(&["Similar titles under other ids • arxiv:2412.00002 (pending)"]).lacks(&["Gnomes"]);
+    show(&repo, &id(1)).pinned().lacks(&["Gnomes"]);
 }
 
 #[test]
 fn a_decided_paper_shows_its_decisions_and_its_note() {
+    let _wording = wording();
     let repo = Repo::new();
     sweep(&repo, "a", &[paper(1, json!({}))]);
     repo.run(&["triage", &id(1), "--quarantine", "smells odd"]).ok();
     repo.run(&["triage", &id(1), "--accept"]).ok();
     let path = repo.json(&["show", &id(1)])["path"].as_str().unwrap().to_owned();
     repo.write(&path, repo.read(&path) + "\nIt *really* pours.\n");
-    show(&repo, &id(1)).has(&[
-        "● filed",
-        "Decisions ▸ accepted as known_bill Bill_1 Ada Example",
-        "quarantined smells odd",
-        "Note",
-        "It really pours.",
-    ]);
+    show(&repo, &id(1)).pinned().has(&["● filed", "smells odd", "It really pours."]);
     repo.run(&["triage", &id(1), "--reopen"]).ok();
-    show(&repo, &id(1)).has(&["○ pending", "kept until the paper is filed again", "It really pours."]);
+    show(&repo, &id(1)).pinned().has(&["○ pending", "It really pours."]);
 }
 
 #[test]

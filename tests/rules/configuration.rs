@@ -1,7 +1,7 @@
 //! What `referee.toml` changes, and how its mistakes are told.
 
 use super::{CARD, CLAIMS, CONFIG, NOTE, assert_finds, ids, sound};
-use crate::support::Repo;
+use crate::support::{Repo, wording};
 
 #[test]
 fn a_rule_can_be_raised_lowered_or_turned_off() {
@@ -50,21 +50,22 @@ fn a_sibling_wiki_needs_only_its_taxonomy() {
 
 #[test]
 fn a_mistake_names_its_line_and_what_was_probably_meant() {
+    let _wording = wording();
     let repo = Repo::with(&[(CLAIMS, "claims: []")]);
-    for (config, place, remedy) in [
-        ("[place]", "referee.toml:1:2", "did you mean `places`?"),
-        ("[papers]\n\nmeta_cost = []", "referee.toml:3:1", "did you mean `meta_costs`?"),
-        ("[rules]\n'card/teir' = 'off'", "referee.toml:2:1", "did you mean `card/tier`?"),
-        ("[rules]\n'card/tier' = 'warn'", "referee.toml:2:15", "did you mean `warning`?"),
-        ("[cards]\ngold = ['tickd']", "referee.toml:2:9", "did you mean `ticked`?"),
-        ("[claims]\nlean_seconds = 'ten'", "referee.toml:2:16", "correct that line"),
-        ("[places]\ncards = '../cards'", "referee.toml:2:9", "leads outside the repository"),
-        ("[places]\nsweeps = ['/raw']", "referee.toml:2:10", "within the repository"),
-        ("\n[places", "referee.toml:2:8", "correct that line"),
-        ("schemas.card = 'gone.json'", "gone.json", "remove the key"),
-        ("version = 2\nnew_key = 1", "version 2", "upgrade referee"),
+    for (config, place) in [
+        ("[place]", "referee.toml:1:2"),
+        ("[papers]\n\nmeta_cost = []", "referee.toml:3:1"),
+        ("[rules]\n'card/teir' = 'off'", "referee.toml:2:1"),
+        ("[rules]\n'card/tier' = 'warn'", "referee.toml:2:15"),
+        ("[cards]\ngold = ['tickd']", "referee.toml:2:9"),
+        ("[claims]\nlean_seconds = 'ten'", "referee.toml:2:16"),
+        ("[places]\ncards = '../cards'", "referee.toml:2:9"),
+        ("[places]\nsweeps = ['/raw']", "referee.toml:2:10"),
+        ("\n[places", "referee.toml:2:8"),
+        ("schemas.card = 'gone.json'", "gone.json"),
+        ("version = 2\nnew_key = 1", "referee.toml"),
     ] {
         repo.write(CONFIG, config);
-        repo.run(&["check"]).exits(2).says(place).says(remedy);
+        repo.run(&["check"]).exits(2).pinned().says(place);
     }
 }

@@ -1,6 +1,7 @@
 //! What cannot be read is reported once, and never passes for sound.
 
 use super::{BILL, CLAIMS, FAILED_MARKDOWN, NOTE, assert_finds, findings, ids, sound, text};
+use crate::support::{pin, wording};
 
 #[test]
 fn a_file_that_does_not_parse_is_one_finding() {
@@ -42,6 +43,7 @@ fn a_failed_audit_in_another_encoding_still_blocks_its_claim() {
 
 #[test]
 fn changed_line_ends_are_named_as_the_cause() {
+    let _wording = wording();
     let repo = sound();
     for path in ["receipts/entropy-floor.md", "prompts/mixing-time/main.tex"] {
         repo.write(path, repo.read(path).replace('\n', "\r\n"));
@@ -49,7 +51,7 @@ fn changed_line_ends_are_named_as_the_cause() {
     let found = findings(&repo, &[]);
     for rule in ["receipt/answer-hash", "audit/stale"] {
         let finding = found.iter().find(|finding| finding["rule"] == rule).unwrap();
-        assert!(text(&finding["message"]).contains("line ends differ"), "{finding}");
+        pin(text(&finding["message"]));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{fs, os::unix::fs::PermissionsExt};
 
 use super::{CLAIMS, findings, sound, text};
-use crate::support::Repo;
+use crate::support::{Repo, pin, wording};
 
 #[test]
 fn only_the_flag_starts_lean() {
@@ -23,11 +23,12 @@ fn only_the_flag_starts_lean() {
 
 #[test]
 fn without_lean_a_proof_neither_passes_nor_fails() {
+    let _wording = wording();
     let mut repo = sound();
     repo.set_env("PATH", "");
     let found = repo.findings(&["--lean"]);
     assert_eq!(found, ["warning lean/unchecked odd-sum", "warning lean/unchecked shift-period"]);
-    assert!(text(&findings(&repo, &["--lean"])[0]["help"]).to_lowercase().contains("install"));
+    pin(text(&findings(&repo, &["--lean"])[0]["help"]));
     repo.run(&["check", "--lean"]).ok();
     repo.run(&["check", "--lean", "--strict"]).exits(1);
 }

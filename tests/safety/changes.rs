@@ -1,17 +1,18 @@
 //! Which edits count as uncommitted, whatever is done with git meanwhile.
 
 use super::lab::*;
-use crate::support::Repo;
+use crate::support::{Repo, wording};
 
 #[test]
 fn edits_that_git_committed_leave_by_themselves() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.does("set a title=One");
     lab.save("By git");
     assert!(lab.pending().is_empty());
     lab.replace(CLAIMS, "by hand", "with care");
     assert!(lab.pending().is_empty());
-    lab.tries("commit").refused("nothing to commit");
+    lab.tries("commit").refused();
     lab.save("By git again");
     lab.promote("b");
     assert_eq!((lab.pending(), lab.listed("hand_edited")), (vec!["promote".into()], vec![]));
@@ -52,6 +53,7 @@ fn edits_come_back_from_a_stash_onto_new_commits() {
 
 #[test]
 fn hand_edits_made_before_or_after_are_pointed_out() {
+    let _wording = wording();
     for is_before in [true, false] {
         let lab = Lab::new();
         for by_hand in [is_before, !is_before] {
@@ -63,7 +65,7 @@ fn hand_edits_made_before_or_after_are_pointed_out() {
         lab.write("notes.md", "Not referee's.\n");
         assert_eq!(lab.listed("hand_edited"), [CLAIMS]);
         lab.does("diff").says("+# Kept with care.");
-        lab.does("commit").says("by hand");
+        lab.does("commit").pinned();
         assert_eq!(lab.dirt(), " M notes.md");
     }
 }
@@ -138,13 +140,14 @@ fn an_attached_audits_inputs_are_offered() {
 
 #[test]
 fn without_a_repository_everything_but_a_commit_works() {
+    let _wording = wording();
     let lab = Lab::filled(Repo::without_git());
     lab.does("set a title=One");
     lab.does("set a title=Two");
     lab.triage(0, "--accept");
     assert_eq!(lab.pending(), ["edit", "edit", "accept"]);
     lab.does("diff").says("- title: A bound + title: Two");
-    lab.tries("commit").exits(2).says("git init");
+    lab.tries("commit").exits(2).pinned();
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::{fs, os::unix::fs::symlink};
 
 use super::lab::*;
-use crate::support::{Repo, Run};
+use crate::support::{Repo, Run, wording};
 
 #[test]
 fn other_staged_work_stays_staged_and_out_of_the_commit() {
@@ -31,15 +31,17 @@ fn the_first_commit_holds_only_what_was_edited() {
 
 #[test]
 fn a_detached_head_is_pointed_out() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.git(&["switch", "-q", "--detach"]);
     lab.does("set a title=One");
-    lab.does("commit").says("git switch -c");
+    lab.does("commit").pinned();
     assert_eq!(lab.git(&["rev-list", "--count", "main..HEAD"]), "1");
 }
 
 #[test]
 fn a_refusal_names_its_remedy_and_keeps_the_edits() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.git(&["switch", "-q", "-c", "side"]);
     lab.write("notes.md", "On the side.\n");
@@ -47,20 +49,20 @@ fn a_refusal_names_its_remedy_and_keeps_the_edits() {
     lab.git(&["switch", "-q", "main"]);
     lab.git(&["merge", "-q", "--no-ff", "--no-commit", "side"]);
     lab.does("set a title=One");
-    lab.tries("commit").refused("git merge --continue");
+    lab.tries("commit").refused();
     lab.git(&["commit", "-q", "-m", "Merge"]);
 
     lab.write(".git/index.lock", "");
-    lab.tries("commit").refused("index.lock");
+    lab.tries("commit").refused();
     lab.remove(".git/index.lock");
 
     lab.git(&["config", "--global", "--unset", "user.email"]);
-    lab.tries("commit").refused("user.email");
+    lab.tries("commit").refused();
     lab.git(&["config", "user.email", "ada@example.invalid"]);
 
     lab.git(&["config", "commit.gpgsign", "true"]);
     lab.git(&["config", "gpg.program", "false"]);
-    lab.tries("commit").refused("sign");
+    lab.tries("commit").refused();
     lab.git(&["config", "commit.gpgsign", "false"]);
 
     assert_eq!((lab.subject(), lab.pending()), ("Merge".into(), vec!["edit".into()]));
@@ -107,6 +109,7 @@ fn autocrlf_is_no_hand_edit_and_stays_out_of_the_commit() {
 
 #[test]
 fn files_with_a_clean_filter_are_committed_by_git() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.git(&["config", "filter.turn.clean", "tr a-z n-za-m"]);
     lab.git(&["config", "filter.turn.smudge", "tr a-z n-za-m"]);
@@ -116,13 +119,14 @@ fn files_with_a_clean_filter_are_committed_by_git() {
     lab.write("proof.pdf", "abc");
     lab.does("attach a proof.pdf");
     assert!(lab.listed("hand_edited").is_empty());
-    lab.does("commit").says("`git` program");
+    lab.does("commit").pinned();
     assert_eq!(lab.git(&["show", "HEAD:proof.pdf"]), "nop");
     assert_eq!((lab.dirt(), lab.pending()), (String::new(), vec![]));
 }
 
 #[test]
 fn repositories_that_libgit2_refuses_work_all_the_same() {
+    let _wording = wording();
     let repo = Repo::without_git();
     repo.git(&["init", "-q", "--object-format=sha256"]);
     let (sha256, split) = (Lab::filled(repo), Lab::new());
@@ -131,7 +135,7 @@ fn repositories_that_libgit2_refuses_work_all_the_same() {
     for lab in [sha256, split] {
         lab.triage(0, "--accept");
         assert!(lab.listed("hand_edited").is_empty());
-        lab.does("commit").says("`git` program");
+        lab.does("commit").pinned();
         assert_eq!((lab.dirt(), lab.pending()), (String::new(), vec![]));
         lab.does("undo");
         assert!(lab.read(LOG).contains("retract"));

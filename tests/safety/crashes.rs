@@ -3,6 +3,7 @@
 use std::{process::Stdio, thread};
 
 use super::lab::*;
+use crate::support::{pin, wording};
 
 const ACCEPT_ALL: [&str; 4] = ["triage", "--where", "state:pending", "--accept"];
 
@@ -52,20 +53,24 @@ fn a_kill_in_mid_write_leaves_all_of_an_edit_or_its_undo_or_none() {
 
 #[test]
 fn a_disk_that_takes_no_more_changes_nothing() {
+    let _wording = wording();
     let lab = Lab::new();
     let files = lab.files();
-    lab.run_after("trap '' XFSZ; ulimit -f 1", &ACCEPT_ALL).exits(2).says("could not write");
+    let err = lab.run_after("trap '' XFSZ; ulimit -f 1", &ACCEPT_ALL).exits(2).err;
+    // Any of the files may be the first to fail.
+    pin(err.replace(err.split('`').nth(1).unwrap(), "[file]"));
     assert_eq!((lab.files(), lab.pending()), (files, vec![]));
     lab.run(&ACCEPT_ALL).ok();
 }
 
 #[test]
 fn a_read_only_file_stops_the_whole_edit_and_the_whole_undo() {
+    let _wording = wording();
     let lab = Lab::new();
     for command in [format!("triage {} --accept", paper(0)), "undo".into()] {
         let (files, pending) = (lab.files(), lab.pending());
         lab.chmod(BILL, 0o444);
-        lab.tries(&command).exits(2).says("read-only");
+        lab.tries(&command).exits(2).pinned();
         assert_eq!((lab.files(), lab.pending()), (files, pending));
         lab.chmod(BILL, 0o644);
         lab.does(&command);

@@ -1,6 +1,7 @@
 //! The repository's hooks, as a commit from the command line meets them.
 
 use super::lab::*;
+use crate::support::wording;
 
 #[test]
 fn hooks_run_under_hooks_path_in_a_linked_worktree_and_see_the_commit() {
@@ -27,10 +28,11 @@ fn hooks_run_under_hooks_path_in_a_linked_worktree_and_see_the_commit() {
 
 #[test]
 fn a_refusing_hook_is_heard_and_the_edits_are_kept() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.script(".git/hooks/pre-commit", "echo Not on a Friday >&2; exit 1");
     lab.does("set a title=One");
-    lab.tries("commit").refused("Not on a Friday");
+    lab.tries("commit").refused().says("Not on a Friday");
     assert_eq!((lab.subject(), lab.pending()), ("Start".into(), vec!["edit".into()]));
     lab.does("commit --no-verify");
     assert_eq!(lab.dirt(), "");
@@ -50,12 +52,13 @@ fn an_edit_that_a_hook_rewrote_is_committed_and_can_still_be_undone() {
 
 #[test]
 fn a_hook_may_run_referee() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.script(
         ".git/hooks/pre-commit",
         &format!("r='{}'; \"$r\" check && \"$r\" status", env!("CARGO_BIN_EXE_referee")),
     );
     lab.promote("a");
-    lab.does("commit").says("Promote a");
+    lab.does("commit").pinned();
     assert_eq!(lab.dirt(), "");
 }

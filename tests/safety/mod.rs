@@ -6,6 +6,7 @@ mod crashes;
 mod hooks;
 mod hostile;
 mod lab;
+mod server;
 mod teams;
 mod undo;
 mod walk;

@@ -1,10 +1,11 @@
 //! Undo and redo. Every command is a process of its own, so each test is also one of restarts.
 
 use super::lab::*;
-use crate::support::{Repo, registry::Registry};
+use crate::support::{Repo, registry::Registry, wording};
 
 #[test]
 fn every_byte_comes_back_with_or_without_git() {
+    let _wording = wording();
     for lab in [Lab::new(), Lab::filled(Repo::without_git())] {
         lab.review();
         lab.write(CLAIMS, format!("\u{feff}{}", lab.read(CLAIMS).trim_end().replace('\n', "\r\n")));
@@ -27,23 +28,24 @@ fn every_byte_comes_back_with_or_without_git() {
             }
             assert!(!lab.exists(".referee/decisions") && !lab.exists("wiki/papers"));
             assert!(lab.pending().is_empty());
-            lab.tries("undo").refused("nothing to undo");
+            lab.tries("undo").refused();
             for moment in &moments[1..] {
                 lab.does("redo");
                 assert_eq!(lab.files(), *moment);
             }
-            lab.tries("redo").refused("nothing to redo");
+            lab.tries("redo").refused();
         }
     }
 }
 
 #[test]
 fn a_new_edit_ends_the_redos_and_their_steps_go_with_the_next_commit() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.does("set a title=One");
     lab.does("undo");
     lab.does("set a title=Two");
-    lab.tries("redo").refused("nothing to redo");
+    lab.tries("redo").refused();
     lab.does("commit");
     assert_eq!(lab.root.join(".referee/local/steps").read_dir().unwrap().count(), 1);
 }
@@ -105,13 +107,14 @@ fn an_undo_keeps_what_others_changed_elsewhere_in_the_file() {
 
 #[test]
 fn an_undo_that_would_overwrite_a_change_is_refused_whole() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.triage(0, "--accept");
     let note = lab.listed("files").into_iter().find(|path| path.starts_with("wiki/papers")).unwrap();
     let filed = lab.read(&note);
     lab.write(&note, format!("{filed}\nMy own thoughts.\n"));
     let files = lab.files();
-    lab.tries("undo").refused(&note);
+    lab.tries("undo").refused().says(&note);
     assert_eq!(lab.files(), files);
     lab.write(&note, filed);
     lab.does("undo");
@@ -120,47 +123,51 @@ fn an_undo_that_would_overwrite_a_change_is_refused_whole() {
 
 #[test]
 fn an_undo_never_lands_in_a_claim_that_looks_alike() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.promote("b");
     lab.replace(CLAIMS, "id: b", "id: another");
     let files = lab.files();
-    lab.tries("undo").refused("has been changed since");
+    lab.tries("undo").refused();
     assert_eq!(lab.files(), files);
 }
 
 #[test]
 fn no_status_returns_to_a_claim_or_to_evidence_that_has_changed() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.promote("a");
     lab.does("undo");
     lab.replace(ANSWER, "holds", "fails");
-    lab.tries("redo").refused("has changed since the promotion was checked");
+    lab.tries("redo").refused();
     lab.review();
     lab.replace(CLAIMS, "A bound", "A bolder bound");
-    lab.tries("redo").refused("has been changed since");
+    lab.tries("redo").refused();
 
     lab.promote("a");
     lab.does("demote a --to conjecture --reason doubts");
     lab.replace(CLAIMS, "bolder", "still bolder");
-    lab.tries("undo").refused("has been changed since");
+    lab.tries("undo").refused();
     assert_eq!(lab.state("a"), "conjecture");
 }
 
 #[test]
 fn no_tier_returns_to_a_card_that_has_changed() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.does("demote drag --to none --reason doubts");
     lab.replace(CARD, "F = b v", "F = b v^2");
-    lab.tries("undo").refused("has changed since it had that tier");
+    lab.tries("undo").refused();
 }
 
 #[test]
 fn an_edit_that_git_took_back_does_not_block_the_earlier_ones() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.does("set drag name=Friction");
     lab.does("set a title=One");
     lab.git(&["restore", CLAIMS]);
-    lab.does("undo").says("needs no change");
+    lab.does("undo").pinned();
     lab.does("undo");
     assert_eq!(lab.dirt(), "");
 }
@@ -185,14 +192,15 @@ fn lookups_are_committed_but_never_undone() {
 
 #[test]
 fn a_history_that_is_newer_or_damaged_stops_edits_until_it_is_removed() {
+    let _wording = wording();
     const HISTORY: &str = ".referee/local/history.json";
     let lab = Lab::new();
     lab.does("set a title=One");
     let files = lab.files();
-    for (text, words) in [(r#"{"version": 2}"#, "format version 2"), ("{\"vers", "cannot be read")] {
+    for text in [r#"{"version": 2}"#, "{\"vers"] {
         lab.write(HISTORY, text);
         for command in ["undo", "status", "set b title=Two"] {
-            lab.tries(command).exits(2).says(words).says(&format!("remove `{HISTORY}`"));
+            lab.tries(command).exits(2).pinned().says(HISTORY);
         }
         lab.does("check");
         assert_eq!((lab.files(), lab.read(HISTORY)), (files.clone(), text.into()));

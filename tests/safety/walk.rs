@@ -1,11 +1,15 @@
 //! A seeded random walk of edits, undos, redos and commits, against a model that remembers whole files.
-//! Every command is a restart.
+//! Every command opens the repository again.
 
-use std::collections::BTreeMap;
+use std::{cell::RefCell, collections::BTreeMap};
 
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use serde_json::Value;
 
-use super::lab::*;
+use super::{
+    lab::*,
+    server::{Server, serve},
+};
 
 #[derive(Debug, Clone)]
 enum Move {
@@ -48,18 +52,34 @@ struct World {
 }
 
 impl World {
-    fn of(lab: &Lab) -> Self {
+    /// Papers come from the files alone, so they are listed again only if one of theirs has changed.
+    fn of(lab: &Lab, server: &mut Server, last: Option<&Self>) -> Self {
         let texts = lab.files().into_iter().map(|(path, bytes)| (path, String::from_utf8(bytes).unwrap()));
         let (logs, records) = texts.partition(|(path, _)| path.starts_with(".referee/"));
-        Self { records, papers: lab.does("list papers --format json").out, logs }
+        let mut world = Self { records, papers: String::new(), logs };
+        world.papers = match last.filter(|last| last.paper_files().eq(world.paper_files())) {
+            Some(last) => last.papers.clone(),
+            None => succeed(server, "list papers --format json"),
+        };
+        world
+    }
+
+    fn paper_files(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.records.iter().chain(&self.logs).filter(|(path, _)| ![CLAIMS, CARD].contains(&path.as_str()))
     }
 }
 
-fn walk(moves: Vec<Move>) {
-    let lab = Lab::new();
-    lab.review();
-    lab.save("Review");
-    let mut now = World::of(&lab);
+#[track_caller]
+fn succeed(server: &mut Server, command: &str) -> String {
+    let (code, out) = server.run(command);
+    assert_eq!(code, 0, "{command}");
+    out
+}
+
+fn walk(lab: &Lab, server: &mut Server, start: &World, moves: Vec<Move>) {
+    lab.git(&["reset", "-q", "--hard", "start"]);
+    lab.git(&["clean", "-qfdx"]);
+    let mut now = start.clone();
     let mut committed = now.clone();
     // Each world to go back to comes with the number of commits that had been made when it was left.
     let (mut done, mut undone, mut commits) = (Vec::new(), Vec::new(), 0);
@@ -67,9 +87,9 @@ fn walk(moves: Vec<Move>) {
         let before = now;
         match &step {
             Move::Edit(command) => {
-                let code = lab.tries(command).code;
-                now = World::of(&lab);
-                assert!(matches!(code, Some(0..=2)) && (code == Some(0) || now == before), "{step:?}");
+                let (code, _) = server.run(command);
+                now = World::of(lab, server, Some(&before));
+                assert!(code == 0 || now == before, "{step:?}");
                 if now != before {
                     done.push((before, commits));
                     undone.clear();
@@ -80,8 +100,8 @@ fn walk(moves: Vec<Move>) {
                     Move::Undo => ("undo", &mut done, &mut undone),
                     _ => ("redo", &mut undone, &mut done),
                 };
-                lab.tries(command).exits(from.is_empty().into());
-                now = World::of(&lab);
+                assert_eq!(server.run(command).0, u8::from(from.is_empty()), "{step:?}");
+                now = World::of(lab, server, Some(&before));
                 let expected = from.pop().inspect(|_| to.push((before.clone(), commits)));
                 let (expected, commits_then) = expected.unwrap_or((before, commits));
                 assert_eq!((&now.records, &now.papers), (&expected.records, &expected.papers), "{step:?}");
@@ -89,25 +109,42 @@ fn walk(moves: Vec<Move>) {
             }
             Move::Commit | Move::CommitWithGit => {
                 match step {
-                    Move::Commit => drop(lab.tries("commit").exits((before == committed).into())),
+                    Move::Commit => assert_eq!(server.run("commit").0, u8::from(before == committed)),
                     _ => lab.save("By git"),
                 }
-                (now, commits) = (World::of(&lab), commits + 1);
+                (now, commits) = (World::of(lab, server, Some(&before)), commits + 1);
                 committed = now.clone();
                 assert_eq!((&now, lab.dirt().as_str()), (&before, ""));
             }
         }
         assert!(committed.logs.iter().all(|(path, log)| now.logs[path].starts_with(log)), "{step:?}");
-        assert_eq!(lab.pending().is_empty(), now == committed, "{step:?}");
-        assert!(lab.listed("hand_edited").is_empty(), "{step:?}");
+        let status: Value = serde_json::from_str(&succeed(server, "status --format json")).unwrap();
+        let lacks =
+            |field| status["groups"].as_array().unwrap().iter().all(|group| group[field] == Value::Array(vec![]));
+        assert_eq!((lacks("edits"), lacks("hand_edited")), (now == committed, true), "{step:?}");
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 100, ..ProptestConfig::with_cases(6) })]
-
-    #[test]
-    fn the_files_always_agree_with_the_model(moves in prop::collection::vec(moves(), 1..60)) {
-        walk(moves);
+#[test]
+fn the_files_always_agree_with_the_model() {
+    if serve() {
+        return;
     }
+    let lab = Lab::new();
+    lab.review();
+    lab.save("Review");
+    lab.git(&["tag", "start"]);
+    let mut server = Server::start(&lab);
+    let start = World::of(&lab, &mut server, None);
+    let server = RefCell::new(server);
+    let config = ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 100,
+        ..ProptestConfig::with_cases(200)
+    };
+    // Most walks are short, and a few are long enough to build a deep history.
+    let lengths = prop_oneof![30 => 2..8usize, 1 => 20..60usize];
+    let walks = lengths.prop_flat_map(|length| prop::collection::vec(moves(), length));
+    proptest!(config, |(moves in walks)| walk(&lab, &mut server.borrow_mut(), &start, moves));
 }

@@ -34,7 +34,7 @@ fn a_mistake_in_the_settings_names_its_line() {
     configure(&repo, "[keys]\nacept = 'y'\n");
     let mut screen = repo.terminal(&[], (200, 24));
     assert_eq!(screen.wait_exit().exit_code(), 2);
-    assert!(screen.text().contains("config.toml:2:1") && screen.text().contains("did you mean `accept`?"));
+    assert!(screen.text().contains("config.toml:2:1") && screen.text().contains("`accept`"));
 }
 
 #[test]

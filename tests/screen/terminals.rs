@@ -3,6 +3,7 @@
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::*;
+use crate::support::wording;
 
 #[test]
 fn no_size_and_no_text_is_too_odd() {
@@ -81,5 +82,6 @@ fn no_thread_wakes_while_nothing_happens() {
 
 #[test]
 fn without_a_terminal_it_says_what_to_use() {
-    claims().run(&[]).exits(2).says("terminal");
+    let _wording = wording();
+    claims().run(&[]).exits(2).pinned();
 }

@@ -1,7 +1,9 @@
-//! What the tests of the binary share: a scratch repository, a terminal, and registries on loopback.
+//! What the tests of the binary share: a scratch repository, a terminal, registries on loopback, and snapshots.
 
 pub mod registry;
 mod repo;
 pub mod terminal;
+mod wording;
 
 pub use repo::{Repo, Run, shared};
+pub use wording::{pin, wording};

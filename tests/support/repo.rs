@@ -13,7 +13,7 @@ use portable_pty::CommandBuilder;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::terminal::Terminal;
+use super::{pin, terminal::Terminal};
 
 /// A path in the corpora beside the checkout. Tests that call this are marked ignored.
 pub fn shared(path: &str) -> PathBuf {
@@ -197,6 +197,8 @@ fn files_in(folder: &Path, prefix: &str) -> BTreeMap<String, Vec<u8>> {
 /// How a program ended, and what it printed.
 #[derive(Debug)]
 pub struct Run {
+    /// As it would be typed.
+    line: String,
     pub code: Option<i32>,
     pub out: String,
     pub err: String,
@@ -204,7 +206,10 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command) -> Self {
-        command.output().unwrap().into()
+        let program = Path::new(command.get_program()).file_name();
+        let words = program.into_iter().chain(command.get_args()).map(|word| word.to_string_lossy());
+        let line = words.collect::<Vec<_>>().join(" ").replace(env!("CARGO_BIN_EXE_referee"), "referee");
+        Self { line, ..command.output().unwrap().into() }
     }
 
     #[track_caller]
@@ -218,12 +223,20 @@ impl Run {
         self.exits(0)
     }
 
+    /// It exits with 1, and the snapshot holds why.
     #[track_caller]
-    pub fn refused(self, words: &str) -> Self {
-        self.exits(1).says(words)
+    pub fn refused(self) -> Self {
+        self.exits(1).pinned()
     }
 
-    /// On either stream, wherever lines were wrapped.
+    /// Adds the command and all that it printed to the test's snapshot.
+    #[track_caller]
+    pub fn pinned(self) -> Self {
+        pin(format!("$ {}\n{}{}", self.line, self.out, self.err));
+        self
+    }
+
+    /// For ids, states, rule names and the user's own text: on either stream, wherever lines were wrapped.
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
         let flat = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -236,6 +249,11 @@ impl Run {
 impl From<Output> for Run {
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code(), out: text(&output.stdout), err: text(&output.stderr) }
+        Self {
+            line: "referee …".into(),
+            code: output.status.code(),
+            out: text(&output.stdout),
+            err: text(&output.stderr),
+        }
     }
 }

@@ -34,28 +34,41 @@ fn holds_the_named_files_and_nothing_else() {
     });
 }
 
+fn commit_by_the_program(repo: Repo) {
+    pin(repo.refusal(&["a", "absent"]));
+    let notes = commit_among_other_work(&repo).notes;
+    assert_eq!(notes.len(), 1, "{notes:?}");
+    pin(&notes[0]);
+}
+
 #[test]
-#[ignore = "needs git 2.45, for reftable"]
 fn what_libgit2_refuses_goes_to_the_program() {
     isolated(|| {
-        for repo in Repo::unusual() {
-            assert!(repo.refusal(&["a", "absent"]).contains("nothing to commit"));
-            let notes = commit_among_other_work(&repo).notes;
-            assert!(matches!(&notes[..], [note] if note.contains("the `git` program")), "{notes:?}");
-        }
+        let _wording = wording();
+        Repo::unusual().into_iter().for_each(commit_by_the_program);
+    });
+}
+
+#[test]
+#[ignore = "needs git 2.45, for reftable"]
+fn a_reftable_goes_to_the_program() {
+    isolated(|| {
+        let _wording = wording();
+        commit_by_the_program(Repo::reftable());
     });
 }
 
 #[test]
 fn only_files_with_a_clean_filter_go_to_the_program() {
     isolated(|| {
+        let _wording = wording();
         let repo = Repo::new();
         repo.write(".gitattributes", "*.pdf filter=lower\n");
         repo.set("filter.lower.clean", "tr A-Z a-z");
         repo.write("a", "TWO\n");
         repo.write("paper.pdf", "LARGE\n");
         assert_eq!(repo.commit(&["a"]).unwrap().notes, [""; 0]);
-        assert!(repo.commit(&["paper.pdf"]).unwrap().notes[0].contains("`lower` filter"));
+        pin(repo.commit(&["paper.pdf"]).unwrap().notes.join("\n"));
         assert_eq!(repo.git(&["show", "HEAD:a", "HEAD:paper.pdf"]), "TWO\nlarge");
     });
 }
@@ -75,10 +88,11 @@ fn the_first_commit() {
 #[test]
 fn a_detached_head_moves_alone_and_is_pointed_out() {
     isolated(|| {
+        let _wording = wording();
         let repo = Repo::new();
         repo.git(&["checkout", "--detach"]);
         repo.write("a", "two\n");
-        assert!(repo.commit(&["a"]).unwrap().notes[0].contains("detached"));
+        pin(repo.commit(&["a"]).unwrap().notes.join("\n"));
         assert_eq!(repo.git(&["rev-parse", "HEAD^"]), repo.git(&["rev-parse", "main"]));
         assert_eq!(repo.git(&["reflog", "-1", "--format=%gs"]), "commit: Edit");
     });
@@ -87,6 +101,7 @@ fn a_detached_head_moves_alone_and_is_pointed_out() {
 #[test]
 fn an_operation_under_way_is_refused() {
     isolated(|| {
+        let _wording = wording();
         let repo = Repo::new();
         repo.git(&["switch", "--create", "side"]);
         repo.write("b", "side\n");
@@ -97,11 +112,11 @@ fn an_operation_under_way_is_refused() {
         for verb in ["merge", "rebase", "cherry-pick", "revert"] {
             repo.try_git(&[verb, "side"]).unwrap_err();
             repo.write("new", verb);
-            assert_eq!(repo.refusal(&["new"]), format!("a `git {verb}` is under way"));
+            pin(repo.refusal(&["new"]));
             repo.git(&[verb, "--abort"]);
         }
         repo.try_git(&["cherry-pick", "--no-commit", "side"]).unwrap_err();
-        assert!(repo.refusal(&["b"]).contains("unresolved conflict"));
+        pin(repo.refusal(&["b"]));
         repo.commit(&["new"]).unwrap();
         assert_eq!(repo.status(), "UU b");
     });
@@ -110,14 +125,15 @@ fn an_operation_under_way_is_refused() {
 #[test]
 fn other_refusals_name_their_cause() {
     isolated(|| {
+        let _wording = wording();
         let repo = Repo::new();
-        assert!(repo.refusal(&["a"]).contains("nothing to commit"));
-        assert!(repo.refusal(&[]).contains("nothing to commit"));
-        assert!(repo.refusal(&["deep"]).contains("not an ordinary file"));
-        assert!(repo.refusal(&[".git/config"]).contains("own folder"));
+        pin(repo.refusal(&["a"]));
+        pin(repo.refusal(&[]));
+        pin(repo.refusal(&["deep"]));
+        pin(repo.refusal(&[".git/config"]));
         repo.git(&["init", "inner"]);
         repo.write("inner/x", "");
-        assert!(repo.refusal(&["inner/x"]).contains("repository in `inner`"));
+        pin(repo.refusal(&["inner/x"]));
         repo.write("a", "two\n");
         for lock in [".git/index.lock", ".git/refs/heads/main.lock"] {
             repo.write(lock, "");
@@ -125,7 +141,7 @@ fn other_refusals_name_their_cause() {
             repo.remove(lock);
         }
         repo.git(&["config", "--unset", "user.email"]);
-        assert!(repo.refusal(&["a"]).contains("who you are"));
+        pin(repo.refusal(&["a"]));
     });
 }
 
@@ -196,9 +212,10 @@ fn author_and_committer_come_from_the_environment() {
 #[test]
 fn a_new_repository_can_be_committed_to_by_a_user_without_a_name() {
     isolated(|| {
+        let _wording = wording();
         let repo = Repo::new();
         let files = [(path("x/a"), b"one\n".to_vec())];
-        assert!(create_repository(&repo.top, &files, "Begin").unwrap_err().message.contains("not empty"));
+        pin(create_repository(&repo.top, &files, "Begin").unwrap_err());
         fs::remove_dir_all(&repo.top).unwrap();
         create_repository(&repo.top, &files, "Begin").unwrap();
         assert_eq!(repo.git(&["log", "--format=%an: %s", "main"]), "Demo Reviewer: Begin");

@@ -1,4 +1,5 @@
 use std::{
+    collections::BTreeSet,
     io,
     os::unix::process::ExitStatusExt,
     process::{Command, Stdio},
@@ -19,8 +20,10 @@ fn files(root: &TempDir) -> Vec<(PathBuf, String)> {
     contents(root.path()).into_iter().filter_map(|(name, text)| Some((name, text?))).collect()
 }
 
-/// Fails each step in turn. If `lasting`, all later steps fail too, so that taking back must wait for the next run.
-fn fail_every_step(lasting: bool) {
+/// Fails each step in turn, and returns the hints given.
+/// If `lasting`, all later steps fail too, so that taking back must wait for the next run.
+fn fail_every_step(lasting: bool) -> BTreeSet<String> {
+    let mut hints = BTreeSet::new();
     let (before, after) = (contents(sample().path()), contents(edited().path()));
     for failing in 0.. {
         let root = sample();
@@ -33,17 +36,20 @@ fn fail_every_step(lasting: bool) {
         assert!(!Journal::is_open(root.path()));
         let Err(WriteError::Failed(error)) = result else {
             assert_eq!((result, contents(root.path())), (Ok(()), after));
-            return assert!(failing > 25, "only {failing} steps");
+            assert!(failing > 25, "only {failing} steps");
+            break;
         };
-        assert!(lasting || error.hint.unwrap().words.contains("disk space"));
+        hints.insert(error.hint.map(|hint| hint.to_string()).unwrap_or_default());
         assert_eq!(contents(root.path()), before, "step {failing}");
         write(root.path(), &edit()).unwrap();
     }
+    hints
 }
 
 #[test]
 fn a_full_disk_at_any_step_changes_nothing() {
-    fail_every_step(false);
+    let _wording = wording();
+    pin(format!("{:#?}", fail_every_step(false)));
 }
 
 #[test]
@@ -119,12 +125,13 @@ fn recovery_spares_what_was_changed_after_the_crash() {
 
 #[test]
 fn a_journal_that_is_newer_or_damaged_is_reported_and_kept() {
+    let _wording = wording();
     let root = interrupted();
     let before = contents(root.path());
     let leaving = r#"{"version":1,"files":[{"path":"../a","existed":false,"after":null}],"folders":[]}"#;
-    for (manifest, complaint) in [(r#"{"version":2}"#, "format 2"), ("{", "cannot be read"), (leaving, "outside")] {
+    for manifest in [r#"{"version":2}"#, "{", leaving] {
         fs::write(root.path().join(".referee/local/journal/manifest.json"), manifest).unwrap();
-        assert!(recover(root.path()).unwrap_err().message.contains(complaint));
+        pin(recover(root.path()).unwrap_err());
         assert!(root.path().join(".referee/local/journal/0.old").exists());
         assert_eq!(contents(root.path()), before);
     }

@@ -84,9 +84,10 @@ fn a_refusal_shows_the_output_and_keeps_the_edits() {
 #[test]
 fn hooks_may_change_the_message_but_not_empty_it() {
     isolated(|| {
+        let _wording = wording();
         for repo in both_ways() {
             repo.hook("commit-msg", ": > \"$1\"");
-            assert!(repo.refusal(&["a"]).contains("empty"));
+            pin(repo.refusal(&["a"]));
             repo.hook("prepare-commit-msg", "echo \"#7 $(cat \"$1\")  \" > \"$1\"");
             repo.hook("commit-msg", "printf '\\n\\n\\nBy: %s\\n' \"$GIT_AUTHOR_NAME\" >> \"$1\"");
             assert_eq!(repo.commit(&["a"]).unwrap().subject, "#7 Edit");
@@ -98,13 +99,13 @@ fn hooks_may_change_the_message_but_not_empty_it() {
 #[test]
 fn what_a_hook_stages_is_committed_and_the_index_follows() {
     isolated(|| {
+        let _wording = wording();
         for repo in both_ways() {
             repo.hook(
                 "pre-commit",
                 "echo tidy > a; echo made > list; echo hook > b; git add a b list; git rm -qr deep",
             );
-            let notes = repo.commit(&["a"]).unwrap().notes.concat();
-            assert!(notes.contains("a hook added `list`"), "{notes}");
+            pin(repo.commit(&["a"]).unwrap().notes.join("\n"));
             assert_eq!(repo.git(&["show", "HEAD:a", "HEAD:list", ":b"]), "tidy\nmade\nstaged");
             assert_eq!(repo.status(), "MM b");
         }
@@ -114,9 +115,10 @@ fn what_a_hook_stages_is_committed_and_the_index_follows() {
 #[test]
 fn what_a_hook_rewrites_without_staging_is_pointed_out() {
     isolated(|| {
+        let _wording = wording();
         for repo in both_ways() {
             repo.hook("pre-commit", "echo TWO > a");
-            assert!(repo.commit(&["a"]).unwrap().notes.concat().contains("a hook changed `a`"));
+            pin(repo.commit(&["a"]).unwrap().notes.join("\n"));
             assert_eq!([repo.git(&["show", "HEAD:a"]), repo.status()], ["two", " M a\nM  b"]);
         }
     });
@@ -125,13 +127,14 @@ fn what_a_hook_rewrites_without_staging_is_pointed_out() {
 #[test]
 fn git_may_be_used_while_a_hook_runs() {
     isolated(|| {
+        let _wording = wording();
         let [repo, _] = both_ways();
         repo.hook("pre-commit", "unset GIT_INDEX_FILE; touch meanwhile; git add meanwhile");
         repo.commit(&["a"]).unwrap();
         assert_eq!(repo.status(), "M  b\nA  meanwhile");
         repo.write("a", "three\n");
         repo.hook("pre-commit", "unset GIT_INDEX_FILE; git commit --no-verify --quiet --message Theirs");
-        assert!(repo.commit(&["a"]).unwrap_err().message.contains("moved"));
+        pin(repo.commit(&["a"]).unwrap_err());
         assert_eq!([repo.git(&["log", "-1", "--format=%s"]), repo.status()], ["Theirs", " M a"]);
     });
 }
@@ -139,6 +142,7 @@ fn git_may_be_used_while_a_hook_runs() {
 #[test]
 fn odd_hooks_are_treated_as_git_treats_them() {
     isolated(|| {
+        let _wording = wording();
         let [repo, _] = both_ways();
         repo.git(&["sparse-checkout", "set", "--no-sparse-index", "nothing"]);
         repo.hook("pre-commit", "");
@@ -147,10 +151,7 @@ fn odd_hooks_are_treated_as_git_treats_them() {
         repo.write(".git/hooks/pre-commit", body);
         repo.write(".git/wait", "");
         repo.write(".git/hooks/commit-msg", "exit 1");
-        assert_eq!(
-            repo.commit(&["a"]).unwrap().notes,
-            ["the `commit-msg` hook was skipped, as it is not executable", "the `pre-commit` hook said:\nran"]
-        );
+        repo.commit(&["a"]).unwrap().notes.iter().for_each(pin);
         assert_eq!(repo.status(), "M  b");
     });
 }
@@ -162,14 +163,17 @@ fn a_referee_in_a_hook_can_read_and_never_waits_for_the_commit() {
             let root = Path::new(".");
             recover(root).unwrap();
             assert!(Git::open(root).unwrap().unwrap().tracked(&|_| true).unwrap().contains(&path("new")));
-            return println!("{}", Lock::take(root).unwrap_err());
+            return fs::write("../refusal", Lock::take(root).unwrap_err().to_string()).unwrap();
         }
+        let _wording = wording();
         for repo in both_ways() {
             let inner = actor("hook", &repo.top);
             let words = [inner.get_program()].into_iter().chain(inner.get_args()).map(|word| word.to_str().unwrap());
             repo.hook("pre-commit", &format!("REFEREE_TEST_PART=hook {}", shell_words::join(words)));
             repo.write("new", "");
-            assert!(repo.commit(&["new"]).unwrap().notes.concat().contains("a hook cannot edit"));
+            let (notes, said) = (repo.commit(&["new"]).unwrap().notes.concat(), text(&repo.top, "../refusal"));
+            assert!(notes.contains("1 passed"), "{notes}");
+            pin(said);
         }
     });
 }

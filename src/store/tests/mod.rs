@@ -15,7 +15,10 @@ use tempfile::TempDir;
 
 use super::*;
 use crate::{
-    base::Result,
+    base::{
+        Result,
+        testing::wording::{pin, wording},
+    },
     git::{
         Git,
         sandbox::{Repo, actor, isolated, isolated_with, part, path},

@@ -122,19 +122,21 @@ fn signs_with_the_openpgp_key_of_the_committer_and_asks_on_the_terminal() {
 #[ignore = "needs gpg and ssh-keygen"]
 fn nothing_is_committed_if_signing_fails() {
     isolated(|| {
+        let _wording = wording();
         let repo = signing();
         repo.script("../signer", "echo no such card >&2; exit 2");
-        for (key, value, complaint) in [
-            ("gpg.program", "../signer", "no such card"),
-            ("gpg.program", "true", "made no signature"),
-            ("gpg.openpgp.program", "./absent", "could not be run"),
-            ("gpg.format", "ssh", "`user.signingkey` is not set"),
-            ("gpg.ssh.defaultKeyCommand", "echo nonsense", "gave no key"),
-            ("user.signingkey", "~/absent", "`ssh-keygen` failed"),
+        for (key, value) in [
+            ("gpg.program", "../signer"),
+            ("gpg.program", "true"),
+            ("gpg.openpgp.program", "./absent"),
+            ("gpg.format", "ssh"),
+            ("gpg.ssh.defaultKeyCommand", "echo nonsense"),
+            ("user.signingkey", "~/absent"),
         ] {
             repo.set(key, value);
-            let message = repo.refusal(&["a"]);
-            assert!(message.contains(complaint), "{message}");
+            // What `ssh-keygen` adds differs between its versions.
+            let lines = if key == "user.signingkey" { 1 } else { usize::MAX };
+            pin(repo.refusal(&["a"]).lines().take(lines).collect::<Vec<_>>().join("\n"));
         }
     });
 }

@@ -28,6 +28,7 @@ fn folders_come_and_go_with_their_files() {
 
 #[test]
 fn modes_and_links_are_kept() {
+    let _wording = wording();
     let root = sample();
     let root = root.path();
     set_mode(&root.join("a"), 0o750);
@@ -37,20 +38,21 @@ fn modes_and_links_are_kept() {
     assert!(root.join("link").is_symlink() && root.join("folder").is_symlink());
     assert_eq!([text(root, "a"), text(root, "old/er/d")], ["two", "new"]);
     assert_eq!(root.join("a").metadata().unwrap().permissions().mode() & 0o777, 0o750);
-    assert!(failure(root, &[change("link", Some("two"), None)]).contains("symbolic link"));
+    pin(failure(root, &[change("link", Some("two"), None)]));
     let twice = ["a", "link"].map(|name| change(name, Some("two"), Some(name)));
-    assert!(failure(root, &twice).contains("same file"));
+    pin(failure(root, &twice));
 }
 
 #[test]
 fn nothing_is_written_outside_the_root_or_into_git() {
+    let _wording = wording();
     let (root, outside) = (sample(), sample());
     let (root, untouched) = (root.path(), contents(outside.path()));
     fs::create_dir(root.join(".git")).unwrap();
     symlink(outside.path(), root.join("out")).unwrap();
     symlink(outside.path().join("absent"), root.join("broken")).unwrap();
     symlink(".git", root.join("hidden")).unwrap();
-    assert!(failure(root, &[change("out/a", Some("one"), Some("two"))]).contains("outside"));
+    pin(failure(root, &[change("out/a", Some("one"), Some("two"))]));
     for name in ["out/new/d", "broken", "broken/d", ".git/config", "deep/.GIT/config", "hidden/config", "a/d"] {
         assert!(failure(root, &[change(name, None, Some("two"))]).contains(name));
     }
@@ -62,14 +64,15 @@ fn nothing_is_written_outside_the_root_or_into_git() {
 
 #[test]
 fn what_is_read_only_or_no_file_stops_the_whole_edit() {
+    let _wording = wording();
     let root = sample();
     let root = root.path();
     set_mode(&root.join("b"), 0o444);
-    assert_eq!(failure(root, &edit()), "`b` is read-only");
+    pin(failure(root, &edit()));
     set_mode(&root.join("old/er"), 0o555);
-    assert_eq!(failure(root, &edit()), "the folder for `old/er/c` is read-only");
+    pin(failure(root, &edit()));
     set_mode(&root.join("old/er"), 0o755);
-    assert!(failure(root, &[change("old", None, Some(""))]).contains("not an ordinary file"));
+    pin(failure(root, &[change("old", None, Some(""))]));
     assert!(Command::new("mkfifo").arg(root.join("pipe")).status().unwrap().success());
     assert!(matches!(write(root, &[change("pipe", Some(""), Some("x"))]), Err(WriteError::Failed(_))));
 }

@@ -5,6 +5,7 @@ use ratatui::{layout::Rect, style::Modifier};
 
 use super::*;
 use crate::base::Result;
+use crate::base::testing::wording::{pin, wording};
 
 fn built_in(name: &str) -> Theme {
     ThemeFiles::new(None).load(name).unwrap()
@@ -86,19 +87,18 @@ fn a_users_theme_changes_only_what_it_names() {
 
 #[test]
 fn mistakes_name_the_file_the_line_and_the_nearest_word() {
-    for (text, expected) in [
-        ("inherits = 'drak'", "a.toml:1:12: `drak` is not a theme\nhelp: did you mean `dark`?"),
-        ("inherits = 'b'", "b.toml:1:12: `a` would inherit from itself"),
-        ("[styles]\nselecton = 'red'", "a.toml:2:1: unknown name `selecton`\nhelp: did you mean `selection`?"),
-        ("[styles]\nbad = { blod = true }", "a.toml:2:9: unknown key `blod`\nhelp: did you mean `bold`?"),
-        (
-            "inherits = 'dark'\nstyles.bad = 'acent'",
-            "a.toml:2:14: unknown colour `acent`\nhelp: did you mean `accent`?",
-        ),
-        ("palette.ink = '#12'", "a.toml:1:15: unknown colour `#12`"),
+    let _wording = wording();
+    for (text, place) in [
+        ("inherits = 'drak'", "a.toml:1:12"),
+        ("inherits = 'b'", "b.toml:1:12"),
+        ("[styles]\nselecton = 'red'", "a.toml:2:1"),
+        ("[styles]\nbad = { blod = true }", "a.toml:2:9"),
+        ("inherits = 'dark'\nstyles.bad = 'acent'", "a.toml:2:14"),
+        ("palette.ink = '#12'", "a.toml:1:15"),
     ] {
         let error = own(&[("a", text), ("b", "inherits = 'a'")]).unwrap_err().to_string();
-        assert!(error.contains(expected), "{error}");
+        assert!(error.contains(&format!("{place}: ")), "{error}");
+        pin(error);
     }
 }
 

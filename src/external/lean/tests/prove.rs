@@ -3,7 +3,10 @@ use std::{fs, sync::atomic::AtomicBool, time::Duration};
 use tempfile::TempDir;
 
 use crate::{
-    base::RelPath,
+    base::{
+        RelPath,
+        testing::wording::{pin, wording},
+    },
     external::lean::{Job, Outcome, prove},
 };
 
@@ -55,16 +58,19 @@ fn assert_fails_with(outcome: Outcome, part: &str) {
 }
 
 #[track_caller]
-fn assert_not_run(outcome: Outcome, part: &str) {
-    assert!(matches!(&outcome, Outcome::CouldNotRun { reason, .. } if reason.contains(part)), "{outcome:?}");
+fn assert_not_run(outcome: Outcome) {
+    let Outcome::CouldNotRun { reason, .. } = outcome else { panic!("{outcome:?}") };
+    // Any further lines are Lake's.
+    pin(reason.lines().next().unwrap());
 }
 
 #[test]
 fn a_check_that_did_not_happen_neither_passes_nor_fails() {
+    let _wording = wording();
     let (_root, job) = repository(&[("Tea.lean", "theorem tea : True := trivial")]);
-    assert_not_run(prove(&job, &AtomicBool::new(true)), "cancelled");
-    assert_not_run(run(&Job { time_limit: Duration::ZERO, ..job.clone() }), "time limit");
-    assert_not_run(run(&Job { file: RelPath::fixed("Gone.lean"), ..job }), "cannot be read");
+    assert_not_run(prove(&job, &AtomicBool::new(true)));
+    assert_not_run(run(&Job { time_limit: Duration::ZERO, ..job.clone() }));
+    assert_not_run(run(&Job { file: RelPath::fixed("Gone.lean"), ..job }));
 }
 
 #[test]
@@ -132,6 +138,7 @@ fn proofs_in_a_module_are_looked_into() {
 #[test]
 #[ignore = "needs Lean"]
 fn a_lake_project_builds_its_imports() {
+    let _wording = wording();
     let (root, job) = repository(&[
         ("proofs/Tea/Top.lean", "import Tea.Base\ntheorem top : 1 = 1 := base\ntheorem bad : False := gap"),
         ("proofs/Tea/Base.lean", "theorem base : 1 = 1 := rfl\ntheorem gap : False := sorry"),
@@ -148,5 +155,5 @@ fn a_lake_project_builds_its_imports() {
     fs::write(project.join("Tea/Base.lean"), "theorem base : 1 = 2 := rfl").unwrap();
     assert_fails_with(run(&job), "Base.lean");
     fs::write(project.join("lakefile.toml"), "name =").unwrap();
-    assert_not_run(run(&job), "`lake` could not start");
+    assert_not_run(run(&job));
 }
