@@ -99,7 +99,7 @@ impl Corpus {
 
     fn reader<'a>(&'a self, path: &'a RelPath, role: Role) -> Reader<'a> {
         let earlier = self.sources.get(path).map(Arc::as_ref).filter(|earlier| earlier.text.is_some());
-Reader { project: &self.project, path, role, earlier, search: None }
+        Reader { project: &self.project, path, role, earlier, search: None }
     }
 
     fn if_there(&self, source: Source) -> Option<Source> {
