@@ -1,10 +1,13 @@
 //! Markdown by the line, and the parts of it that the parser takes for code, math or a comment.
 
-use std::ops::Range;
+use std::{ops::Range, cell::LazyCell};
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
-use super::{Marker, bom_len, frontmatter};
+use super::{Marker, bom_len, frontmatter, conflicts};
+use crate::base::Problem;
+
+
 
 #[derive(Debug, Clone, Copy)]
 pub struct Line<'a> {
@@ -91,4 +94,10 @@ impl Literals {
         let (span, literal) = self.0.get(self.0.partition_point(|(span, _)| span.end <= offset))?;
         span.contains(&offset).then_some(*literal)
     }
+}
+
+/// A fence may quote the markers.
+pub fn conflicts_in_body(text: &str, start: usize) -> impl Iterator<Item = Problem> {
+    let literals = LazyCell::new(move || Literals::of(text, start));
+    conflicts(text).filter(move |conflict| conflict.offset >= start && literals.at(conflict.offset).is_none())
 }

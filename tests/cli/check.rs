@@ -65,7 +65,7 @@ fn paths_narrow_it_to_what_is_in_or_about_them() {
     assert_eq!(rules(&["check", "proofs/GapBound.lean"]), "lean/sorry");
     assert_eq!(rules(&["check", "receipts/window-count.md"]), "claim/invalid-receipt receipt/answer-hash");
     assert_eq!(rules(&["check", "receipts/window-count.receipt.json"]), "claim/invalid-receipt receipt/answer-hash");
-    assert_eq!(rules(&["check", "prompts/mixing-time/main.tex"]), "audit/stale");
+    assert_eq!(rules(&["check", "prompts/mixing-time/main.tex"]), "claim/audit audit/stale");
     assert_eq!(repo.json(&["check", "cards/physics/fluids"]), json!({ "records": 1, "findings": [] }));
     repo.run(&["check", "docs/window-count.md", "README.md"]).ok();
 }

@@ -16,7 +16,7 @@ fn a_promotion_changes_its_lines_and_logs_who_confirmed_it() {
     let lines = ["-    status: conjecture", "+    status: verified-by-ai", "+    review_receipts:", &receipt];
     assert_eq!(changed_lines(&repo, "claims.yaml"), lines);
     let [decision] = &decisions(&repo, "ada-example.claims")[..] else { panic!() };
-    assert_eq!((&decision["version"], &decision["who"]), (&json!(1), &json!("Ada Example")));
+    assert_eq!((&decision["version"], &decision["who"]), (&json!(2), &json!("Ada Example")));
     pin(&decision["confirmed"]);
 }
 

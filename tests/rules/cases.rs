@@ -79,7 +79,7 @@ pub const FILES: &[Case] = cases! {
         unless [Put(SCHEMA, r#"{"type": "object"}"#)];
     "warning file/later-version": [Sub(NOTE, "\"1.0\"", "\"2.0\"")], at (NOTE, "\"2.0\""),
         unless [Sub(NOTE, "\"1.0\"", "1.0")];
-    "warning file/later-version": [Append(LOG, "{\"version\":2}\n")], at (LOG, "{\"version\":2"),
+    "warning file/later-version": [Append(LOG, "{\"version\":99}\n")], at (LOG, "{\"version\":99"),
         unless [Sub(LOG, "\"why\"", "\"mood\":1,\"why\"")];
 };
 

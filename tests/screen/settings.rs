@@ -74,5 +74,5 @@ fn a_remedy_names_the_key_in_force_rather_than_a_command() {
     let repo = Repo::demo();
     configure(&repo, "[keys]\nattest = 'F2'\n");
     let mut screen = repo.terminal(&[], (200, 24));
-    screen.wait_for("1 Inbox").press(":").enter("2412.90010").press("y").wait_for("vouch for it with `F2`").quit();
+    screen.wait_for("1 Inbox").press(":").enter("2412.90010").press("y").wait_for("press F2").quit();
 }

@@ -77,8 +77,7 @@ pub fn flaw(body: &str) -> Option<&'static str> {
         Some("nothing follows the `/`")
     } else if body.len() > LONGEST {
         Some("it is too long")
-    } else if name.split('/').any(|segment| matches!(segment, "." | "..")) {
-        Some("a server would take its `.` or `..` as part of a path")
+    
     } else {
         name.contains(|c: char| c.is_whitespace() || c.is_control()).then_some("it holds a space")
     }

@@ -36,7 +36,8 @@ impl RegistryId {
     pub fn is_well_formed(&self) -> bool {
         match self {
             Self::Arxiv(id) => arxiv::flaw(id).is_none(),
-            Self::Doi(id) => doi::flaw(id).is_none() && !id.contains(|c: char| c.is_ascii_uppercase()),
+            // A server would take a `.` or `..` as part of the address.
+Self::Doi(id) => doi::flaw(id).is_none() && !id.contains(|c: char| c.is_ascii_uppercase()) && !id.split('/').any(|part| matches!(part, "." | "..")),
         }
     }
 }

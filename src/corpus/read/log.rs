@@ -6,17 +6,9 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::{Reader, Slot, others};
-use crate::{
-    base::{Key, Kind},
-    corpus::{Data, Entry},
-    document::bom_len,
-    finding::{Fault, Rule, Spot},
-    project::Role,
-    record::{
-        decision::{self, Decision, What},
-        lookup::{self, Lookup},
-    },
-};
+use crate::{base::{Key, Kind}, corpus::{Data, Entry}, document::{bom_len, Marker}, finding::{Fault, Rule, Spot}, project::Role, record::{decision::{self, Decision, What}, lookup::{self, Lookup}}};
+
+
 
 impl Reader<'_> {
     pub(super) fn log(&self, text: &str) -> Vec<Slot> {
@@ -49,7 +41,7 @@ impl Reader<'_> {
                 Fault::new(Rule::FileLaterVersion, Spot::START, message)
             }
             (Ok((_, entry)), _) => return entry,
-            _ if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|marker| line.starts_with(marker)) => {
+            _ if Marker::at(line.as_bytes(), 0).is_some() => {
                 Fault::new(Rule::FileConflict, Spot::START, "a merge left a conflict marker here")
                     .help("delete the markers and keep both sides' lines")
             }
