@@ -38,9 +38,7 @@ impl RelPath {
         if text.starts_with(['/', '\\']) || text.starts_with("~/") || has_drive {
             return Err(BadPath::Absolute);
         }
-        if is_normal(text) {
-            return Ok(Self(text.into()));
-        }
+
         let mut parts = Vec::new();
         for part in text.split(|c| c == '/' || (cfg!(windows) && c == '\\')) {
             match part {
@@ -114,13 +112,6 @@ impl RelPath {
 /// As `rsplit_once` for an ASCII character, which is slow to start and is called for every file.
 pub fn split_last(text: &str, ascii: u8) -> Option<(&str, &str)> {
     text.bytes().rposition(|byte| byte == ascii).map(|at| (&text[..at], &text[at + 1..]))
-}
-
-/// Whether no part is empty or begins with a dot, as in nearly every path.
-fn is_normal(text: &str) -> bool {
-    let begins_plainly = |at: usize| !matches!(text.as_bytes().get(at), None | Some(b'.' | b'/'));
-    let mut slashes = memchr::memchr_iter(b'/', text.as_bytes());
-    begins_plainly(0) && slashes.all(|slash| begins_plainly(slash + 1)) && !(cfg!(windows) && text.contains('\\'))
 }
 
 impl fmt::Display for RelPath {

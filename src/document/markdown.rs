@@ -1,13 +1,11 @@
 //! Markdown by the line, and the parts of it that the parser takes for code, math or a comment.
 
-use std::{ops::Range, cell::LazyCell};
+use std::{cell::LazyCell, ops::Range};
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
 
-use super::{Marker, bom_len, frontmatter, conflicts};
+use super::{Marker, bom_len, conflicts, frontmatter};
 use crate::base::Problem;
-
-
 
 #[derive(Debug, Clone, Copy)]
 pub struct Line<'a> {
@@ -71,10 +69,6 @@ pub struct Literals(pub Vec<(Range<usize>, Literal)>);
 
 impl Literals {
     pub fn of(text: &str, start: usize) -> Self {
-        // Most notes have nothing that could open one, and `check` need not parse those.
-        if !["`", "$", "<!--", "~~~", "\t", "    "].iter().any(|opener| text[start..].contains(opener)) {
-            return Self(Vec::new());
-        }
         let literals = events(text, start).filter_map(|(event, span)| match event {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(_))) => Some((span, Literal::Fence)),
             Event::Start(Tag::HtmlBlock) if text[span.clone()].trim_start().starts_with("<!--") => {

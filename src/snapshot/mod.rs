@@ -166,7 +166,7 @@ impl Snapshot {
                     (record.home.path.clone(), self.corpus.stored(&record.home).start(), record.key.clone())
                 }),
                 Kind::Bills => list.sort_by_key(|record| record.home.bill().map(|bill| bill.id)),
-                _ => list.sort_by_cached_key(|record| (opening(&record.key.id), record.key.id.clone())),
+                _ => list.sort_by_cached_key(|record| record.key.id.clone()),
             }
             list
         })
@@ -220,11 +220,4 @@ impl Snapshot {
         findings.par_sort_unstable();
         findings
     }
-}
-
-/// Orders ids as their first 32 bytes do, and spares the sort from following a pointer for each comparison.
-fn opening(id: &str) -> [u128; 2] {
-    let mut bytes = [[0; 16]; 2];
-    bytes.as_flattened_mut().iter_mut().zip(id.bytes()).for_each(|(place, byte)| *place = byte);
-    bytes.map(u128::from_be_bytes)
 }

@@ -77,7 +77,6 @@ pub fn flaw(body: &str) -> Option<&'static str> {
         Some("nothing follows the `/`")
     } else if body.len() > LONGEST {
         Some("it is too long")
-    
     } else {
         name.contains(|c: char| c.is_whitespace() || c.is_control()).then_some("it holds a space")
     }

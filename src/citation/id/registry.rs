@@ -37,7 +37,11 @@ impl RegistryId {
         match self {
             Self::Arxiv(id) => arxiv::flaw(id).is_none(),
             // A server would take a `.` or `..` as part of the address.
-Self::Doi(id) => doi::flaw(id).is_none() && !id.contains(|c: char| c.is_ascii_uppercase()) && !id.split('/').any(|part| matches!(part, "." | "..")),
+            Self::Doi(id) => {
+                doi::flaw(id).is_none()
+                    && !id.contains(|c: char| c.is_ascii_uppercase())
+                    && !id.split('/').any(|part| matches!(part, "." | ".."))
+            }
         }
     }
 }

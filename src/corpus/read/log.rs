@@ -6,9 +6,17 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::{Reader, Slot, others};
-use crate::{base::{Key, Kind}, corpus::{Data, Entry}, document::{bom_len, Marker}, finding::{Fault, Rule, Spot}, project::Role, record::{decision::{self, Decision, What}, lookup::{self, Lookup}}};
-
-
+use crate::{
+    base::{Key, Kind},
+    corpus::{Data, Entry},
+    document::{Marker, bom_len},
+    finding::{Fault, Rule, Spot},
+    project::Role,
+    record::{
+        decision::{self, Decision, What},
+        lookup::{self, Lookup},
+    },
+};
 
 impl Reader<'_> {
     pub(super) fn log(&self, text: &str) -> Vec<Slot> {

@@ -1,14 +1,33 @@
 //! Sweeps, notes and bills.
 
-use std::{collections::HashMap, ops::Range, sync::{Arc, OnceLock}};
+use std::{
+    collections::HashMap,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{Reader, Slot, others, slot};
-use crate::{base::{Help, Key, Kind, Problem, Remedy}, citation::PaperId, corpus::{Data, Entry, Layout, Source}, document::{self, Lines, Syntax, ValueRef, markdown}, finding::{Fault, Rule, Spot}, inspect, record::{self, bill::{self, BillBody, BillId, classifier::{self, RuleText}}, paper::{Ambiguity, Sweep, normalise}, summary::{Bill, Paper}}, schema::Builtin};
-
-
+use crate::{
+    base::{Help, Key, Kind, Problem, Remedy},
+    citation::PaperId,
+    corpus::{Data, Entry, Layout, Source},
+    document::{self, Lines, Syntax, ValueRef, markdown},
+    finding::{Fault, Rule, Spot},
+    inspect,
+    record::{
+        self,
+        bill::{
+            self, BillBody, BillId,
+            classifier::{self, RuleText},
+        },
+        paper::{Ambiguity, Sweep, normalise},
+        summary::{Bill, Paper},
+    },
+    schema::Builtin,
+};
 
 /// The key under which a `[[link]]` finds a page.
 pub fn page_key(name: &str) -> Key {
@@ -89,7 +108,7 @@ impl Reader<'_> {
         let unnamed = || Key::file(self.path);
         let mut entry = self.paper(parsed.value, Builtin::PaperNote, unnamed, |paper, _| Data::Note(paper, links));
         entry.faults.extend(parsed.duplicates.into_iter().map(|problem| Fault::from(shift(problem))));
-entry.faults.extend(markdown::conflicts_in_body(text, parts.body.start).map(Fault::from));
+        entry.faults.extend(markdown::conflicts_in_body(text, parts.body.start).map(Fault::from));
         // A link may name the file, which is not always the id.
         if self.path.stem() != entry.key.id {
             entry.mentions = entry.mentions.into_iter().chain([page_key(self.path.stem())]).collect();
