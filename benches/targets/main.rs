@@ -6,7 +6,7 @@ mod commands;
 mod measure;
 mod screen;
 mod shapes;
-#[expect(dead_code, reason = "the tests use the rest")]
+#[expect(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/support/mod.rs"]
 mod support;
 

@@ -14,6 +14,11 @@ pub fn short(bytes: impl AsRef<[u8]>) -> String {
     hash
 }
 
+/// Enough of a hash that no one can make a second text with the same.
+pub fn long(bytes: impl AsRef<[u8]>) -> String {
+    sha256(bytes)[..32].to_owned()
+}
+
 /// How a file stands to the hash that was recorded for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Match {

@@ -7,11 +7,13 @@ use super::Help;
 /// The result of anything that can be refused or fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// The two ways in which a request ends without being carried out.
+/// The ways in which a request ends without being carried out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Cause {
     /// It was understood and declined: exit status 1.
     Refused,
+    /// What was shown or checked changed before it could be carried out: exit status 1.
+    Outdated,
     /// It could not be attempted: exit status 2.
     CannotRun,
 }
@@ -27,6 +29,10 @@ pub struct Error {
 impl Error {
     pub fn refused(message: impl Into<String>) -> Self {
         Self { cause: Cause::Refused, message: message.into(), hint: None }
+    }
+
+    pub fn outdated(message: impl Into<String>) -> Self {
+        Self { cause: Cause::Outdated, ..Self::refused(message) }
     }
 
     pub fn cannot_run(message: impl Into<String>) -> Self {

@@ -27,6 +27,12 @@ pub enum Remedy {
     /// With the tier.
     Tick(SmolStr),
     NamePublication,
+    Confirm,
+    /// With `--ticked`.
+    ConfirmTicked,
+    Prove,
+    /// With the audit.
+    Conclude(SmolStr),
     Fix,
 }
 
@@ -56,6 +62,10 @@ impl Remedy {
             Self::Demote(to) => format!("demote {id} --to {to} --reason TEXT"),
             Self::Tick(tier) => format!("promote {id} --to {tier} --ticked"),
             Self::NamePublication => format!("promote {id} --to published --source REF"),
+            Self::Confirm => format!("confirm {id}"),
+            Self::ConfirmTicked => format!("confirm {id} --ticked"),
+            Self::Prove => format!("prove {id}"),
+            Self::Conclude(audit) => format!("judge {} --verdict V --reason TEXT", shell_words::quote(audit)),
             Self::Fix => "check --fix".into(),
         };
         format!("`referee {command}`")

@@ -1,7 +1,5 @@
 //! What every edit command does with its intent: plan it, apply it, and say what came of it.
 
-use std::sync::atomic::AtomicBool;
-
 use serde::Serialize;
 
 use super::{
@@ -25,18 +23,30 @@ use crate::{
 const MANY_FILES: usize = 100;
 
 pub fn run(workbench: &mut Workbench, intent: Intent, editing: Editing, console: &mut Console) -> Result<Exit> {
-    // Lean runs in a process group of its own, which Ctrl-C would otherwise leave running.
-    let interrupt = Interrupt::catch();
-    let plan = workbench.plan(intent, &interrupt.cancel);
-    if interrupt.release() {
-        console.tell("Interrupted; nothing was written.");
-        return Ok(Exit::Interrupted);
-    }
-    let plan = carry_out(workbench, plan?, editing.dry_run)?;
+    let Some(plan) = planned(workbench, intent, console)? else { return Ok(Exit::Interrupted) };
+    let plan = carry_out(workbench, plan, editing.dry_run)?;
     match editing.format {
         Format::Text => print(plan, editing.dry_run, console),
         Format::Json => console.out.json(&Outcome::of(plan, editing.dry_run)),
     }
+    exit(plan, console)
+}
+
+/// `None` if it was interrupted.
+pub fn planned(workbench: &mut Workbench, intent: Intent, console: &mut Console) -> Result<Option<Plan>> {
+    let (interrupt, progress) = (Interrupt::catch(), Progress::new("Building Lean proofs"));
+    let count = |done, total| progress.show(done, total);
+    let plan = workbench.plan(intent).and_then(|plan| workbench.with_lean(plan, &interrupt.cancel, &count));
+    drop(progress);
+    if interrupt.release() {
+        console.tell("Interrupted; nothing was written.");
+        return Ok(None);
+    }
+    plan.map(Some)
+}
+
+/// Says what was skipped.
+pub fn exit(plan: &Plan, console: &mut Console) -> Result<Exit> {
     for (_, why) in &plan.skipped {
         let hint = why.hint.as_ref().map(|hint| format!("\n  help: {hint}")).unwrap_or_default();
         console.tell(Text::toned("skipped: ", Tone::Warning).and(&why.message, Tone::Plain).and(hint, Tone::Muted));
@@ -54,9 +64,9 @@ pub fn carry_out(workbench: &mut Workbench, mut plan: Plan, dry_run: bool) -> Re
                 progress.show(done, total);
             }
         };
-        match workbench.apply(plan.clone(), &AtomicBool::new(false), &count) {
+        match workbench.apply(plan.clone(), &count) {
             Ok(done) => plan = done,
-            Err(error) if error.cause == Cause::Refused => plan.refusal = Some(error),
+            Err(error) if error.cause != Cause::CannotRun => plan.refusal = Some(error),
             Err(error) => return Err(error),
         }
     }
@@ -72,7 +82,11 @@ pub fn nothing(editing: Editing, console: &mut Console) -> Exit {
 }
 
 pub fn print(plan: &Plan, dry_run: bool, console: &mut Console) {
-    for gate in &plan.gates {
+    let is_bulk = matches!(&plan.intent, Intent::Confirm { keys, .. } if keys.len() > 1);
+    if is_bulk {
+        console.out.page(&pages::confirmed(plan, &Remedy::command));
+    }
+    for gate in plan.gates.iter().filter(|_| !is_bulk) {
         console.out.page(&pages::gate(gate, &Remedy::command));
         if let Some(evidence) = plan.refusal.is_none().then(|| pages::evidence(plan, gate)).flatten() {
             let claim = plan.after.get(&gate.record).map_or("", |record| &record.title);

@@ -12,8 +12,8 @@ use crate::{
     base::{Error, Key, Kind, Result, quoted},
     document::body,
     edit::{Assignment, Intent, Promotion, Triage},
-    record::decision::Ruling,
-    rules::gate::Stage,
+    record::{audit::Verdict, decision::Ruling, standing::Standing},
+    rules::{Record, gate::Stage},
     snapshot::Query,
     workbench::Workbench,
 };
@@ -39,6 +39,17 @@ pub fn demote(workbench: &mut Workbench, args: args::Demote, console: &mut Conso
     let key = workbench.resolve(&args.id, STAGED)?;
     let intent = Intent::Demote { to: stage_of(&key, args.to)?, key, reason: args.reason };
     edit::run(workbench, intent, args.editing, console)
+}
+
+pub fn confirm(workbench: &mut Workbench, args: &args::Confirm, console: &mut Console) -> Result<Exit> {
+    let keys = match &args.selection.query {
+        Some(query) => matching(workbench, query, STAGED, |record| record.standing != Standing::None, console)?,
+        None => select(workbench, &args.selection, STAGED, console)?,
+    };
+    if keys.is_empty() {
+        return Ok(edit::nothing(args.editing, console));
+    }
+    edit::run(workbench, Intent::Confirm { keys, ticked: args.ticked }, args.editing, console)
 }
 
 pub fn attach(workbench: &mut Workbench, args: &args::References, console: &mut Console) -> Result<Exit> {
@@ -74,7 +85,12 @@ pub fn new(workbench: &mut Workbench, args: args::New, console: &mut Console) ->
 
 pub fn judge(workbench: &mut Workbench, args: args::Judge, console: &mut Console) -> Result<Exit> {
     let audit = workbench.resolve(&args.audit, &[Kind::Audits])?;
-    let intent = Intent::Judge { audit, issue: args.issue, judgement: args.judgement, reason: args.reason };
+    let intent = match (args.issue.zip(args.judgement), args.verdict) {
+        (Some((issue, judgement)), _) => Intent::Judge { audit, issue, judgement, reason: args.reason },
+        (None, verdict) => {
+            Intent::Conclude { audit, verdict: verdict.unwrap_or(Verdict::Unknown), reason: args.reason }
+        }
+    };
     edit::run(workbench, intent, args.editing, console)
 }
 
@@ -132,18 +148,34 @@ pub fn select(
         keys.retain(|key| seen.insert(key.clone()));
         return Ok(keys);
     };
-    let snapshot = workbench.load(&[Kind::Papers]);
-    let parsed = Query::parse(query, snapshot, Kind::Papers);
-    // An unset shell variable must not select every paper.
-    if parsed.is_incomplete() {
-        return Err(Error::cannot_run(format!("the query `{query}` is empty, or has a term with no value"))
-            .hint("give each term its value, as in `state:pending`"));
+    matching(workbench, query, &[Kind::Papers], |_| true, console)
+}
+
+/// The records of these kinds that the query matches and that the command can work on.
+pub fn matching(
+    workbench: &mut Workbench,
+    query: &str,
+    kinds: &[Kind],
+    fits: impl Fn(&Record) -> bool,
+    console: &mut Console,
+) -> Result<Vec<Key>> {
+    let snapshot = workbench.load(kinds);
+    let mut keys = Vec::new();
+    for &kind in kinds {
+        let parsed = Query::parse(query, snapshot, kind);
+        // An unset shell variable must not select every record.
+        if parsed.is_incomplete() {
+            return Err(Error::cannot_run(format!("the query `{query}` is empty, or has a term with no value"))
+                .hint("give each term its value, as in `state:pending`"));
+        }
+        let records = parsed.select(snapshot, kind, None);
+        keys.extend(records.iter().filter(|record| fits(record)).map(|record| record.key.clone()));
     }
-    let papers = parsed.select(snapshot, Kind::Papers, None);
-    if papers.is_empty() {
-        console.tell(format!("No papers match `{query}`."));
+    if keys.is_empty() {
+        let kinds: Vec<_> = kinds.iter().map(Kind::to_string).collect();
+        console.tell(format!("No {} match `{query}`.", kinds.join(" or ")));
     }
-    Ok(papers.iter().map(|paper| paper.key.clone()).collect())
+    Ok(keys)
 }
 
 fn stage_of(key: &Key, stage: Stage) -> Result<Stage> {

@@ -83,11 +83,11 @@ fn print_rows(snapshot: &Snapshot, records: &[Arc<Record>], blind: bool, out: &m
     let options = Options { blind, ..Options::default() };
     let cells = |record: &Arc<Record>| {
         let row = pages::row(snapshot, record, options);
-        [Text::toned(one_line(&record.key.id), Tone::Strong), row.state, row.badge]
+        [Text::toned(one_line(&record.key.id), Tone::Strong), row.state, row.standing, row.badge]
     };
     let rows: Vec<_> = records.par_iter().map(cells).collect();
     let widest = |column: usize| rows.iter().map(|row| row[column].width()).filter(|&n| n <= WIDEST_COLUMN).max();
-    let widths = [0, 1, 2].map(|column| widest(column).unwrap_or(0));
+    let widths = [0, 1, 2, 3].map(|column| widest(column).unwrap_or(0));
     for (record, row) in records.iter().zip(rows) {
         let mut line = Text::new();
         for (cell, to) in row.into_iter().zip(widths).filter(|(cell, to)| cell.width().max(*to) > 0) {

@@ -13,6 +13,7 @@ mod look;
 mod manual;
 mod open;
 mod progress;
+mod prove;
 mod reports;
 mod table;
 mod verify;
@@ -55,7 +56,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let exit = ended.and_then(|exit| flushed.map(|()| exit)).unwrap_or_else(|error| {
         console.error(&error);
         match error.cause {
-            Cause::Refused => Exit::Failed,
+            Cause::Refused | Cause::Outdated => Exit::Failed,
             Cause::CannotRun => Exit::CannotRun,
         }
     });
@@ -82,6 +83,8 @@ fn dispatch(Arguments { start, dir, command }: Arguments, console: &mut Console)
         Command::Report(args) => reports::run(records()?, &args, console),
         Command::Promote(args) => intents::promote(records()?, args, console),
         Command::Demote(args) => intents::demote(records()?, args, console),
+        Command::Confirm(args) => intents::confirm(records()?, &args, console),
+        Command::Prove(args) => prove::run(records()?, &args, console),
         Command::Attach(args) => intents::attach(records()?, &args, console),
         Command::Detach(args) => intents::detach(records()?, args, console),
         Command::Set(args) => intents::set(records()?, &start, args, console),

@@ -1,7 +1,5 @@
 //! `verify`.
 
-use std::sync::atomic::AtomicBool;
-
 use serde_json::json;
 
 use super::{
@@ -36,8 +34,8 @@ pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Re
     let (interrupt, progress, total) = (Interrupt::catch(), Progress::new("Looking up"), verification.ids.len());
     verification.run(&interrupt.cancel, &|done, total| progress.show(done, total), &mut |answers, done| {
         if !editing.dry_run {
-            let plan = workbench.preview(answers)?;
-            workbench.apply(plan, &AtomicBool::new(false), &|_, _| ())?;
+            let plan = workbench.plan(answers)?;
+            workbench.apply(plan, &|_, _| ())?;
         }
         if !progress.is_shown {
             console.tell(format!("Looked up {done} of {total}"));
@@ -47,7 +45,7 @@ pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Re
     drop(progress);
     let was_interrupted = interrupt.release();
 
-    let plan = editing.dry_run.then(|| workbench.preview(verification.intent())).transpose()?;
+    let plan = editing.dry_run.then(|| workbench.plan(verification.intent())).transpose()?;
     let snapshot = plan.as_ref().map_or(workbench.snapshot(), |plan| &plan.after);
     let (mut results, unregistered) = (verification.results(snapshot), verification.without_registry(snapshot));
     if is_named {

@@ -6,16 +6,14 @@ mod read;
 mod source;
 mod update;
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, OnceLock},
+};
 
-pub use entry::{Data, Entry, Layout};
 use foldhash::HashSet;
-
 use read::Reader;
-pub use read::{any_bill, normalised, page_key, unreadable_notes};
 use serde_json::Value;
-pub use source::{Source, Stored};
-pub use update::{Search, folders_of};
 
 use crate::{
     base::{Key, Kind, Problem, ProblemKind, RelPath, Shards},
@@ -24,6 +22,15 @@ use crate::{
     project::{Listing, Project, Role},
     record::{audit, lean},
 };
+
+pub use entry::{Data, Entry, Layout};
+
+pub use read::{any_bill, normalised, page_key, unreadable_notes};
+pub use source::{Source, Stored};
+pub use update::{Search, folders_of};
+
+/// Any source may be an audit, but no scan or data set is read on every check to find out.
+const LARGEST_UNNAMED_AUDIT: u64 = 1 << 20;
 
 /// The keys whose entries changed, and the `Files` key of each changed path.
 pub type Touched = HashSet<Key>;
@@ -57,6 +64,7 @@ pub struct Corpus {
     /// By path, then in the file's order.
     entries: Shards<Key, Arc<[Arc<Entry>]>>,
     proofs: Arc<OnceLock<Vec<(RelPath, lean::Scan)>>>,
+    lakefiles: Arc<OnceLock<Vec<lean::Lakefile>>>,
     recency: Arc<OnceLock<Option<Recency>>>,
 }
 
@@ -71,6 +79,7 @@ impl Corpus {
             sources: Shards::default(),
             entries: Shards::default(),
             proofs: Arc::default(),
+            lakefiles: Arc::default(),
             recency: Arc::default(),
         }
     }
@@ -143,6 +152,12 @@ impl Corpus {
     pub fn cited_source(&self, path: &RelPath, role: Role) -> Option<Arc<Source>> {
         if let Some(loaded) = self.sources.get(path).filter(|source| source.role == role) {
             return (self.presence(path) == Presence::Present).then(|| Arc::clone(loaded));
+        }
+        let is_too_large =
+            || path.under(&self.project.root).metadata().is_ok_and(|file| file.len() > LARGEST_UNNAMED_AUDIT);
+        let is_document = [".md", ".json"].iter().any(|ending| path.as_str().ends_with(ending));
+        if role == Role::Audit && !is_document && is_too_large() {
+            return None;
         }
         let bytes = match self.cited_bytes(path) {
             Ok(bytes) => Ok(bytes),
@@ -230,7 +245,14 @@ impl Corpus {
         })
     }
 
-    /// Touched whenever any Lean file is.
+    pub fn lakefiles(&self) -> &[lean::Lakefile] {
+        self.lakefiles.get_or_init(|| {
+            let paths = BTreeSet::from_iter(self.listing.with_role(Role::Lakefile)).into_iter();
+            paths.map(|path| lean::Lakefile::read(path, &self.cited_text(path).unwrap_or_default())).collect()
+        })
+    }
+
+    /// Touched whenever any Lean file or lakefile is.
     pub fn proofs_key() -> Key {
         Key::new(Kind::Files, "/lean")
     }

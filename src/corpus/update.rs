@@ -190,8 +190,8 @@ impl Corpus {
             touched.insert(Key::file(path));
             touched.extend(folders_of(path.as_str()).map(|folder| Key::new(Kind::Files, folder)));
             match self.role(path) {
-                Some(Role::Lean) => {
-                    self.proofs = Arc::default();
+                Some(Role::Lean | Role::Lakefile) => {
+                    (self.proofs, self.lakefiles) = Default::default();
                     touched.insert(Self::proofs_key());
                 }
                 Some(Role::Audit) => drop(touched.insert(page_key(path.stem()))),

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::{card, claim, form::Form};
 use crate::{
-    base::{Key, Kind, Pointer, RelPath, Result},
+    base::{Key, Kind, Named, Pointer, RelPath, Result},
     document::Change,
     project::Role,
     record::{

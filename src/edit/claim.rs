@@ -15,11 +15,12 @@ use crate::{
     document::{self, Change, Syntax, ValueRef},
     project::Role,
     record::{
-        claim::{Claim, EvidenceField, Reference, Status, Target},
+        claim::{Claim, EvidenceField, Reference, Status, Target, with_scheme},
         decision::What,
+        standing::Standing,
         text,
     },
-    rules::{Probe, audit, gate::Stage, lean::Proof},
+    rules::{audit, claim::files_of, gate::Stage},
     snapshot::Snapshot,
 };
 
@@ -31,16 +32,12 @@ pub fn store(draft: &mut Draft, entry: &Arc<Entry>, form: &Form, mut options: Ed
         "" => entry.key.clone(),
         id => Key::new(Kind::Claims, id),
     };
-    if key != entry.key {
-        draft.renamed.push((entry.key.clone(), key.clone()));
-        if draft.now().get(&entry.key).is_none() {
-            draft.decide(&entry.key, What::Rename { to: key.clone() }, options.reason)?;
-        }
-    }
+    draft.rename(&entry.key, &key, options.reason)?;
     let (old, new) = (Claim::of(&(&form.original).into()), Claim::of(&form.fields().into()));
     explain_detached_audits(draft, &key, &old, &new, options.reason)?;
-    if old.status == new.status && !new.is(Status::Conjecture) && old.title != new.title {
-        draft.notes.push("its evidence was confirmed for the old wording; demote it if the statement changed".into());
+    let is_unconfirmed = draft.base.get(&entry.key).is_some_and(|record| record.standing == Standing::Unconfirmed);
+    if old.status == new.status && is_unconfirmed && old.title != new.title {
+        draft.notes.push("its evidence is for the old wording; demote it if the statement changed".into());
     }
     // The status would otherwise rest on a proof that Lean never saw.
     if old.status == new.status && new.is(Status::FormallyProven) && old.lean() != new.lean() {
@@ -94,18 +91,21 @@ fn refuse_if_broken(snapshot: &Snapshot, registry: &RelPath) -> Result<()> {
     }
 }
 
-/// Which field a reference belongs in. A bare name is a theorem's if some Lean file declares it.
+/// Which field a reference belongs in: a file by its content, and a bare name by whether some Lean file declares it.
 pub fn field_for(snapshot: &Snapshot, reference: &str) -> EvidenceField {
     let corpus = snapshot.corpus();
-    let is_file = RelPath::new(reference).is_ok_and(|path| corpus.presence(&path) != Presence::Missing);
-    let is_name = !is_file && !reference.contains([' ', '/', ':']);
-    match EvidenceField::for_reference(reference) {
+    let file = RelPath::new(reference).ok().filter(|path| corpus.presence(path) != Presence::Missing);
+    let read_as = |role| corpus.cited_source(file.as_ref()?, role)?.entries().next().cloned();
+    let is_receipt =
+        || read_as(Role::Receipt).is_some_and(|it| it.receipt().is_some_and(|it| !it.answer_sha256.is_empty()));
+    let is_audit = || read_as(Role::Audit).is_some_and(|it| it.audit().is_some_and(|it| it.is_certain));
+    let is_theorem = || corpus.proofs().iter().any(|(_, scan)| !scan.find(reference).is_empty());
+    if reference.ends_with(".lean") || (file.is_none() && !reference.contains([' ', '/', ':']) && is_theorem()) {
+        EvidenceField::Lean
+    } else if is_receipt() || (reference.ends_with(".receipt.json") && !is_audit()) {
+        EvidenceField::Receipts
+    } else {
         EvidenceField::Sources
-            if is_name && corpus.proofs().iter().any(|(_, scan)| !scan.find(reference).is_empty()) =>
-        {
-            EvidenceField::Lean
-        }
-        cited_in => cited_in,
     }
 }
 
@@ -113,11 +113,16 @@ pub fn field_for(snapshot: &Snapshot, reference: &str) -> EvidenceField {
 pub fn attach(draft: &mut Draft, form: &mut Form, cited_in: EvidenceField, typed: &str) -> Result<bool> {
     let reference = Reference::new(cited_in, 0, typed.trim());
     let claim = Claim::of(&form.fields().into());
-    if claim.on(cited_in).any(|own| is_same(own, &reference)) {
-        return Ok(false);
-    }
     // `./a.md` is written as `a.md`, and a `#section` stays.
-    let text = reference.path().filter(|_| !typed.contains('#')).map_or(reference.text.as_str(), RelPath::as_str);
+    let text = match &reference.target {
+        Target::File(path) if !typed.contains('#') => path.to_string(),
+        Target::External => with_scheme(typed).unwrap_or_default(),
+        _ => reference.text.clone(),
+    };
+    if let Some(own) = claim.on(cited_in).find(|own| is_same(own, &reference)) {
+        let lacks_scheme = own.target == Target::External && own.text != text;
+        return if lacks_scheme { form.set(own.field(), text).map(|()| true) } else { Ok(false) };
+    }
     match cited_in {
         EvidenceField::Lean => {
             draft.notes.extend(claim.lean().map(|old| format!("a claim has one proof, so this replaces {}", old.text)));
@@ -130,7 +135,11 @@ pub fn attach(draft: &mut Draft, form: &mut Form, cited_in: EvidenceField, typed
 
 fn is_same(one: &Reference, other: &Reference) -> bool {
     let is_whole = |reference: &Reference| reference.path().is_some() && !reference.text.contains('#');
-    one.text == other.text || (is_whole(one) && is_whole(other) && one.path() == other.path())
+    let external =
+        |reference: &Reference| with_scheme(&reference.text).filter(|_| reference.target == Target::External);
+    one.text == other.text
+        || external(one).is_some_and(|one| Some(one) == external(other))
+        || (is_whole(one) && is_whole(other) && one.path() == other.path())
 }
 
 /// Takes out the reference that is spelled so, or else the one whose file has that name.
@@ -155,7 +164,7 @@ fn explain_detached_audits(draft: &mut Draft, key: &Key, old: &Claim, new: &Clai
     for attached in audit::attached(&probe, old) {
         let audit = attached.examined.entry.path.clone();
         match attached.obstacle() {
-            _ if new.references.iter().any(|source| source.audit() == Some(&audit)) => {}
+            _ if new.references.iter().any(|source| source.source() == Some(&audit)) => {}
             _ if !reason.trim().is_empty() => draft.decide(key, What::Detach { audit }, reason)?,
             Some(obstacle) => {
                 let refusal = Error::refused(format!("{audit} is {obstacle}, so detaching it needs a reason"))
@@ -169,36 +178,23 @@ fn explain_detached_audits(draft: &mut Draft, key: &Key, old: &Claim, new: &Clai
 }
 
 /// Notes the files that the edit begins or ceases to cite, and those on which a promotion rests.
-fn cite(draft: &mut Draft, key: &Key, old: &Claim, new: &Claim) {
+pub fn cite(draft: &mut Draft, key: &Key, old: &Claim, new: &Claim) {
     let probe = draft.base.probe(key);
     let has = |claim: &Claim, wanted: &Reference| claim.on(wanted.cited_in).any(|own| own.text == wanted.text);
+    let is_gated = draft.gates.last().is_some_and(|gate| gate.record == *key);
     let bears_the_gate = |reference: &Reference| match reference.cited_in {
-        _ if draft.gates.is_empty() => false,
+        _ if !is_gated => false,
         EvidenceField::Receipts => true,
         EvidenceField::Lean => new.is(Status::FormallyProven),
-        EvidenceField::Sources => reference.audit().is_some(),
+        EvidenceField::Sources => reference.source().is_some_and(|path| probe.cited(path, Role::Audit).is_some()),
     };
+    let is_file =
+        |path: &RelPath| probe.presence(path) == Presence::Present && path.under(&draft.base.project().root).is_file();
     let cited = new.references.iter().filter(|reference| !has(old, reference) || bears_the_gate(reference));
-    let mut evidence: Vec<_> = cited.flat_map(|reference| files_of(&probe, new, reference)).collect();
-    if new.is(Status::FormallyProven) && !draft.gates.is_empty() {
-        let proof = Proof::of(&probe, new).and_then(Result::ok);
-        evidence.extend(proof.iter().flat_map(|proof| super::imports::built_with(probe.corpus(), &proof.file)));
-    }
+    let evidence: Vec<_> = cited.flat_map(|reference| files_of(&probe, new, reference)).filter(is_file).collect();
     let dropped = old.references.iter().filter(|reference| !has(new, reference));
-    let mut released: Vec<_> = dropped.flat_map(|reference| files_of(&probe, old, reference)).collect();
+    let mut released: Vec<_> = dropped.flat_map(|reference| files_of(&probe, old, reference)).filter(is_file).collect();
     released.retain(|path| !new.references.iter().any(|reference| reference.path() == Some(path)));
     draft.edit.evidence.extend(evidence);
     draft.edit.released.extend(released);
-}
-
-fn files_of(probe: &Probe, claim: &Claim, reference: &Reference) -> Vec<RelPath> {
-    let own = match &reference.target {
-        Target::Theorem => Proof::of(probe, claim).and_then(Result::ok).map(|proof| proof.file),
-        _ => reference.path().cloned(),
-    };
-    let receipt = own.as_ref().filter(|_| reference.cited_in == EvidenceField::Receipts);
-    let answer = receipt.and_then(|path| probe.cited(path, Role::Receipt)?.receipt()?.answer());
-    let root = &probe.corpus().project.root;
-    let is_file = |path: &RelPath| probe.presence(path) == Presence::Present && path.under(root).is_file();
-    own.into_iter().chain(answer).filter(is_file).collect()
 }

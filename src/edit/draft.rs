@@ -8,17 +8,18 @@ use std::{
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::{
-    Need, Reviewer,
-    promote::{Proofs, Question},
-};
+use super::{Need, Proofs, Proved};
 use crate::{
     base::{Error, Key, RelPath, Result, digest, one_line},
     corpus::Presence,
     document,
+    external::lean::Job,
     history::{Edit, Verb},
-    project::Role,
-    record::decision::{self, ATTRIBUTES, Decision, DecisionId, What},
+    project::{Reviewer, Role},
+    record::{
+        decision::{self, ATTRIBUTES, Decision, DecisionId, What},
+        standing::Content,
+    },
     rules::{Record, gate::Gate},
     snapshot::Snapshot,
     store::Write,
@@ -44,7 +45,10 @@ pub struct Draft<'a> {
     pub skipped: Vec<(Key, Error)>,
     pub notes: Vec<String>,
     pub(super) proofs: Proofs,
-    pub(super) for_lean: Option<Question>,
+    pub(super) for_lean: Vec<Job>,
+    pub(super) logged_runs: HashSet<Job>,
+    pub(super) proved: Vec<Proved>,
+    pub(super) confirms: Vec<Content>,
     /// Records whose id the edit changes, old and new, so that their old errors are not taken for new ones.
     pub(super) renamed: Vec<(Key, Key)>,
     files: BTreeMap<RelPath, File>,
@@ -75,7 +79,10 @@ impl<'a> Draft<'a> {
             skipped: Vec::new(),
             notes: Vec::new(),
             proofs,
-            for_lean: None,
+            for_lean: Vec::new(),
+            logged_runs: HashSet::new(),
+            proved: Vec::new(),
+            confirms: Vec::new(),
             renamed: Vec::new(),
             files: BTreeMap::new(),
             now: base.clone(),
@@ -160,6 +167,15 @@ impl<'a> Draft<'a> {
         let (version, when) = (decision::VERSION, self.when());
         let decision = Decision { version, id, who, when, record: record.clone(), after, what, why: why.into() };
         self.log(&decision::log_path(&self.reviewer().slug(), record.kind), &decision)
+    }
+
+    /// Follows a change of id that the draft has made. Of two records with one id, the first keeps the history.
+    pub fn rename(&mut self, from: &Key, to: &Key, why: &str) -> Result<()> {
+        if from == to {
+            return Ok(());
+        }
+        self.renamed.push((from.clone(), to.clone()));
+        if self.now().get(from).is_none() { self.decide(from, What::Rename { to: to.clone() }, why) } else { Ok(()) }
     }
 
     pub fn when(&self) -> Timestamp {

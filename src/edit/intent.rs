@@ -1,11 +1,12 @@
 //! What someone wants done, in terms that stay true if the files change before it is carried out.
 
-use std::str::FromStr;
+use std::{collections::BTreeSet, str::FromStr};
 
 use crate::{
     base::{Key, Kind, RelPath},
     citation::{Answer, RegistryId},
     record::{
+        audit::Verdict,
         decision::{Judgement, Ruling},
         version::Bump,
     },
@@ -20,6 +21,13 @@ pub enum Intent {
         to: Stage,
         reason: String,
     },
+    /// Meets the gate of the present status or tier.
+    Confirm {
+        keys: Vec<Key>,
+        ticked: bool,
+    },
+    /// Runs Lean on these claims and files.
+    Prove(Vec<Key>),
     /// Paths are relative to the root. A card takes citations only.
     Attach {
         key: Key,
@@ -69,6 +77,12 @@ pub enum Intent {
         audit: Key,
         issue: String,
         judgement: Judgement,
+        reason: String,
+    },
+    /// Says what an audit of unknown verdict concludes.
+    Conclude {
+        audit: Key,
+        verdict: Verdict,
         reason: String,
     },
     Lookups(Vec<(RegistryId, Answer)>),
@@ -164,7 +178,11 @@ impl Intent {
             | Self::Detach { key, .. }
             | Self::Set { key, .. } => vec![key.kind],
             Self::New { kind, .. } => vec![*kind],
-            Self::Judge { .. } => vec![Kind::Audits],
+            Self::Confirm { keys, .. } => {
+                keys.iter().map(|key| key.kind).collect::<BTreeSet<_>>().into_iter().collect()
+            }
+            Self::Prove(_) => vec![Kind::Claims],
+            Self::Judge { .. } | Self::Conclude { .. } => vec![Kind::Audits],
             Self::Lookups(_) | Self::Undo | Self::Redo => vec![Kind::Files],
             _ => vec![Kind::Papers],
         }

@@ -7,6 +7,7 @@ use crate::{
     corpus::Data,
     history::Verb,
     record::{
+        audit::Verdict,
         decision::{Judgement, What},
         lookup::{self, Lookup},
     },
@@ -49,6 +50,22 @@ pub fn judge(draft: &mut Draft, key: &Key, issue: &str, judgement: Judgement, re
     draft.edit.records.push(key.clone());
     draft.edit.evidence.push(entry.path.clone());
     draft.decide(key, What::Judge { issue: issue.clone(), judgement, audit_sha256: sha256.clone() }, reason)
+}
+
+pub fn conclude(draft: &mut Draft, key: &Key, verdict: Verdict, reason: &str) -> Result<()> {
+    let entry = &draft.record(key)?.home;
+    let Data::Audit(audit, sha256) = &entry.data else {
+        return Err(Error::refused(format!("{} is no audit", key.id)));
+    };
+    if audit.verdict != Verdict::Unknown {
+        let refusal = Error::refused(format!("{} says {} itself", key.id, audit.verdict));
+        return Err(refusal.hint("judge its issues, attach a newer audit, or detach it with a reason"));
+    }
+    draft.describe(Verb::Judge, format!("Read {} as {verdict}", key.id));
+    require_reason(draft, reason, "a verdict on an audit")?;
+    draft.edit.records.push(key.clone());
+    draft.edit.evidence.push(entry.path.clone());
+    draft.decide(key, What::Conclude { verdict, audit_sha256: sha256.clone() }, reason)
 }
 
 pub fn lookups(draft: &mut Draft, answers: &[(RegistryId, Answer)]) -> Result<()> {

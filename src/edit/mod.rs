@@ -3,16 +3,17 @@
 mod card;
 mod choices;
 mod claim;
+mod confirm;
 mod draft;
 mod form;
-mod imports;
+
 mod intent;
 mod logged;
 mod new_findings;
 mod paper;
 mod plan;
 mod promote;
-mod reviewer;
+mod prove;
 mod staged;
 mod undo;
 mod undo_logs;
@@ -21,8 +22,8 @@ pub use choices::{Field, attachable, detachable, fields, required};
 pub use draft::Draft;
 pub use intent::{Assignment, Intent, Promotion, Triage};
 pub use plan::{Need, Plan};
-pub use promote::Proofs;
-pub use reviewer::Reviewer;
+
+pub use prove::{Proofs, Proved};
 
 use crate::{
     base::{Cause, Error, Key, Kind, Result, count, quoted},
@@ -45,8 +46,14 @@ pub fn plan(base: &Snapshot, intent: Intent, proofs: Proofs) -> Result<Plan> {
     let shut: Vec<_> = draft.gates.iter().filter(|gate| !gate.is_open()).map(|gate| &gate.record).collect();
     findings.retain(|finding| !shut.contains(&&finding.record));
     // Taking an edit back may bring back the error that it mended.
-    let refusal = drafted.err().or_else(|| new_findings::refusal(&findings).filter(|_| intent != Intent::Undo));
-    let Draft { edit, gates, need, skipped, notes, proofs, for_lean, .. } = draft;
+    // And what Lean found is so, whatever it is.
+    let only_reveals = matches!(intent, Intent::Undo | Intent::Prove(_));
+    let refusal = drafted.err().or_else(|| new_findings::refusal(&findings).filter(|_| !only_reveals));
+    let changed = findings.iter().filter(|finding| finding.rule.is_change()).map(|finding| {
+        format!("{} is now `changed`, which is an error until it is confirmed again or demoted", finding.record.id)
+    });
+    draft.notes.splice(0..0, changed);
+    let Draft { edit, gates, need, skipped, notes, proofs, for_lean, proved, confirms, .. } = draft;
     Ok(Plan {
         intent,
         edit,
@@ -60,6 +67,9 @@ pub fn plan(base: &Snapshot, intent: Intent, proofs: Proofs) -> Result<Plan> {
         base: base.clone(),
         proofs,
         for_lean,
+        proved,
+        confirms,
+        was_shown: false,
     })
 }
 
@@ -67,6 +77,8 @@ fn carry_out(draft: &mut Draft, intent: &Intent) -> Result<()> {
     match intent {
         Intent::Promote(promotion) => staged::promote(draft, promotion),
         Intent::Demote { key, to, reason } => staged::demote(draft, key, *to, reason),
+        Intent::Confirm { keys, ticked } => confirm::confirm(draft, keys, *ticked),
+        Intent::Prove(keys) => prove::prove(draft, keys),
         Intent::Attach { key, references } => staged::attach(draft, key, references),
         Intent::Detach { key, references, reason } => staged::detach(draft, key, references, reason),
         Intent::Set { key, bump: Some(_), .. } if key.kind != Kind::Cards => {
@@ -87,6 +99,7 @@ fn carry_out(draft: &mut Draft, intent: &Intent) -> Result<()> {
         Intent::Recheck { keys, note } => logged::recheck(draft, keys, note),
         Intent::Body { key, was, text } => paper::set_body(draft, key, was, text),
         Intent::Judge { audit, issue, judgement, reason } => logged::judge(draft, audit, issue, *judgement, reason),
+        Intent::Conclude { audit, verdict, reason } => logged::conclude(draft, audit, *verdict, reason),
         Intent::Lookups(answers) => logged::lookups(draft, answers),
         Intent::Fix { within } => paper::fix(draft, within),
         Intent::Undo => undo::reverse(draft, Direction::Undo),
@@ -95,9 +108,10 @@ fn carry_out(draft: &mut Draft, intent: &Intent) -> Result<()> {
 }
 
 /// "arxiv:2412.01234", or "12 papers".
-fn subject(keys: &[Key]) -> String {
+pub fn subject(keys: &[Key]) -> String {
     match keys {
         [one] => one.id.to_string(),
+        [first, ..] if keys.iter().any(|key| key.kind != first.kind) => count(keys.len(), "record"),
         _ => count(keys.len(), keys.first().map_or("record", |key| key.kind.noun())),
     }
 }

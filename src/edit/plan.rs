@@ -1,13 +1,14 @@
 //! A planned edit: what it would write, what it would bring about, and why it is refused if it is.
 
-use super::{
-    Intent,
-    promote::{Proofs, Question},
-};
+use rayon::prelude::*;
+
+use super::{Intent, Proofs, Proved};
 use crate::{
     base::{Error, Key, Result, unified_diff},
+    external::lean::Job,
     finding::Finding,
     history::Edit,
+    record::standing::Content,
     rules::gate::Gate,
     snapshot::Snapshot,
 };
@@ -46,7 +47,12 @@ pub struct Plan {
     pub base: Snapshot,
     pub proofs: Proofs,
     /// What Lean must answer before it can be applied.
-    pub for_lean: Option<Question>,
+    pub for_lean: Vec<Job>,
+    pub proved: Vec<Proved>,
+    /// What it would log as confirmed.
+    pub confirms: Vec<Content>,
+    /// Whether a person has looked at it, and so agreed to this plan and not just to its intent.
+    pub was_shown: bool,
 }
 
 impl Plan {
@@ -54,9 +60,28 @@ impl Plan {
         self.refusal.clone().map_or(Ok(()), Err)
     }
 
+    pub fn awaits_lean(&self) -> bool {
+        self.refusal.is_none() && !self.for_lean.is_empty()
+    }
+
     /// Whether everything is as asked already.
     pub fn is_empty(&self) -> bool {
         self.edit.writes.is_empty()
+    }
+
+    /// Whether this, made again from the same intent, is still what was confirmed or shown as `earlier`.
+    pub fn is_as(&self, earlier: &Self) -> bool {
+        let look = |plan: &Self, key: &Key| {
+            plan.base.get(key).map(|record| (plan.base.fields(record), record.state.name().to_owned()))
+        };
+        let looks_the_same = || {
+            self.edit.summary == earlier.edit.summary
+                && self.edit.records == earlier.edit.records
+                && self.edit.records.par_iter().all(|key| look(self, key) == look(earlier, key))
+        };
+        self.for_lean.is_empty()
+            && (&self.gates, &self.confirms) == (&earlier.gates, &earlier.confirms)
+            && (!earlier.was_shown || looks_the_same())
     }
 
     pub fn diff(&self) -> String {

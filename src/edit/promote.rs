@@ -1,25 +1,31 @@
 //! Moving a record to another status, tier or kind. Every edit of a claim or a card comes through here.
 
-use std::collections::HashMap;
-
 use serde_json::Value;
 
-use super::{Draft, Need};
+use super::{Draft, Need, prove};
 use crate::{
-    base::{Error, Help, Key, Kind, Named, Remedy, Result, count, digest},
-    external::lean::{self, Job},
+    base::{Error, Help, Key, Kind, Named, Remedy, Result, count},
+    external::lean::Job,
     history::Verb,
     record::{
         card::{CardKind, Tier, checklist},
-        claim::Status,
+        claim::{EvidenceField, Reference, Status, with_scheme},
         decision::What,
+        lean::{Built, Run},
+        standing::{Content, Evidence, says},
         text,
     },
     rules::{
+        Probe, Record,
         gate::{Check, Gate, GateInput, Outcome, Stage},
         lean::Proof,
+        standing::{self, Confirmation},
     },
+    snapshot::Snapshot,
 };
+
+const PROVEN: Stage = Stage::Status(Status::FormallyProven);
+const PUBLISHED: Stage = Stage::Status(Status::Published);
 
 /// What the reviewer brings along with an edit.
 #[derive(Default)]
@@ -31,12 +37,6 @@ pub struct EditOptions<'a> {
     /// Allows a step back, and detaching an audit that blocks.
     pub reason: &'a str,
 }
-
-/// What Lean is to build, with the digest of the file's text.
-pub type Question = (Job, String);
-
-/// Lean's answers so far, so that making a plan again does not run it again.
-pub type Proofs = HashMap<Question, lean::Outcome>;
 
 /// Where the fields put a record: a claim's status, or a card's tier.
 pub fn stage_of(kind: Kind, fields: &Value) -> Option<Stage> {
@@ -52,94 +52,185 @@ pub fn follow(draft: &mut Draft, key: &Key, old: &Value, new: &Value, options: &
     let (was, is) = (stage_of(key.kind, old), stage_of(key.kind, new));
     let from = was.map_or_else(|| text(old, "status").to_owned(), |stage| stage.to_string());
     if let Some(kind) = CardKind::named(text(new, "kind")).filter(|_| old.is_object() && old["kind"] != new["kind"]) {
-        let gate = gate(draft, key, Stage::Kind(kind), options)?;
-        pass(draft, gate, text(old, "kind"), options)?;
+        let now = draft.now().clone();
+        let passage = Passage::to(draft, &now, key, was, Stage::Kind(kind), options)?;
+        passage.promote(draft, text(old, "kind"), options.reason)?;
     }
-    match is {
-        Some(Stage::Status(Status::Conjecture) | Stage::Tier(Tier::None)) if is >= was => Ok(()),
-        Some(to) if is > was || options.again == is => {
-            let gate = gate(draft, key, to, options)?;
-            pass(draft, gate, &from, options)
+    let is_gated = |to: &Stage| is < was || (to.is_earned() && (is > was || options.again == is));
+    let Some(to) = is.filter(is_gated) else { return Ok(()) };
+    if is < was && options.reason.trim().is_empty() {
+        let refusal = Error::refused(format!("going back from `{from}` to `{to}` needs a reason"))
+            .hint(Help::with("give one", Remedy::Demote(to.to_string().into())).on(&key.id));
+        return draft.needs(Need::Reason, refusal);
+    }
+    let now = draft.now().clone();
+    let passage = Passage::to(draft, &now, key, was, to, options)?;
+    if is >= was {
+        return passage.promote(draft, &from, options.reason);
+    }
+    draft.describe(Verb::Demote, format!("Demote {} to {to}", key.id));
+    let line = |content| What::Demote { from, to: to.to_string(), content };
+    let passed = passage.pass(draft, line, options.reason);
+    passed.map_err(|refusal| refusal.hint("demote it further; `conjecture` needs no evidence"))
+}
+
+/// A record at the gate of a stage, and what would be logged if it passed.
+pub struct Passage {
+    key: Key,
+    to: Stage,
+    /// The stage's own comes last, after those of earlier statuses that must be met again.
+    pub gates: Vec<Gate>,
+    content: Option<Box<Content>>,
+    run: Option<(Job, Run)>,
+    notes: Vec<String>,
+}
+
+impl Passage {
+    /// For a kind, which has no standing.
+    pub fn at(gate: Gate) -> Self {
+        Self { key: gate.record.clone(), to: gate.to, gates: vec![gate], content: None, run: None, notes: Vec::new() }
+    }
+
+    /// `now` has the record at `to` already.
+    pub fn to(
+        draft: &mut Draft,
+        now: &Snapshot,
+        key: &Key,
+        was: Option<Stage>,
+        to: Stage,
+        options: &EditOptions,
+    ) -> Result<Self> {
+        let record = now.get(key).ok_or_else(|| Error::refused(format!("`{}` could not be read back", key.id)))?;
+        let mut passage = Self { key: key.clone(), to, gates: Vec::new(), content: None, run: None, notes: Vec::new() };
+        if !to.is_earned() {
+            return Ok(passage);
         }
-        Some(to) if is < was && options.reason.trim().is_empty() => {
-            let refusal = Error::refused(format!("going back from `{from}` to `{to}` needs a reason"))
-                .hint(Help::with("give one", Remedy::Demote(to.to_string().into())).on(&key.id));
-            draft.needs(Need::Reason, refusal)
-        }
-        Some(to) if is < was => {
-            draft.describe(Verb::Demote, format!("Demote {} to {to}", key.id));
-            // A promotion may have skipped this status, so the claim has yet to show that it earns it.
-            if matches!(to, Stage::Status(status) if status != Status::Conjecture) {
-                let gate = gate(draft, key, to, options)?;
-                draft.gates.push(gate.clone());
-                require_open(&gate)
-                    .map_err(|refusal| refusal.hint("demote it further; `conjecture` needs no evidence"))?;
+        let (probe, reviewer) = (now.probe(key), draft.reviewer().clone());
+        let input = GateInput {
+            reviewer: Some(&reviewer),
+            again: was >= Some(to),
+            ticked: Some(options.ticked),
+            publication: options.publication,
+            proof: None,
+        };
+        let mut gate = Gate::of(&probe, record, to, &input);
+        let mut content = Content { says: says(key.kind, &now.fields(record)), ..Content::default() };
+
+        // A tier speaks of the whole card, so it rests on no earlier one.
+        let earlier = Confirmation::of(&probe, &record.home).filter(|_| key.kind == Kind::Claims);
+        let rests_on = earlier.iter().flat_map(|earlier| earlier.stages.iter().map(move |stage| (earlier, stage)));
+        for (earlier, (&stage, (evidence, _))) in
+            rests_on.filter(|(_, (stage, _))| **stage < to && Some(**stage) <= was)
+        {
+            if earlier.holds_for(stage) {
+                content.evidence.insert(stage.to_string(), (*evidence).clone());
+            } else if !input.again {
+                gate.not_as_confirmed();
+                break;
+            } else if has_evidence_for(record, stage) {
+                passage.gates.push(Gate::of(&probe, record, stage, &input));
+            } else {
+                passage.notes.push(format!("{} no longer rests on having been {stage}", key.id));
             }
-            draft.decide(key, What::Demote { from, to: to.to_string() }, options.reason)
         }
-        _ => Ok(()),
+        // A promotion may have skipped a status, so a claim that goes back has yet to show that it earns it. A card may always
+        // go back, and short of that tier's criteria it arrives there unconfirmed.
+        if key.kind == Kind::Claims || was <= Some(to) || matches!(to, Stage::Kind(_)) {
+            passage.gates.push(gate);
+        } else if !gate.is_open() {
+            return Ok(passage);
+        }
+        if passage.gates.iter().all(Gate::is_open) {
+            passage.ask_lean(draft, &probe, record, &input);
+        } else {
+            draft.need = need(&probe, record, to, &input, now);
+        }
+        for stage in passage.gates.iter().map(|gate| gate.to).chain([to]) {
+            content.evidence.insert(stage.to_string(), passage.evidence(&probe, record, stage, options));
+        }
+        passage.content = (!matches!(to, Stage::Kind(_))).then(|| content.into());
+        Ok(passage)
+    }
+
+    /// Lean is slow and runs the repository's code, so it is asked last.
+    fn ask_lean(&mut self, draft: &mut Draft, probe: &Probe, record: &Record, input: &GateInput) {
+        let Some(gate) = self.gates.iter_mut().find(|gate| gate.to == PROVEN) else { return };
+        let Some(Ok(proof)) = record.home.claim().and_then(|claim| Proof::of(probe, claim)) else { return };
+        let job = proof.job(probe);
+        let attempt = prove::answer(draft, &job);
+        *gate = Gate::of(probe, record, PROVEN, &GateInput { proof: attempt.as_ref(), ..*input });
+        self.run = attempt.and_then(Result::ok).map(|run| (job, run));
+    }
+
+    fn evidence(&self, probe: &Probe, record: &Record, stage: Stage, options: &EditOptions) -> Evidence {
+        let mut cited = standing::cited(probe, &record.home, stage);
+        if let Some(named) = options.publication.and_then(with_scheme).filter(|_| stage == PUBLISHED) {
+            let citations = record.home.claim().into_iter().flat_map(|claim| &claim.references);
+            for other in citations.filter_map(Reference::publication).filter(|other| *other != named) {
+                cited.remove(&standing::publication(&other).0);
+            }
+        }
+        let built = self.run.as_ref().filter(|_| stage == PROVEN).and_then(|(_, run)| run.built());
+        Evidence { cited, meanings: built.map(Built::meanings).unwrap_or_default() }
+    }
+
+    /// Logs the promotion with what the reviewer confirmed, or refuses with what is missing.
+    pub fn promote(self, draft: &mut Draft, from: &str, reason: &str) -> Result<()> {
+        let (id, to) = (&self.key.id, self.to.to_string());
+        match draft.edit.verb {
+            Verb::Add | Verb::Confirm => {}
+            _ if from == to => draft.describe(Verb::Confirm, format!("Confirm {id} as {to}")),
+            _ => draft.describe(Verb::Promote, format!("Promote {id} to {to}")),
+        }
+        let words = |check: &Check| match check.detail.words.as_str() {
+            "" => check.label.clone(),
+            detail => format!("{}: {detail}", check.label),
+        };
+        let checks = self.gates.iter().flat_map(|gate| &gate.checks);
+        let confirmed = checks.filter(|check| check.outcome == Outcome::Confirm).map(words).collect();
+        self.pass(draft, |content| What::Promote { from: from.into(), to, confirmed, content }, reason)
+    }
+
+    fn pass(self, draft: &mut Draft, line: impl FnOnce(Option<Box<Content>>) -> What, reason: &str) -> Result<()> {
+        draft.gates.extend(self.gates.iter().cloned());
+        self.require_open()?;
+        if let Some((job, run)) = self.run {
+            prove::keep(draft, &job, run)?;
+        }
+        draft.notes.extend(self.notes);
+        draft.confirms.extend(self.content.as_deref().cloned());
+        draft.decide(&self.key, line(self.content), reason)
+    }
+
+    pub fn require_open(&self) -> Result<()> {
+        let mut blocking = self.gates.iter().flat_map(|gate| &gate.checks).filter(|check| check.blocks());
+        let Some(first) = blocking.next() else { return Ok(()) };
+        let more = match blocking.count() {
+            0 => String::new(),
+            more => format!(" ({} in the way)", count(more, "more check")),
+        };
+        let why = first.detail.words.lines().next().unwrap_or(&first.label).trim_end_matches(':');
+        Err(Error::refused(format!("{} does not pass the gate: {why}{more}", self.key.id)))
     }
 }
 
-pub fn gate(draft: &mut Draft, key: &Key, to: Stage, options: &EditOptions) -> Result<Gate> {
-    let now = draft.now().clone();
-    let record = now.get(key).ok_or_else(|| Error::refused(format!("`{}` could not be read back", key.id)))?;
-    let (probe, reviewer) = (now.probe(key), draft.reviewer().name.clone());
-    let input =
-        GateInput { reviewer: &reviewer, ticked: Some(options.ticked), publication: options.publication, proof: None };
-    let gate = Gate::of(&probe, record, to, &input);
-    if gate.is_open() {
-        // Lean is slow and runs the repository's code, so it is asked last.
-        let claim = record.home.claim().filter(|_| to == Stage::Status(Status::FormallyProven));
-        let Some(Ok(proof)) = claim.and_then(|claim| Proof::of(&probe, claim)) else { return Ok(gate) };
-        let question = (proof.job(&probe), digest::sha256(proof.text()));
-        let proof = draft.proofs.get(&question);
-        draft.for_lean = proof.is_none().then_some(question);
-        return Ok(Gate::of(&probe, record, to, &GateInput { proof, ..input }));
-    }
-    let opens_with = |input: GateInput| Gate::of(&probe, record, to, &input).is_open();
-    draft.need = match record.home.claim() {
-        Some(claim) if to == Stage::Status(Status::Published) => {
-            let cited = claim.references.iter().filter(|source| source.is_citation());
-            let cited: Vec<_> = cited.map(|source| source.text.clone()).collect();
-            let would_do = |citation: &String| opens_with(GateInput { publication: Some(citation), ..input });
+fn has_evidence_for(record: &Record, stage: Stage) -> bool {
+    let field = if stage == PROVEN { EvidenceField::Lean } else { EvidenceField::Receipts };
+    record.home.claim().is_some_and(|claim| claim.on(field).next().is_some())
+}
+
+/// What the reviewer could bring that would open the gate.
+fn need(probe: &Probe, record: &Record, to: Stage, input: &GateInput, now: &Snapshot) -> Option<Need> {
+    let opens_with = |input: GateInput| Gate::of(probe, record, to, &input).is_open();
+    match record.home.claim() {
+        Some(claim) if to == PUBLISHED && !input.again && !opens_with(*input) => {
+            let cited: Vec<_> = claim.references.iter().filter_map(Reference::publication).collect();
+            let would_do = |citation: &String| opens_with(GateInput { publication: Some(citation), ..*input });
             (cited.is_empty() || cited.iter().any(would_do)).then_some(Need::Publication(cited))
         }
-        None if opens_with(GateInput { ticked: Some(true), ..input }) => {
+        None if opens_with(GateInput { ticked: Some(true), ..*input }) => {
             Some(Need::Ticks(checklist(&now.fields(record))))
         }
         _ => None,
-    };
-    Ok(gate)
-}
-
-/// Logs the promotion with what the reviewer confirmed, or refuses with what is missing.
-pub fn pass(draft: &mut Draft, gate: Gate, from: &str, options: &EditOptions) -> Result<()> {
-    draft.gates.push(gate.clone());
-    let Gate { record, to, checks } = &gate;
-    if draft.edit.verb != Verb::Add {
-        let summary = match from == to.to_string() {
-            true => format!("Confirm {} as {to}", record.id),
-            false => format!("Promote {} to {to}", record.id),
-        };
-        draft.describe(Verb::Promote, summary);
     }
-    require_open(&gate)?;
-    let words = |check: &Check| match check.detail.words.as_str() {
-        "" => check.label.clone(),
-        detail => format!("{}: {detail}", check.label),
-    };
-    let confirmed = checks.iter().filter(|check| check.outcome == Outcome::Confirm).map(words).collect();
-    draft.decide(record, What::Promote { from: from.into(), to: to.to_string(), confirmed }, options.reason)
-}
-
-fn require_open(gate: &Gate) -> Result<()> {
-    let mut blocking = gate.checks.iter().filter(|check| check.blocks());
-    let Some(first) = blocking.next() else { return Ok(()) };
-    let more = match blocking.count() {
-        0 => String::new(),
-        more => format!(" ({} in the way)", count(more, "more check")),
-    };
-    let why = first.detail.words.lines().next().unwrap_or(&first.label).trim_end_matches(':');
-    Err(Error::refused(format!("{} does not pass the gate: {why}{more}", gate.record.id)))
 }

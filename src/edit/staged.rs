@@ -9,13 +9,13 @@ use super::{
     promote::{self, EditOptions},
 };
 use crate::{
-    base::{Error, Help, Key, Kind, Named, Pointer, Remedy, Result, count, quoted},
-    corpus::Entry,
+    base::{Error, Help, Key, Kind, Named, Pointer, RelPath, Remedy, Result, count, quoted},
+    corpus::{Entry, Presence},
     document::Change,
     history::Verb,
     record::{
         card::CardKind,
-        claim::{EvidenceField, Reference},
+        claim::{Claim, EvidenceField, Reference, Status},
         texts,
         version::Bump,
     },
@@ -89,7 +89,9 @@ pub fn promote(draft: &mut Draft, promotion: &Promotion) -> Result<()> {
     let was = promote::stage_of(key.kind, form.fields());
     let again = Some(to).filter(|to| was == Some(*to) && Stage::after(record) == was);
     if was == Some(to) && again.is_none() {
-        return Err(Error::refused(format!("{id} is `{to}` already")));
+        let mut refusal = Error::refused(format!("{id} is `{to}` already"));
+        refusal.hint = to.is_earned().then(|| Help::with("to meet its gate again", Remedy::Confirm).on(id).into());
+        return Err(refusal);
     }
     for assignment in assignments {
         form.assign(assignment)?;
@@ -108,11 +110,20 @@ pub fn promote(draft: &mut Draft, promotion: &Promotion) -> Result<()> {
             add_reference(draft, &mut form, key, cited_in, reference)?;
         }
     }
-    let citations = sources.iter().filter(|source| Reference::new(EvidenceField::Sources, 0, source).path().is_none());
-    let publication = match citations.collect::<Vec<_>>()[..] {
-        [only] => Some(only.trim()),
+    // A file among several sources is just attached, but the only source is meant as the publication, unless one is cited.
+    let claim = Claim::of(&form.fields().into());
+    let cited: Vec<_> = claim.references.iter().filter(|source| source.publication().is_some()).collect();
+    let is_file = |source: &&String| {
+        RelPath::new(source).is_ok_and(|path| draft.base.corpus().presence(&path) != Presence::Missing)
+    };
+    let publication = match (&sources.iter().filter(|source| !is_file(source)).collect::<Vec<_>>()[..], &sources[..]) {
+        ([only], _) => Some(only.trim()),
+        (_, [only]) if cited.is_empty() => Some(only.trim()),
         _ => None,
     };
+    if let ([only], Stage::Status(Status::Published)) = (&cited[..], to) {
+        claim::attach(draft, &mut form, EvidenceField::Sources, &only.text)?;
+    }
     store(draft, &record.home, form, None, EditOptions { ticked: *ticked, publication, again, reason: "" })
 }
 

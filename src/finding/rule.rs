@@ -46,7 +46,12 @@ impl Rule {
 
     /// Recording bad news is honest, so an edit that brings one of these to light is not refused for it.
     pub fn is_bad_news(self) -> bool {
-        matches!(self, Self::ClaimAudit | Self::PaperCitation)
+        matches!(self, Self::ClaimAudit | Self::PaperCitation) || self.is_change()
+    }
+
+    /// Whether it says that a record is no longer what was confirmed.
+    pub fn is_change(self) -> bool {
+        matches!(self, Self::ClaimChanged | Self::CardChanged)
     }
 }
 
@@ -88,6 +93,10 @@ rules! {
         "A note with `schema_version: \"2.0\"`.",
         "upgrade referee";
 
+    FileUncompared = "file/uncompared", Warning,
+        "With `--since`: the earlier version of a file cannot be read, so nothing is known of what changed.",
+        "A registry in Git LFS whose earlier content was never fetched.",
+        "fetch that content, or compare with another commit";
     ClaimSchema = "claim/schema", Error,
         "A claim, or the registry around it, breaks the registry's schema.",
         "`status: verified-by-ai` with no `review_receipts`.",
@@ -113,11 +122,11 @@ rules! {
         "A `verified-by-ai` claim whose one receipt has `previous_answer_path`.",
         "attach the primary receipt too" => Remedy::Attach;
     ClaimPublication = "claim/publication", Error,
-        "A `published` claim names its publication in `sources`. A placeholder is none.",
+        "A `published` claim names its publication in `sources`. A file, free text or a placeholder is none.",
         "`sources: [TODO]`.",
         "attach the citation, such as `doi:10.5555/12345`, or demote the claim";
     ClaimAudit = "claim/audit", Error,
-        "An attached audit is FAIL, BLOCKED, ERROR, stale or invalid. It blocks promotion, and is a warning until then.",
+        "An attached audit is FAIL, BLOCKED, ERROR, stale or invalid, or its verdict is not known. It blocks promotion. A warning until then, and for an unknown verdict.",
         "A `formally-proven` claim whose audit found a critical gap.",
         "attach a newer audit of the same inputs, or dismiss its serious issues or detach it, with a reason";
     ClaimAuditSuperseded = "claim/audit-superseded", Note,
@@ -132,6 +141,18 @@ rules! {
         "The registry does not know an arXiv id or a DOI in `sources`, or could not be asked.",
         "`doi:10.5555/invented`, after `referee verify`.",
         "correct the id, then look it up" => Remedy::Verify;
+    ClaimChanged = "claim/changed", Error,
+        "What the claim says, its theorem or its evidence changed after its status was confirmed.",
+        "A `formally-proven` claim whose theorem was restated.",
+        "restore what changed, demote the claim, or meet its gate again" => Remedy::Confirm;
+    ClaimUnconfirmed = "claim/unconfirmed", Warning,
+        "With `--since`: a status was raised by hand, or what it rests on changed, and no one confirmed that.",
+        "`status: published` was typed in an editor.",
+        "meet its gate" => Remedy::Confirm;
+    ClaimGate = "claim/gate", Error,
+        "With `--since`: such a claim does not pass the gate of its status. A warning unless the status was raised.",
+        "`published` was typed in an editor, over a failing audit.",
+        "mend what the gate names, or restore the status";
     ClaimDemoted = "claim/demoted", Error,
         "With `--since`: a status moved back and no reason was recorded.",
         "`published` became `conjecture` in a text editor.",
@@ -153,6 +174,10 @@ rules! {
         "The answer is not the text that the reviewer returned.",
         "A sentence was added to the answer afterwards.",
         "restore the answer from git, or have the claim reviewed again";
+    ReceiptEmptyAnswer = "receipt/empty-answer", Error,
+        "An empty answer is no review.",
+        "The model returned nothing, and the script wrote a receipt all the same.",
+        "have the claim reviewed again";
     ReceiptUnrelated = "receipt/unrelated", Warning,
         "The reviewer saw none of the claim's files, so the receipt may be about another claim.",
         "`context_files` shares nothing with `lean` and `sources`.",
@@ -183,9 +208,21 @@ rules! {
         "`theorem count : f 20 = 6765 := by native_decide`.",
         "use `decide` where it is fast enough";
     LeanBuild = "lean/build", Error,
-        "With `--lean`: the proof does not build. A warning unless the claim is `formally-proven`.",
+        "Lean found that the proof does not build. A warning unless the claim is `formally-proven`.",
         "A lemma that it imports was renamed.",
         "mend what Lean reports";
+    LeanKernel = "lean/kernel", Error,
+        "The proof builds only because something was kept from the kernel. A warning unless the claim is `formally-proven`.",
+        "`debug.skipKernelTC`, or `native_decide` over a definition with `implemented_by`.",
+        "prove it without that";
+    LeanTrivial = "lean/trivial", Error,
+        "Lean found that the theorem only states `True`. A warning unless the claim is `formally-proven`.",
+        "`theorem floor : True := trivial`.",
+        "state the claim in the theorem";
+    LeanStale = "lean/stale", Warning,
+        "The proof or something that it imports changed since Lean last ran on it.",
+        "A lemma was rewritten after the promotion.",
+        "run Lean again" => Remedy::Prove;
     LeanUnchecked = "lean/unchecked", Warning,
         "With `--lean`: Lean could not be run to the end, so the proof neither passed nor failed.",
         "Lean is not installed, or the time limit passed.",
@@ -336,7 +373,19 @@ rules! {
     CardReviewAgain = "card/review-again", Warning,
         "A MAJOR change was made after the card earned its tier.",
         "A gold card's formula was replaced.",
-        "review it and promote it to the same tier, or demote it";
+        "demote it, or review it and meet its gate again" => Remedy::Confirm;
+    CardChanged = "card/changed", Error,
+        "A card's content changed, or a reference went, after its tier was confirmed.",
+        "A gold card's formula was changed in an editor.",
+        "restore what changed, demote the card, or meet its gate again" => Remedy::Confirm;
+    CardUnconfirmed = "card/unconfirmed", Warning,
+        "With `--since`: a tier was raised by hand, or the content under it changed, and no one confirmed that.",
+        "A silver card's envelope was widened.",
+        "meet its gate" => Remedy::Confirm;
+    CardGate = "card/gate", Error,
+        "With `--since`: such a card does not pass the gate of its tier. A warning unless the tier was raised.",
+        "`gold` was typed on a card that only its author has seen.",
+        "mend what the gate names, or restore the tier";
     CardCitation = "card/citation", Warning,
         "The registry does not know an arXiv id or a DOI in `references`, or could not be asked.",
         "A DOI with a missing digit, after `referee verify`.",

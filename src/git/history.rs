@@ -89,7 +89,7 @@ impl Git {
 }
 
 /// The walk of `git log -- name`: where a parent has the same file, only that parent can explain it.
-fn log(repo: &Repository, head: Oid, name: &str, limit: usize) -> Result<Vec<LogEntry>> {
+pub(super) fn log(repo: &Repository, head: Oid, name: &str, limit: usize) -> Result<Vec<LogEntry>> {
     let mut entries = Vec::new();
     let mut seen = HashSet::from([head]);
     let mut queue = BinaryHeap::from([(0, Reverse(0), head)]);
@@ -119,7 +119,7 @@ fn log(repo: &Repository, head: Oid, name: &str, limit: usize) -> Result<Vec<Log
 }
 
 /// Whether two trees differ at `name`, reading them only down to the first folder that they share.
-fn differs(repo: &Repository, mut left: Option<Oid>, mut right: Option<Oid>, name: &str) -> Result<bool> {
+pub(super) fn differs(repo: &Repository, mut left: Option<Oid>, mut right: Option<Oid>, name: &str) -> Result<bool> {
     let mut parts = name.split('/').peekable();
     while left != right
         && let Some(part) = parts.next()

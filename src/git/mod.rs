@@ -76,6 +76,11 @@ impl Git {
         &self.git_dir
     }
 
+    /// The git folder that a linked work tree shares with the main one.
+    pub(crate) fn common_dir(&self) -> PathBuf {
+        self.git_dir.join(std::fs::read_to_string(self.git_dir.join("commondir")).unwrap_or_default().trim())
+    }
+
     /// The index in force: inside a hook, the one that is being committed.
     pub(crate) fn index_file(&self) -> PathBuf {
         env::var_os("GIT_INDEX_FILE").map_or_else(|| self.git_dir.join("index"), |file| self.top.join(file))

@@ -8,7 +8,7 @@ use std::{
 
 use git2::{ObjectType, Oid, Repository};
 
-use super::Git;
+use super::{Git, history};
 use crate::base::{RelPath, Result};
 
 /// One walk down the first parents answers for every file, and goes only as far back as it is asked to.
@@ -23,6 +23,8 @@ struct Walk {
     depth: usize,
     /// How many commits ago each file last changed. The first commit is left out, since nothing is older.
     ages: HashMap<Vec<u8>, usize>,
+    /// The merges among those commits, by their age.
+    merges: HashMap<usize, Oid>,
 }
 
 impl Recency {
@@ -30,7 +32,7 @@ impl Recency {
     pub fn open(root: &Path) -> Option<Self> {
         let git = Git::open(root).ok()??;
         let next = git.head()?.oid().ok();
-        Some(Self { walk: Mutex::new(Walk { git, next, depth: 0, ages: HashMap::new() }) })
+        Some(Self { walk: Mutex::new(Walk { git, next, depth: 0, ages: HashMap::new(), merges: HashMap::new() }) })
     }
 
     /// Whether a commit changed `file` after the last that changed `record`, which must be committed itself.
@@ -57,10 +59,25 @@ impl Walk {
                     each_change(repo, parent.tree_id(), commit.tree_id(), &mut |name| {
                         self.ages.entry(name).or_insert(self.depth);
                     })?;
+                    self.merges.extend((commit.parent_count() > 1).then_some((self.depth, id)));
                     (self.next, self.depth) = (Some(parent.id()), self.depth + 1);
                 }
                 ([record_age, file_age], next) => {
                     self.next = next;
+                    // What one merge brought was made in some order on its branch.
+                    if let Some(&merge) = record_age
+                        .filter(|age| file_age.is_none_or(|file| file >= age))
+                        .and_then(|age| self.merges.get(age))
+                    {
+                        let Some(made) = history::log(repo, merge, &names[0], 1)?.pop() else { return Ok(false) };
+                        let tree = |id: Oid| repo.find_commit(id).map(|commit| commit.tree_id());
+                        return history::differs(
+                            repo,
+                            Some(tree(made.revision.oid()?)?),
+                            Some(tree(merge)?),
+                            &names[1],
+                        );
+                    }
                     let is_later = file_age.is_some_and(|file| record_age.is_none_or(|record| file < record));
                     let Some(head) = self.git.head().filter(|_| is_later) else { return Ok(false) };
                     return Ok(self.git.blob_id(&head, &names[0])?.is_some());

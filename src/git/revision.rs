@@ -5,7 +5,10 @@ use std::{collections::HashMap, fmt, path::Path};
 use git2::{ErrorCode, ObjectType, Oid, Repository};
 
 use super::{Git, program::fields};
-use crate::base::{Error, RelPath, Result};
+use crate::{
+    base::{Error, RelPath, Result},
+    document,
+};
 
 /// A commit, by its full id.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -60,6 +63,20 @@ impl Git {
         })
     }
 
+    /// The commit where `HEAD` and `spec` parted.
+    pub fn parting(&self, spec: &str) -> Result<Revision> {
+        let other = self.revision(spec)?;
+        let Some(head) = self.head() else { return Ok(other) };
+        let base = match &self.library {
+            Some(repo) => repo.merge_base(head.oid()?, other.oid()?).ok().map(Revision::of),
+            None => self.ask_line(&["merge-base", &head.0, &other.0]).ok().map(Revision),
+        };
+        base.ok_or_else(|| {
+            Error::cannot_run(format!("`HEAD` and `{spec}` have no commit in common here"))
+                .hint("a shallow clone needs more history: `git fetch --unshallow`")
+        })
+    }
+
     /// `None` before the first commit.
     pub fn head(&self) -> Option<Revision> {
         self.revision("HEAD").ok()
@@ -89,6 +106,18 @@ impl Git {
     /// The file as `revision` stores it, with no filter or line-end conversion applied.
     pub fn read(&self, revision: &Revision, path: &RelPath) -> Result<Option<Vec<u8>>> {
         self.blob_id(revision, &self.content_name(path))?.map(|id| self.blob(&id)).transpose()
+    }
+
+    /// As [`Self::read`], but for a Git LFS pointer the content, if this clone has it. Nothing is fetched.
+    pub fn read_content(&self, revision: &Revision, path: &RelPath) -> Result<Option<Vec<u8>>> {
+        let stored = self.read(revision, path)?;
+        let object = stored.as_deref().and_then(document::lfs_object);
+        let file = object.map(|id| self.common_dir().join("lfs/objects").join(&id[..2]).join(&id[2..4]).join(id));
+        Ok(file.and_then(|file| document::read(&file).ok()).or(stored))
+    }
+
+    pub fn has(&self, revision: &Revision, path: &RelPath) -> Result<bool> {
+        Ok(self.blob_id(revision, &self.content_name(path))?.is_some())
     }
 
     pub(super) fn blob(&self, id: &str) -> Result<Vec<u8>> {

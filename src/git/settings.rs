@@ -1,7 +1,7 @@
 //! Git's configuration, and who it says the user is.
 
 use std::{
-    env, fs,
+    env,
     path::{Path, PathBuf},
 };
 
@@ -75,9 +75,7 @@ pub fn exclude_files(top: &Path) -> Vec<PathBuf> {
     let Ok(Some(git)) = Git::open(top) else { return Vec::new() };
     let config_home = env::var_os("XDG_CONFIG_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
     let default = || Some(config_home.or_else(|| Some(env::home_dir()?.join(".config")))?.join("git/ignore"));
-    // A linked work tree shares the main one's.
-    let common = fs::read_to_string(git.git_dir.join("commondir")).unwrap_or_default();
-    let shared = git.git_dir.join(common.trim()).join("info/exclude");
+    let shared = git.common_dir().join("info/exclude");
     git.path_setting("core.excludesFile").or_else(default).into_iter().chain([shared]).collect()
 }
 

@@ -65,7 +65,7 @@ fn enter_edit(project: &Project, lists: &mut Lists, step: &mut Step) {
     }
     // A new record logs a decision only if it was held to a gate.
     let is_logged = step.patches.iter().any(|patch| patch.anchor == Anchor::Log);
-    if step.verb == Verb::Promote || (step.verb == Verb::Add && is_logged) {
+    if matches!(step.verb, Verb::Promote | Verb::Confirm) || (step.verb == Verb::Add && is_logged) {
         step.rests_on = step.evidence.iter().map(|path| (path.clone(), evidence::hash(&project.root, path))).collect();
     }
 }

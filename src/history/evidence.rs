@@ -34,7 +34,7 @@ pub fn cited<'s>(steps: impl Iterator<Item = &'s Step>) -> BTreeSet<RelPath> {
 /// The files on which the freshness of the audits among `evidence` depends.
 pub fn audited(root: &Path, evidence: &BTreeSet<RelPath>) -> BTreeSet<RelPath> {
     let mut files = BTreeSet::new();
-    for path in evidence.iter().filter(|path| audit::is_audit_name(path.file_name())) {
+    for path in evidence {
         let Some(audit) = read_audit(root, path) else { continue };
         let twin = path.beside(RUN_JSON).ok().filter(|_| audit.under_contract && audit.inputs.is_empty());
         let hashed = twin.as_ref().and_then(|twin| read_audit(root, twin)).unwrap_or(audit);
@@ -45,11 +45,10 @@ pub fn audited(root: &Path, evidence: &BTreeSet<RelPath>) -> BTreeSet<RelPath> {
 }
 
 fn read_audit(root: &Path, path: &RelPath) -> Option<Audit> {
-    let text = document::read(&path.under(root)).and_then(document::decode).ok()?;
-    Some(match path.as_str().ends_with(".json") {
-        true => Audit::from_json(&document::parse(&text, Syntax::Json).ok()?.value),
-        false => Audit::from_markdown(&text),
-    })
+    let text =
+        document::read(&path.under(root)).and_then(document::decode).ok().filter(|it| audit::is_mentioned_in(it))?;
+    let json = document::parse(&text, Syntax::Json).map(|json| Audit::from_json(&json.value));
+    json.ok().or_else(|| audit::is_audit_text(&text).then(|| Audit::from_markdown(&text)))
 }
 
 /// Those that a commit can add or change. One that is gone, or belongs to another repository, is left to `check`.
@@ -70,7 +69,8 @@ pub fn altered<'s>(root: &Path, steps: impl Iterator<Item = &'s Step>) -> Vec<Re
     let mut seen = BTreeMap::new();
     for step in steps.filter(|step| !step.is_undo) {
         seen.retain(|(records, path): &(&Vec<Key>, &RelPath), _| {
-            **records != step.records || (step.verb != Verb::Demote && !step.released.contains(path))
+            **records != step.records
+                || (!matches!(step.verb, Verb::Demote | Verb::Confirm) && !step.released.contains(path))
         });
         seen.extend(step.rests_on.iter().map(|(path, hash)| ((&step.records, path), hash)));
     }

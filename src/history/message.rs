@@ -37,10 +37,17 @@ fn headline<'e>(edits: &[&'e Pending]) -> Option<&'e Pending> {
     if earlier.is_empty() {
         return Some(last);
     }
-    let decides = |edit: &&Pending| matches!(edit.verb, Verb::Promote | Verb::Demote) || is_ruling(edit.verb);
+    let decides =
+        |edit: &&Pending| matches!(edit.verb, Verb::Promote | Verb::Demote | Verb::Confirm) || is_ruling(edit.verb);
     let adds = |edit: &&Pending| edit.verb == Verb::Add;
     let is_one_story = edits.iter().all(|edit| edit.records == last.records && edit.verb != Verb::Undo);
-    edits.iter().copied().rfind(decides).or_else(|| edits.iter().copied().find(adds)).filter(|_| is_one_story)
+    edits
+        .iter()
+        .copied()
+        .rfind(|edit| decides(edit) && edit.verb != Verb::Confirm)
+        .or_else(|| edits.iter().copied().rfind(decides))
+        .or_else(|| edits.iter().copied().find(adds))
+        .filter(|_| is_one_story)
 }
 
 fn is_ruling(verb: Verb) -> bool {
@@ -86,7 +93,7 @@ fn phrase(verb: Verb) -> String {
     match verb {
         Verb::Attach => "attach evidence to".into(),
         Verb::Detach => "detach evidence from".into(),
-        Verb::Judge => "judge issues of".into(),
+        Verb::Prove => "run Lean on".into(),
         Verb::Verify => "look up".into(),
         other => other.to_string(),
     }

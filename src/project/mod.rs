@@ -4,6 +4,7 @@ pub mod config;
 pub mod demo;
 mod discover;
 mod location;
+mod reviewer;
 mod role;
 mod schemas;
 pub mod settings;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 use config::Config;
 pub use discover::Listing;
 pub use location::Location;
+pub use reviewer::Reviewer;
 pub use role::Role;
 pub use schemas::Schemas;
 

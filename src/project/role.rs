@@ -21,6 +21,7 @@ pub enum Role {
     Decisions,
     Lookups,
     Lean,
+    Lakefile,
     Schema(Builtin),
 }
 
@@ -37,7 +38,8 @@ impl Role {
             "json" if name.ends_with(".receipt.json") => Self::Receipt,
             "md" if within(&places.notes) && !is_index() => Self::Note,
             "md" if folder == places.bills.as_str() && name.starts_with("bill_") => Self::Bill,
-            _ if audit::is_audit_name(name) => Self::Audit,
+            "md" | "MD" if audit::is_audit_name(name) => Self::Audit,
+            "json" if audit::is_standard_name(name) => Self::Audit,
             "md" if within(&places.wiki) => Self::Page,
             "jsonl" if folder == decision::FOLDER => Self::Decisions,
             "jsonl" if folder == lookup::FOLDER => Self::Lookups,
@@ -46,6 +48,9 @@ impl Role {
             "json" if folder == "schema" && name.starts_with("card.") => Self::Schema(Builtin::Card),
             "json" if name == "claims-registry.schema.json" && in_schemas() => Self::Schema(Builtin::Registry),
             "json" if name.ends_with("review-receipt.schema.json") && in_schemas() => Self::Schema(Builtin::Receipt),
+            "json" if audit::is_audit_name(name) => Self::Audit,
+            "lean" | "toml" if folder.split('/').any(|part| part == ".lake") => return None,
+            "lean" | "toml" if matches!(name, "lakefile.lean" | "lakefile.toml") => Self::Lakefile,
             "lean" => Self::Lean,
             _ => return None,
         })
@@ -60,7 +65,7 @@ impl Role {
             Self::Sweep | Self::Note | Self::Bill | Self::Page | Self::Classifier => Some(Kind::Papers),
             Self::Card => Some(Kind::Cards),
             Self::Decisions | Self::Lookups | Self::Schema(_) => Some(Kind::Files),
-            Self::Lean => None,
+            Self::Lean | Self::Lakefile => None,
         }
     }
 

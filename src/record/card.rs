@@ -3,8 +3,9 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use serde_json::Value;
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use super::{items, text, texts};
+use super::{claim::is_placeholder, items, text, texts};
 use crate::{
     base::{Named, Pointer, named_enum},
     citation::{RegistryId, mentions},
@@ -62,10 +63,11 @@ impl Card {
             kind: CardKind::named(value["kind"].text()),
             tier: Tier::named(value["metadata"]["tier"].text()).unwrap_or(Tier::None),
             envelope: envelope(value),
-            has_reference: references().any(|(_, reference)| !reference.trim().is_empty()),
-            independently_reviewed: people
-                .iter()
-                .any(|person| person["role"].text() == "reviewer" && !is_maker(value, person["name"].text())),
+            has_reference: references().any(|(_, reference)| !is_placeholder(reference)),
+            independently_reviewed: people.iter().any(|person| {
+                person["role"].text() == "reviewer"
+                    && !makers(value).any(|maker| same_name(maker, person["name"].text()))
+            }),
             links: links(value),
             cited: references()
                 .flat_map(|(index, text)| mentions(text).into_iter().map(move |id| (index, id)))
@@ -74,20 +76,34 @@ impl Card {
     }
 }
 
-/// "Cedar, Cleo" is "Cleo Cedar".
+/// "Cédar, Cleo" is "Cleo Cedar".
 pub fn same_name(one: &str, other: &str) -> bool {
-    let words = |name: &str| {
-        let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-        words.map(str::to_lowercase).collect::<BTreeSet<_>>()
-    };
-    words(one) == words(other)
+    name_words(one) == name_words(other)
 }
 
-/// Whether the card credits `name` as its author or curator. No role means author.
-pub fn is_maker(card: &ValueRef, name: &str) -> bool {
-    card["metadata"]["authors"].items().iter().any(|person| {
-        matches!(person["role"].text(), "" | "author" | "curator") && same_name(person["name"].text(), name)
-    })
+fn name_words(name: &str) -> BTreeSet<String> {
+    let name: String = name.nfkd().filter(|c| !is_combining_mark(*c)).collect();
+    name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}
+
+/// "C. Cedar" and "Cleo B. Cedar" may be "Cleo Cedar".
+pub fn may_be_same_name(one: &str, other: &str) -> bool {
+    let (one, other) = (name_words(one), name_words(other));
+    let abbreviates =
+        |short: &str, long: &str| short == long || (short.chars().count() == 1 && long.starts_with(short));
+    let is_within = |few: &BTreeSet<String>, many: &BTreeSet<String>| {
+        few.iter().all(|word| many.iter().any(|other| abbreviates(word, other) || abbreviates(other, word)))
+    };
+    one.intersection(&other).any(|word| word.chars().count() > 1)
+        && (is_within(&one, &other) || is_within(&other, &one))
+}
+
+/// The card's authors and curators. No role means author.
+pub fn makers<'c>(card: &'c ValueRef) -> impl Iterator<Item = &'c str> {
+    let people = card["metadata"]["authors"].items().iter();
+    people
+        .filter(|person| matches!(person["role"].text(), "" | "author" | "curator"))
+        .map(|person| person["name"].text())
 }
 
 /// Each convention and limit: what no machine checks, and a reviewer ticks.

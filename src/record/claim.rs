@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::audit;
 use crate::{
     base::{BadPath, Named, Pointer, RelPath, named_enum},
+    citation::{RegistryId, arxiv_id, mentions},
     document::ValueRef,
 };
 
@@ -26,24 +26,14 @@ named_enum! {
     }
 }
 
-impl EvidenceField {
-    /// Where `attach` puts a reference.
-    pub fn for_reference(reference: &str) -> Self {
-        if reference.ends_with(".receipt.json") {
-            Self::Receipts
-        } else if reference.ends_with(".lean") {
-            Self::Lean
-        } else {
-            Self::Sources
-        }
-    }
-}
-
 #[derive(Debug, Clone, PartialEq)]
 pub enum Target {
     File(RelPath),
     Theorem,
+    /// It has one of the [`SCHEMES`], or is a bare DOI or arXiv id.
     External,
+    /// Free text, unless a file of this name is there.
+    Text(Option<RelPath>),
     Refused(BadPath),
 }
 
@@ -62,7 +52,11 @@ impl Reference {
         let target = match cited_in {
             EvidenceField::Lean if !text.contains('/') && !text.ends_with(".lean") => Target::Theorem,
             EvidenceField::Lean | EvidenceField::Receipts => file(text),
-            EvidenceField::Sources => path_in(text).map_or(Target::External, file),
+            EvidenceField::Sources if with_scheme(text).is_some() => Target::External,
+            EvidenceField::Sources => match path_in(text) {
+                (path, true) => file(path),
+                (path, false) => Target::Text(RelPath::new(path).ok()),
+            },
         };
         Self { cited_in, index, text: text.to_owned(), target }
     }
@@ -74,37 +68,69 @@ impl Reference {
 
     pub fn path(&self) -> Option<&RelPath> {
         match &self.target {
-            Target::File(path) => Some(path),
+            Target::File(path) | Target::Text(Some(path)) => Some(path),
             _ => None,
         }
     }
 
-    /// The path, if it has the name of an audit.
-    pub fn audit(&self) -> Option<&RelPath> {
-        self.path().filter(|path| self.cited_in == EvidenceField::Sources && audit::is_audit_name(path.file_name()))
+    /// The path of a source. Only its content tells whether it is an audit.
+    pub fn source(&self) -> Option<&RelPath> {
+        self.path().filter(|_| self.cited_in == EvidenceField::Sources)
     }
 
-    /// Whether it can stand as a claim's publication.
-    pub fn is_citation(&self) -> bool {
-        self.target == Target::External && !is_placeholder(&self.text)
+    /// The arXiv ids and DOIs in a source that is no path.
+    pub fn ids(&self) -> Vec<RegistryId> {
+        match self.target {
+            Target::External => mentions(&with_scheme(&self.text).unwrap_or_default()),
+            Target::Text(_) => mentions(&self.text),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its spelling as a claim's publication, if it can be one.
+    pub fn publication(&self) -> Option<String> {
+        let text = with_scheme(&self.text).filter(|text| self.target == Target::External && !is_placeholder(text))?;
+        let (scheme, rest) = text.split_once(':')?;
+        let is_well_formed = match scheme {
+            "doi" | "arxiv" => !self.ids().is_empty(),
+            "isbn" => matches!(rest.chars().filter(|c| c.is_ascii_digit() || *c == 'X').count(), 10 | 13),
+            "mailto" => rest.contains('@'),
+            "urn" => rest.split_once(':').is_some_and(|(_, name)| !name.is_empty()),
+            _ => rest.strip_prefix("//").is_some_and(|host| host.starts_with(char::is_alphanumeric)),
+        };
+        is_well_formed.then_some(text)
     }
 }
 
-/// The path in a source, without any `#section`; `None` for an external citation.
-fn path_in(source: &str) -> Option<&str> {
-    if RelPath::new(source) == Err(BadPath::Absolute) {
-        return Some(source);
+/// What the registry's own validator takes as external.
+pub const SCHEMES: [&str; 7] = ["doi", "arxiv", "https", "http", "isbn", "urn", "mailto"];
+
+/// An external source as that validator wants it: with its scheme, in lower case.
+pub fn with_scheme(source: &str) -> Option<String> {
+    let source = source.trim();
+    let (scheme, rest) = source.split_once(':').unwrap_or_default();
+    if let Some(scheme) = SCHEMES.iter().find(|known| known.eq_ignore_ascii_case(scheme)) {
+        return Some(format!("{scheme}:{}", rest.trim_start()));
     }
-    let has_scheme = source
-        .split_once(':')
-        .is_some_and(|(scheme, _)| !scheme.is_empty() && scheme.bytes().all(|byte| byte.is_ascii_alphabetic()));
     let is_doi = source
         .strip_prefix("10.")
         .and_then(|rest| rest.split_once('/'))
         .is_some_and(|(registrant, _)| registrant.len() >= 4 && registrant.bytes().all(|byte| byte.is_ascii_digit()));
-    if has_scheme || is_doi || source.contains("://") || source.starts_with("www.") {
-        return None;
+    // Most sources are paths, and need no pattern.
+    let ends_as_id = source.ends_with(|last: char| last.is_ascii_digit()) && !source.contains(' ');
+    let scheme = if is_doi { Some("doi") } else { ends_as_id.then(|| arxiv_id(source)).flatten().map(|_| "arxiv") };
+    Some(format!("{}:{source}", scheme?))
+}
+
+/// The path in a source, without any `#section`, and whether it is one by its look.
+fn path_in(source: &str) -> (&str, bool) {
+    if RelPath::new(source) == Err(BadPath::Absolute) {
+        return (source, true);
     }
+    let has_scheme = source
+        .split_once(':')
+        .is_some_and(|(scheme, _)| !scheme.is_empty() && scheme.bytes().all(|byte| byte.is_ascii_alphabetic()));
+    let is_address = has_scheme || source.contains("://") || source.starts_with("www.");
     let has_extension = |path: &str| {
         path.rsplit_once('.').is_some_and(|(_, extension)| {
             (1..=5).contains(&extension.len())
@@ -117,10 +143,10 @@ fn path_in(source: &str) -> Option<&str> {
         true => path.contains('/') && has_extension(path),
         false => has_extension(path) || (path.contains('/') && !is_placeholder(path)),
     };
-    is_path.then_some(path)
+    (path, is_path && !is_address)
 }
 
-fn is_placeholder(source: &str) -> bool {
+pub fn is_placeholder(source: &str) -> bool {
     const WHOLE: &[&str] =
         &["", "n a", "na", "none", "null", "unknown", "pending", "citation needed", "forthcoming", "in preparation"];
     const OPENINGS: &[&str] = &[
@@ -197,8 +223,22 @@ mod tests {
             assert_eq!(source(path).path().unwrap().as_str(), path);
         }
         assert_eq!(source("docs/a.md#lemma-2").path().unwrap().as_str(), "docs/a.md");
-        for citation in ["doi:10.5555/1", "10.5555/a.bc", "2412.90001", "Alder, J. Invented Math. 3/4 (2024)"] {
-            assert!(source(citation).is_citation(), "{citation}");
+        for (typed, stored) in [
+            ("doi:10.5555/1", "doi:10.5555/1"),
+            ("10.5555/a.bc", "doi:10.5555/a.bc"),
+            ("2412.90001v2", "arxiv:2412.90001v2"),
+            ("gr-qc/9912001", "arxiv:gr-qc/9912001"),
+            ("arXiv: 2412.90001", "arxiv:2412.90001"),
+            ("HTTPS://example.org/a.pdf", "https://example.org/a.pdf"),
+            ("ISBN:978-0-00-000000-2", "isbn:978-0-00-000000-2"),
+        ] {
+            assert_eq!(source(typed).publication().as_deref(), Some(stored));
+        }
+        for other in ["asdf", "analysis.R", "Proof audit.md", "docs:missing.md", "Alder, Invented Math. 3 (2024)"] {
+            assert_eq!(source(other).target, Target::Text(RelPath::new(other).ok()));
+        }
+        for malformed in ["doi:asdf", "arxiv:2413.90001", "https:", "https:///", "isbn:12", "urn:x", "mailto:x"] {
+            assert_eq!(source(malformed).publication(), None, "{malformed}");
         }
         assert_eq!(source("/etc/proof.md").target, Target::Refused(BadPath::Absolute));
         assert_eq!(source("C:\\proof.md").target, Target::Refused(BadPath::Absolute));
@@ -217,8 +257,7 @@ mod tests {
             "arXiv:0000.00000",
             "doi:",
         ] {
-            assert_eq!(source(placeholder).target, Target::External, "{placeholder}");
-            assert!(!source(placeholder).is_citation(), "{placeholder}");
+            assert!(is_placeholder(placeholder) && source(placeholder).publication().is_none(), "{placeholder}");
         }
     }
 }

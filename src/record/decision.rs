@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::{audit::Verdict, lean::Run, standing::Content};
 use crate::{
     base::{Key, Kind, RelPath, named_enum},
     finding::Rule,
@@ -98,10 +99,19 @@ pub enum What {
         to: String,
         /// What the reviewer confirmed, which no machine can check.
         confirmed: Vec<String>,
+        /// Version 1 has none. With `from` the same as `to`, the line confirms a status that was held.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        content: Option<Box<Content>>,
     },
     Demote {
         from: String,
         to: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        content: Option<Box<Content>>,
+    },
+    /// On a Lean file.
+    Prove {
+        run: Box<Run>,
     },
     Detach {
         audit: RelPath,
@@ -116,6 +126,11 @@ pub enum What {
     Judge {
         issue: String,
         judgement: Judgement,
+        audit_sha256: String,
+    },
+    /// What an audit of unknown verdict concludes.
+    Conclude {
+        verdict: Verdict,
         audit_sha256: String,
     },
     /// Takes back a decision that was already committed.
@@ -198,7 +213,7 @@ impl What {
 /// A reviewer's log. Claims and cards have their own, so that a promotion can be committed apart from triage.
 pub fn log_path(reviewer: &str, kind: Kind) -> RelPath {
     let part = match kind {
-        Kind::Claims | Kind::Audits => ".claims",
+        Kind::Claims | Kind::Audits | Kind::Files => ".claims",
         Kind::Cards => ".cards",
         _ => "",
     };

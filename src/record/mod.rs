@@ -10,6 +10,7 @@ pub mod log;
 pub mod lookup;
 pub mod paper;
 pub mod receipt;
+pub mod standing;
 pub mod summary;
 pub mod version;
 

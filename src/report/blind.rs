@@ -6,6 +6,7 @@ use crate::{
     base::Kind,
     document::{Aim, Outline},
     finding::{Fault, Finding, Spot},
+    record::standing::Standing,
     rules::{Flag, Record},
     snapshot::Snapshot,
 };
@@ -20,6 +21,11 @@ pub fn is_hidden(record: &Record, blind: bool) -> bool {
 
 pub fn state<'s>(snapshot: &'s Snapshot, record: &'s Record, blind: bool) -> &'s str {
     if is_hidden(record, blind) { "hidden" } else { snapshot.state(record) }
+}
+
+/// `None` for the kinds that have none.
+pub fn standing(record: &Record, blind: bool) -> Option<Standing> {
+    (matches!(record.key.kind, Kind::Claims | Kind::Cards) && !is_hidden(record, blind)).then_some(record.standing)
 }
 
 pub fn fields(snapshot: &Snapshot, record: &Record, blind: bool) -> Value {

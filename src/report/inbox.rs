@@ -12,6 +12,7 @@ use crate::{
     record::{
         bill::BillId,
         claim::{EvidenceField, Status},
+        standing::Standing,
         summary::PaperState,
     },
     rules::{
@@ -28,7 +29,8 @@ const COLUMNS: usize = 200;
 named_enum! {
     /// Most urgent first.
     pub enum Concern {
-        Error = "error",
+        Changed = "changed",
+Error = "error",
         Starred = "starred",
         Invented = "invented",
         Disagreement = "disagreement",
@@ -36,6 +38,7 @@ named_enum! {
         Ready = "ready",
         Pending = "pending",
         Due = "due",
+Unconfirmed = "unconfirmed",
     }
 }
 
@@ -75,13 +78,20 @@ pub fn inbox(snapshot: &Snapshot, today: Date) -> Vec<Item> {
         }
         few => items.extend(few.iter().map(due_item)),
     }
+    items.extend([Kind::Claims, Kind::Cards].into_iter().filter_map(|kind| unconfirmed(snapshot, kind, &listed)));
     items
 }
 
 fn item(snapshot: &Snapshot, record: &Arc<Record>, starred: &[BillId]) -> Option<Item> {
     const DISAGREEMENTS: &[Rule] = &[Rule::PaperDisputed, Rule::PaperContradicted, Rule::PaperDisagreement];
-    const STALE: &[Rule] =
-        &[Rule::AuditStale, Rule::ClaimAudit, Rule::ClaimInvalidReceipt, Rule::ReceiptOutdated, Rule::CardReviewAgain];
+    const STALE: &[Rule] = &[
+        Rule::AuditStale,
+        Rule::ClaimAudit,
+        Rule::ClaimInvalidReceipt,
+        Rule::ReceiptOutdated,
+        Rule::CardReviewAgain,
+        Rule::LeanStale,
+    ];
 
     let item = |concern, matter: &str| Item::new(&record.key, concern, matter);
     let flagged = |concern, rules: &[Rule]| {
@@ -90,7 +100,10 @@ fn item(snapshot: &Snapshot, record: &Arc<Record>, starred: &[BillId]) -> Option
         faults.find(|fault| rules.contains(&fault.rule)).map(|fault| item(concern, matter(record, fault)))
     };
     let error = record.errors().next().map(|error| item(Concern::Error, matter(record, error)));
-    error
+    let changed =
+        (record.standing == Standing::Changed).then(|| item(Concern::Changed, "changed since it was confirmed"));
+    changed
+        .or(error)
         .or_else(|| Some(item(Concern::Starred, &star(snapshot, record, starred)?)))
         .or_else(|| flagged(Concern::Invented, &[Rule::PaperCitation]))
         .or_else(|| flagged(Concern::Disagreement, DISAGREEMENTS))
@@ -137,6 +150,14 @@ fn ready(snapshot: &Snapshot, record: &Record) -> Option<Stage> {
     };
     let next = Stage::after(record).filter(|_| has_evidence)?;
     Gate::of(&snapshot.probe(&record.key), record, next, &GateInput::default()).is_open().then_some(next)
+}
+
+/// One item for all, which leads to the first that has no item of its own.
+fn unconfirmed(snapshot: &Snapshot, kind: Kind, listed: &HashSet<Key>) -> Option<Item> {
+    let all = snapshot.list(kind).iter().filter(|record| record.standing == Standing::Unconfirmed);
+    let first = all.clone().find(|record| !listed.contains(&record.key))?;
+    let item = Item::new(&first.key, Concern::Unconfirmed, "not confirmed by anyone");
+    Some(Item { subject: count(all.count(), kind.noun()), ..item })
 }
 
 fn pending(snapshot: &Snapshot, listed: &HashSet<Key>) -> Option<Item> {

@@ -7,7 +7,7 @@ use super::blind;
 use crate::{
     base::{Kind, RelPath},
     finding::Severity,
-    record::lookup::Citation,
+    record::{lookup::Citation, standing::Standing},
     rules::Record,
     snapshot::Snapshot,
 };
@@ -25,6 +25,9 @@ pub struct Listed {
     /// For a paper only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub citation: Option<Citation>,
+    /// For a claim or a card.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub standing: Option<Standing>,
     pub fields: Value,
 }
 
@@ -42,6 +45,7 @@ impl Listed {
             errors: count(Severity::Error),
             warnings: count(Severity::Warning),
             citation: record.paper().map(|facts| facts.citation),
+            standing: blind::standing(record, blind),
             fields: blind::fields(snapshot, record, blind),
         }
     }

@@ -5,16 +5,18 @@ mod due;
 mod inbox;
 mod listed;
 mod log;
+mod proofs;
 mod sweeps;
 
 use std::sync::Arc;
 
 pub use self::{
-    blind::{fields, findings, flags, is_hidden, state},
+    blind::{fields, findings, flags, is_hidden, standing, state},
     due::{Due, due},
     inbox::{Concern, Item, inbox},
     listed::Listed,
     log::{Change, Event, log},
+    proofs::{ProofOutcome, ProofResult},
     sweeps::{SweepRow, sweeps},
 };
 use crate::{base::Kind, record::bill::BillId, rules::Record, snapshot::Snapshot};

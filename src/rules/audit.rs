@@ -1,22 +1,22 @@
 //! An audit's freshness, and whether it stands in a claim's way.
 
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
 use jiff::Timestamp;
 
 use super::{Judged, Probe, State};
 use crate::{
     base::{
-        Key, Kind, Pointer, RelPath,
+        Help, Key, Kind, Named, Pointer, RelPath, Remedy,
         digest::{self, Match},
         quoted,
     },
-    corpus::{Data, Entry, Unread},
+    corpus::{Data, Entry, Layout, Unread},
     document,
     finding::{Fault, Rule, Severity, Spot},
     project::Role,
     record::{
-        audit::{self, Audit, Independence, Input, Verdict},
+        audit::{self, Audit, Independence, Input, IssueSeverity, Unreadable, Verdict},
         claim::{Claim, Reference},
         decision::{Decision, Judgement, What},
         log::Log,
@@ -57,6 +57,35 @@ pub struct Rehashed {
     pub state: InputState,
 }
 
+/// Why an audit blocks a promotion. As text, the end of "the audit is…".
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Obstacle {
+    Verdict(Verdict),
+    Stale,
+    Invalid,
+    Unreadable(Unreadable),
+    NoVerdict,
+}
+
+impl Obstacle {
+    /// Whether nothing is known against the proof.
+    pub fn is_unknown(self) -> bool {
+        matches!(self, Self::Unreadable(_) | Self::NoVerdict)
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Verdict(verdict) => verdict.as_str(),
+            Self::Stale => "stale",
+            Self::Invalid => "invalid",
+            Self::Unreadable(why) => why.as_str(),
+            Self::NoVerdict => "of unknown verdict",
+        })
+    }
+}
+
 /// An audit with all that the repository knows of it.
 pub struct Examined<'c> {
     pub entry: Arc<Entry>,
@@ -88,7 +117,7 @@ impl<'c> Examined<'c> {
                 independence_of_run: None,
             };
         };
-        let is_run_markdown = audit.under_contract && !entry.path.as_str().ends_with(".json");
+        let is_run_markdown = audit.under_contract && matches!(entry.layout, Layout::NoFields);
         let twin = entry
             .path
             .beside(RUN_JSON)
@@ -117,8 +146,35 @@ impl<'c> Examined<'c> {
         [&self.entry.path].into_iter().chain(&self.twin).chain(self.inputs.iter().flat_map(|input| &input.path))
     }
 
+    /// Its own, or where that is unknown, what a person made of it.
     pub fn verdict(&self) -> Verdict {
-        self.entry.audit().map_or(Verdict::Unknown, |audit| audit.verdict)
+        let own = self.entry.audit().map_or(Verdict::Unknown, |audit| audit.verdict);
+        self.conclusion().map_or(own, |(verdict, _)| verdict)
+    }
+
+    /// The latest judgement of this very content. Of concurrent ones, the strictest.
+    pub fn conclusion(&self) -> Option<(Verdict, &'c Decision)> {
+        let Data::Audit(audit, sha256) = &self.entry.data else { return None };
+        let verdict = |decision: &Decision| match &decision.what {
+            What::Conclude { verdict, audit_sha256 } if audit_sha256 == sha256 => Some(*verdict),
+            _ => None,
+        };
+        let latest = self.log.latest(|decision| audit.verdict == Verdict::Unknown && verdict(decision).is_some());
+        latest
+            .into_iter()
+            .filter_map(|decision| Some((verdict(decision)?, decision)))
+            .min_by_key(|(verdict, _)| *verdict)
+    }
+
+    pub fn how_to_judge(&self) -> Help {
+        Help::with("read it, and say what it concludes", Remedy::Conclude(self.entry.path.as_str().into()))
+    }
+
+    /// The issues that could fail it and that no one has dismissed.
+    pub fn open_issues(&self) -> impl Iterator<Item = &audit::Issue> {
+        let issues = self.entry.audit().into_iter().flat_map(|audit| &audit.issues);
+        let issues = issues.filter(|issue| issue.severity.is_serious() || issue.severity == IssueSeverity::Unknown);
+        issues.filter(|issue| !matches!(self.judgement(&issue.id), Some((Judgement::Dismissed, _))))
     }
 
     /// An audit that hashes no input is not known to be fresh.
@@ -155,19 +211,18 @@ impl<'c> Examined<'c> {
             .min_by_key(|(judgement, _)| (*judgement == Judgement::Dismissed, *judgement))
     }
 
-    /// Why it blocks a promotion, as the end of "the audit is…".
-    pub fn obstacle(&self) -> Option<String> {
-        let issues = self.entry.audit().map_or(&[][..], |audit| &audit.issues);
-        let mut serious = issues.iter().filter(|issue| issue.severity.is_serious()).peekable();
-        let all_dismissed = serious.peek().is_some()
-            && serious.all(|issue| matches!(self.judgement(&issue.id), Some((Judgement::Dismissed, _))));
-        match self.verdict() {
-            Verdict::Fail if !all_dismissed => Some("FAIL".into()),
-            verdict @ (Verdict::Blocked | Verdict::Error) => Some(verdict.as_str().into()),
-            _ if self.is_stale() => Some("stale".into()),
-            _ if !self.is_valid() => Some("invalid".into()),
-            _ => None,
-        }
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        let audit = self.entry.audit()?;
+        let is_concluded = self.conclusion().is_some();
+        let has_serious = audit.issues.iter().any(|issue| issue.severity.is_serious());
+        Some(match self.verdict() {
+            Verdict::Fail if !has_serious || self.open_issues().next().is_some() => Obstacle::Verdict(Verdict::Fail),
+            verdict @ (Verdict::Blocked | Verdict::Error) => Obstacle::Verdict(verdict),
+            _ if self.is_stale() => Obstacle::Stale,
+            Verdict::Unknown => audit.unreadable.map_or(Obstacle::NoVerdict, Obstacle::Unreadable),
+            _ if !is_concluded && !self.is_valid() => Obstacle::Invalid,
+            _ => return None,
+        })
     }
 
     /// Whether this is a later verdict on all that `old` looked at.
@@ -223,14 +278,14 @@ impl Attached<'_> {
         self.superseded_by.is_none() && self.examined.is_cross_family_pass()
     }
 
-    pub fn obstacle(&self) -> Option<String> {
+    pub fn obstacle(&self) -> Option<Obstacle> {
         self.examined.obstacle().filter(|_| self.superseded_by.is_none())
     }
 }
 
 pub fn attached<'c>(probe: &Probe<'c>, claim: &Claim) -> Vec<Attached<'c>> {
     let examine = |reference: &Reference| {
-        let examined = Examined::at(probe, reference.audit()?)?;
+        let examined = Examined::at(probe, reference.source()?)?;
         Some(Attached { reference: reference.clone(), examined, superseded_by: None })
     };
     let mut audits: Vec<_> = claim.references.iter().filter_map(examine).collect();
@@ -248,6 +303,9 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
         None => probe.mentions().next().and_then(|_| Examined::at(probe, &path))?,
     };
     let entry = &examined.entry;
+    if entry.audit().is_some_and(|audit| !audit.is_certain) {
+        probe.mentions().next()?;
+    }
     let title = entry.audit().map_or("", |audit| match (audit.summary.as_str(), &audit.target) {
         ("", Some(target)) => target,
         (summary, _) => summary,

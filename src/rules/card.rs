@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Judged, Probe, State, unknown_citation};
+use super::{Judged, Probe, State, standing::Confirmation, unknown_citation};
 use crate::{
     base::{Key, Kind, Pointer, quoted},
     finding::{Fault, Rule, Severity},
@@ -37,6 +37,7 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     }
     let has_errors = judged.flags.iter().any(|flag| probe.config().severity(&flag.fault) == Some(Severity::Error));
     judged.flag(home, tier_faults(probe, card, has_errors));
+    judged.stand(probe, Confirmation::of(probe, home).as_ref());
     Some(judged)
 }
 

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Judged, Probe, State, audit, lean, receipt, unknown_citation};
+use super::{Judged, Probe, State, audit, gate::Stage, lean, receipt, standing::Confirmation, unknown_citation};
 use crate::{
-    base::quoted,
-    citation::mentions,
+    base::{RelPath, quoted},
     corpus::{Entry, Presence},
     finding::{Fault, Rule},
     project::Role,
@@ -22,11 +21,14 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     let unknown = || State::Unknown(record::text(&probe.corpus().fields(home), "status").to_owned());
     let mut judged = Judged::new(home, Arc::clone(&claim.title), claim.status.map_or_else(unknown, State::Claim));
     judged.flag_own(&entries, Rule::ClaimDuplicateId, "id");
+    let confirmation = Confirmation::of(probe, home);
+    judged.stand(probe, confirmation.as_ref());
+    let was_proven = confirmation.is_some_and(|it| it.stages.contains_key(&Stage::Status(Status::FormallyProven)));
     for (entry, claim) in entries.iter().filter_map(|entry| Some((entry, entry.claim()?))) {
         judged.flag(entry, claim.references.iter().filter_map(|reference| path_fault(probe, reference)));
         judged.flag(entry, receipt_faults(probe, claim));
         judged.flag(entry, audit_faults(probe, claim));
-        judged.flag(entry, lean::faults(probe, claim));
+        judged.flag(entry, lean::faults(probe, claim, was_proven));
         judged.flag(entry, citation_faults(probe, claim));
     }
     Some(judged)
@@ -35,6 +37,10 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
 fn path_fault(probe: &Probe, reference: &Reference) -> Option<Fault> {
     let (rule, why) = match &reference.target {
         Target::Theorem | Target::External => return None,
+        Target::Text(path) if path.as_ref().is_none_or(|path| probe.presence(path) != Presence::Outside) => {
+            return None;
+        }
+        Target::Text(_) => (Rule::ClaimOutside, "leads outside the repository through a symbolic link".into()),
         Target::Refused(why) => (Rule::ClaimOutside, why.to_string()),
         Target::File(path) => match probe.presence(path) {
             Presence::Present => return None,
@@ -43,6 +49,21 @@ fn path_fault(probe: &Probe, reference: &Reference) -> Option<Fault> {
         },
     };
     Some(Fault::new(rule, reference.field(), format!("{} {why}", reference.text)).related(reference.path()))
+}
+
+/// The file that a reference leads to, and a receipt's answer.
+pub fn files_of(probe: &Probe, claim: &Claim, reference: &Reference) -> Vec<RelPath> {
+    let own = match &reference.target {
+        Target::Theorem => lean::Proof::of(probe, claim).and_then(Result::ok).map(|proof| proof.file),
+        _ => reference.path().cloned(),
+    };
+    let receipt = own.as_ref().filter(|_| reference.cited_in == EvidenceField::Receipts);
+    let answer = receipt.and_then(|path| probe.cited(path, Role::Receipt)?.receipt()?.answer());
+    own.into_iter().chain(answer).collect()
+}
+
+pub fn files(probe: &Probe, claim: &Claim) -> Vec<RelPath> {
+    claim.references.iter().flat_map(|reference| files_of(probe, claim, reference)).collect()
 }
 
 /// A receipt in a claim's `review_receipts` whose file is there.
@@ -116,11 +137,15 @@ fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
 fn audit_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
     let audits = audit::attached(probe, claim);
     let fault = |audit: &audit::Attached| {
-        let message = format!("the audit {} is {}", audit.reference.text, audit.examined.obstacle()?);
+        let obstacle = audit.examined.obstacle()?;
+        let message = format!("the audit {} is {obstacle}", audit.reference.text);
         let field = audit.reference.field();
         let fault = match &audit.superseded_by {
             Some(newer) => {
                 Fault::new(Rule::ClaimAuditSuperseded, field, format!("{message}, and {newer} supersedes it"))
+            }
+            None if obstacle.is_unknown() => {
+                Fault::new(Rule::ClaimAudit, field, message).help(audit.examined.how_to_judge()).warning_unless(false)
             }
             None => Fault::new(Rule::ClaimAudit, field, message).warning_unless(!claim.is(Status::Conjecture)),
         };
@@ -138,17 +163,21 @@ fn audit_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
 
 fn citation_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
     let mut faults = Vec::new();
-    for source in claim.references.iter().filter(|source| source.target == Target::External) {
-        let ids = mentions(&source.text).into_iter();
+    for source in &claim.references {
+        let ids = source.ids().into_iter();
         faults
             .extend(ids.filter_map(|id| unknown_citation(probe, Rule::ClaimCitation, source.field(), &id.to_string())));
     }
-    if claim.is(Status::Published) && !claim.references.iter().any(Reference::is_citation) {
+    if claim.is(Status::Published) && !claim.references.iter().any(|source| source.publication().is_some()) {
         faults.push(Fault::new(
             Rule::ClaimPublication,
             "status",
-            "`published` needs an external citation in `sources`",
+            format!("`published` needs a citation in `sources` that starts with one of {}", schemes()),
         ));
     }
     faults
+}
+
+pub fn schemes() -> String {
+    quoted(record::claim::SCHEMES.map(|scheme| format!("{scheme}:")))
 }

@@ -11,11 +11,10 @@ pub mod paper;
 mod probe;
 pub mod receipt;
 pub mod since;
+pub mod standing;
 mod wiki;
 
 use std::sync::{Arc, OnceLock};
-
-pub use probe::{Hashes, Probe};
 
 use crate::{
     base::{Key, Kind, Named},
@@ -27,9 +26,12 @@ use crate::{
         card::Tier,
         claim::Status,
         lookup::{self, Citation},
+        standing::Standing,
         summary::{Paper, PaperState},
     },
 };
+
+pub use probe::{Hashes, Probe};
 
 /// A fault, and the entry in which its spot lies.
 #[derive(Debug, Clone)]
@@ -71,6 +73,7 @@ pub struct Record {
     pub key: Key,
     pub title: Arc<str>,
     pub state: State,
+    pub standing: Standing,
     /// The entry that says where it is.
     pub home: Arc<Entry>,
     pub flags: Box<[Flag]>,
@@ -94,6 +97,10 @@ impl Record {
 
     pub fn paper(&self) -> Option<&PaperFacts> {
         if let State::Paper(facts) = &self.state { Some(facts) } else { None }
+    }
+
+    pub fn has_proof(&self) -> bool {
+        self.home.claim().is_some_and(|claim| claim.lean().is_some())
     }
 
     pub fn is_listed(&self) -> bool {
@@ -120,13 +127,20 @@ impl State {
 struct Judged {
     title: Arc<str>,
     state: State,
+    standing: Standing,
     home: Arc<Entry>,
     flags: Vec<Flag>,
 }
 
 impl Judged {
     fn new(home: &Arc<Entry>, title: Arc<str>, state: State) -> Self {
-        Self { title, state, home: Arc::clone(home), flags: Vec::new() }
+        Self { title, state, standing: Standing::None, home: Arc::clone(home), flags: Vec::new() }
+    }
+
+    fn stand(&mut self, probe: &Probe, confirmation: Option<&standing::Confirmation>) {
+        let home = Arc::clone(&self.home);
+        self.standing = standing::of(&home, confirmation);
+        self.flag(&home, confirmation.and_then(|confirmation| confirmation.fault(probe, &home)));
     }
 
     fn flag(&mut self, entry: &Arc<Entry>, faults: impl IntoIterator<Item = Fault>) {
@@ -164,11 +178,12 @@ pub fn judge(corpus: &Corpus, key: &Key, hashes: &Hashes) -> Option<Record> {
     judged
         .flags
         .retain_mut(|flag| config.severity(&flag.fault).map(|severity| flag.fault.severity = severity).is_some());
-    let Judged { title, state, home, flags } = judged;
+    let Judged { title, state, standing, home, flags } = judged;
     Some(Record {
         key: key.clone(),
         title,
         state,
+        standing,
         home,
         flags: flags.into(),
         reads: probe.into_reads(),

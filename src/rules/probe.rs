@@ -20,7 +20,13 @@ use crate::{
 
 /// Each file's hash in this round of judging, since a receipt and its claims ask for the same.
 #[derive(Default)]
-pub struct Hashes(Mutex<HashMap<RelPath, String>>);
+pub struct Hashes(Mutex<HashMap<RelPath, Hashed>>);
+
+#[derive(Clone)]
+pub struct Hashed {
+    sha256: String,
+    pub is_blank: bool,
+}
 
 pub struct Probe<'c> {
     corpus: &'c Corpus,
@@ -90,6 +96,24 @@ impl<'c> Probe<'c> {
         self.log(key).on(key)
     }
 
+    /// A record's keys, the present one first, and the lines under them, also those that were taken back.
+    pub fn lineage(&self) -> (Vec<Key>, Log<'c>) {
+        let (mut keys, mut lines) = (vec![self.key.clone()], self.log(self.key).all().to_vec());
+        let mut followed = 0;
+        while let Some(&arrival) = lines.get(followed) {
+            followed += 1;
+            let from = &arrival.record;
+            if arrival.what.destination().is_some() && !keys.contains(from) && self.decisions(from).contains(&arrival) {
+                // An id that was given up may have gone to another record since.
+                let log = self.log(from);
+                lines.extend(log.all().iter().filter(|line| !log.seen_by([**line]).contains(&arrival.id)));
+                keys.push(from.clone());
+            }
+        }
+        lines.retain(|line| keys.contains(&line.record));
+        (keys, Log::of(lines.into_iter()))
+    }
+
     pub fn lookups(&self, id: SmolStr) -> impl Iterator<Item = &'c Lookup> + use<'c> {
         self.entries(Key::new(Kind::Citations, id)).iter().filter_map(|entry| entry.lookup())
     }
@@ -116,14 +140,22 @@ impl<'c> Probe<'c> {
         self.corpus.presence(path)
     }
 
-    /// How a file stands to the hash that was recorded for it.
-    pub fn compare(&self, path: &RelPath, recorded: &str) -> Result<Match, Unread> {
+    pub fn hashed(&self, path: &RelPath) -> Result<Hashed, Unread> {
         self.note(Key::file(path));
         let hashes = || self.hashes?.0.lock().ok();
-        let known = hashes().and_then(|hashes| hashes.get(path).cloned());
-        let hash = known.map_or_else(|| self.corpus.cited_bytes(path).map(digest::sha256), Ok)?;
-        let is_same = digest::is_recorded(&hash, recorded);
-        hashes().into_iter().for_each(|mut hashes| _ = hashes.insert(path.clone(), hash.clone()));
+        if let Some(known) = hashes().and_then(|hashes| hashes.get(path).cloned()) {
+            return Ok(known);
+        }
+        let bytes = self.corpus.cited_bytes(path)?;
+        let is_blank = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii().is_empty();
+        let hashed = Hashed { sha256: digest::sha256(bytes), is_blank };
+        hashes().into_iter().for_each(|mut hashes| _ = hashes.insert(path.clone(), hashed.clone()));
+        Ok(hashed)
+    }
+
+    /// How a file stands to the hash that was recorded for it.
+    pub fn compare(&self, path: &RelPath, recorded: &str) -> Result<Match, Unread> {
+        let is_same = digest::is_recorded(&self.hashed(path)?.sha256, recorded);
         Ok(if is_same { Match::Same } else { digest::compare(&self.corpus.cited_bytes(path)?, recorded) })
     }
 
@@ -141,6 +173,11 @@ impl<'c> Probe<'c> {
     pub fn proofs(&self) -> &'c [(RelPath, lean::Scan)] {
         self.note(Corpus::proofs_key());
         self.corpus.proofs()
+    }
+
+    pub fn lakefiles(&self) -> &'c [lean::Lakefile] {
+        self.note(Corpus::proofs_key());
+        self.corpus.lakefiles()
     }
 
     /// Whether a commit changed `file` after the last that changed `record`.

@@ -6,7 +6,7 @@ use super::{Judged, Probe, State};
 use crate::{
     base::{RelPath, digest::Match},
     corpus::{Entry, Unread},
-    finding::{Fault, Rule},
+    finding::{Fault, Rule, Spot},
     project::Role,
     record::receipt::Receipt,
 };
@@ -29,13 +29,20 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
 }
 
 pub fn faults(probe: &Probe, entry: &Entry) -> Vec<Fault> {
-    entry.faults.iter().cloned().chain(entry.receipt().and_then(|receipt| answer_fault(probe, receipt))).collect()
+    entry
+        .faults
+        .iter()
+        .cloned()
+        .chain(entry.receipt().and_then(|receipt| answer_fault(probe, receipt, entry.faults.is_empty())))
+        .collect()
 }
 
-fn answer_fault(probe: &Probe, receipt: &Receipt) -> Option<Fault> {
+fn answer_fault(probe: &Probe, receipt: &Receipt, is_sound: bool) -> Option<Fault> {
     let stated = &receipt.answer_path;
     if stated.is_empty() || receipt.answer_sha256.is_empty() {
-        return None;
+        let message = "the receipt names no answer, or no hash of it";
+        // A repository's own schema may allow that.
+        return is_sound.then(|| Fault::new(Rule::ReceiptMissingAnswer, Spot::START, message));
     }
     let missing =
         |why: String| Some(Fault::new(Rule::ReceiptMissingAnswer, "answer_path", format!("the answer {stated} {why}")));
@@ -48,7 +55,10 @@ fn answer_fault(probe: &Probe, receipt: &Receipt) -> Option<Fault> {
         Err(Unread::Missing) => missing("does not exist".into()),
         Err(Unread::Outside) => missing("leads outside the repository".into()),
         Err(Unread::Faulty(problem)) => missing(format!("cannot be read: {}", problem.message)),
-        Ok(Match::Same) => None,
+        Ok(Match::Same) => probe
+            .hashed(&path)
+            .is_ok_and(|answer| answer.is_blank)
+            .then(|| Fault::new(Rule::ReceiptEmptyAnswer, "answer_path", format!("the answer {stated} is empty"))),
         Ok(Match::Different) => Some(changed(format!("{stated} does not match its hash: it changed after the review"))),
         Ok(Match::LineEndsDiffer) => {
             Some(changed(format!("{stated} does not match its hash, but only its line ends differ")).help(

@@ -65,7 +65,7 @@ fn agree(ours: Builtin, theirs: &str, records: &[Value]) {
     additions.sort_by_key(|(key, _)| *key);
     additions.dedup_by_key(|(key, _)| *key);
     // The crate on its own values, so that how ours are shown to it is tested too.
-    let reference = jsonschema::validator_for(&document).unwrap();
+    let reference = jsonschema::options().should_validate_formats(true).build(&document).unwrap();
     let (ours, theirs) = (compile(ours.document()), compile(document));
     let (mut accepted, mut rejected) = (0, 0);
     for record in records {

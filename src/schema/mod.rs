@@ -79,7 +79,7 @@ impl Schema {
     /// `sibling` supplies, by its name, a file to which a `$ref` points. Nothing else is ever fetched.
     pub fn compile(document: Value, sibling: &dyn Fn(&str) -> Option<Value>) -> Result<Self, String> {
         let files = Files::gather(document, sibling);
-        let options = jsonschema::options_for::<Borrowed>().with_retriever(files.clone());
+        let options = jsonschema::options_for::<Borrowed>().with_retriever(files.clone()).should_validate_formats(true);
         let validator = options.build(files.main()).map_err(|error| why_unusable(&error))?;
         Ok(Self { files, validator })
     }

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::Snapshot;
 use crate::{
     base::{Key, Kind},
-    citation::{Answer, RegistryId, mentions},
-    record::{claim::Target, lookup},
+    citation::{Answer, RegistryId},
+    record::lookup,
     rules::Record,
 };
 
@@ -28,8 +28,7 @@ impl Snapshot {
             return std::iter::once(&*record.key.id).chain(rebuttals).filter_map(RegistryId::parse).collect();
         }
         let sources = record.home.claim().into_iter().flat_map(|claim| &claim.references);
-        let sources =
-            sources.filter(|source| source.target == Target::External).flat_map(|source| mentions(&source.text));
+        let sources = sources.flat_map(|source| source.ids());
         sources.chain(record.home.card().into_iter().flat_map(|card| &card.cited).map(|(_, id)| id.clone())).collect()
     }
 

@@ -6,6 +6,7 @@ use super::Snapshot;
 use crate::{
     base::{Error, Key, Kind, RelPath, Result, nearest, quoted},
     citation::PaperId,
+    corpus::Presence,
     project::Role,
     record::bill::BillId,
     rules::State,
@@ -51,9 +52,11 @@ impl Snapshot {
             Kind::Bills => Key::from(BillId::parse(id).filter(|_| id.to_lowercase().starts_with("bill"))?),
             Kind::Audits | Kind::Receipts => {
                 let path = RelPath::new(id).ok()?;
-                self.corpus.role(&path).and_then(Role::kind).filter(|own| *own == kind)?;
+                // Under any other name, it is a record only if a claim cites it.
+                let has_role = self.corpus.role(&path).and_then(Role::kind) == Some(kind);
+                (has_role || self.corpus.presence(&path) == Presence::Present).then_some(())?;
                 self.load(&[kind]);
-                if self.corpus.loaded_source(&path).is_none() {
+                if has_role && self.corpus.loaded_source(&path).is_none() {
                     self.reread(std::slice::from_ref(&path));
                 }
                 Key::at(kind, &path)

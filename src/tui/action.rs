@@ -13,7 +13,7 @@ const WATCHED: &[Tab] = &[Tab::Papers, Tab::Bills];
 const CLAIMS: &[Tab] = &[Tab::Claims];
 const PAPERS: &[Tab] = &[Tab::Papers];
 const CARDS: &[Tab] = &[Tab::Cards];
-const AUDITS: &[Tab] = &[Tab::Audits];
+const AUDITED: &[Tab] = &[Tab::Claims, Tab::Audits];
 const CHANGES: &[Tab] = &[Tab::Changes];
 
 /// A section of the help.
@@ -98,13 +98,14 @@ actions! {
         Promote        ["p"]                PROMOTABLE "promote"         "Show the gate to the next state, and pass it"
         PromoteTo      [">"]                PROMOTABLE "promote to"      "Choose the state to promote to"
         Demote         ["P"]                PROMOTABLE "demote"          "Move to an earlier state, with a reason"
+        Confirm        ["="]                PROMOTABLE "confirm"         "Meet the gate of the present state again"
         Attach         ["a"]                PROMOTABLE "attach"          "Attach evidence or a citation"
         Detach         ["A"]                PROMOTABLE "detach"          "Take evidence or a citation away"
         New            ["n"]                PROMOTABLE "new"             "Write a new claim or card"
         Edit           ["e"]                EDITABLE   "edit"            "Change one field"
         EditBody       ["B"]                PAPERS     "edit note"       "Change the text of a paper's note"
         OpenEditor     ["E"]                EVERYWHERE "editor"          "Open the record in your own editor"
-        JudgeIssue     ["I"]                AUDITS     "judge issue"     "Record a judgement on an audit's issue"
+        JudgeIssue     ["I"]                AUDITED        "judge"           "Judge an audit's issue, or its unknown verdict"
         Undo           ["u"]                EVERYWHERE "undo"            "Take the last edit back"
         Redo           ["Ctrl-r"]           EVERYWHERE "redo"            "Make the edit that was taken back again"
     }
@@ -131,7 +132,7 @@ actions! {
         Recheck        ["R"]                WATCHED    "recheck"         "Record that it was looked at again"
         Fix            ["F"]                EVERYWHERE "fix"             "Mend the findings that have a safe remedy"
         Acknowledge    ["!"]                PAPERS     "acknowledge"     "Let a sweep's faults be, with a reason"
-        CheckLean      ["L"]                CLAIMS     "check Lean"      "Run Lean on the claim's proof"
+        CheckLean      ["L"]                CLAIMS     "check Lean"      "Run Lean on the proof, and log the result"
     }
     "Commit" {
         Commit         ["c"]                EVERYWHERE "commit"          "Review the diff and the message, and commit"

@@ -22,6 +22,9 @@ impl From<&Remedy> for Action {
             Remedy::Promote | Remedy::Tick(_) | Remedy::NamePublication => Self::Promote,
             Remedy::PromoteElsewhere => Self::PromoteTo,
             Remedy::Demote(_) => Self::Demote,
+            Remedy::Confirm | Remedy::ConfirmTicked => Self::Confirm,
+            Remedy::Prove => Self::CheckLean,
+            Remedy::Conclude(_) => Self::JudgeIssue,
             Remedy::Fix => Self::Fix,
         }
     }

@@ -5,18 +5,20 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
-use super::{Progress, Workbench, lean};
+use super::{Progress, Workbench};
 use crate::{
     base::{Key, Kind, RelPath, Result},
     corpus::folders_of,
     external::lean::Job,
-    finding::{Fault, Finding},
+    finding::{Fault, Finding, Rule},
     project::Role,
-    record::claim::Status,
+    record::{claim::Status, standing::shifts},
     rules::{
         Flag, Record,
-        lean::objection,
+        gate::Stage,
+        lean::{Proof, objection},
         since::{Regression, regressions},
+        standing::Confirmation,
     },
     snapshot::Snapshot,
 };
@@ -82,12 +84,16 @@ fn since(snapshot: &Snapshot, revision: &str) -> Result<Vec<Finding>> {
     let git = snapshot.project().needs_git("`--since`")?;
     let finding = |regression| match regression {
         Regression::Flagged(key, flag) => placed(snapshot, &key, flag),
-        Regression::Vanished(record, path, fault) => {
+        Regression::OfFile(record, path, fault) => {
             let severity = snapshot.project().config.severity(&fault)?;
             Some(Finding::new(&record, Fault { severity, ..fault }, (path, 1, 1)))
         }
     };
-    Ok(regressions(snapshot.corpus(), &git, revision)?.into_iter().filter_map(finding).collect())
+    let records = [Kind::Claims, Kind::Cards].map(|kind| snapshot.list(kind)).into_iter().flatten().map(Arc::as_ref);
+    Ok(regressions(snapshot.corpus(), &Vec::from_iter(records), &git, revision)?
+        .into_iter()
+        .filter_map(finding)
+        .collect())
 }
 
 /// What Lean says against the proofs, where reading them had not shown it as gravely.
@@ -97,17 +103,32 @@ fn proofs(
     cancel: &AtomicBool,
     progress: Progress,
 ) -> Vec<Finding> {
-    let jobs = snapshot.list(Kind::Claims).iter().filter_map(|claim| Some((claim, lean::job(snapshot, claim).ok()?)));
-    let jobs: Vec<_> = jobs.filter(|(claim, job)| is_in_scope(&claim.home.path) || is_in_scope(&job.file)).collect();
-    let outcomes = lean::run(jobs.iter().map(|(_, job)| job), cancel, progress);
-    let finding = |(claim, job): &(&Arc<Record>, Job)| {
-        let is_proven = claim.home.claim()?.is(Status::FormallyProven);
-        let fault = objection(outcomes.get(job)?)?.related([&job.file]).warning_unless(is_proven);
-        let is_known =
-            claim.flags.iter().any(|flag| flag.fault.rule == fault.rule && flag.fault.severity <= fault.severity);
-        placed(snapshot, &claim.key, Flag { entry: Arc::clone(&claim.home), fault }).filter(|_| !is_known)
+    let job = |record: &Record| {
+        let probe = snapshot.probe(&record.key);
+        Some(Proof::of(&probe, record.home.claim()?)?.ok()?.job(&probe))
     };
-    jobs.iter().filter_map(finding).collect()
+    let jobs = snapshot.list(Kind::Claims).iter().filter_map(|claim| Some((claim, job(claim)?)));
+    let jobs: Vec<_> =
+        jobs.filter(|(claim, job)| is_in_scope(&claim.home.path) || job.inputs.keys().any(is_in_scope)).collect();
+    let outcomes = super::run_lean(jobs.iter().map(|(_, job)| job), cancel, progress);
+    let findings = |(record, job): &(&Arc<Record>, Job)| {
+        let (attempt, probe) = (outcomes.get(job)?, snapshot.probe(&record.key));
+        let confirmation = Confirmation::of(&probe, &record.home);
+        let confirmed = confirmation.as_ref().and_then(|it| it.stages.get(&Stage::Status(Status::FormallyProven)));
+        let is_proven = confirmed.is_some() || record.home.claim()?.is(Status::FormallyProven);
+        let built = attempt.as_ref().ok().and_then(|run| run.built());
+        let shifts = confirmed.zip(built).map(|((was, _), is)| shifts(&was.meanings, &is.meanings()));
+        let changed =
+            shifts.filter(|it| !it.is_empty()).map(|it| Fault::new(Rule::ClaimChanged, "status", it.join("; ")));
+        let is_news = |fault: &Fault| {
+            !record.flags.iter().any(|flag| flag.fault.rule == fault.rule && flag.fault.severity <= fault.severity)
+        };
+        let objection = objection(attempt, &snapshot.project().config.claims).map(|it| it.warning_unless(is_proven));
+        let flag = |fault: Fault| Flag { entry: Arc::clone(&record.home), fault: fault.related(job.inputs.keys()) };
+        let faults = objection.into_iter().chain(changed).filter(is_news);
+        Some(Vec::from_iter(faults.filter_map(|fault| placed(snapshot, &record.key, flag(fault)))))
+    };
+    jobs.iter().filter_map(findings).flatten().collect()
 }
 
 /// With the severity that the configuration gives its rule; `None` if that is off.

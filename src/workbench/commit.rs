@@ -23,6 +23,8 @@ pub struct PendingCommit {
     pub verify: bool,
     /// Whether a hook or a signer may want the terminal.
     pub may_prompt: bool,
+    /// The diff that a person has read.
+    shown: Option<String>,
 }
 
 fn nothing() -> Error {
@@ -44,7 +46,7 @@ impl Workbench {
             groups = BTreeSet::from_iter(chosen.concat()).into_iter().map(|at| groups[at].clone()).collect();
         }
         let message = history::message(&groups);
-        Ok(PendingCommit { project, groups, message, with_inputs: false, verify: true, may_prompt })
+        Ok(PendingCommit { project, groups, message, with_inputs: false, verify: true, may_prompt, shown: None })
     }
 
     /// The places of the groups that touch a file, a folder or a record.
@@ -79,8 +81,13 @@ impl PendingCommit {
         history::diff(&self.project, &groups)
     }
 
+    /// The diff, for a person who then agrees to just that.
+    pub fn show(&mut self) -> Result<&str> {
+        Ok(self.shown.insert(history::diff(&self.project, &self.groups)?))
+    }
+
     /// Commits the groups as they are once the lock is held, since another referee may have added to them.
-    pub fn make(self) -> Result<Committed> {
+    pub fn make(mut self) -> Result<Committed> {
         let (project, git) = (&*self.project, self.project.needs_git("a commit")?);
         let chosen: BTreeSet<_> = self.groups.iter().flat_map(|group| &group.paths).collect();
         let lock = Lock::take(&project.root)?;
@@ -88,6 +95,12 @@ impl PendingCommit {
         groups.retain(|group| group.paths.iter().any(|path| path.as_str() != ATTRIBUTES && chosen.contains(path)));
         if groups.is_empty() {
             return Err(nothing());
+        }
+        if self.shown.is_some() && self.shown != Some(history::diff(project, &groups)?) {
+            return Err(Error::outdated("the changes are no longer those that were shown").hint("commit again"));
+        }
+        if self.message == history::message(&self.groups) {
+            self.message = history::message(&groups);
         }
         let was_pointed_out = |path| self.groups.iter().any(|group| group.hand_edited.contains(path));
         if let Some(path) = groups.iter().flat_map(|group| &group.hand_edited).find(|path| !was_pointed_out(path)) {
@@ -97,7 +110,7 @@ impl PendingCommit {
 
         if let Some(path) = groups.iter().flat_map(|group| &group.altered).next() {
             return Err(Error::refused(format!("`{path}` changed after a promotion passed its gate on it"))
-                .hint("restore the file, or undo the promotion and promote again"));
+                .hint("restore the file, confirm the record again, or undo the promotion"));
         }
 
         let request = CommitRequest {

@@ -2,11 +2,13 @@
 
 mod check;
 mod commit;
-mod lean;
+
 #[cfg(test)]
 mod log_tests;
 #[cfg(test)]
 mod page_tests;
+#[cfg(test)]
+mod standing_tests;
 #[cfg(test)]
 mod tests;
 mod verify;
@@ -17,14 +19,20 @@ pub use self::{
     verify::{Checked, LookupResult, Verification, tally},
 };
 
-use std::{path::Path, sync::atomic::AtomicBool};
+use std::{
+    collections::{BTreeSet, HashSet},
+    path::Path,
+    sync::atomic::AtomicBool,
+};
 
 use crate::{
     base::{Error, Key, Kind, RelPath, Result},
     corpus::Corpus,
     edit::{self, Intent, Plan, Proofs},
+    external::lean::{self, Job},
     history::{self, Direction},
     project::{Location, Project, Role, config},
+    rules::{Record, lean::Proof},
     snapshot::Snapshot,
     store::{self, Lock, WriteError},
 };
@@ -60,8 +68,10 @@ impl Workbench {
     pub fn require_records(&self) -> Result<()> {
         let listing = self.snapshot.corpus().listing();
         let is_record = |(path, role): &(RelPath, Role)| match role {
-            // Only its first heading shows whether Markdown is an audit.
-            Role::Audit => self.snapshot.corpus().source(path, *role).is_some_and(|source| !source.slots.is_empty()),
+            // Only its content shows whether it is an audit.
+            Role::Audit => self.snapshot.corpus().source(path, *role).is_some_and(|source| {
+                source.entries().any(|entry| entry.audit().is_some_and(|audit| audit.is_certain))
+            }),
             role => role.holds_records(),
         };
         if listing.files.iter().any(is_record) || !listing.unreadable.is_empty() || !listing.misnamed.is_empty() {
@@ -91,6 +101,17 @@ impl Workbench {
         self.snapshot.resolve(&id, kinds)
     }
 
+    /// Those that stand or have their proof at or below `place`; with none, all of them.
+    pub fn claims_with_proofs(&mut self, place: Option<&RelPath>) -> Vec<Key> {
+        let snapshot = self.load(&[Kind::Claims]);
+        let is_there = |path: &RelPath| place.is_none_or(|place| path == place || path.inside(place).is_some());
+        let proof = |record: &Record| Proof::of(&snapshot.probe(&record.key), record.home.claim()?)?.ok();
+        let claims = snapshot.list(Kind::Claims).iter().filter(|record| record.has_proof());
+        let claims =
+            claims.filter(|record| is_there(&record.home.path) || proof(record).is_some_and(|it| is_there(&it.file)));
+        claims.map(|record| record.key.clone()).collect()
+    }
+
     /// Takes in what someone else did to these files or folders. Returns whether that changed anything.
     pub fn refresh(&mut self, changed: &[RelPath]) -> Result<bool> {
         let named = &self.snapshot.project().config.schemas;
@@ -115,21 +136,17 @@ impl Workbench {
         Ok(())
     }
 
-    /// Writes nothing. A promotion to `formally-proven` runs Lean, until `cancel` is set.
-    pub fn plan(&mut self, intent: Intent, cancel: &AtomicBool) -> Result<Plan> {
-        let plan = self.preview(intent)?;
-        self.with_lean(plan, cancel)
-    }
-
-    /// As [`Self::plan`], but Lean waits until the plan is applied. For checking what is still being typed.
-    pub fn preview(&mut self, intent: Intent) -> Result<Plan> {
+    /// Writes nothing and runs nothing. A plan that awaits Lean cannot be applied.
+    pub fn plan(&mut self, intent: Intent) -> Result<Plan> {
         self.plan_with(intent, Proofs::default())
     }
 
-    fn with_lean(&mut self, mut plan: Plan, cancel: &AtomicBool) -> Result<Plan> {
-        let Some(question) = plan.for_lean.take().filter(|_| plan.refusal.is_none()) else { return Ok(plan) };
-        let outcome = lean::run([&question.0], cancel, &|_, _| ()).into_values().next();
-        plan.proofs.insert(question, outcome.ok_or_else(|| Error::refused("Lean was stopped"))?);
+    /// The plan with the answers that it awaits. Setting `cancel` stops Lean.
+    pub fn with_lean(&mut self, mut plan: Plan, cancel: &AtomicBool, progress: Progress) -> Result<Plan> {
+        if !plan.awaits_lean() {
+            return Ok(plan);
+        }
+        plan.proofs.extend(run_lean(&plan.for_lean, cancel, progress));
         self.plan_with(plan.intent, plan.proofs)
     }
 
@@ -144,29 +161,36 @@ impl Workbench {
         edit::plan(&self.snapshot, intent, proofs)
     }
 
-    /// Carries a plan out, and returns what was done: the plan is made again if anything changed since.
-    pub fn apply(&mut self, mut plan: Plan, cancel: &AtomicBool, progress: Progress) -> Result<Plan> {
+    /// Carries a plan out, and returns what was done. If anything changed since, the plan is made again, and is
+    /// [`Cause::Outdated`] unless it confirms the same.
+    pub fn apply(&mut self, mut plan: Plan, progress: Progress) -> Result<Plan> {
         const ATTEMPTS: usize = 5;
         plan.check()?;
+        if plan.awaits_lean() {
+            return Err(Error::outdated("Lean has not run yet").hint("try again"));
+        }
         if plan.is_empty() && !matches!(plan.intent, Intent::Undo | Intent::Redo) {
             return Ok(plan);
         }
-        // Before the lock is taken, so that no one else waits for Lean.
-        plan = self.with_lean(plan, cancel)?;
-        plan.check()?;
         let lock = Lock::take(self.root())?;
         let mut is_stale = !plan.base.is(&self.snapshot) || matches!(plan.intent, Intent::Undo | Intent::Redo);
-        if !plan.gates.is_empty() {
-            // Evidence may have changed while the reviewer read the gate.
-            self.snapshot.reread(&plan.edit.evidence);
+        if !plan.confirms.is_empty() || !plan.gates.is_empty() || !plan.proved.is_empty() {
+            // Any of it may have changed while Lean ran or the reviewer read the gate.
+            let homes = plan.edit.records.iter().filter_map(|key| Some(plan.base.get(key)?.home.path.clone()));
+            self.snapshot.reread(&Vec::from_iter(BTreeSet::from_iter(homes.chain(plan.edit.evidence.clone()))));
             is_stale = true;
         }
         let mut attempts = 0;
         loop {
             if is_stale {
-                plan = self.plan_with(plan.intent, plan.proofs)?;
-                plan = self.with_lean(plan, cancel)?;
-                plan.check()?;
+                let again = self.plan_with(plan.intent.clone(), plan.proofs.clone())?;
+                if !again.is_as(&plan) && (plan.was_shown || again.refusal.is_none()) {
+                    return Err(
+                        Error::outdated("it changed meanwhile, so nothing was written").hint("look at it again")
+                    );
+                }
+                again.check()?;
+                plan = Plan { was_shown: plan.was_shown, ..again };
             }
             let writes = [plan.edit.writes.clone(), history::entry(self.snapshot.project(), &plan.edit)?].concat();
             match lock.write(&writes, progress) {
@@ -183,4 +207,14 @@ impl Workbench {
         self.snapshot = plan.after.clone();
         Ok(plan)
     }
+}
+
+/// The one place that runs Lean: each job once and one at a time, since one build can fill a machine's memory.
+fn run_lean<'j>(jobs: impl IntoIterator<Item = &'j Job>, cancel: &AtomicBool, progress: Progress) -> Proofs {
+    let jobs: HashSet<_> = jobs.into_iter().collect();
+    let run = |(done, job): (usize, &&Job)| {
+        progress(done, jobs.len());
+        ((*job).clone(), lean::prove(job, cancel))
+    };
+    jobs.iter().enumerate().map(run).collect()
 }

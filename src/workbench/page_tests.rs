@@ -103,7 +103,7 @@ fn the_inbox_has_each_record_once_and_the_most_urgent_first() {
 #[test]
 fn a_promotion_shows_the_answer_beside_the_claim() {
     let (_folder, mut workbench) = open(&reviewed_claim());
-    let mut promote = |id| workbench.preview(Intent::Promote(Promotion::of(Key::new(Kind::Claims, id)))).unwrap();
+    let mut promote = |id| workbench.plan(Intent::Promote(Promotion::of(Key::new(Kind::Claims, id)))).unwrap();
     let (ready, bare) = (promote("floor"), promote("bare"));
     let page = printed(&plan(&ready, &Remedy::command));
     let parts = [
@@ -128,7 +128,7 @@ fn a_huge_plan_is_a_small_page() {
     let (_folder, mut workbench) = open(&[("sweeps/a.json", sweep.to_string())]);
     let keys = workbench.snapshot().list(Kind::Papers).iter().map(|paper| paper.key.clone()).collect();
     let accept = Triage { keys, ruling: Some(Ruling::Accept), ..Triage::default() };
-    let planned = workbench.preview(Intent::Triage(accept)).unwrap();
+    let planned = workbench.plan(Intent::Triage(accept)).unwrap();
     let (page, files) = (printed(&plan(&planned, &Remedy::command)), planned.edit.writes.len());
     assert!(files > 300);
     for part in

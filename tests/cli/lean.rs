@@ -58,6 +58,18 @@ fn an_interrupt_ends_lean_and_reports_nothing() {
 }
 
 #[test]
+fn lean_does_not_outlive_a_referee_that_is_killed() {
+    let mut repo = proven(SOUND);
+    stand_in(&mut repo, "exec sleep 600 > \"$HOME/running\"");
+    Run::of(Command::new("mkfifo").arg(repo.home.join("running"))).ok();
+    let mut child = start(&repo, &["prove"]);
+    let running = fs::File::open(repo.home.join("running")).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    // The pipe ends when its writer does.
+    assert_eq!(std::io::read_to_string(running).unwrap(), "");
+}
+
+#[test]
 #[ignore = "needs Lean"]
 fn lean_adds_only_what_reading_did_not_show() {
     proven(SOUND).run(&["check", "--lean", "--strict"]).ok();

@@ -215,7 +215,7 @@ fn evidence_that_changed_after_the_gate_is_not_committed() {
 fn the_gate_shows_the_review_and_doubts_audits_that_may_not_count() {
     let _wording = wording();
     let repo = Repo::demo();
-    repo.write("docs/AUDIT.md", "# Proof Audit\n\n**Verdict:** NOT READY\n");
+    repo.write("docs/AUDIT.md", "# Proof Audit\n\n**Verdict:** WARN\n\n## I1: A gap\n\nSeverity: MAJOR\n");
     let run =
         repo.run(&["promote", "entropy-floor", "--receipt", RECEIPT, "--source", PASSING, "--source", "docs/AUDIT.md"]);
     let answer = repo.read("receipts/entropy-floor.md");

@@ -5,7 +5,10 @@ mod cards;
 mod claims;
 mod corpora;
 mod papers;
+mod proofs;
+mod standing;
 mod styles;
+mod unknown;
 
 use serde_json::{Value, json};
 

@@ -6,13 +6,19 @@ use std::{
     os::unix::{ffi::OsStrExt, fs::symlink},
 };
 
+use sha2::{Digest, Sha256};
+
 use super::{
     BILL, CARD, CLAIMS, CONFIG, FAILED, FAILED_MARKDOWN, NOTE, PASSED, PROOF, RECEIPT, SWEEP,
-    table::{Case, Step, Step::*},
+    table::{
+        Case,
+        Step::{self, *},
+    },
 };
+use crate::support::Repo;
 
 pub const ALL: &[&[Case]] =
-    &[FILES, FILE_NAMES, CLAIMS_AND_EVIDENCE, PAPERS_AND_BILLS, CARDS, AUDITS, SINCE, WITH_LEAN];
+    &[FILES, FILE_NAMES, CLAIMS_AND_EVIDENCE, PAPERS_AND_BILLS, CARDS, AUDITS, SINCE, SINCE_LAST, WITH_LEAN];
 
 macro_rules! cases {
     ($($finding:literal: $fires:expr, at $at:expr, unless $quiet:expr;)+) => {
@@ -38,6 +44,12 @@ const NOT_FOUND: &str = r#"{"result":"not-found"}"#;
 const FOUND: &str =
     r#"{"result":"found","title":"Dimensional flow in a layer cake","authors":["A. Alder","D. Damson"]}"#;
 
+const CONFIRM: Step = Do(|repo| drop(repo.run(&["confirm", "odd-sum"]).ok()));
+const CONFIRM_CARD: Step = Do(|repo| drop(repo.run(&["confirm", "stokes-drag"]).ok()));
+const RUN: &str = r#""what":"prove","run":{"theorem":"Words.shift_period","toolchain":{"found":"4"},"inputs":{"proofs/Words.lean":"other"},"outcome":"built","statements":{"a":"b"}}"#;
+const REPLACED: &str = "def fast := true\n@[implemented_by fast] def slow := false\n";
+const POINTER: &str = "version https://git-lfs.github.com/spec/v1\n\
+    oid sha256:4d7a214614ab2935c943f9e0ff69d22eadbb8f32b1258daaa5e2ca24d17e2393\nsize 12345\n";
 const PROVEN: Step = Sub(CLAIMS, "verified-by-ai  #", "formally-proven  #");
 const CITE_FAILED: Step = Sub(CLAIMS, "docs/window-count.md", FAILED);
 const STAR: Step = Sub("wiki/bills/bill_03_causal_non_locality.md", "candidate: false", "candidate: true");
@@ -128,6 +140,16 @@ pub const CLAIMS_AND_EVIDENCE: &[Case] = cases! {
         unless [Sub(RECEIPT, "receipts/odd", "./receipts/odd")];
     "error receipt/answer-hash": [Append("receipts/odd-sum.md", "\n")], at (RECEIPT, "\"answer_sha256\": ^"),
         unless [Append(RECEIPT, "\n")];
+    "error receipt/schema": [Sub(RECEIPT, "\"created_at\": \"", "\"created_at\": \"about ")], at (RECEIPT, "\"about "),
+        unless [Sub(RECEIPT, "+00:00", "Z")];
+    "error receipt/empty-answer": [Do(|repo| answer_with(repo, " \n"))], at (RECEIPT, "\"receipts/odd-sum.md"),
+        unless [Do(|repo| answer_with(repo, "Yes."))];
+    "error claim/changed": [CONFIRM, Sub(CLAIMS, "The first", "The last")], at (CLAIMS, "verified-by-ai  #"),
+        unless [CONFIRM, Sub(CLAIMS, "The first", "The  first")];
+    "error card/changed": [CONFIRM_CARD, Sub(SILVER, "\"name\": \"", "\"name\": \"Not ")], at (SILVER, "\"silver"),
+        unless [CONFIRM_CARD, Sub(SILVER, "\"references\": [", "\"references\": [\"A book\",")];
+    "warning lean/stale": [Decide("files/proofs/Words.lean", RUN)], at (CLAIMS, "Words.shift"),
+        unless [Decide("files/proofs/OddSum.lean", RUN)];
     "warning receipt/unrelated": [Sub(RECEIPT, PROOF, NAMED_PROOF)], at (CLAIMS, RECEIPT),
         unless [Sub(CLAIMS, PROOF, "oddSum_eq_square")];
     "warning receipt/primary-missing": [Sub(CLAIMS, RECEIPT, "receipts/window-count.receipt.json")],
@@ -263,6 +285,19 @@ pub const AUDITS: &[Case] = cases! {
 };
 
 pub const SINCE: &[Case] = cases! {
+
+    "warning claim/unconfirmed": [PROVEN], at (CLAIMS, "formally-proven  #"), unless [Append(CLAIMS, "\n")];
+    "warning claim/unconfirmed": [Sub(CLAIMS, "The first", "The last")], at (CLAIMS, "verified-by-ai  #"),
+        unless [Sub(CLAIMS, "The first", "The last"), CONFIRM];
+    "warning claim/unconfirmed": [Sub(CLAIMS, "      - receipts/odd-sum-2.receipt.json\n", "")],
+        at (CLAIMS, "verified-by-ai  #"), unless [Sub(PROOF, "omega", "grind")];
+    "warning claim/unconfirmed": [Sub(NAMED_PROOF, "theorem shift_period", "theorem shift_period (h : False)")],
+        at (CLAIMS, "formally-proven"), unless [Sub(NAMED_PROOF, "simp", "simp_all")];
+    "error claim/gate": [Sub(CLAIMS, "conjecture", "published")], at (CLAIMS, "published"),
+        unless [Sub(CLAIMS, "conjecture", "published"), Sub(CLAIMS, "docs/entropy-floor.md", "doi:10.5555/1")];
+    "warning card/unconfirmed": [Sub(SILVER, "\"name\": \"", "\"name\": \"Not ")], at (SILVER, "\"silver"),
+        unless [Sub(SILVER, "\"name\": \"", "\"name\":\n \"")];
+    "error card/gate": [Sub(CARD, "bronze", "gold")], at (CARD, "\"gold"), unless [Sub(CARD, "bronze", "silver")];
     "error claim/demoted": [DEMOTE], at (CLAIMS, "letters.\n    status: ^"),
         unless [DEMOTE, Decide("claims/balanced-windows", r#""what":"demote","from":"published","to":"conjecture""#)];
     "error claim/vanished": [Sub(CLAIMS, "gap-bound", "other")], at (CLAIMS, ""),
@@ -280,7 +315,17 @@ pub const SINCE: &[Case] = cases! {
         at (SILVER, "\"simple-pendulum"), unless [Sub(CARD, "simple-pendulum", "new")];
 };
 
+/// Against the commit before the last.
+pub const SINCE_LAST: &[Case] = cases! {
+    "warning file/uncompared": [Put(CLAIMS, POINTER), Commit, Put(CLAIMS, "claims: []"), Commit], at (CLAIMS, ""),
+        unless [Append(CLAIMS, "\n"), Commit, Put(CLAIMS, "claims: []"), Commit];
+};
+
 pub const WITH_LEAN: &[Case] = cases! {
+    "error lean/trivial": [PROVEN, Put(PROOF, "theorem odd : True := trivial")], at (CLAIMS, PROOF),
+        unless [PROVEN, Append(PROOF, "theorem odd : True := trivial")];
+    "error lean/kernel": [PROVEN, Append(PROOF, REPLACED), Append(PROOF, "theorem h : slow = true := by native_decide")],
+        at (CLAIMS, PROOF), unless [PROVEN, Append(PROOF, REPLACED), Append(PROOF, "theorem h : slow = false := rfl")];
     "error lean/build": [Sub(NAMED_PROOF, "Nat.succ_mul", "Nat.no_such_lemma")], at (CLAIMS, "Words.shift"), unless [];
     "error lean/sorry": [Sub(NAMED_PROOF, "theorem", "theorem all : False := sorry\ntheorem"),
         Sub(NAMED_PROOF, "simp", "exact all.elim")],
@@ -289,3 +334,9 @@ pub const WITH_LEAN: &[Case] = cases! {
         Put(CONFIG, "claims.lean_seconds = 1"), Append(NAMED_PROOF, "#eval IO.sleep 600000\n")],
         at (CLAIMS, "Words.shift"), unless [];
 };
+
+fn answer_with(repo: &Repo, answer: &str) {
+    let hash = |text: &str| Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+    repo.replace(RECEIPT, &hash(&repo.read("receipts/odd-sum.md")), &hash(answer));
+    repo.write("receipts/odd-sum.md", answer);
+}

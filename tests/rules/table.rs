@@ -148,6 +148,7 @@ fn audits() {
 #[test]
 fn changes_since_a_revision() {
     run(&sound(), &["--since", "sound"], cases::SINCE);
+    run(&sound(), &["--since", "HEAD~1"], cases::SINCE_LAST);
 }
 
 #[test]

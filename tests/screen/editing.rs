@@ -170,3 +170,38 @@ fn a_safe_remedy_is_shown_and_made() {
     open(&repo).press("3").wait_for("F fix").press("F").wait_for("+| [[arxiv").press("Enter").quit();
     assert!(repo.read("wiki/bills/bill_04_signature.md").contains(&id(1)));
 }
+
+#[test]
+fn a_claim_that_changes_behind_its_gate_is_shown_again_and_a_changed_one_leads_the_inbox() {
+    let repo = claims();
+    repo.run(&["promote", "floor", "--to", "published", "--source", "doi:10.5555/1"]).ok();
+    repo.replace("claims.yaml", "a floor", "no floor");
+    let mut screen = repo.terminal(&[], (100, 40));
+    screen.wait_on(&["floor", "changed"]).press("=").wait_for("To confirm it as published").wait_for("Enter confirm");
+    repo.replace("claims.yaml", "no floor", "a trapdoor");
+    screen.press("Enter").wait_for("changed while you were looking").wait_for("and is \"There is a trapdoor");
+    assert_eq!(repo.json(&["show", "floor"])["standing"], "changed");
+    screen.press("Enter").wait_for("Confirmed floor as published").press("2").wait_on(&["floor", " confirmed"]).quit();
+}
+
+#[test]
+fn a_commit_whose_edits_grow_behind_its_dialog_is_shown_again() {
+    let repo = claims();
+    repo.run(&["set", "floor", "notes=One"]).ok();
+    let mut screen = open(&repo);
+    screen.press("c").wait_for("Commit 1 edit");
+    repo.run(&["set", "ceiling", "notes=Two"]).ok();
+    screen.press("Enter").wait_for("Commit 2 edits").press("Enter").wait_for("Committed").quit();
+    assert!(repo.git(&["log", "-1", "--format=%B"]).contains("ceiling"));
+}
+
+#[test]
+fn an_audit_of_unknown_verdict_is_judged_from_its_claim() {
+    let repo = claims();
+    repo.write("PROOF_AUDIT.md", "# Proof Audit\n\nVerdict: NOT READY\n");
+    repo.run(&["attach", "floor", "PROOF_AUDIT.md"]).ok();
+    let mut screen = open(&repo);
+    screen.press("2").wait_on(&["floor"]).press("I").wait_for("conclude?").enter("fail").wait_for("Why?");
+    screen.enter("It is not ready").wait_for("Read PROOF_AUDIT.md as FAIL").quit();
+    assert_eq!(repo.state("PROOF_AUDIT.md"), "FAIL");
+}

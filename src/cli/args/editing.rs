@@ -11,7 +11,7 @@ use super::{
 use crate::{
     base::{Kind, Named},
     edit::Assignment,
-    record::{decision::Judgement, version::Bump},
+    record::{audit::Verdict, decision::Judgement, version::Bump},
     rules::gate::Stage,
 };
 
@@ -115,10 +115,35 @@ pub struct Selection {
     /// A record's id; a paper's in any spelling
     #[arg(value_name = "ID")]
     pub ids: Vec<String>,
-    /// Take every paper that the query matches
+    /// Take every record that the query matches
     #[arg(long = "where", value_name = "QUERY", conflicts_with = "ids")]
     #[arg(allow_hyphen_values = true, value_parser = query)]
     pub query: Option<String>,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("records").args(["ids", "query"]).required(true))]
+#[command(override_usage = "referee confirm [OPTIONS] <ID...|--where QUERY>")]
+pub struct Confirm {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// Record that you have checked each of a card's conventions and limits
+    #[arg(long)]
+    pub ticked: bool,
+    #[command(flatten)]
+    pub editing: Editing,
+}
+
+#[derive(Args)]
+pub struct Prove {
+    /// A claim, a Lean file or a folder; by default, every claim that has a proof
+    #[arg(value_name = "ID|PATH", value_hint = ValueHint::AnyPath)]
+    pub names: Vec<String>,
+    /// Take every claim that has a proof and that the query matches
+    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true, value_parser = query)]
+    pub query: Option<String>,
+    #[command(flatten)]
+    pub editing: Editing,
 }
 
 const RULINGS: [&str; 5] = ["accept", "defer", "reject", "quarantine", "reopen"];
@@ -194,9 +219,13 @@ pub struct Judge {
     #[arg(value_hint = ValueHint::FilePath)]
     pub audit: String,
     /// The issue's id in the audit
-    pub issue: String,
+    #[arg(requires = "judgement", required_unless_present = "verdict")]
+    pub issue: Option<String>,
     #[arg(value_parser = one_of(Judgement::ALL))]
-    pub judgement: Judgement,
+    pub judgement: Option<Judgement>,
+    /// What the whole audit concludes, where referee cannot tell
+    #[arg(long, value_name = "V", conflicts_with = "issue", ignore_case = true, value_parser = one_of(Verdict::KNOWN))]
+    pub verdict: Option<Verdict>,
     /// Why, for the decision log
     #[arg(long, value_name = "TEXT")]
     pub reason: String,

@@ -42,6 +42,10 @@ pub enum Command {
     Promote(Promote),
     /// Move a claim or a card back, and record why
     Demote(Demote),
+    /// Meet the gate of a claim's status or a card's tier again, and log what was confirmed
+    Confirm(Confirm),
+    /// Run Lean on claims' proofs, which runs the repository's code, and log the results
+    Prove(Prove),
     /// Cite a receipt, a Lean file, an audit, a document or a citation
     Attach(References),
     /// Stop citing something
@@ -54,7 +58,7 @@ pub enum Command {
     Triage(Triage),
     /// Look citations up at arXiv and doi.org; the only command that uses the network
     Verify(Verify),
-    /// Record a decision on one of an audit's issues
+    /// Record a decision on one of an audit's issues, or say what an audit of unknown verdict concludes
     Judge(Judge),
     /// Sum up the bills, the sweeps, or what is due for another look
     Report(Report),

@@ -60,7 +60,7 @@ pub struct Check {
     /// Exit with 1 on warnings too
     #[arg(long)]
     pub strict: bool,
-    /// Also report demotions, vanished claims and missing version bumps since this commit
+    /// Also report what went back, was raised or changed by hand since this branch parted from REV
     #[arg(long, value_name = "REV")]
     pub since: Option<String>,
     /// First mend what has one right answer, as an edit that can be undone

@@ -9,7 +9,11 @@ use crate::{
 
 pub fn spelled<T: Copy + Send + Sync + 'static>(choices: Vec<(&'static str, T)>) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|(name, _)| *name)).try_map(move |typed| {
-        choices.iter().find(|(name, _)| *name == typed).map(|(_, value)| *value).ok_or("no such value")
+        choices
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(&typed))
+            .map(|(_, value)| *value)
+            .ok_or("no such value")
     })
 }
 

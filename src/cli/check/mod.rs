@@ -4,10 +4,7 @@ mod github;
 mod sarif;
 pub mod text;
 
-use std::{
-    path::Path,
-    sync::{Arc, atomic::AtomicBool},
-};
+use std::{path::Path, sync::Arc};
 
 use serde::Serialize;
 
@@ -79,7 +76,7 @@ pub fn run(start: &Path, args: &Check, console: &mut Console) -> Result<Exit> {
 }
 
 fn fix(workbench: &mut Workbench, paths: &[RelPath], args: &Check, console: &mut Console) -> Result<&'static Plan> {
-    let plan = workbench.plan(Intent::Fix { within: paths.to_vec() }, &AtomicBool::new(false))?;
+    let plan = workbench.plan(Intent::Fix { within: paths.to_vec() })?;
     let plan = edit::carry_out(workbench, plan, args.dry_run)?;
     match args.format {
         CheckFormat::Text => edit::print(plan, args.dry_run, console),
@@ -92,7 +89,8 @@ fn fix(workbench: &mut Workbench, paths: &[RelPath], args: &Check, console: &mut
     Ok(plan)
 }
 
-fn scope(location: &Location, typed: &[String]) -> Result<Vec<RelPath>> {
+/// None of them, if one is the root.
+pub fn scope(location: &Location, typed: &[String]) -> Result<Vec<RelPath>> {
     let Location { start, root } = location;
     let mut paths = Vec::new();
     for typed in typed {

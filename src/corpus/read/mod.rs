@@ -1,28 +1,23 @@
 //! Turning a file's bytes into entries. A part that cannot be read becomes a fault, and the rest still loads.
 
+mod audit;
 mod log;
 mod registry;
 mod wiki;
 
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
-use serde_json::Value;
-
 use super::{Data, Entry, Layout, Search, Source, source::Slot};
 use crate::{
-    base::{Key, Kind, Problem, ProblemKind, RelPath, digest},
+    base::{Key, Kind, Problem, ProblemKind, RelPath},
     document::{self, Lines, Parsed, Syntax, ValueRef},
     finding::{Fault, Rule, Spot},
     inspect,
     project::{Project, Role},
-    record::{
-        audit::{self, Audit},
-        bill::BillId,
-        card::Card,
-        receipt::Receipt,
-    },
+    record::{bill::BillId, card::Card, receipt::Receipt},
     schema::Builtin,
 };
+
 pub use wiki::{any_bill, normalised, page_key, unreadable_notes};
 
 pub struct Reader<'a> {
@@ -39,8 +34,11 @@ impl Reader<'_> {
     /// `bytes` is called only for the roles whose contents matter.
     pub fn read(&self, mut bytes: impl FnMut() -> Result<Vec<u8>, Problem>) -> Source {
         let (text, slots) = match self.role {
-            Role::Page | Role::Lean => (None, vec![slot(0..0, self.entry(page_key(self.path.stem()), Data::Nothing))]),
+            Role::Page | Role::Lean | Role::Lakefile => {
+                (None, vec![slot(0..0, self.entry(page_key(self.path.stem()), Data::Nothing))])
+            }
             Role::Schema(_) => (None, self.broken_schema()),
+            Role::Audit => self.audit_file(bytes()),
             Role::Sweep => match bytes() {
                 Ok(bytes) => self.sweep(bytes),
                 Err(problem) => (None, self.unreadable(0, problem)),
@@ -50,7 +48,7 @@ impl Reader<'_> {
                     let slots = self.slots(&text).unwrap_or_else(|problem| self.unreadable(text.len(), problem));
                     (Some(text), slots)
                 }
-                Err(problem) => (None, self.not_text(&bytes().unwrap_or_default(), problem)),
+                Err(problem) => (None, self.unreadable(0, self.not_text(&bytes().unwrap_or_default(), problem))),
             },
         };
         Source::new(self.path.clone(), self.role, text, slots)
@@ -67,22 +65,13 @@ impl Reader<'_> {
             Role::Registry => self.registry(text)?,
             Role::Receipt => whole(from_json(document::parse_ref(text, Syntax::Json)?, |value| self.receipt(value))),
             Role::Card => whole(from_json(document::parse_ref(text, Syntax::Json)?, |value| self.card(value))),
-            Role::Audit if self.is_markdown() && !audit::opens_as_audit(text) => Vec::new(),
-            Role::Audit if self.is_markdown() => whole(self.audit(Audit::from_markdown(text), &Value::Null, text)),
-            Role::Audit => {
-                let parsed = document::parse(text, Syntax::Json)?;
-                whole(from_json(parsed, |value| self.audit(Audit::from_json(value), value, text)))
-            }
+
             Role::Note => whole(self.note(text)?),
             Role::Bill => self.bill(text),
             Role::Classifier => self.classifier(text),
             Role::Decisions | Role::Lookups => self.log(text),
-            Role::Sweep | Role::Page | Role::Lean | Role::Schema(_) => Vec::new(),
+            Role::Audit | Role::Sweep | Role::Page | Role::Lean | Role::Lakefile | Role::Schema(_) => Vec::new(),
         })
-    }
-
-    fn is_markdown(&self) -> bool {
-        !self.path.as_str().ends_with(".json")
     }
 
     fn entry(&self, key: Key, data: Data) -> Entry {
@@ -105,11 +94,7 @@ impl Reader<'_> {
     /// A file that does not parse. It mentions the record that its name suggests, so that the records which
     /// refer to that one do not each report it missing.
     fn unreadable(&self, length: usize, fault: impl Into<Fault>) -> Vec<Slot> {
-        let kind = match self.role {
-            Role::Receipt => Kind::Receipts,
-            Role::Audit => Kind::Audits,
-            _ => Kind::Files,
-        };
+        let kind = if self.role == Role::Receipt { Kind::Receipts } else { Kind::Files };
         let entry = self.entry(Key::at(kind, self.path), Data::Nothing);
         vec![slot(0..length, Entry { faults: vec![fault.into()], mentions: self.suggested_by_name().into(), ..entry })]
     }
@@ -127,19 +112,12 @@ impl Reader<'_> {
     }
 
     /// A file that cannot be read or decoded. `bytes` is what could be read of it.
-    fn not_text(&self, bytes: &[u8], problem: Problem) -> Vec<Slot> {
+    fn not_text(&self, bytes: &[u8], problem: Problem) -> Fault {
         let text = String::from_utf8_lossy(bytes);
-        // Only its first heading shows Markdown to be an audit; without one, its name must leave no doubt.
-        let is_audit = || match bytes {
-            [] => self.path.stem().to_lowercase().starts_with("proof"),
-            _ => audit::opens_as_audit(&text.replace(['\0', char::REPLACEMENT_CHARACTER], "").replace('\r', "\n")),
-        };
-        if self.role == Role::Audit && self.is_markdown() && !is_audit() {
-            return Vec::new();
-        }
+
         let before = &text[..text.floor_char_boundary(problem.offset)];
         let (line, column) = Lines::of(before).position(before, before.len());
-        self.unreadable(0, Fault { spot: Spot::Cited { path: self.path.clone(), line, column }, ..problem.into() })
+        Fault { spot: Spot::Cited { path: self.path.clone(), line, column }, ..problem.into() }
     }
 
     fn broken_schema(&self) -> Vec<Slot> {
@@ -153,13 +131,6 @@ impl Reader<'_> {
     fn receipt(&self, value: &ValueRef) -> Entry {
         let faults = inspect::against(self.project, Builtin::Receipt, Rule::ReceiptSchema, value);
         Entry { faults, ..self.entry(Key::at(Kind::Receipts, self.path), Data::Receipt(Box::new(Receipt::of(value)))) }
-    }
-
-    fn audit(&self, audit: Audit, value: &Value, text: &str) -> Entry {
-        let faults = inspect::audit(&audit, value, self.path.file_name());
-        // Line ends differ between clones, and a decision on an issue must not lapse for that.
-        let data = Data::Audit(Box::new(audit), digest::sha256(text.replace("\r\n", "\n")));
-        Entry { faults, ..self.entry(Key::at(Kind::Audits, self.path), data) }
     }
 
     fn card(&self, value: &ValueRef) -> Entry {

@@ -81,7 +81,7 @@ impl Reader<'_> {
         let claim = Claim::of(&value);
         let receipts =
             claim.on(EvidenceField::Receipts).filter_map(|receipt| Some(Key::at(Kind::Receipts, receipt.path()?)));
-        let audits = claim.references.iter().filter_map(|source| Some(Key::at(Kind::Audits, source.audit()?)));
+        let audits = claim.references.iter().filter_map(|source| Some(Key::at(Kind::Audits, source.source()?)));
         let mentions = others(&key, receipts.chain(audits));
         let faults = inspect::claim(self.project, &claim, value);
         Entry { mentions, faults, ..self.entry(key, Data::Claim(claim.into())) }

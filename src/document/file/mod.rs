@@ -69,6 +69,13 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, Problem> {
     String::from_utf8(bytes).map_err(|error| problem(error.utf8_error().valid_up_to(), "the file is not valid UTF-8"))
 }
 
+/// The SHA-256 of the real content, if this is what Git LFS leaves in its place.
+pub fn lfs_object(bytes: &[u8]) -> Option<&str> {
+    let pointer = str::from_utf8(bytes.strip_prefix(b"version https://git-lfs.github.com/spec/")?).ok()?;
+    let object = pointer.lines().find_map(|line| line.strip_prefix("oid sha256:"))?;
+    (object.len() == 64 && object.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(object)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,8 +7,6 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-pub use principle::promote as to_principle;
-
 use super::{
     Draft, Need,
     form::Form,
@@ -18,13 +16,16 @@ use crate::{
     base::{Error, Key, Kind, Named, Pointer, RelPath, Result},
     corpus::Entry,
     document::{self, Change, Syntax},
+    project::config::Criterion,
     record::{
-        card::{CardKind, Tier, same_name},
+        card::{Card, CardKind, Tier, same_name},
         items, text,
         version::Bump,
     },
     rules::gate::Stage,
 };
+
+pub use principle::promote as to_principle;
 
 /// Writes the form over the card in `entry`, with the version and the credit that follow from it.
 pub fn store(
@@ -38,7 +39,7 @@ pub fn store(
         "" => entry.key.clone(),
         id => Key::new(Kind::Cards, id),
     };
-    draft.renamed.extend((key != entry.key).then(|| (entry.key.clone(), key.clone())));
+
     version::follow(draft, entry, form, bump)?;
     if promote::stage_of(Kind::Cards, form.fields()) > promote::stage_of(Kind::Cards, &form.original)
         || options.again.is_some()
@@ -46,12 +47,25 @@ pub fn store(
         credit(draft, form)?;
     }
     *draft.file(&entry.path)? = Some(form.patch(&draft.base.corpus().stored(entry))?);
+    draft.rename(&entry.key, &key, options.reason)?;
     promote::follow(draft, &key, &form.original, form.fields(), &options)
 }
 
 pub fn set_tier(form: &mut Form, tier: Tier) -> Result<()> {
     let field = Pointer::from("metadata").key("tier");
     form.change(if tier == Tier::None { Change::Remove(field) } else { Change::Set(field, tier.as_str().into()) })
+}
+
+/// A confirmation changes the card only where its tier calls for a reviewer and it names none.
+pub fn credit_if_needed(draft: &mut Draft, entry: &Arc<Entry>) -> Result<()> {
+    let (corpus, project) = (draft.base.corpus(), draft.base.project());
+    let needs_one = |card: &Card| project.config.cards.criteria(card.tier).contains(&Criterion::IndependentReviewer);
+    if entry.card().is_some_and(|card| needs_one(card) && !card.independently_reviewed) {
+        let mut form = Form::new(project, Kind::Cards, corpus.fields(entry));
+        credit(draft, &mut form)?;
+        *draft.file(&entry.path)? = Some(form.patch(&corpus.stored(entry))?);
+    }
+    Ok(())
 }
 
 fn credit(draft: &Draft, form: &mut Form) -> Result<()> {

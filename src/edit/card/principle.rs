@@ -10,7 +10,7 @@ use crate::{
         Assignment, Draft,
         form::Form,
         lacking,
-        promote::{self, EditOptions},
+        promote::{EditOptions, Passage},
     },
     history::Verb,
     record::{card::CardKind, items, plain, text},
@@ -34,10 +34,10 @@ pub fn promote(draft: &mut Draft, record: &Record, assignments: &[Assignment]) -
         return Err(Error::refused(message).hint("a tier is what other cards are promoted to"));
     }
     draft.describe(Verb::Promote, format!("Promote {} to principle", key.id));
-    let mut checks = Gate { record: key.clone(), to: PRINCIPLE, checks: Vec::new() };
+    let mut checks = Gate { record: key.clone(), to: PRINCIPLE, again: false, checks: Vec::new() };
     checks.hypothesis(record, &hypothesis);
     if !checks.is_open() {
-        return promote::pass(draft, checks, "hypothesis", &EditOptions::default());
+        return Passage::at(checks).promote(draft, "hypothesis", "");
     }
 
     let mut form = Form::new(base.project(), Kind::Cards, hypothesis.clone());
@@ -61,8 +61,10 @@ pub fn promote(draft: &mut Draft, record: &Record, assignments: &[Assignment]) -
     *draft.file(&new)? = Some(form.patch(&base.corpus().stored(&record.home))?);
     *draft.file(old)? = None;
     draft.notes.insert(0, format!("the card moves to {new}, at version 1.0.0"));
-    checks.checks.extend(promote::gate(draft, key, PRINCIPLE, &EditOptions::default())?.checks);
-    promote::pass(draft, checks, "hypothesis", &EditOptions::default())?;
+    let now = draft.now().clone();
+    let own = Passage::to(draft, &now, key, None, PRINCIPLE, &EditOptions::default())?;
+    checks.checks.extend(own.gates.into_iter().flat_map(|gate| gate.checks));
+    Passage::at(checks).promote(draft, "hypothesis", "")?;
     super::version::flag_tier(draft, &record.home, "1.0.0", "it became a principle")
 }
 

@@ -1,9 +1,10 @@
 //! Asking Lean whether a proof holds.
 
+mod answer;
 mod process;
 mod prove;
 #[cfg(test)]
 mod tests;
 mod toolchain;
 
-pub use prove::{Job, Outcome, prove};
+pub use prove::{Attempt, Job, prove};

@@ -79,7 +79,10 @@ impl Budget<'_> {
 
 /// A child and its descendants, none of which outlives this value.
 struct Group {
-    leader: Child,
+    child: Child,
+    /// Leads the group, and kills it when its input closes, as it does however referee ends.
+    #[cfg(unix)]
+    guard: Child,
     is_over: bool,
 }
 
@@ -89,12 +92,29 @@ impl Group {
         let (reader, writer) = io::pipe()?;
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        Ok((Self { leader: command.spawn()?, is_over: false }, reader))
+        let guard = {
+            use std::os::unix::process::CommandExt;
+            let mut guard = Command::new("/bin/sh");
+            guard
+                .args(["-c", "read -r _; kill -KILL 0"])
+                .stdin(Stdio::piped())
+                .stdout(Stdio::null())
+                .stderr(Stdio::null());
+            let guard = guard.process_group(0).spawn()?;
+            command.process_group(guard.id().cast_signed());
+            guard
+        };
+        let group = Self {
+            child: command.spawn()?,
+            #[cfg(unix)]
+            guard,
+            is_over: false,
+        };
+        Ok((group, reader))
     }
 
     fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
-        let status = self.leader.try_wait()?;
+        let status = self.child.try_wait()?;
         if status.is_some() {
             // What it left running would hold the pipe open.
             self.kill();
@@ -107,13 +127,11 @@ impl Group {
         if std::mem::replace(&mut self.is_over, true) {
             return;
         }
+        // Waiting closes its input.
         #[cfg(unix)]
-        {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
-        }
-        let _ = self.leader.kill();
-        let _ = self.leader.wait();
+        let _ = self.guard.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 

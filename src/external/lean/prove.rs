@@ -1,7 +1,7 @@
-//! Asking Lean whether a file builds, and what its theorems rest on.
+//! Asking Lean whether a file builds, and what its theorems say and rest on.
 //!
-//! The file is compiled into a temporary folder, and a second run of Lean reads the axioms from the result. So
-//! nothing that the file prints, redefines or skips can pass for the answer.
+//! The file is compiled into a temporary folder. A second run of Lean reads the result as data, and `leanchecker` replays
+//! it through the kernel. So nothing that the file prints, redefines or skips can pass for the answer.
 
 use std::{
     collections::{BTreeSet, HashSet},
@@ -12,202 +12,207 @@ use std::{
     time::{Duration, Instant},
 };
 
-use serde::Deserialize;
+use tempfile::TempDir;
 
 use super::{
+    answer::Answer,
     process::{Budget, Finished, Unfinished},
-    toolchain::Toolchain,
+    toolchain::Programs,
 };
 use crate::{
     base::RelPath,
-    record::lean::{GapKind, Scan, scan, unquoted},
+    record::lean::{self, GapKind, Inputs, Outcome, Run, Toolchain, scan, unquoted},
 };
 
-const PROBE: &str = include_str!("probe.lean");
 /// The module under which the compiled file is loaded.
 const SUBJECT: &str = "RefereeSubject";
-const STANDARD_AXIOMS: [&str; 3] = ["propext", "Classical.choice", "Quot.sound"];
-const SORRY: &str = "sorryAx";
-const MOST_THEOREMS_QUOTED: usize = 50;
-const INSTALL: &str = "install Lean 4 with elan (https://lean-lang.org/install) or with \
-                       `micromamba install -c conda-forge lean4`, and put `lean` and `lake` on PATH";
+/// So much of what Lean printed is logged.
+const KEPT_BYTES: usize = 4000;
+const INSTALL: &str = "install Lean 4.28 or later with elan (https://lean-lang.org/install) or with \
+    `micromamba install -c conda-forge lean4`, and put `lean`, `lake` and `leanchecker` on PATH";
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Job {
+    /// With no links in it.
     pub root: PathBuf,
     pub file: RelPath,
     /// The theorem to check, or none for all that are in the file.
     pub theorem: Option<String>,
-    /// Allowed besides the standard three, by full name. `sorryAx` never is.
-    pub allowed_axioms: Vec<String>,
+    pub lakefile: Option<RelPath>,
+    pub inputs: Inputs,
     pub time_limit: Duration,
 }
 
+/// Says nothing about the proof, either way.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Outcome {
-    Proved {
-        theorems: Vec<String>,
-        native_decide: bool,
-    },
-    BuildFailed {
-        words: String,
-    },
-    NoTheorem,
-    Unsound {
-        axioms: Vec<String>,
-        words: String,
-    },
-    /// Says nothing about the proof, either way.
-    CouldNotRun {
-        reason: String,
-        help: String,
-    },
+pub struct CouldNotRun {
+    pub reason: String,
+    pub help: String,
 }
 
-/// One theorem in the probe's answer.
-#[derive(Debug, Deserialize)]
-pub(super) struct Compiled {
-    pub name: String,
-    pub axioms: BTreeSet<String>,
+pub type Attempt<T = Run> = Result<T, CouldNotRun>;
+
+fn could_not_run(reason: impl Into<String>, help: impl Into<String>) -> CouldNotRun {
+    CouldNotRun { reason: reason.into(), help: help.into() }
+}
+
+fn no_scratch(error: io::Error) -> CouldNotRun {
+    could_not_run(format!("no temporary file could be written: {error}"), "check `TMPDIR`")
 }
 
 /// Runs Lean, and so the repository's code. Blocks until it is done, out of time or cancelled.
-pub fn prove(job: &Job, cancel: &AtomicBool) -> Outcome {
-    let budget = Budget { started: Instant::now(), limit: job.time_limit, cancel };
-    attempt(job, &budget).unwrap_or_else(|early| early)
-}
-
-fn could_not_run(reason: impl Into<String>, help: impl Into<String>) -> Outcome {
-    Outcome::CouldNotRun { reason: reason.into(), help: help.into() }
-}
-
-fn attempt(job: &Job, budget: &Budget) -> Result<Outcome, Outcome> {
-    let (root, file, source) = read_source(job).map_err(|error| {
-        could_not_run(format!("`{}` cannot be read: {error}", job.file), "name a Lean file inside the repository")
-    })?;
-    let toolchain = Toolchain::for_file(&root, &file);
-    let run = |command| run(command, budget, toolchain.program());
-
-    // A missing toolchain or dependency is no fault of the proof, so it is ruled out before the build.
-    let mut version = toolchain.lean();
-    version.arg("--version");
-    let version = run(version)?;
-    if !version.status.success() {
-        let reason = format!("`{}` could not start: {}", toolchain.program(), version.output);
-        return Err(could_not_run(reason, "check that the project's toolchain and dependencies are installed"));
-    }
-
-    let no_scratch = |error| could_not_run(format!("no temporary file could be written: {error}"), "check `TMPDIR`");
+pub fn prove(job: &Job, cancel: &AtomicBool) -> Attempt {
+    let sources = read_inputs(job)?;
     let scratch = tempfile::tempdir().map_err(no_scratch)?;
-    let olean = scratch.path().join(SUBJECT).with_extension("olean");
-    let build = run(toolchain.compile(&file, &olean))?;
-    if !build.status.success() {
-        return Ok(Outcome::BuildFailed { words: build.output });
-    }
-    if !olean.is_file() {
-        return Ok(Outcome::BuildFailed { words: "Lean stopped before the end of the file".into() });
-    }
-
-    let (script, answer) = (scratch.path().join("Probe.lean"), scratch.path().join("axioms.json"));
-    fs::write(&script, PROBE).map_err(no_scratch)?;
-    let mut probe = toolchain.lean();
-    probe.arg("--run").arg(script).arg(scratch.path()).arg(SUBJECT).arg(&answer);
-    let probe = run(probe)?;
-    let compiled = read_answer(&answer).filter(|_| probe.status.success()).ok_or_else(|| {
-        let reason = format!("Lean built the file but did not list its axioms: {}", probe.output);
-        could_not_run(reason, format!("report this, with the version: {}", version.output))
-    })?;
-    if fs::read(&file).ok().as_deref() != Some(source.as_bytes()) {
-        return Err(could_not_run(format!("`{}` changed while Lean was checking it", job.file), "check it again"));
-    }
-    Ok(judge(job, &scan(&source), &compiled))
-}
-
-/// The real root, the real file, and its text.
-fn read_source(job: &Job) -> io::Result<(PathBuf, PathBuf, String)> {
-    let root = job.root.canonicalize()?;
-    let file = job.file.under(&root).canonicalize()?;
-    if !file.starts_with(&root) {
-        return Err(io::Error::other("it leads outside the repository"));
-    }
-    if !file.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let source = fs::read_to_string(&file)?;
-    Ok((root, file, source))
-}
-
-fn read_answer(path: &Path) -> Option<Vec<Compiled>> {
-    serde_json::from_slice(&fs::read(path).ok()?).ok()
-}
-
-fn run(command: Command, budget: &Budget, program: &str) -> Result<Finished, Outcome> {
-    match budget.run(command) {
-        Ok(finished) if finished.status.code().is_some() => Ok(finished),
-        Ok(Finished { status, .. }) => {
-            Err(could_not_run(format!("`{program}` was stopped ({status})"), "check that it has enough memory"))
-        }
-        Err(Unfinished::Failed(error)) if error.kind() == io::ErrorKind::NotFound => {
-            Err(could_not_run(format!("Lean is not installed: there is no `{program}` on PATH"), INSTALL))
-        }
-        Err(Unfinished::Failed(error)) => Err(could_not_run(format!("`{program}` could not be run: {error}"), INSTALL)),
-        Err(Unfinished::TimedOut) => Err(could_not_run(
-            format!("Lean did not finish within the time limit of {:?}", budget.limit),
-            "raise the time limit, or build the project first with `lake build`",
+    let budget = Budget { started: Instant::now(), limit: job.time_limit, cancel };
+    let session = Session { job, programs: Programs::new(job, scratch.path()), budget, scratch };
+    let toolchain = session.toolchain()?;
+    let outcome = session.outcome(&sources)?;
+    read_inputs(job)?;
+    match (&outcome, toolchain.mismatch()) {
+        (Outcome::BuildFailed { words }, Some(mismatch)) => Err(could_not_run(
+            format!("it does not build, but {mismatch}:\n{words}"),
+            "install the pinned version, or elan, which does so itself",
         )),
-        Err(Unfinished::Cancelled) => Err(could_not_run("the Lean check was cancelled", "start it again")),
+        _ => Ok(Run { theorem: job.theorem.clone(), toolchain, inputs: job.inputs.clone(), outcome }),
     }
 }
 
-/// The source says which theorems a person wrote, and Lean what they rest on.
-pub(super) fn judge(job: &Job, scan: &Scan, compiled: &[Compiled]) -> Outcome {
-    let mut written = job.theorem.as_ref().map_or_else(|| scan.theorems.iter().collect(), |name| scan.find(name));
-    if let Some(skipped) = written.iter().find(|theorem| scan.exit.is_some_and(|exit| exit < theorem.offset)) {
-        return Outcome::BuildFailed { words: format!("`#exit` stops Lean before it reaches `{}`", skipped.name) };
-    }
-    let known: HashSet<_> = compiled.iter().map(|theorem| unquoted(&theorem.name)).collect();
-    written.retain(|theorem| known.contains(&theorem.name));
-    if written.is_empty() {
-        return Outcome::NoTheorem;
-    }
-    // A whole file answers also for the theorems that its macros and definitions generate.
-    let wanted: HashSet<_> = written.iter().map(|theorem| &theorem.name).collect();
-    let checked =
-        || compiled.iter().filter(|theorem| job.theorem.is_none() || wanted.contains(&unquoted(&theorem.name)));
-
-    let declared: HashSet<_> = scan
-        .gaps
-        .iter()
-        .filter_map(|gap| if let GapKind::Axiom(name) = &gap.kind { Some(name) } else { None })
-        .collect();
-    let is_native = |axiom: &String| trusts_the_compiler(axiom) && !declared.contains(&unquoted(axiom));
-    let is_allowed =
-        |axiom: &String| axiom != SORRY && job.allowed_axioms.iter().any(|it| unquoted(it) == unquoted(axiom));
-    let is_refused =
-        |axiom: &&String| !(STANDARD_AXIOMS.contains(&axiom.as_str()) || is_native(axiom) || is_allowed(axiom));
-
-    let used: BTreeSet<_> = checked().flat_map(|theorem| &theorem.axioms).collect();
-    let axioms: Vec<_> = used.iter().copied().filter(is_refused).cloned().collect();
-    if axioms.is_empty() {
-        let theorems = written.iter().map(|theorem| theorem.name.clone()).collect();
-        return Outcome::Proved { theorems, native_decide: used.into_iter().any(is_native) };
-    }
-    let unsound = checked().filter(|theorem| theorem.axioms.iter().any(|axiom| is_refused(&axiom)));
-    let words: Vec<_> = unsound.take(MOST_THEOREMS_QUOTED).map(Compiled::describe).collect();
-    Outcome::Unsound { axioms, words: words.join("\n") }
+/// The texts of the proof and of its other inputs, if each still has its digest.
+fn read_inputs(job: &Job) -> Attempt<Vec<(&RelPath, String)>> {
+    let read = |(path, digest): (&RelPath, &String)| match fs::read_to_string(path.under(&job.root)) {
+        Ok(text) if lean::digest(path, &text) == *digest => Ok(text),
+        Ok(_) => Err(could_not_run(format!("`{path}` changed while Lean was checking it"), "check it again")),
+        Err(error) => Err(could_not_run(format!("`{path}` cannot be read: {error}"), "restore it")),
+    };
+    job.inputs.iter().map(|input| Ok((input.0, read(input)?))).collect()
 }
 
-impl Compiled {
-    /// In the words of `#print axioms`.
-    fn describe(&self) -> String {
-        let axioms: Vec<_> = self.axioms.iter().map(String::as_str).collect();
-        format!("'{}' depends on axioms: [{}]", self.name, axioms.join(", "))
+struct Session<'a> {
+    job: &'a Job,
+    programs: Programs,
+    budget: Budget<'a>,
+    scratch: TempDir,
+}
+
+impl Session<'_> {
+    /// A missing toolchain or dependency is no fault of the proof, so it is ruled out before the build.
+    fn toolchain(&self) -> Attempt<Toolchain> {
+        let Finished { status, output } = self.run(self.programs.tool("lean", ["--version"]))?;
+        if !status.success() {
+            let help = "check that the project's toolchain and dependencies are installed";
+            return Err(could_not_run(format!("Lean could not start: {output}"), help));
+        }
+        let found = output.rsplit_once("(version ").and_then(|(_, rest)| rest.split([',', ')']).next());
+        let found = found.unwrap_or("of unknown version").to_owned();
+        let pin = self.job.inputs.keys().find(|path| path.file_name() == "lean-toolchain");
+        let pin = pin.and_then(|path| fs::read_to_string(path.under(&self.job.root)).ok()).unwrap_or_default();
+        // A channel such as `stable` pins no version.
+        let pinned = pin.rsplit(':').next().map(|version| version.trim().trim_start_matches(['\u{feff}', 'v']));
+        let pinned = pinned.filter(|pinned| pinned.contains(char::is_numeric) && !found.ends_with(pinned));
+        Ok(Toolchain { pinned: pinned.map(String::from), found })
+    }
+
+    fn outcome(&self, sources: &[(&RelPath, String)]) -> Attempt<Outcome> {
+        let olean = self.scratch.path().join(SUBJECT).with_extension("olean");
+        let build = self.run(self.programs.compile(&self.job.file.under(&self.job.root), &olean))?;
+        if !build.status.success() {
+            return Ok(Outcome::BuildFailed { words: self.for_the_log(&build.output) });
+        }
+        if !olean.is_file() {
+            return Ok(Outcome::BuildFailed { words: "Lean stopped before the end of the file".into() });
+        }
+        let answer = self.probe()?;
+        let (mut own, mut declared) = (None, HashSet::new());
+        for (path, text) in sources {
+            let scan = scan(text);
+            let axiom = |gap: &lean::Gap| if let GapKind::Axiom(name) = &gap.kind { Some(name.clone()) } else { None };
+            declared.extend(scan.gaps.iter().filter_map(axiom));
+            own = own.or((**path == self.job.file).then_some(scan));
+        }
+        let mut built = match answer.outcome(self.job.theorem.as_deref(), &own.unwrap_or_default(), &declared) {
+            Outcome::Built(built) => built,
+            failure => return Ok(failure),
+        };
+        if let Some(words) = self.replay(&answer.modules)? {
+            return Ok(Outcome::Bypassed { words });
+        }
+        let stated = answer.theorems.iter().filter(|theorem| built.statements.contains_key(&unquoted(&theorem.name)));
+        built.vacuous = self.vacuous(stated.filter(|theorem| theorem.has_binders).map(|theorem| &*theorem.name))?;
+        Ok(Outcome::Built(built))
+    }
+
+    fn probe(&self) -> Attempt<Answer> {
+        let (script, answer) = (self.write("Probe.lean", include_str!("probe.lean"))?, self.write("answer", "")?);
+        let arguments = ["--run".as_ref(), script.as_os_str(), SUBJECT.as_ref(), answer.as_os_str()];
+        let Finished { status, output } = self.run(self.programs.tool("lean", arguments))?;
+        read_json(&answer).filter(|_| status.success()).ok_or_else(|| {
+            could_not_run(format!("Lean built the file but did not list its axioms: {output}"), "report this")
+        })
+    }
+
+    /// What the kernel says against any of the modules. One at a time, since each holds all its imports in memory.
+    fn replay(&self, modules: &[String]) -> Attempt<Option<String>> {
+        for module in modules {
+            let Finished { status, output } = self.run(self.programs.tool("leanchecker", [module]))?;
+            match output.split_once("(kernel)") {
+                _ if status.success() => {}
+                Some((_, words)) => return Ok(Some(self.for_the_log(&format!("the kernel refuses it:{words}")))),
+                None => return Err(could_not_run(format!("`leanchecker` did not replay it: {output}"), INSTALL)),
+            }
+        }
+        Ok(None)
+    }
+
+    /// This can only add a caution, so it is no failure if the tactics cannot be tried.
+    fn vacuous<'n>(&self, theorems: impl Iterator<Item = &'n str>) -> Attempt<BTreeSet<String>> {
+        let names = theorems.collect::<Vec<_>>().join("\n");
+        if names.is_empty() {
+            return Ok(BTreeSet::new());
+        }
+        let (script, answer) =
+            (self.write("Vacuous.lean", include_str!("vacuous.lean"))?, self.write("names", &names)?);
+        let mut command = self.programs.tool("lean", [script]);
+        command.env("REFEREE_ANSWER", &answer);
+        self.run(command)?;
+        Ok(read_json::<Vec<String>>(&answer).iter().flatten().map(|name| unquoted(name)).collect())
+    }
+
+    fn write(&self, name: &str, text: &str) -> Attempt<PathBuf> {
+        let file = self.scratch.path().join(name);
+        fs::write(&file, text).map_err(no_scratch)?;
+        Ok(file)
+    }
+
+    /// Without this machine's paths.
+    fn for_the_log(&self, output: &str) -> String {
+        let lines: Vec<_> = output.lines().filter(|line| !line.starts_with("trace: ")).collect();
+        let folders = [self.job.root.as_path(), self.scratch.path()].map(|folder| folder.join(""));
+        let words =
+            folders.iter().fold(lines.join("\n"), |words, folder| words.replace(&*folder.to_string_lossy(), ""));
+        words[..words.floor_char_boundary(KEPT_BYTES)].to_owned()
+    }
+
+    fn run(&self, command: Command) -> Attempt<Finished> {
+        let program = command.get_program().display().to_string();
+        Err(match self.budget.run(command) {
+            Ok(finished) if finished.status.code().is_some() => return Ok(finished),
+            Ok(Finished { status, .. }) => {
+                could_not_run(format!("`{program}` was stopped ({status})"), "check that it has enough memory")
+            }
+            Err(Unfinished::Failed(error)) if error.kind() == io::ErrorKind::NotFound => {
+                could_not_run(format!("Lean is not installed: there is no `{program}` on PATH"), INSTALL)
+            }
+            Err(Unfinished::Failed(error)) => could_not_run(format!("`{program}` could not be run: {error}"), INSTALL),
+            Err(Unfinished::TimedOut) => could_not_run(
+                format!("Lean did not finish within the time limit of {:?}", self.budget.limit),
+                "raise the time limit, or build the project first with `lake build`",
+            ),
+            Err(Unfinished::Cancelled) => could_not_run("the Lean check was cancelled", "start it again"),
+        })
     }
 }
 
-/// Older versions share a few axioms among all native proofs; newer ones make `THEOREM._native.TACTIC.ax_N`.
-fn trusts_the_compiler(axiom: &str) -> bool {
-    let generated = axiom.rsplit_once("._native.").and_then(|(_, rest)| rest.split_once('.'));
-    matches!(axiom, "Lean.ofReduceBool" | "Lean.ofReduceNat" | "Lean.trustCompiler")
-        || generated.is_some_and(|(_, last)| last.starts_with("ax"))
+fn read_json<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
 }

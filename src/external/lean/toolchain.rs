@@ -1,73 +1,74 @@
-//! Starting Lean for one file: through Lake inside a project, directly outside one.
+//! Starting Lean's programs for one file: through Lake inside a project, directly outside one.
 
 use std::{
-    ffi::OsStr,
+    env,
+    ffi::{OsStr, OsString},
     fs,
     path::{Path, PathBuf},
     process::Command,
 };
 
+use super::Job;
+
 const MANIFEST: &str = "lake-manifest.json";
 
-pub struct Toolchain {
-    /// Where Lean runs, which is also where elan looks for the version to use.
+pub struct Programs {
+    /// Where they run, which is also where elan looks for the version to use.
     folder: PathBuf,
     is_project: bool,
     lacked_manifest: bool,
+    search_path: OsString,
 }
 
-impl Toolchain {
-    /// Finds the nearest lakefile at or above `file`, no higher than `root`.
-    pub fn for_file(root: &Path, file: &Path) -> Self {
-        let has_lakefile =
-            |folder: &&Path| ["lakefile.lean", "lakefile.toml"].iter().any(|name| folder.join(name).is_file());
-        let project = file.ancestors().skip(1).take_while(|folder| folder.starts_with(root)).find(has_lakefile);
+impl Programs {
+    /// They can import what is compiled into `scratch`.
+    pub fn new(job: &Job, scratch: &Path) -> Self {
+        let folder = job.root.join(job.lakefile.as_ref().unwrap_or(&job.file).folder());
+        let (is_project, inherited) = (job.lakefile.is_some(), env::var_os("LEAN_PATH"));
+        let searched = std::iter::once(scratch.to_owned()).chain(inherited.iter().flat_map(env::split_paths));
         Self {
-            folder: project.or(file.parent()).unwrap_or(root).to_owned(),
-            is_project: project.is_some(),
-            lacked_manifest: project.is_some_and(|project| project.join(MANIFEST).symlink_metadata().is_err()),
+            lacked_manifest: is_project && folder.join(MANIFEST).symlink_metadata().is_err(),
+            search_path: env::join_paths(searched).unwrap_or_default(),
+            folder,
+            is_project,
         }
     }
 
-    pub fn program(&self) -> &'static str {
-        if self.is_project { "lake" } else { "lean" }
-    }
-
-    fn command(&self) -> Command {
-        let mut command = Command::new(self.program());
-        command.current_dir(&self.folder);
-        if self.lacked_manifest {
-            // Resolving dependencies would otherwise rewrite `lean-toolchain`.
-            command.arg("--keep-toolchain");
-        }
+    /// `program`, or in a project `lake` with `verb`.
+    fn command(&self, program: &str, verb: &[&str]) -> Command {
+        let mut command = Command::new(if self.is_project { "lake" } else { program });
+        command.current_dir(&self.folder).env("LEAN_PATH", &self.search_path);
+        // Resolving dependencies would otherwise rewrite `lean-toolchain`.
+        command.args(self.lacked_manifest.then_some("--keep-toolchain"));
+        command.args(verb.iter().filter(|_| self.is_project));
         command
     }
 
-    /// `lean`, able to import what the project has built.
-    pub fn lean(&self) -> Command {
-        let mut command = self.command();
-        if self.is_project {
-            command.args(["env", "lean"]);
-        }
+    /// A program that can import what the project has built.
+    pub fn tool(&self, program: &str, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+        let mut command = self.command(program, &["env", program]);
+        command.args(arguments);
         command
     }
 
     /// Builds what `file` imports, then compiles it to `olean`.
     pub fn compile(&self, file: &Path, olean: &Path) -> Command {
+        let mut command = self.command("lean", &["lean"]);
         // The leading dot keeps a name that starts with a dash from being an option.
-        let file = Path::new(".").join(file.strip_prefix(&self.folder).unwrap_or(file));
-        let mut command = self.command();
-        if self.is_project {
-            command.args([OsStr::new("lean"), file.as_os_str(), OsStr::new("--")]);
-        } else {
-            command.arg(file);
-        }
-        command.arg("-o").arg(olean);
+        command.arg(Path::new(".").join(file.strip_prefix(&self.folder).unwrap_or(file)));
+        command.args(self.is_project.then_some("--")).arg("-o").arg(olean);
+        // Lean wants the file below its root, which is else the lakefile's folder.
+        command.args(
+            file.parent()
+                .filter(|_| !file.starts_with(&self.folder))
+                .iter()
+                .flat_map(|root| ["-R".as_ref(), root.as_os_str()]),
+        );
         command
     }
 }
 
-impl Drop for Toolchain {
+impl Drop for Programs {
     /// Lake writes a manifest beside the sources if there is none. A check leaves only Lake's own `.lake` folder.
     fn drop(&mut self) {
         if self.lacked_manifest {

@@ -6,6 +6,7 @@ use super::{
     Audit, CHECKER_FILE, Independence, Input, Issue, IssueSeverity, ORCHESTRATOR_FILE, Verdict, header::Key,
     independence::BACKENDS, quoted, undecorated,
 };
+use crate::base::Named;
 
 const ACCEPTANCE: &str = "provisional-evidence-only";
 const NOT_JUSTIFIED: &str = "NOT CURRENTLY JUSTIFIED";

@@ -93,11 +93,18 @@ impl Issue {
             }
         }
         details.sort_by_key(|(label, _)| RECORD_LINES.iter().position(|line| line == label).unwrap_or(usize::MAX));
-        let resolved = details.iter().any(|(label, value)| match label.as_str() {
-            "Status" | "Resolution" => matches!(undecorated(value).to_lowercase().as_str(), "fixed" | "resolved"),
-            "Resolved" => value == "true",
-            _ => false,
-        });
+        // Of several statuses, as in "Fix status" and "Final status", none may say otherwise.
+        let says_fixed = |(label, value): &(String, String)| {
+            let said = undecorated(value).to_lowercase();
+            let said = said.split(['—', '–', '(', ':']).next().unwrap_or_default().trim();
+            match label.as_str() {
+                "Resolved" => Some(said == "true"),
+                "Status" if !matches!(said, "fixed" | "resolved") => None,
+                "Status" | "Resolution" | "Fix status" | "Final status" => Some(matches!(said, "fixed" | "resolved")),
+                _ => None,
+            }
+        };
+        let resolved = details.iter().filter_map(says_fixed).reduce(|one, other| one && other) == Some(true);
         Self { id, severity, category, location, summary, details, resolved }
     }
 

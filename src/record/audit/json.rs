@@ -8,6 +8,7 @@ use super::{
     issue::make_ids_unique,
     one_line, quoted,
 };
+use crate::base::Named;
 
 const HASHES: &str = "audited_input_hashes";
 

@@ -6,39 +6,35 @@ mod independence;
 mod issue;
 mod json;
 mod markdown;
+mod recognise;
 #[cfg(test)]
 mod tests;
 mod verdict;
 
+use header::{Header, Key};
 use jiff::Timestamp;
+
+use crate::base::named_enum;
 
 pub use self::{
     contract::{Breach, BreachKind, Spot, disagreements},
     independence::Independence,
     issue::{Issue, IssueSeverity},
-    markdown::opens_as_audit,
+    recognise::{is_audit_json, is_audit_name, is_audit_text, is_mentioned_in, is_standard_name},
     verdict::Verdict,
 };
-use header::{Header, Key};
 
 const ORCHESTRATOR: &str = "proof-orchestrator";
 const ORCHESTRATOR_FILE: &str = "PROOF_ORCHESTRATOR_AUDIT.json";
 const CHECKER_FILE: &str = "PROOF_AUDIT.json";
 
-/// Whether a file of this name may be an audit. A Markdown file must also pass [`opens_as_audit`].
-pub fn is_audit_name(file_name: &str) -> bool {
-    match file_name.rsplit_once('.') {
-        Some((stem, extension)) if extension.eq_ignore_ascii_case("md") => {
-            stem.as_bytes().windows(5).any(|part| part.eq_ignore_ascii_case(b"audit"))
-        }
-        _ => [ORCHESTRATOR_FILE, CHECKER_FILE].contains(&file_name),
-    }
-}
-
 /// One audit, whichever format it came in. Reading never fails: what cannot be read is unknown.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Audit {
     pub under_contract: bool,
+    pub unreadable: Option<Unreadable>,
+    /// False if it cannot be read, and its name leaves a doubt that it is an audit at all.
+    pub is_certain: bool,
     pub verdict: Verdict,
     /// The audit's own words, when they are none of the contract's verdicts.
     pub verdict_words: Option<String>,
@@ -58,6 +54,15 @@ pub struct Audit {
     prose: Vec<(&'static str, String)>,
     /// Departures from the contract's layout, which can only be seen while reading.
     flaws: Vec<Breach>,
+}
+
+named_enum! {
+    /// As the end of "the audit is…".
+    pub enum Unreadable {
+        Faulty = "unreadable",
+        Empty = "empty",
+        Pointer = "only a Git LFS pointer here",
+    }
 }
 
 /// A file that was audited, and what it held then.
@@ -80,6 +85,10 @@ impl Input {
 }
 
 impl Audit {
+    pub fn unreadable(why: Unreadable, is_certain: bool) -> Self {
+        Self { unreadable: Some(why), is_certain, ..Self::with_header(Header::default(), false) }
+    }
+
     /// An audit that holds what its header says, and nothing else yet.
     fn with_header(header: Header, under_contract: bool) -> Self {
         let owned = |key| header.get(key).map(str::to_owned);
@@ -90,6 +99,8 @@ impl Audit {
         });
         Self {
             under_contract,
+            unreadable: None,
+            is_certain: true,
             verdict,
             verdict_words: owned(Key::Verdict).filter(|_| verdict == Verdict::Unknown),
             raw_verdict,

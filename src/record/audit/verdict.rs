@@ -1,20 +1,25 @@
 //! What an audit concludes.
 
 use super::undecorated;
+use crate::base::{Named, named_enum};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Verdict {
-    Pass,
-    Warn,
-    Fail,
-    Blocked,
-    Error,
-    NotApplicable,
-    /// Missing, or not clearly one of the others. Never a pass.
-    Unknown,
+named_enum! {
+    /// The strictest first.
+    pub enum Verdict {
+        Fail = "FAIL",
+        Blocked = "BLOCKED",
+        Error = "ERROR",
+        /// Missing, or not clearly one of the others. Never a pass.
+        Unknown = "UNKNOWN",
+        Warn = "WARN",
+        NotApplicable = "NOT_APPLICABLE",
+        Pass = "PASS",
+    }
 }
 
 impl Verdict {
+    pub const KNOWN: &[Self] = &[Self::Pass, Self::Warn, Self::Fail, Self::Blocked, Self::Error, Self::NotApplicable];
+
     /// The contract's verdicts, each with the one `reason_code` that goes with it.
     pub(super) const REASONS: [(Self, &'static str); 6] = [
         (Self::Pass, "all_proofs_complete"),
@@ -25,25 +30,19 @@ impl Verdict {
         (Self::NotApplicable, "no_theorems"),
     ];
 
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Pass => "PASS",
-            Self::Warn => "WARN",
-            Self::Fail => "FAIL",
-            Self::Blocked => "BLOCKED",
-            Self::Error => "ERROR",
-            Self::NotApplicable => "NOT_APPLICABLE",
-            Self::Unknown => "UNKNOWN",
-        }
-    }
-
     /// A remark may follow any verdict but a pass, where it could be a condition.
     pub(super) fn read(words: &str) -> Self {
         let words = undecorated(words).to_ascii_uppercase().replace("NOT APPLICABLE", "NOT_APPLICABLE");
+        const FAILS: [&str; 7] =
+            ["DOES NOT PASS", "DID NOT PASS", "DOESN'T PASS", "NOT PASSED", "NOT PASS", "FAILED", "FAILS"];
+        let failure = FAILS.iter().find_map(|fails| words.strip_prefix(fails));
+        let words = failure.map_or_else(|| words.clone(), |rest| format!("FAIL{rest}"));
         let is_remark = |rest: &str| rest.trim_start().starts_with(['—', '–', '-', '(', ':', ',', ';', '.']);
         let says = |verdict: &Self| {
             let rest = words.strip_prefix(verdict.as_str());
-            rest.is_some_and(|rest| rest.is_empty() || (is_remark(rest) && !words.contains("PASS")))
+            // "WARN, but it fails for odd n" is no warning.
+            let is_mixed = words.contains("PASS") || (*verdict != Self::Fail && words.contains("FAIL"));
+            rest.is_some_and(|rest| rest.is_empty() || (is_remark(rest) && !is_mixed))
         };
         Self::REASONS.into_iter().map(|(verdict, _)| verdict).find(says).unwrap_or(Self::Unknown)
     }

@@ -53,6 +53,11 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
     tokens
 }
 
+/// The tokens with one space between them, which is the same however the source is laid out or commented.
+pub fn spaced(source: &str) -> String {
+    tokens(source).iter().map(|token| token.text).collect::<Vec<_>>().join(" ").replace("\r\n", "\n")
+}
+
 fn interpolates(before: &Token) -> bool {
     matches!(before.text, "s!" | "m!" | "f!" | "throwError" | "dbg_trace" | "println!")
 }

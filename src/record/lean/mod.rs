@@ -1,8 +1,14 @@
-//! Lean's source, read without Lean.
+//! Lean's source, read without Lean, and what is kept of a run.
 
+mod lakefile;
 mod lexer;
+mod run;
 mod scan;
 #[cfg(test)]
 mod tests;
 
-pub use scan::{Gap, GapKind, Scan, Theorem, scan, unquoted};
+pub use self::{
+    lakefile::Lakefile,
+    run::{Built, Inputs, Outcome, Run, SORRY, Toolchain, digest},
+    scan::{Gap, GapKind, Scan, Theorem, scan, unquoted},
+};

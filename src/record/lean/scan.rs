@@ -10,7 +10,10 @@ const LONGEST_NAMESPACE: usize = 1000;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Scan {
     pub theorems: Vec<Theorem>,
+    pub definitions: Vec<Definition>,
     pub gaps: Vec<Gap>,
+    /// Modules, by name.
+    pub imports: Vec<String>,
     /// Where `#exit` makes Lean stop reading.
     pub exit: Option<usize>,
 }
@@ -25,6 +28,27 @@ pub struct Theorem {
     pub span: Range<usize>,
     /// From the keyword to where the proof starts, as written.
     pub statement: String,
+    pub docstring: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Definition {
+    pub name: String,
+    pub span: Range<usize>,
+}
+
+impl Theorem {
+    /// The statement's tokens, without the keyword and the name.
+    pub fn says(&self) -> String {
+        tokens(&self.statement).iter().skip(2).map(|token| token.text).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether it concludes `True` in so many words.
+    pub fn is_trivial(&self) -> bool {
+        let words: Vec<_> = tokens(&self.statement).iter().map(|token| token.text).collect();
+        let words: Vec<_> = words.into_iter().filter(|word| !matches!(*word, "(" | ")")).collect();
+        matches!(words[..], [.., ":", "True"])
+    }
 }
 
 /// A place where the source asks to be trusted.
@@ -32,6 +56,8 @@ pub struct Theorem {
 pub struct Gap {
     pub kind: GapKind,
     pub offset: usize,
+    /// The declaration that it stands in, if that has a name.
+    pub holder: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -63,6 +89,7 @@ pub fn unquoted(name: &str) -> String {
 pub fn scan(source: &str) -> Scan {
     let tokens = tokens(source);
     let (mut scan, mut scopes) = (Scan::default(), Scopes::default());
+    let mut holder: Option<(String, usize)> = None;
     for (at, token) in tokens.iter().enumerate() {
         let before = at.checked_sub(1).map(|before| tokens[before]);
         // After a dot, a keyword is only the name of a field or constructor.
@@ -72,7 +99,9 @@ pub fn scan(source: &str) -> Scan {
         let next = tokens.get(at + 1).filter(|next| next.is_name());
         let on_same_line =
             || next.filter(|next| !source[token.end()..next.offset].contains('\n')).map(|next| next.text);
-        let mut gap = |kind| scan.gaps.push(Gap { kind, offset: token.offset });
+        holder.take_if(|(_, end)| *end <= token.offset);
+        let held_by = || holder.as_ref().map(|(name, _)| name.clone());
+        let mut gap = |kind| scan.gaps.push(Gap { kind, offset: token.offset, holder: held_by() });
         match (token.text, next) {
             ("sorry" | "sorryAx", _) => gap(GapKind::Sorry),
             ("admit", _) => gap(GapKind::Admit),
@@ -82,7 +111,21 @@ pub fn scan(source: &str) -> Scan {
             }
             ("axiom", Some(name)) => gap(GapKind::Axiom(scopes.qualify(name.text))),
             ("theorem" | "lemma", Some(name)) if declares(source, &tokens, at) => {
-                scan.theorems.push(theorem(source, &tokens[at..], scopes.qualify(name.text)));
+                let theorem = theorem(source, &tokens, at, scopes.qualify(name.text));
+                holder = Some((theorem.name.clone(), theorem.span.end));
+                scan.theorems.push(theorem);
+            }
+            ("def" | "abbrev" | "opaque" | "structure" | "class" | "inductive" | "instance", Some(name))
+                if starts_command(source, &tokens, at) =>
+            {
+                let end = declaration(source, &tokens, at).last().map_or(token.end(), Token::end);
+                let name = scopes.qualify(name.text);
+                holder = Some((name.clone(), end));
+                scan.definitions.push(Definition { name, span: token.offset..end });
+            }
+            ("import", Some(_)) => {
+                let mut names = tokens[at + 1..].iter().skip_while(|name| name.text == "all");
+                scan.imports.extend(names.next().map(|name| unquoted(name.text)));
             }
             ("namespace", Some(name)) => scopes.open(Some(name.text), true),
             ("section", _) => scopes.open(on_same_line(), false),
@@ -142,25 +185,52 @@ fn declares(source: &str, tokens: &[Token], at: usize) -> bool {
 
 /// Whether the token starts another command, and so ends the one before it.
 fn starts_command(source: &str, tokens: &[Token], at: usize) -> bool {
-    const COMMANDS: &str = "def abbrev instance example axiom opaque structure class inductive namespace section end \
-                            mutual variable universe attribute private protected public noncomputable nonrec partial \
-                            unsafe macro macro_rules syntax elab notation infix infixl infixr prefix postfix #exit";
+    const DECLARATIONS: [&str; 7] = ["def", "abbrev", "instance", "example", "axiom", "structure", "inductive"];
+    const COMMANDS: &str = "opaque class namespace section end mutual variable universe attribute private protected \
+        public noncomputable nonrec partial unsafe macro macro_rules syntax elab elab_rules notation infix infixl \
+        infixr prefix postfix initialize irreducible_def alias proof_wanted export include omit run_cmd #exit";
     let token = &tokens[at];
     let is_attribute = token.text == "@" && source[token.end()..].starts_with('[');
     // These are also tactics or terms, so they count only in the first column.
     let is_ambiguous = matches!(token.text, "open" | "set_option" | "local" | "scoped") || token.text.starts_with('#');
+    // Anywhere but in a name, or in `attribute [local instance]`.
+    let is_keyword = || {
+        tokens[..at].last().is_none_or(|before| !matches!(before.text, "." | "[" | "," | "("))
+            && tokens.get(at + 1).is_none_or(|after| after.text != "]")
+    };
     declares(source, tokens, at)
+        || (DECLARATIONS.contains(&token.text) && is_keyword())
         || (is_ambiguous && source[..token.offset].ends_with('\n'))
         || (starts_line(source, token) && (is_attribute || COMMANDS.split(' ').any(|command| command == token.text)))
 }
 
-/// Reads the declaration whose keyword is the first of `tokens`.
-fn theorem(source: &str, tokens: &[Token], name: String) -> Theorem {
-    let length = (2..tokens.len()).find(|&at| starts_command(source, tokens, at)).unwrap_or(tokens.len());
-    let tokens = &tokens[..length];
+/// The tokens of the declaration whose keyword is at `start`.
+fn declaration<'t>(source: &str, tokens: &'t [Token<'t>], start: usize) -> &'t [Token<'t>] {
+    &tokens[start..(start + 2..tokens.len()).find(|&at| starts_command(source, tokens, at)).unwrap_or(tokens.len())]
+}
+
+fn theorem(source: &str, all: &[Token], start: usize, name: String) -> Theorem {
+    let tokens = declaration(source, all, start);
     let offset = tokens[0].offset;
-    let statement = &source[offset..tokens[statement_length(source, tokens) - 1].end()];
-    Theorem { name, offset, span: offset..tokens[length - 1].end(), statement: statement.to_owned() }
+    let statement = source[offset..tokens[statement_length(source, tokens) - 1].end()].to_owned();
+    let span = offset..tokens[tokens.len() - 1].end();
+    Theorem { name, offset, span, statement, docstring: docstring(source, all, start) }
+}
+
+/// The `/-- … -/` before the keyword at `start` and its modifiers.
+fn docstring(source: &str, tokens: &[Token], mut start: usize) -> Option<String> {
+    const LONGEST_ATTRIBUTE: usize = 100;
+    while let Some(before) = start.checked_sub(1) {
+        let opens = |at: &usize| source[tokens[*at].offset..].starts_with("@[");
+        match (tokens[before].text, (0..before).rev().take(LONGEST_ATTRIBUTE)) {
+            _ if source[tokens[before].end()..tokens[start].offset].contains("/--") => break,
+            ("private" | "protected" | "public" | "nonrec", _) => start = before,
+            ("]", mut earlier) => start = earlier.find(opens)?,
+            _ => return None,
+        }
+    }
+    let comments = &source[tokens[..start].last().map_or(0, Token::end)..tokens[start].offset];
+    Some(comments.rsplit_once("/--")?.1.split_once("-/")?.0.trim().to_owned())
 }
 
 /// How many tokens come before the `:=`, `where` or first `| pattern =>` that starts the proof.

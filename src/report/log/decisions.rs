@@ -2,33 +2,9 @@
 
 use super::{Change, Event};
 use crate::{
-    base::{Key, count, quoted},
-    record::{
-        decision::{Decision, What},
-        log::Log,
-    },
-    rules::Probe,
+    base::{count, quoted},
+    record::decision::{Decision, What},
 };
-
-/// The record's keys, the present one first, and the decisions under them, each after those that it saw.
-/// Those that were taken back are history too.
-pub fn lineage<'s>(probe: &Probe<'s>) -> (Vec<Key>, Vec<&'s Decision>) {
-    let (mut keys, mut lines) = (vec![probe.key.clone()], probe.log(probe.key).all().to_vec());
-    let mut followed = 0;
-    while let Some(&arrival) = lines.get(followed) {
-        followed += 1;
-        let from = &arrival.record;
-        if arrival.what.destination().is_some() && !keys.contains(from) && probe.decisions(from).contains(&arrival) {
-            // An id that was given up may have gone to another record since.
-            let log = probe.log(from);
-            lines.extend(log.all().iter().filter(|line| !log.seen_by([**line]).contains(&arrival.id)));
-            keys.push(from.clone());
-        }
-    }
-    lines.retain(|line| keys.contains(&line.record));
-    let decisions = Log::of(lines.into_iter()).all().to_vec();
-    (keys, decisions)
-}
 
 impl Event {
     pub fn decided(decision: &Decision) -> Self {
@@ -74,8 +50,11 @@ fn described(decision: &Decision) -> (&'static str, String) {
         }
         What::Attest { .. } => ("attest", "attested".into()),
         What::Recheck => ("recheck", "rechecked".into()),
+        What::Promote { from, to, .. } if from == to => ("confirm", format!("confirmed as {to}")),
         What::Promote { from, to, .. } => ("promote", format!("promoted from {from} to {to}")),
-        What::Demote { from, to } => ("demote", format!("demoted from {from} to {to}")),
+        What::Prove { .. } => ("prove", "ran Lean".into()),
+        What::Conclude { verdict, .. } => ("judge", format!("read its verdict as {verdict}")),
+        What::Demote { from, to, .. } => ("demote", format!("demoted from {from} to {to}")),
         What::Detach { audit } => ("detach", format!("detached {audit}")),
         What::Rename { to } => ("rename", format!("renamed from {id} to {}", to.id)),
         What::Revise { to } => ("revise", format!("made a MAJOR change, to {to}")),

@@ -39,7 +39,8 @@ pub struct Change {
 
 /// Newest first, under the record's earlier ids too. Outside git there are only decisions.
 pub fn log(snapshot: &Snapshot, key: &Key) -> Result<Vec<Event>> {
-    let (keys, decisions) = decisions::lineage(&snapshot.probe(key));
+    let (keys, log) = snapshot.probe(key).lineage();
+    let decisions = log.all().to_vec();
     let commits =
         snapshot.project().git()?.map(|git| commits::events(snapshot, &git, &keys, &decisions)).transpose()?;
     // Clocks only place the decisions among the commits, and never before one that they saw.

@@ -1,12 +1,13 @@
 //! What a tier demands of a card, and what a hypothesis must show to become a principle.
 
-use super::{Gate, GateInput, Outcome};
+use super::{Gate, GateInput, Outcome, Unmet};
 use crate::{
     base::{Help, Remedy, count},
+    document::ValueRef,
     finding::Rule,
     math::{DimensionOutcome, dimension_checks},
-    project::config::Criterion,
-    record::card::{Card, CardKind, Tier, checklist, is_maker},
+    project::{Reviewer, config::Criterion},
+    record::card::{Card, CardKind, Tier, checklist, makers, may_be_same_name, same_name},
     rules::{Probe, Record, card},
 };
 
@@ -19,37 +20,44 @@ impl Gate {
                 if card::meets(probe, card, criterion, false) { Ok(String::new()) } else { Err(why.to_owned()) }
             };
             match criterion {
-                Criterion::NoErrors => self.no_errors(record.errors()),
+                Criterion::NoErrors => {
+                    self.no_errors(record.errors());
+                    for flag in record.flags.iter().filter(|flag| flag.fault.rule == Rule::CardDimensionsUnchecked) {
+                        self.add(Outcome::Confirm, "dimensions could not be checked", &flag.fault.message);
+                    }
+                }
                 Criterion::Reference => self.require("has a reference", unless_met("add one to `references`")),
+                Criterion::Envelope if card.kind.is_none() => {
+                    self.require(
+                        "has an envelope, or declines one",
+                        Err(Unmet::Unknown("its `kind` is not known".into())),
+                    );
+                }
                 Criterion::Envelope if card.kind != Some(CardKind::Principle) => {}
                 Criterion::Envelope => self.require(
                     "has an envelope, or declines one",
                     unless_met("add `validationEnvelopes`, or a limit that says \"no validation envelope\" and why"),
                 ),
                 Criterion::IndependentReviewer => {
-                    let name = input.reviewer;
-                    let own = format!(
-                        "{name} is its author or curator; a sole curator can set `cards.sole_curator = true` in referee.toml"
-                    );
-                    self.require(
-                        "independent reviewer",
-                        if policy.sole_curator || !is_maker(&(&fields).into(), name) {
-                            Ok(name.into())
-                        } else {
-                            Err(own)
-                        },
-                    );
+                    let independence = match input.reviewer {
+                        Some(reviewer) if policy.sole_curator => Ok(reviewer.name.clone()),
+                        Some(reviewer) => independence(reviewer, &(&fields).into()),
+                        None => {
+                            unless_met("no reviewer is credited who is not its author or curator").map_err(Unmet::from)
+                        }
+                    };
+                    self.require("independent reviewer", independence);
                 }
                 Criterion::Ticked => {
                     let (label, items) = ("each convention and limit ticked", checklist(&fields));
                     match input.ticked {
                         _ if items.is_empty() => {}
                         None => self.add(Outcome::Later, label, count(items.len(), "item")),
-                        Some(false) => self.add(
-                            Outcome::Failed,
-                            label,
-                            Help::with("read and tick them", Remedy::Tick(tier.to_string().into())),
-                        ),
+                        Some(false) => {
+                            let remedy =
+                                if input.again { Remedy::ConfirmTicked } else { Remedy::Tick(tier.to_string().into()) };
+                            self.add(Outcome::Failed, label, Help::with("read and tick them", remedy));
+                        }
                         Some(true) => items.into_iter().for_each(|item| self.add(Outcome::Confirm, "ticked", item)),
                     }
                 }
@@ -72,5 +80,18 @@ impl Gate {
         for item in checklist(fields) {
             self.add(Outcome::Confirm, "not machine-checked", item);
         }
+    }
+}
+
+fn independence(Reviewer { name, is_known }: &Reviewer, card: &ValueRef) -> Result<String, Unmet> {
+    let unknown = |why: String| Err(Unmet::Unknown(why.into()));
+    match makers(card).find(|maker| may_be_same_name(maker, name)) {
+        _ if makers(card).any(|maker| same_name(maker, name)) => Err(format!(
+            "{name} is its author or curator; a sole curator can set `cards.sole_curator = true` in referee.toml"
+        )
+        .into()),
+        Some(maker) => unknown(format!("{name} may be its author or curator, {maker}; write both names in full")),
+        None if !is_known => unknown("git does not know who you are; set `user.name`".into()),
+        None => Ok(name.clone()),
     }
 }

@@ -1,14 +1,15 @@
 //! What each status demands of a claim.
 
-use super::{Gate, GateInput, LeanOutcome, Outcome, unless_any};
+use super::{Gate, GateInput, Outcome, Unmet, unless_any};
 use crate::{
-    base::{Help, RelPath, Remedy, quoted},
-    citation::{Answer, mentions},
+    base::{Help, RelPath, Remedy, count, quoted},
+    citation::{Answer, RegistryId, mentions},
+    external::lean::Attempt,
     finding::{Fault, Rule},
     record::{
-        audit::Verdict,
-        claim::{Claim, EvidenceField, Status},
+        claim::{Claim, EvidenceField, Reference, Status, with_scheme},
         lookup,
+        standing::Standing,
     },
     rules::{Probe, Record, audit, claim, lean},
 };
@@ -19,14 +20,10 @@ impl Gate {
             Status::Conjecture => return,
             Status::VerifiedByAi => self.receipts(probe, record, claim),
             Status::FormallyProven => self.proof(probe, claim, input.proof),
-            Status::Published => self.publication(probe, claim, input.publication),
+            Status::Published => self.publication(probe, claim, input.publication, input.again),
         }
         let audits = audit::attached(probe, claim);
-        let obstacle = |audit: &audit::Attached| Some(format!("{} is {}", audit.reference.text, audit.obstacle()?));
-        let obstacles: Vec<_> = audits.iter().filter_map(obstacle).collect();
-        let ways_on =
-            |why| Help::with(format!("{why}; dismiss its issues, detach it, or attach a newer audit"), Remedy::Attach);
-        self.require("no failing audit", unless_any(&obstacles).map_err(ways_on));
+        self.require("no failing audit", no_obstacle(&audits));
         audits.iter().filter(|audit| audit.superseded_by.is_none()).for_each(|audit| self.audit_doubts(claim, audit));
         if probe.config().claims.cross_family_audit.contains(&status) {
             let pass = audits.iter().find(|audit| audit.meets_policy());
@@ -36,17 +33,30 @@ impl Gate {
         let has_own_line = |fault: &Fault| match fault.rule {
             Rule::ClaimSchema => fault.top_field() == Some("status") && !self.is_open(),
             Rule::ClaimInvalidReceipt | Rule::ClaimContinuationOnly => status == Status::VerifiedByAi,
-            Rule::LeanSorry | Rule::LeanAxiom | Rule::LeanNoTheorem => status == Status::FormallyProven,
+            Rule::LeanSorry
+            | Rule::LeanAxiom
+            | Rule::LeanNoTheorem
+            | Rule::LeanBuild
+            | Rule::LeanKernel
+            | Rule::LeanTrivial => status == Status::FormallyProven,
             rule => matches!(rule, Rule::ClaimAudit | Rule::ClaimPublication),
         };
         let others: Vec<_> = record.errors().filter(|fault| !has_own_line(fault)).collect();
         self.no_errors(others.into_iter());
+        if record.standing == Standing::Changed && claim.status < Some(status) {
+            self.not_as_confirmed();
+        }
     }
 
     fn audit_doubts(&mut self, claim: &Claim, audit: &audit::Attached) {
         let (name, inputs) = (&audit.reference.text, &audit.examined.inputs);
-        if audit.examined.verdict() == Verdict::Unknown {
-            self.add(Outcome::Caution, "audit has no clear verdict", format!("read {name}"));
+        let open = audit.examined.open_issues().filter(|issue| !issue.resolved && issue.severity.is_serious()).count();
+        if open > 0 && audit.obstacle().is_none() {
+            self.add(
+                Outcome::Caution,
+                "audit has open issues",
+                format!("{name} lists {}", count(open, "serious issue")),
+            );
         }
         let is_cited = |path: &RelPath| {
             claim.references.iter().filter_map(|own| own.path()).any(|own| own == path || path.inside(own).is_some())
@@ -86,7 +96,7 @@ impl Gate {
         self.add(Outcome::Confirm, "the review supports the claim", "");
     }
 
-    fn proof(&mut self, probe: &Probe, claim: &Claim, outcome: Option<&LeanOutcome>) {
+    fn proof(&mut self, probe: &Probe, claim: &Claim, attempt: Option<&Attempt>) {
         let proof = lean::Proof::of(probe, claim).map(|proof| proof.map_err(Help::from)).unwrap_or_else(|| match claim
             .lean()
         {
@@ -98,44 +108,74 @@ impl Gate {
         let gaps: Vec<_> =
             proof.faults(probe, true).into_iter().filter(Fault::is_error).map(|fault| fault.message).collect();
         self.require("no sorry or axiom in its text", unless_any(&gaps));
+        if !proof.theorems.is_empty() && proof.theorems.iter().all(|theorem| theorem.is_trivial()) {
+            self.add(Outcome::Failed, "states something", "its theorem only states `True`");
+        }
         let label = "builds on the allowed axioms";
-        match outcome.map(lean::objection) {
+        match attempt {
             None => self.add(Outcome::Later, label, "Lean runs when you promote"),
-            Some(None) => self.add(Outcome::Passed, label, ""),
-            Some(Some(fault)) if fault.rule == Rule::LeanNativeDecide => {
-                self.add(Outcome::Caution, label, fault.message)
+            Some(Err(why)) => {
+                let why = format!("the proof could not be checked: {}; {}", why.reason, why.help);
+                self.require(label, Err(Unmet::Unknown(why.into())));
             }
-            Some(Some(fault)) if fault.rule == Rule::LeanUnchecked => {
-                self.add(Outcome::Unchecked, label, format!("{}; {}", fault.message, fault.help))
+            Some(Ok(run)) => {
+                let failure = lean::failure(run, &probe.config().claims);
+                let cautions = if failure.is_none() { lean::cautions(run) } else { Vec::new() };
+                self.require(
+                    label,
+                    failure.map_or(Ok(format!("Lean {}", run.toolchain.found)), |fault| Err(fault.message)),
+                );
+                cautions.into_iter().for_each(|(label, caution)| self.add(Outcome::Caution, label, caution));
             }
-            Some(Some(fault)) => self.add(Outcome::Failed, label, fault.message),
         }
         let statements: Vec<_> = proof.theorems.iter().map(|theorem| theorem.statement.as_str()).collect();
         self.add(Outcome::Confirm, "the theorem states the claim", statements.join("\n"));
     }
 
-    fn publication(&mut self, probe: &Probe, claim: &Claim, named: Option<&str>) {
-        let mut citations: Vec<_> =
-            claim.references.iter().filter(|source| source.is_citation()).map(|source| source.text.as_str()).collect();
-        citations.retain(|citation| named.is_none_or(|named| named == *citation));
-        let is_unknown = |citation: &str| {
-            let answer = |id: String| lookup::best(probe.lookups(id.into())).map(|lookup| &lookup.answer);
-            mentions(citation).iter().any(|id| answer(id.to_string()) == Some(&Answer::NotFound))
+    fn publication(&mut self, probe: &Probe, claim: &Claim, named: Option<&str>, again: bool) {
+        let mut citations: Vec<_> = claim.references.iter().filter_map(Reference::publication).collect();
+        citations.retain(|citation| named.is_none_or(|named| with_scheme(named).as_ref() == Some(citation)));
+        let answers = |citation: &str| {
+            let answer =
+                |id: &RegistryId| lookup::best(probe.lookups(id.to_string().into())).map(|lookup| &lookup.answer);
+            mentions(citation).iter().map(answer).collect::<Vec<_>>()
         };
+        let is_unknown = |citation: &str| answers(citation).contains(&Some(&Answer::NotFound));
+        let schemes = claim::schemes();
         let publication = match (citations.as_slice(), named) {
             ([], Some(named)) => {
-                Err(format!("`{named}` is no external citation; give one such as `doi:10.5555/12345`").into())
+                Err(format!("`{named}` is no publication; give an id or address that starts with one of {schemes}")
+                    .into())
             }
-            ([], None) => {
-                Err(Help::with("`published` needs an external citation in `sources`; give it", Remedy::NamePublication))
-            }
+            ([], None) => Err(Help::with(
+                format!("`published` needs a citation in `sources` that starts with one of {schemes}; give it"),
+                Remedy::NamePublication,
+            )),
             ([one], _) if is_unknown(one) => Err(format!("the registry does not know `{one}`").into()),
             ([one], _) => Ok((*one).to_owned()),
+            // A claim that has the status already is confirmed with all that it cites.
+            (several, None) if again && !several.iter().any(|one| is_unknown(one)) => Ok(several.join(", ")),
             (several, _) => Err(Help::with(format!("say which of {} it is", quoted(several)), Remedy::NamePublication)),
         };
         self.require("cites its publication", publication.clone());
         if let Ok(publication) = publication {
+            if answers(&publication).iter().any(|answer| !matches!(answer, Some(Answer::Found(_)))) {
+                self.add(Outcome::Caution, "no registry has confirmed it", Help::with("look it up", Remedy::Verify));
+            }
             self.add(Outcome::Confirm, "this publishes the claim", publication);
         }
     }
+}
+
+fn no_obstacle(audits: &[audit::Attached]) -> Result<String, Unmet> {
+    let obstacles = || audits.iter().filter_map(|audit| Some((audit, audit.obstacle()?)));
+    let Some((first, _)) = obstacles().next() else { return Ok(String::new()) };
+    let why: Vec<_> = obstacles().map(|(audit, obstacle)| format!("{} is {obstacle}", audit.reference.text)).collect();
+    let why = why.join("; ");
+    if obstacles().all(|(_, obstacle)| obstacle.is_unknown()) {
+        let mut help = first.examined.how_to_judge();
+        help.words = format!("{why}; {}", help.words);
+        return Err(Unmet::Unknown(help));
+    }
+    Err(Help::with(format!("{why}; dismiss its issues, detach it, or attach a newer audit"), Remedy::Attach).into())
 }

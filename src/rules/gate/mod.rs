@@ -9,12 +9,15 @@ use serde::Serialize;
 
 use super::{Probe, Record, State};
 use crate::{
-    base::{Help, Key, Kind, Named, named_enum},
-    external::lean::Outcome as LeanOutcome,
+    base::{Help, Key, Kind, Named, Pointer, Remedy, named_enum},
+    corpus::Entry,
+    external::lean::Attempt,
     finding::{Fault, Rule},
+    project::Reviewer,
     record::{
         card::{CardKind, Tier},
         claim::Status,
+        standing::Standing,
     },
 };
 
@@ -36,11 +39,35 @@ impl Stage {
         }
     }
 
+    pub fn named(name: &str) -> Option<Self> {
+        [Kind::Claims, Kind::Cards].into_iter().flat_map(Self::all).find(|stage| stage.to_string() == name)
+    }
+
+    /// A claim's status or a card's tier.
+    pub fn of(entry: &Entry) -> Option<Self> {
+        entry.card().map(|card| Self::Tier(card.tier)).or_else(|| entry.claim()?.status.map(Self::Status))
+    }
+
+    /// Whether it has a gate, as the lowest have not.
+    pub fn is_earned(self) -> bool {
+        !matches!(self, Self::Status(Status::Conjecture) | Self::Tier(Tier::None))
+    }
+
+    pub fn field(self) -> Pointer {
+        match self {
+            Self::Status(_) => "status".into(),
+            Self::Tier(_) => Pointer::from("metadata").key("tier"),
+            Self::Kind(_) => "kind".into(),
+        }
+    }
+
     /// The step up from where a record is.
     pub fn after(record: &Record) -> Option<Self> {
         match record.state {
             State::Claim(status) => status.next().map(Self::Status),
-            State::Card(tier) if record.breaks(Rule::CardReviewAgain) => Some(Self::Tier(tier)),
+            State::Card(tier) if record.breaks(Rule::CardReviewAgain) || record.standing == Standing::Changed => {
+                Some(Self::Tier(tier))
+            }
             State::Card(tier) => tier.next().map(Self::Tier),
             _ => None,
         }
@@ -92,22 +119,39 @@ impl Check {
 pub struct Gate {
     pub record: Key,
     pub to: Stage,
+    #[serde(skip)]
+    pub again: bool,
     pub checks: Vec<Check>,
 }
 
+/// Why a requirement is not met. Only an `Ok` passes, so that not knowing never can.
+enum Unmet {
+    Fails(Help),
+    Unknown(Help),
+}
+
+impl<T: Into<Help>> From<T> for Unmet {
+    fn from(why: T) -> Self {
+        Self::Fails(why.into())
+    }
+}
+
 /// What the reviewer brings to a gate.
-#[derive(Default)]
+#[derive(Default, Clone, Copy)]
 pub struct GateInput<'a> {
-    pub reviewer: &'a str,
+    /// `None` if no one is at the gate, so that only the record itself can name a reviewer.
+    pub reviewer: Option<&'a Reviewer>,
+    /// The record has the stage already, or goes back to it, so that what changed under it is confirmed anew.
+    pub again: bool,
     /// `None` while the gate is only being shown.
     pub ticked: Option<bool>,
     pub publication: Option<&'a str>,
-    pub proof: Option<&'a LeanOutcome>,
+    pub proof: Option<&'a Attempt>,
 }
 
 impl Gate {
     pub fn of(probe: &Probe, record: &Record, to: Stage, input: &GateInput) -> Self {
-        let mut gate = Self { record: record.key.clone(), to, checks: Vec::new() };
+        let mut gate = Self { record: record.key.clone(), to, again: input.again, checks: Vec::new() };
         match (to, record.home.claim(), record.home.card()) {
             (Stage::Status(status), Some(claim), _) => gate.claim(probe, record, claim, status, input),
             (Stage::Tier(tier), _, Some(card)) => gate.tier(probe, record, card, tier, input),
@@ -125,15 +169,23 @@ impl Gate {
         self.checks.push(Check { label: label.into(), outcome, detail, repeats_findings: false });
     }
 
-    fn require(&mut self, label: &str, result: Result<String, impl Into<Help>>) {
-        match result {
+    /// A later status must not hide a change under an earlier one, even where the configuration turns its finding off.
+    pub fn not_as_confirmed(&mut self) {
+        let why = "it changed since its present status was confirmed; confirm that first";
+        self.add(Outcome::Failed, "is as it was confirmed", Help::with(why, Remedy::Confirm));
+    }
+
+    fn require(&mut self, label: &str, result: Result<String, impl Into<Unmet>>) {
+        match result.map_err(Into::into) {
             Ok(detail) => self.add(Outcome::Passed, label, detail),
-            Err(why) => self.add(Outcome::Failed, label, why),
+            Err(Unmet::Fails(why)) => self.add(Outcome::Failed, label, why),
+            Err(Unmet::Unknown(why)) => self.add(Outcome::Unchecked, label, why),
         }
     }
 
     fn no_errors<'f>(&mut self, errors: impl Iterator<Item = &'f Fault>) {
-        let errors: Vec<_> = errors.map(|fault| fault.message.as_str()).collect();
+        let errors: Vec<_> =
+            errors.filter(|fault| !fault.rule.is_change()).map(|fault| fault.message.as_str()).collect();
         self.require("has no errors", unless_any(&errors));
         self.checks.last_mut().into_iter().for_each(|check| check.repeats_findings = true);
     }

@@ -39,10 +39,10 @@ impl Query {
     /// The names that are fields for this kind without looking at any record.
     pub fn field_names(snapshot: &Snapshot, kind: Kind) -> Vec<String> {
         let own: &[&str] = match kind {
-            Kind::Claims => &["status", "lean", "review_receipts", "sources", "notes"],
+            Kind::Claims => &["standing", "status", "lean", "review_receipts", "sources", "notes"],
             Kind::Papers => &["citation", "sweep", "starred", "notes"],
             Kind::Bills => &["bill_number", "bill_name", "empty_space_candidate", "starred"],
-            Kind::Cards => &["kind", "domain", "tier", "version", "name", "origin", "principles"],
+            Kind::Cards => &["standing", "kind", "domain", "tier", "version", "name", "origin", "principles"],
             Kind::Audits => &["verdict", "reason_code", "reviewer_model", "review_independence"],
             _ => &["model", "schema"],
         };

@@ -26,7 +26,7 @@ pub struct Term {
 impl Term {
     pub fn tells_of_metadata(&self) -> bool {
         let field = if self.field == "has" { &self.value } else { &self.field };
-        matches!(field.as_str(), "state" | "tier" | "rule" | "findings") || field.starts_with("metadata")
+        matches!(field.as_str(), "state" | "standing" | "tier" | "rule" | "findings") || field.starts_with("metadata")
     }
 
     pub fn new(field: &str, value: &str, negated: bool) -> Self {
@@ -58,6 +58,7 @@ impl Term {
         match (self.field.as_str(), paper.map(|facts| &facts.paper)) {
             ("state", _) => self.matches(snapshot.state(record)),
             ("tier", _) if record.key.kind == Kind::Cards => self.matches(snapshot.state(record)),
+            ("standing", None) => self.matches(record.standing.as_str()),
             ("id", _) => {
                 self.matches(&record.key.id)
                     || PaperId::parse(&self.value).is_ok_and(|id| *id.as_str() == *record.key.id)

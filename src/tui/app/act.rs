@@ -79,6 +79,7 @@ impl App {
             }
             Action::PromoteTo => return self.on_record(flow::promote_to),
             Action::Demote => return self.on_record(flow::demote),
+            Action::Confirm => return self.on_chosen(flow::confirm),
             Action::Attach => return self.on_record(flow::attach),
             Action::Detach => return self.on_record(flow::detach),
             Action::New => {
@@ -117,7 +118,7 @@ impl App {
             Action::Recheck => return self.on_chosen(flow::recheck),
             Action::Fix => return self.task(flow::fix),
             Action::Acknowledge => return self.on_chosen(flow::acknowledge),
-            Action::CheckLean => return self.on_record(flow::check_lean),
+            Action::CheckLean => return self.on_chosen(flow::check_lean),
 
             Action::Commit => return self.task(|worker| flow::commit(worker, &[])),
             Action::CommitSelected => return self.on_chosen(|worker, groups| flow::commit(worker, &groups.keys)),

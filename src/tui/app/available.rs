@@ -4,7 +4,9 @@ use super::App;
 use crate::{
     base::Kind,
     citation::RegistryId,
-    record::{lookup::Citation, summary::PaperState},
+    finding::Rule,
+    record::{audit::Verdict, lookup::Citation, standing::Standing, summary::PaperState},
+    report,
     rules::Record,
     tui::{action::Action, tab::Tab},
 };
@@ -49,8 +51,9 @@ impl App {
         let takes_marks = matches!(
             action,
             Accept | Reject | RejectBecause | Defer | Quarantine | Reopen | Verdict | Bill | MetaCost | Attest
-        ) || matches!(action, Acknowledge | Recheck | Verify | CommitSelected);
+        ) || matches!(action, Acknowledge | Recheck | Verify | CommitSelected | Confirm | CheckLean);
         let why = match action {
+            Confirm if self.options.blind && self.tab == Tab::Cards => Some("leave blind review first"),
             Cancel => self.jobs.is_empty().then_some("nothing is running in the background"),
             _ if takes_marks && !self.list().marks.is_empty() => None,
             Open | Mark | MarkAll | CopyId | CopyPath | OpenEditor | CommitSelected => {
@@ -66,10 +69,15 @@ impl App {
     fn objection(&self, action: Action, record: &Record) -> Option<&'static str> {
         let paper = record.paper();
         let (is_blocked, why) = match action {
-            Action::Promote | Action::PromoteTo | Action::Demote | Action::Edit | Action::History => (
-                self.options.blind && record.key.kind == Kind::Cards,
-                "it would show the tier and the authors, so leave blind review first",
-            ),
+            Action::Confirm if !report::is_hidden(record, self.options.blind) => {
+                (record.standing == Standing::None, "it has no status or tier to confirm")
+            }
+            Action::Promote | Action::PromoteTo | Action::Demote | Action::Confirm | Action::Edit | Action::History => {
+                (
+                    self.options.blind && record.key.kind == Kind::Cards,
+                    "it would show the tier and the authors, so leave blind review first",
+                )
+            }
             Action::Reopen => (paper?.state == PaperState::Pending, "the paper is pending already"),
             Action::EditBody => (paper?.state != PaperState::Filed, "the paper has no note until it is accepted"),
             Action::Browse => (RegistryId::parse(&record.key.id).is_none(), "it has neither an arXiv id nor a DOI"),
@@ -77,8 +85,13 @@ impl App {
                 matches!(paper?.citation, Citation::Unchecked | Citation::NotFound | Citation::LookupFailed),
                 "no lookup has found the paper",
             ),
-            Action::CheckLean => (record.home.claim()?.lean().is_none(), "the claim names no Lean proof"),
-            Action::JudgeIssue => (record.home.audit()?.issues.is_empty(), "the audit has no issues"),
+            Action::CheckLean => (!record.has_proof(), "the claim names no Lean proof"),
+            Action::JudgeIssue => match record.home.audit() {
+                Some(audit) => {
+                    (audit.issues.is_empty() && audit.verdict != Verdict::Unknown, "the audit has no issues")
+                }
+                None => (!record.breaks(Rule::ClaimAudit), "no audit stands in its way"),
+            },
             _ => return None,
         };
         is_blocked.then_some(why)

@@ -23,6 +23,7 @@ use crate::{
 };
 
 const BADGE: usize = 3;
+const STANDING: usize = "unconfirmed".len();
 /// A name with less room than this takes the state's too. The mark still tells the state.
 const NARROWEST_NAME: usize = 16;
 /// A title with less room than this is left out.
@@ -128,9 +129,15 @@ fn line(app: &App, index: usize, columns: usize, widths: Columns, theme: &Theme)
             (group_mark(group), group_name(group), Text::toned(files, Tone::Muted))
         }
         (RowKind::Record, Some(record)) => {
-            let pages::Row { mark, name, state, badge } = pages::row(&app.snapshot, record, app.options);
+            let pages::Row { mark, name, state, standing, badge } = pages::row(&app.snapshot, record, app.options);
             let state = if list.shape.order == Some(Order::Domain) { domain(app, index) } else { state };
-            let state = padded(state, widths.state);
+            let mut state = padded(state, widths.state);
+            // The mark tells of a change, and the page has the rest.
+            if matches!(app.tab, Tab::Claims | Tab::Cards)
+                && columns >= NARROWEST_NAME + widths.state + STANDING + BADGE + 5
+            {
+                state = state.and(" ", Tone::Plain).then(padded(standing, STANDING));
+            }
             let has_room = columns >= NARROWEST_NAME + state.width() + BADGE + 4;
             let side = if has_room { state } else { Text::new() }.and(" ", Tone::Plain).then(padded(badge, BADGE));
             let mut name = Text::toned(name, if list.marks.contains(key) { Tone::Marked } else { Tone::Plain });

@@ -1,17 +1,18 @@
 //! Checking again, mending, and judging what an audit found.
 
-use super::{Ask, carry_out, promote};
+use super::{Ask, Chosen, carry_out};
 use crate::{
-    base::{Error, Key, Named},
-    edit::Intent,
-    finding::Rule,
-    record::decision::Judgement,
+    base::{Key, Kind, Named},
+    edit::{Intent, Plan},
+    record::{audit::Verdict, decision::Judgement},
+    report::{ProofOutcome, ProofResult},
+    rules::audit,
     tui::{
-        job::Job,
+        dialog::Dialog,
         widget::Item,
         worker::{Flow, Menu, Worker, success},
     },
-    view::{Text, Tone},
+    view::{Tone, pages},
 };
 
 pub fn reload(worker: &mut Worker) -> Flow {
@@ -26,28 +27,24 @@ pub fn fix(worker: &mut Worker) -> Flow {
     carry_out(worker, Intent::Fix { within: Vec::new() }, Ask::Always)
 }
 
-pub fn check_lean(worker: &mut Worker, key: Key) -> Flow {
-    let (workbench, id) = (worker.workbench.clone(), key.id.clone());
-    worker.in_background(Job::new(format!("Running Lean on {id}")), move |job, _| {
-        let objection = Some(workbench.prove(&key, &job.cancel)).filter(|_| !job.is_stopped());
-        Box::new(move |worker| {
-            let Some(objection) = objection else { return promote::stopped(worker) };
-            worker.say(match objection? {
-                None => success(format!("Lean accepts the proof of {id}")),
-                Some(doubt) if matches!(doubt.rule, Rule::LeanNativeDecide | Rule::LeanUnchecked) => {
-                    Text::toned(format!("⚠ {id}: {}", doubt.message), Tone::Warning)
-                        .and(format!(" · {}", doubt.help), Tone::Plain)
-                }
-                Some(fault) => return Err(Error::refused(format!("{id}: {}", fault.message)).hint(fault.help).into()),
-            });
-            Ok(())
-        })
-    });
-    Ok(())
+pub fn check_lean(worker: &mut Worker, claims: Chosen) -> Flow {
+    carry_out(worker, Intent::Prove(claims.keys), Ask::IfInDoubt)
 }
 
-pub fn judge_issue(worker: &mut Worker, audit: Key) -> Flow {
+/// On a claim, it is about the first audit in its way.
+pub fn judge_issue(worker: &mut Worker, key: Key) -> Flow {
+    worker.workbench.load(&[Kind::Audits]);
+    let record = worker.record(&key)?;
+    let attached = record.home.claim().map(|claim| audit::attached(&worker.snapshot().probe(&key), claim));
+    let in_the_way = attached.into_iter().flatten().find(|audit| audit.obstacle().is_some());
+    let audit = in_the_way.map_or(key.clone(), |audit| audit.examined.entry.key.clone());
     let record = worker.record(&audit)?;
+    if record.home.audit().is_some_and(|audit| audit.verdict == Verdict::Unknown) {
+        let verdicts = Verdict::KNOWN.iter().map(|&verdict| Item::new(verdict, verdict.as_str()));
+        let page = pages::record(worker.snapshot(), &record, pages::Options::default(), &worker.keymap.wording());
+        let verdict = worker.pick(Menu::new(format!("What does {} conclude?", audit.id), verdicts).below(page))?;
+        return carry_out(worker, Intent::Conclude { audit, verdict, reason: String::new() }, Ask::IfInDoubt);
+    }
     let issues = record.home.audit().into_iter().flat_map(|audit| &audit.issues).map(|issue| {
         Item::new(issue.id.clone(), format!("{} {}", issue.id, issue.severity.as_str())).detail(&issue.summary)
     });
@@ -55,4 +52,21 @@ pub fn judge_issue(worker: &mut Worker, audit: Key) -> Flow {
     let judgements = Judgement::ALL.iter().map(|&judgement| Item::new(judgement, judgement.as_str()));
     let judgement = worker.pick(Menu::new(format!("Issue {issue} is"), judgements))?;
     carry_out(worker, Intent::Judge { audit, issue, judgement, reason: String::new() }, Ask::IfInDoubt)
+}
+
+pub(super) fn tell_results(worker: &mut Worker, done: &Plan) -> Flow {
+    match &ProofResult::all(done)[..] {
+        [ProofResult { record, outcome: ProofOutcome::Proven, details, .. }] if done.skipped.is_empty() => {
+            let news = success(format!("Lean accepts the proof of {}", record.id));
+            worker.say(
+                details.iter().chain(&done.notes).fold(news, |news, it| news.and(format!(" · ⚠ {it}"), Tone::Warning)),
+            );
+        }
+        results => {
+            let mut page = pages::proofs(results);
+            page.append(pages::plan_without_diff(done, &worker.keymap.wording()));
+            let _ = worker.ask(Dialog::reading("What Lean found", page));
+        }
+    }
+    Ok(())
 }

@@ -2,7 +2,7 @@
 
 use super::FEW;
 use crate::{
-    base::{Key, count, quoted},
+    base::{Cause, Key, count, quoted},
     tui::{
         dialog::{Answer, Dialog},
         read,
@@ -30,7 +30,16 @@ pub fn commit(worker: &mut Worker, files: &[Key]) -> Flow {
     let committed = if commit.may_prompt { worker.with_terminal(|| commit.make())? } else { commit.make() };
     worker.workbench.head_moved();
     worker.publish();
-    let committed = committed?;
+    let committed = match committed {
+        Err(error) if error.cause == Cause::Outdated => {
+            worker.say(Text::toned(
+                "⚠ The changes changed while you were looking, and this is how they are now",
+                Tone::Warning,
+            ));
+            return self::commit(worker, files);
+        }
+        committed => committed?,
+    };
     worker.unsent_message = None;
     let news = success(format!("Committed {:.7} {}", committed.id, committed.subject));
     worker.say(committed.notes.iter().fold(news, |news, note| news.and(format!(" · {}", note.trim()), Tone::Muted)));
@@ -39,7 +48,8 @@ pub fn commit(worker: &mut Worker, files: &[Key]) -> Flow {
 
 /// Lets the reviewer change the message, and whether the audits' inputs go in.
 fn review(worker: &mut Worker, commit: &mut PendingCommit) -> Flow {
-    let (groups, diff) = (&commit.groups, read::diff(&commit.groups, &commit.diff()?));
+    let shown = commit.show()?.to_owned();
+    let (groups, diff) = (&commit.groups, read::diff(&commit.groups, &shown));
     let inputs: Vec<_> = groups.iter().flat_map(|group| &group.inputs).collect();
     let title = format!("Commit {}", count(groups.iter().map(|group| group.edits.len()).sum(), "edit"));
     loop {

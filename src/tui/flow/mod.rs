@@ -18,24 +18,12 @@ pub use self::{
     editor::open_editor,
     evidence::{attach, detach},
     fields::{correct_id, edit_body, edit_field, new_record},
-    promote::{demote, promote, promote_to},
+    promote::{confirm, demote, promote, promote_to},
     triage::{Reason, acknowledge, bill, meta_cost, recheck, rule, verdict},
     verify::{attest, browse, take_metadata, verify, verify_all},
 };
-use super::{
-    action::Action,
-    dialog::{Answer, Dialog},
-    job::Job,
-    keymap::Keymap,
-    message::Reply,
-    worker::{Flow, Worker, success},
-};
-use crate::{
-    base::{Key, Kind, count},
-    edit::{Intent, Need, Plan},
-    history::Verb,
-    view::{Page, Text, Tone, pages},
-};
+use super::{action::Action, dialog::{Answer, Dialog}, job::Job, keymap::Keymap, message::Reply, worker::{Flow, Worker, success}};
+use crate::{base::{Cause, Key, Kind, count}, edit::{Intent, Need, Plan, Promotion, self}, history::Verb, tui::worker::Stop, view::{Page, Text, Tone, pages}};
 
 /// An edit of more records than this is shown without its diff, and written behind a progress bar.
 const FEW: usize = 20;
@@ -51,13 +39,7 @@ impl Chosen {
         if self.are_marked { Ask::Always } else { Ask::IfInDoubt }
     }
 
-    /// "arxiv:2412.01234", or "12 papers".
-    fn name(&self) -> String {
-        match self.keys.as_slice() {
-            [one] => one.id.to_string(),
-            keys => count(keys.len(), keys.first().map_or("record", |key| key.kind.noun())),
-        }
-    }
+fn name(&self) -> String { edit::subject(&self.keys) }
 }
 
 /// Whether a plan is shown before it is carried out. One that meets a gate always is.
@@ -76,9 +58,13 @@ pub fn carry_out(worker: &mut Worker, intent: Intent, ask: Ask) -> Flow {
 }
 
 /// Shows the plan, asks for whatever it lacks, and writes it.
-fn see_through(worker: &mut Worker, plan: Plan, ask: Ask) -> Flow {
+fn see_through(worker: &mut Worker, mut plan: Plan, ask: Ask) -> Flow {
+    if plan.awaits_lean() {
+        return promote::after_lean(worker, plan, ask);
+    }
     let has_nothing_to_show = plan.is_empty() && plan.refusal.is_none() && plan.skipped.is_empty();
     let is_shown = (ask == Ask::Always || !plan.gates.is_empty()) && !has_nothing_to_show;
+    plan.was_shown = is_shown;
     if is_shown && let Answer::Other(_) = worker.ask(confirmation(&plan, &worker.keymap))? {
         return match plan.intent {
             Intent::Promote(promotion) => promote_to(worker, promotion.key),
@@ -124,14 +110,21 @@ fn confirmation(plan: &Plan, keymap: &Keymap) -> Dialog {
 fn write(worker: &mut Worker, plan: Plan) -> Flow {
     plan.check()?;
     let is_long = plan.edit.records.len() > FEW || plan.edit.writes.len() > FEW;
-    let job = if plan.for_lean.is_some() {
-        worker.working("Running Lean", true)
-    } else if is_long {
-        worker.working("Writing", true)
-    } else {
-        Job::new("")
+    let job = if is_long { worker.working("Writing", true) } else { Job::new("") };
+    let mut intent = plan.intent.clone();
+    let done = match unwritten::write(worker, plan, &job) {
+        Err(Stop::Failed(error)) if error.cause == Cause::Outdated => {
+            if let Intent::Promote(Promotion { ticked, .. }) | Intent::Confirm { ticked, .. } = &mut intent {
+                *ticked = false;
+            }
+            worker.say(Text::toned("⚠ It changed while you were looking, and this is how it is now", Tone::Warning));
+            return carry_out(worker, intent, Ask::Always);
+        }
+        done => done?,
     };
-    let done = unwritten::write(worker, plan, &job)?;
+    if let Intent::Prove(_) = done.intent {
+        return check::tell_results(worker, &done);
+    }
     worker.say(account(&done));
     let has_new_id = match &done.intent {
         Intent::New { .. } => true,
@@ -174,7 +167,7 @@ fn past(verb: &str) -> String {
         "Redo" => "Redid".to_owned(),
         "Take" => "Took".to_owned(),
         "Make" => "Made".to_owned(),
-        "Set" => "Set".to_owned(),
+        "Set" | "Read" => verb.to_owned(),
         "Defer" => "Deferred".to_owned(),
         _ => format!("{}ed", verb.trim_end_matches('e')),
     }

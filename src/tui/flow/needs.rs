@@ -48,7 +48,7 @@ pub fn meet(worker: &mut Worker, plan: Plan, ask: Ask) -> Flow {
             });
             *from = Some(worker.pick(Menu::new("Which sweep is right?", items).below(why))?);
         }
-        (Some(Need::Ticks(items)), Intent::Promote(Promotion { ticked, .. })) => {
+        (Some(Need::Ticks(items)), Intent::Promote(Promotion { ticked, .. }) | Intent::Confirm { ticked, .. }) => {
             tick_each(worker, &items)?;
             *ticked = true;
         }
@@ -61,6 +61,7 @@ pub fn meet(worker: &mut Worker, plan: Plan, ask: Ask) -> Flow {
             | Intent::Detach { reason, .. }
             | Intent::Acknowledge { reason, .. }
             | Intent::Judge { reason, .. }
+            | Intent::Conclude { reason, .. }
             | Intent::Attest { note: reason, .. }
             | Intent::Triage(Triage { reason, .. }),
         ) => *reason = worker.line("Why?", &refusal.message)?,

@@ -1,21 +1,13 @@
 //! Moving a claim or a card to another state.
 
-use super::{Ask, carry_out, see_through};
-use crate::{
-    base::{Error, Key},
-    edit::{Intent, Promotion},
-    record::{card::CardKind, claim::Status},
-    rules::{Record, State, gate::Stage},
-    tui::{
-        job::Job,
-        widget::Item,
-        worker::{Flow, Menu, Stop, Worker},
-    },
-    view::{Text, Tone},
-};
+use super::{Ask, Chosen, carry_out, see_through};
+use crate::{base::{Error, Key}, edit::{Intent, Plan, Promotion, subject}, record::{card::CardKind, standing::Standing}, rules::{Record, gate::Stage}, tui::{job::Job, widget::Item, worker::{Flow, Menu, Stop, Worker}}, view::{Text, Tone}};
 
 pub fn promote(worker: &mut Worker, key: Key) -> Flow {
-    match Stage::after(&*worker.record(&key)?) {
+    let record = worker.record(&key)?;
+    match Stage::after(&record) {
+        // Nothing else would pass.
+        _ if record.standing == Standing::Changed => confirm(worker, Chosen { keys: vec![key], are_marked: false }),
         Some(to) => go_up(worker, key, to),
         None => promote_to(worker, key),
     }
@@ -40,23 +32,15 @@ pub(super) fn move_anywhere(worker: &mut Worker, key: Key) -> Flow {
     if is_below(&record, to) { go_down(worker, key, to) } else { go_up(worker, key, to) }
 }
 
-fn stage(record: &Record) -> Option<Stage> {
-    match record.state {
-        State::Claim(status) => Some(Stage::Status(status)),
-        State::Card(tier) => Some(Stage::Tier(tier)),
-        _ => None,
-    }
-}
-
 fn is_above(record: &Record, to: Stage) -> bool {
     match to {
         Stage::Kind(_) => record.home.card().is_some_and(|card| card.kind == Some(CardKind::Hypothesis)),
-        _ => Some(to) > stage(record) || Some(to) == Stage::after(record),
+        _ => Some(to) > Stage::of(&record.home) || Some(to) == Stage::after(record),
     }
 }
 
 fn is_below(record: &Record, to: Stage) -> bool {
-    Some(to) < stage(record)
+    Some(to) < Stage::of(&record.home)
 }
 
 fn choose(worker: &mut Worker, record: &Record, verb: &str, is_offered: impl Fn(Stage) -> bool) -> Flow<Stage> {
@@ -76,22 +60,31 @@ fn go_down(worker: &mut Worker, key: Key, to: Stage) -> Flow {
 }
 
 fn go_up(worker: &mut Worker, key: Key, to: Stage) -> Flow {
-    let has_proof = worker.record(&key)?.home.claim().is_some_and(|claim| claim.lean().is_some());
-    let job = (has_proof && to == Stage::Status(Status::FormallyProven)).then(|| Job::promoting(&key));
-    let intent = Intent::Promote(Promotion { to: Some(to), ..Promotion::of(key) });
-    let Some(job) = job else { return carry_out(worker, intent, Ask::Always) };
+    carry_out(worker, Intent::Promote(Promotion { to: Some(to), ..Promotion::of(key) }), Ask::Always)
+}
+
+pub fn confirm(worker: &mut Worker, records: Chosen) -> Flow {
+    carry_out(worker, Intent::Confirm { keys: records.keys, ticked: false }, Ask::Always)
+}
+
+/// Lean runs in the background, and the plan is shown with its answers.
+pub(super) fn after_lean(worker: &mut Worker, plan: Plan, ask: Ask) -> Flow {
+    let job = match (&plan.intent, &plan.gates[..]) {
+    (Intent::Prove(keys), _) => Job::new(format!("Running Lean on {}", subject(keys))),
+    (_, [first, .., last]) if first.record != last.record => Job::new("Running Lean"),
+    (_, gates) => gates.first().map_or_else(|| Job::new("Running Lean"), |gate| Job::promoting(&gate.record)),
+};
     let mut workbench = worker.workbench.clone();
     worker.in_background(job, move |job, _| {
-        let plan = Some(workbench.plan(intent, &job.cancel)).filter(|_| !job.is_stopped());
+        let plan = workbench.with_lean(plan, &job.cancel, &|done, total| job.progress(done, total));
+        let plan = Some(plan).filter(|_| !job.is_stopped());
         Box::new(move |worker| match plan {
-            Some(plan) => see_through(worker, plan?, Ask::Always),
-            None => stopped(worker),
+            Some(plan) => see_through(worker, plan?, ask),
+            None => {
+                worker.say(Text::toned("Lean was stopped, so nothing is known of the proof", Tone::Note));
+                Err(Stop::Cancelled)
+            }
         })
     });
     Ok(())
-}
-
-pub(super) fn stopped(worker: &Worker) -> Flow {
-    worker.say(Text::toned("Lean was stopped, so nothing is known of the proof", Tone::Note));
-    Err(Stop::Cancelled)
 }

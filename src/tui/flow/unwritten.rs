@@ -2,7 +2,7 @@
 
 use super::FEW;
 use crate::{
-    base::Error,
+    base::{Cause, Error},
     edit::{Intent, Plan},
     tui::{
         dialog::Dialog,
@@ -21,7 +21,10 @@ pub fn write(worker: &mut Worker, plan: Plan, job: &Job) -> Flow<Plan> {
     loop {
         match worker.write(plan.clone(), job) {
             Ok(done) => return Ok(done),
-            Err(error) if job.is_stopped() || worker.ask(second_chance(&plan, &error, &worker.keymap)).is_err() => {
+            Err(error)
+                if error.cause == Cause::Outdated
+                    || worker.ask(second_chance(&plan, &error, &worker.keymap)).is_err() =>
+            {
                 return Err(error.into());
             }
             Err(_) => {}
@@ -44,8 +47,15 @@ fn was_typed(intent: &Intent) -> bool {
         | Intent::Detach { reason, .. }
         | Intent::Acknowledge { reason, .. }
         | Intent::Judge { reason, .. }
+        | Intent::Conclude { reason, .. }
         | Intent::Attest { note: reason, .. }
         | Intent::Recheck { note: reason, .. } => !reason.is_empty(),
-        Intent::TakeMetadata { .. } | Intent::Lookups(_) | Intent::Fix { .. } | Intent::Undo | Intent::Redo => false,
+        Intent::Confirm { .. }
+        | Intent::Prove(_)
+        | Intent::TakeMetadata { .. }
+        | Intent::Lookups(_)
+        | Intent::Fix { .. }
+        | Intent::Undo
+        | Intent::Redo => false,
     }
 }

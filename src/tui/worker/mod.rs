@@ -212,10 +212,9 @@ impl Worker {
         self.reply(Reply::Snapshot(Box::new(self.snapshot().clone())));
     }
 
-    /// Never runs Lean: that waits until the plan is written, unless it was planned in the background.
     pub fn plan(&mut self, intent: Intent) -> Result<Plan> {
         let before = self.snapshot().clone();
-        let plan = self.workbench.preview(intent);
+        let plan = self.workbench.plan(intent);
         if !before.is(self.snapshot()) && !LOADING_ORDER.iter().all(|kind| before.corpus().has(*kind)) {
             // Planning may have loaded a kind, which the screen is waiting for.
             self.publish();
@@ -224,7 +223,7 @@ impl Worker {
     }
 
     pub fn write(&mut self, plan: Plan, job: &Job) -> Result<Plan> {
-        let done = self.workbench.apply(plan, &job.cancel, &|done, total| job.progress(done, total));
+        let done = self.workbench.apply(plan, &|done, total| job.progress(done, total));
         done.iter().for_each(|done| self.own.note(&done.edit.writes, self.workbench.snapshot().corpus()));
         self.publish();
         done

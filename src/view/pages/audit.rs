@@ -9,10 +9,10 @@ use super::{
     sheet::{self, MOST_ITEMS},
 };
 use crate::{
-    base::RelPath,
+    base::{Named, RelPath},
     corpus::Layout,
     record::{
-        audit::{Audit, Independence, Issue, IssueSeverity},
+        audit::{Audit, Independence, Issue, IssueSeverity, Verdict},
         decision::{Judgement, What},
     },
     rules::{
@@ -43,6 +43,18 @@ pub fn write(sheet: &mut RecordPage) {
             "it says",
             Text::toned(format!("\"{words}\""), Tone::Warning).and(", which is never a pass", Tone::Muted),
         );
+    }
+    if let Some(why) = audit.unreadable {
+        sheet.page.field("the file", Text::toned(format!("is {why}"), Tone::Warning));
+    }
+    match examined.conclusion() {
+        Some((verdict, decision)) => {
+            _ = sheet.page.field("judged", format!("{verdict} by {}: {}", decision.who, decision.why))
+        }
+        None if audit.verdict == Verdict::Unknown => {
+            _ = sheet.page.field("to go on", examined.how_to_judge().worded(sheet.wording))
+        }
+        None => {}
     }
     if let Some(raw) = &audit.raw_verdict {
         let words = format!("⚠ the reviewer said {raw}, which was changed to {}", audit.verdict.as_str());

@@ -1,19 +1,25 @@
 //! A claim: where it stands, what the next step needs, and its evidence.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde_json::Value;
 
 use super::{RecordPage, audit, citation, gate, receipt, sheet::MOST_ITEMS};
 use crate::{
-    base::{Named, count},
+    base::{Named, count, quoted},
     corpus::Presence,
     document::Lines,
     record::{
         claim::{Claim, EvidenceField, Reference, Status, Target},
         items,
+        lean::{self, Run},
     },
-    rules::{self, Probe, audit::Attached, claim::Review, lean::Proof},
+    rules::{
+        self, Probe,
+        audit::Attached,
+        claim::Review,
+        lean::{Logged, Proof, cautions, failure},
+    },
     view::{Page, Text, Tone},
 };
 
@@ -30,6 +36,7 @@ pub fn write(sheet: &mut RecordPage) {
     }
 
     sheet.page.blank().series(gate::ladder(Status::ALL, claim.status), "─");
+    sheet.standing();
     // An error is why the inbox leads here, and a low pane shows only the top.
     let has_errors = sheet.record.errors().next().is_some();
     if has_errors {
@@ -65,7 +72,7 @@ fn evidence(page: &mut Page, probe: &Probe, claim: &Claim) {
         };
         let (name, tone) = (reference.text.as_str(), if about.0.is_empty() { Tone::Plain } else { Tone::Muted });
         page.item(mark, if about.0.is_empty() { about } else { about.and("\n", tone) }.and(name, tone));
-        if reference.target == Target::External {
+        if matches!(reference.target, Target::External | Target::Text(_)) {
             citation::mentioned(page, probe, name);
         }
     });
@@ -84,6 +91,9 @@ fn about_audit(audit: &Attached) -> (Text, Text) {
     let about = parts.fold(Text::from("audit"), |text, part| text.and(" · ", Tone::Muted).then(part));
     match (&audit.superseded_by, audit.obstacle()) {
         (Some(newer), _) => (Text::toned("·", Tone::Muted), about.and(format!(" · superseded by {newer}"), Tone::Note)),
+        (_, Some(obstacle)) if obstacle.is_unknown() => {
+            (Text::toned("?", Tone::Warning), about.and(" · blocks promotion until it is judged", Tone::Warning))
+        }
         (_, Some(_)) => (Text::toned("✗", Tone::Bad), about.and(" · blocks promotion", Tone::Bad)),
         _ => (Text::toned("•", Tone::Muted), about),
     }
@@ -94,15 +104,34 @@ fn about_source(probe: &Probe, claim: &Claim, reference: &Reference) -> (Text, T
     let plain = |about: String| (Text::toned("•", Tone::Muted), Text::from(about));
     match (&reference.target, reference.path().map(|path| probe.presence(path))) {
         (Target::Refused(why), _) => wrong(&why.to_string()),
-        (_, Some(Presence::Missing)) => wrong("does not exist"),
+        (Target::File(_), Some(Presence::Missing)) => wrong("does not exist"),
         (_, Some(Presence::Outside)) => wrong("leads outside the repository"),
         _ if reference.cited_in != EvidenceField::Lean => plain(String::new()),
         _ => match Proof::of(probe, claim) {
-            Some(Ok(proof)) => plain(format!("Lean, {}", count(proof.theorems.len(), "theorem"))),
+            Some(Ok(proof)) => about_proof(probe, &proof),
             Some(Err(why)) => wrong(&why),
             None => wrong("cannot be read"),
         },
     }
+}
+
+fn about_proof(probe: &Probe, proof: &Proof) -> (Text, Text) {
+    let what = Text::from(format!("Lean, {}", count(proof.theorems.len(), "theorem")));
+    let Some(Logged { decision, run, changed }) = proof.last_run(probe, |_| true) else {
+        return (Text::toned("•", Tone::Muted), what.and(" · not run", Tone::Muted));
+    };
+    let (mark, tone, outcome) = match failure(run, &probe.config().claims) {
+        Some(_) => ("✗", Tone::Bad, "failed"),
+        None if changed.is_empty() => ("✓", Tone::Good, "proven"),
+        None => ("⚠", Tone::Warning, "changed since it was proven"),
+    };
+    let when = format!(" with Lean {} on {}", run.toolchain.found, decision.when.strftime("%Y-%m-%d"));
+    let text = what.and(" · ", Tone::Muted).and(outcome, tone).and(when, Tone::Muted);
+    let cautions = cautions(run).into_iter();
+    (
+        Text::toned(mark, tone),
+        cautions.fold(text, |text, (_, caution)| text.and(format!("\n⚠ {caution}"), Tone::Warning)),
+    )
 }
 
 pub fn reviews(page: &mut Page, probe: &Probe, claim: &Claim) {
@@ -119,6 +148,35 @@ pub fn theorems(page: &mut Page, probe: &Probe, claim: &Claim) {
     page.at_most(THEOREMS, &proof.theorems, |page, theorem| {
         let line = lines.line(proof.text(), theorem.offset);
         page.paragraph(Text::toned(format!("{}:{line}", proof.file.file_name()), Tone::Muted));
-        page.code(theorem.statement.lines().map(|line| Text::toned(line, Tone::Code)).collect()).blank();
+        theorem.docstring.iter().for_each(|docstring| _ = page.paragraph(docstring.as_str()));
+        page.code(code(&theorem.statement)).blank();
     });
+    if let Some(run) = proof.last_run(probe, |run| run.built().is_some()) {
+        definitions(page, probe, run.run);
+    }
+}
+
+/// Those of the repository that the statements use, as Lean found. Whether they mean what they say is for a person.
+fn definitions(page: &mut Page, probe: &Probe, run: &Run) {
+    let Some(used) = run.built().map(|built| &built.definitions).filter(|used| !used.is_empty()) else { return };
+    let (mut found, mut unseen) = (Vec::new(), BTreeSet::from_iter(used.keys().map(String::as_str)));
+    for (path, text) in run.inputs.keys().filter_map(|path| Some((path, probe.text(path)?))) {
+        for definition in lean::scan(&text).definitions.iter().filter(|it| used.contains_key(&it.name)) {
+            // A structure's fields are written with it.
+            unseen.retain(|name| {
+                *name != definition.name && name.rsplit_once('.').is_none_or(|(of, _)| of != definition.name)
+            });
+            found.push((path.file_name(), code(&text[definition.span.clone()])));
+        }
+    }
+    page.heading("Definitions that it uses").at_most(THEOREMS, found, |page, (file, code)| {
+        page.paragraph(Text::toned(file, Tone::Muted)).code(code).blank();
+    });
+    if !unseen.is_empty() {
+        page.paragraph(format!("Also {}", quoted(unseen)));
+    }
+}
+
+fn code(source: &str) -> Vec<Text> {
+    source.lines().map(|line| Text::toned(line, Tone::Code)).collect()
 }

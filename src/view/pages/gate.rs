@@ -4,9 +4,8 @@ use std::cmp::Ordering;
 
 use crate::{
     base::{Help, Named, Wording},
-    edit::Reviewer,
-    project::config::Criterion,
-    record::claim::Status,
+    project::{Reviewer, config::Criterion},
+    record::{claim::Status, standing::Standing},
     rules::{
         Record,
         gate::{Check, Gate, GateInput, Outcome, Stage},
@@ -17,29 +16,33 @@ use crate::{
 
 pub fn gate(gate: &Gate, wording: Wording) -> Page {
     let mut page = Page::default();
-    page.heading(format!("To reach {}", gate.to));
+    page.heading(format!("To {} {}", if gate.again { "confirm it as" } else { "reach" }, gate.to));
     if gate.checks.is_empty() {
         page.item(Text::toned("✓", Tone::Good), "nothing is required");
     }
-    for Check { label, outcome, detail, .. } in &gate.checks {
-        let detail = detail.worded(wording);
-        let (mark, tone, lead) = match outcome {
-            Outcome::Passed => ("✓", Tone::Good, ""),
-            Outcome::Failed => ("✗", Tone::Bad, ""),
-            Outcome::Caution => ("⚠", Tone::Warning, ""),
-            Outcome::Unchecked => ("?", Tone::Warning, "could not check: "),
-            Outcome::Confirm => ("▸", Tone::Accent, "you confirm: "),
-            Outcome::Later => ("○", Tone::Muted, "not yet: "),
-        };
-        let mut text = Text::toned(lead, tone).and(label, Tone::Plain);
-        if !detail.is_empty() {
-            let is_aside = matches!(outcome, Outcome::Passed | Outcome::Later);
-            text.push(if detail.contains('\n') { "\n" } else { " · " }, Tone::Muted);
-            text.push(detail, if is_aside { Tone::Muted } else { Tone::Plain });
-        }
-        page.item(Text::toned(mark, tone), text);
+    for (mark, text) in gate.checks.iter().map(|check| line(check, wording)) {
+        page.item(mark, text);
     }
     page
+}
+
+pub(super) fn line(Check { label, outcome, detail, .. }: &Check, wording: Wording) -> (Text, Text) {
+    let detail = detail.worded(wording);
+    let (mark, tone, lead) = match outcome {
+        Outcome::Passed => ("✓", Tone::Good, ""),
+        Outcome::Failed => ("✗", Tone::Bad, ""),
+        Outcome::Caution => ("⚠", Tone::Warning, ""),
+        Outcome::Unchecked => ("?", Tone::Warning, "could not check: "),
+        Outcome::Confirm => ("▸", Tone::Accent, "you confirm: "),
+        Outcome::Later => ("○", Tone::Muted, "not yet: "),
+    };
+    let mut text = Text::toned(lead, tone).and(label, Tone::Plain);
+    if !detail.is_empty() {
+        let is_aside = matches!(outcome, Outcome::Passed | Outcome::Later);
+        text.push(if detail.contains('\n') { "\n" } else { " · " }, Tone::Muted);
+        text.push(detail, if is_aside { Tone::Muted } else { Tone::Plain });
+    }
+    (Text::toned(mark, tone), text)
 }
 
 /// For a page that goes on to show the theorems, whose statements would bury the rest of the checklist.
@@ -55,13 +58,16 @@ pub(super) fn above_evidence(whole: &Gate, wording: Wording) -> Page {
     gate(&shorter, wording)
 }
 
-/// The gate to the step above the record's own, if there is one.
+/// The gate to the step above the record's own, or to its own if it changed.
 pub(super) fn next(snapshot: &Snapshot, record: &Record, wording: Wording) -> Page {
-    let Some(to) = Stage::after(record) else { return Page::default() };
+    let present = Stage::of(&record.home);
+    let Some(to) = present.filter(|_| record.standing == Standing::Changed).or(Stage::after(record)) else {
+        return Page::default();
+    };
     // Only a tier asks who the reviewer is, and that takes reading git's settings.
     let asks = |tier| snapshot.project().config.cards.criteria(tier).contains(&Criterion::IndependentReviewer);
-    let reviewer = matches!(to, Stage::Tier(tier) if asks(tier)).then(|| Reviewer::of(snapshot.project()).name);
-    let input = GateInput { reviewer: reviewer.as_deref().unwrap_or_default(), ..GateInput::default() };
+    let reviewer = matches!(to, Stage::Tier(tier) if asks(tier)).then(|| Reviewer::of(snapshot.project()));
+    let input = GateInput { reviewer: reviewer.as_ref(), again: present == Some(to), ..GateInput::default() };
     let mut gate = Gate::of(&snapshot.probe(&record.key), record, to, &input);
     // The page has the errors themselves, with their remedies.
     gate.checks.iter_mut().filter(|check| check.repeats_findings).for_each(|check| check.detail = Help::default());

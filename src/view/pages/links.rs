@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use crate::{
     base::{Key, Kind, Pointer, Step},
     corpus::Entry,
+    project::Role,
     record::{claim::EvidenceField, text},
-    rules::Record,
+    rules::{Probe, Record},
     snapshot::Snapshot,
 };
 
@@ -16,7 +17,7 @@ pub(super) const REBUTS: &str = "rebuts";
 pub fn links(snapshot: &Snapshot, record: &Record) -> Vec<(Key, String)> {
     let probe = snapshot.probe(&record.key);
     let mut links = match record.key.kind {
-        Kind::Claims => evidence(&record.home),
+        Kind::Claims => evidence(&probe, &record.home),
         Kind::Cards => between_cards(snapshot, record),
         Kind::Papers => between_papers(snapshot, record),
         Kind::Bills => {
@@ -39,12 +40,12 @@ pub fn links(snapshot: &Snapshot, record: &Record) -> Vec<(Key, String)> {
     links
 }
 
-fn evidence(claim: &Entry) -> Vec<(Key, String)> {
+fn evidence(probe: &Probe, claim: &Entry) -> Vec<(Key, String)> {
     let references = claim.claim().into_iter().flat_map(|claim| &claim.references);
     references
         .filter_map(|reference| match reference.cited_in {
             EvidenceField::Receipts => Some((Key::at(Kind::Receipts, reference.path()?), "reviewed in".into())),
-            _ => Some((Key::at(Kind::Audits, reference.audit()?), "audited in".into())),
+            _ => Some((probe.cited(reference.source()?, Role::Audit)?.key.clone(), "audited in".into())),
         })
         .collect()
 }

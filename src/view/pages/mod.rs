@@ -34,7 +34,7 @@ pub use self::{
     links::links,
     markdown::markdown,
     overview::overview,
-    plan::{evidence, plan, plan_without_diff},
+    plan::{confirmed, evidence, plan, plan_without_diff, proofs},
     row::{Row, concern_mark, row},
     sightings::sightings,
 };

@@ -3,9 +3,13 @@
 use super::{claim, findings, gate, sheet::title_text};
 use crate::{
     base::{Help, Remedy, Wording, count, unified_diff},
-    edit::Plan,
+    edit::{Intent, Plan},
     record::claim::Status,
-    rules::gate::{Gate, Stage},
+    report::{ProofOutcome, ProofResult},
+    rules::{
+        gate::{Gate, Outcome, Stage},
+        standing::Confirmation,
+    },
     view::{Page, Text, Tone},
 };
 
@@ -35,9 +39,20 @@ pub fn plan(plan: &Plan, wording: Wording) -> Page {
 
 pub fn plan_without_diff(plan: &Plan, wording: Wording) -> Page {
     let mut page = Page::default();
-    for gate in &plan.gates {
+    let is_bulk = matches!(&plan.intent, Intent::Confirm { keys, .. } if keys.len() > 1);
+    if is_bulk {
+        page.append(confirmed(plan, wording));
+    }
+    for gate in plan.gates.iter().filter(|_| !is_bulk) {
         if let Some(record) = plan.after.get(&gate.record).or_else(|| plan.base.get(&gate.record)) {
             page.blank().paragraph(title_text(&record.title));
+        }
+        let probe = plan.base.probe(&gate.record);
+        let earlier = plan.base.get(&gate.record).and_then(|record| Confirmation::of(&probe, &record.home));
+        if let Some(differences) = earlier.as_ref().map(Confirmation::differences).filter(|it| !it.is_empty()) {
+            page.heading("Changed since it was confirmed").at_most(NOTES, differences, |page, difference| {
+                page.item(Text::toned("•", Tone::Warning), difference.as_str());
+            });
         }
         page.append(gate::above_evidence(&without_questions(gate, plan), wording));
     }
@@ -66,7 +81,7 @@ pub fn plan_without_diff(plan: &Plan, wording: Wording) -> Page {
             page.item(Text::toned("○", Tone::Warning), why.message.as_str());
         });
     }
-    if plan.refusal.is_none() {
+    if plan.refusal.is_none() && !is_bulk {
         page.blocks.extend(plan.gates.iter().filter_map(|gate| evidence(plan, gate)).flat_map(|shown| shown.blocks));
     }
     page.abridge(super::LONGEST_TEXT);
@@ -77,7 +92,8 @@ pub fn plan_without_diff(plan: &Plan, wording: Wording) -> Page {
 fn without_questions(gate: &Gate, plan: &Plan) -> Gate {
     let mut gate = gate.clone();
     let is_asked = |help: &&mut Help| {
-        matches!(help.remedy, Some(Remedy::Tick(_) | Remedy::NamePublication)) && plan.need.is_some()
+        matches!(help.remedy, Some(Remedy::Tick(_) | Remedy::ConfirmTicked | Remedy::NamePublication))
+            && plan.need.is_some()
     };
     gate.checks.iter_mut().map(|check| &mut check.detail).filter(is_asked).for_each(|help| *help = Help::default());
     gate
@@ -93,4 +109,36 @@ pub fn evidence(plan: &Plan, gate: &Gate) -> Option<Page> {
         _ => return None,
     }
     Some(page)
+}
+
+/// Each of many records, with what its reviewer vouches for and should know.
+pub fn confirmed(plan: &Plan, wording: Wording) -> Page {
+    let mut page = Page::default();
+    page.at_most(SKIPPED, &plan.gates, |page, gate| {
+        let title = plan.base.get(&gate.record).map_or("", |record| &record.title);
+        let head = Text::toned(&*gate.record.id, Tone::Strong).and(format!(" as {}: {title}", gate.to), Tone::Plain);
+        page.item(Text::toned("✓", Tone::Good), head);
+        for check in gate.checks.iter().filter(|check| matches!(check.outcome, Outcome::Confirm | Outcome::Caution)) {
+            let (mark, text) = gate::line(check, wording);
+            page.item(Text::from("  ").then(mark), text);
+        }
+    });
+    page
+}
+
+pub fn proofs(results: &[ProofResult]) -> Page {
+    let mut page = Page::default();
+    for ProofResult { record, outcome, details, .. } in results {
+        let (mark, tone) = match outcome {
+            ProofOutcome::Proven => ("✓", Tone::Good),
+            ProofOutcome::Failed => ("✗", Tone::Bad),
+            ProofOutcome::CouldNotCheck => ("?", Tone::Warning),
+        };
+        let text = Text::toned(&*record.id, Tone::Strong).and(format!(" {outcome}"), tone);
+        page.item(
+            Text::toned(mark, tone),
+            details.iter().fold(text, |text, it| text.and(format!("\n{it}"), Tone::Plain)),
+        );
+    }
+    page
 }

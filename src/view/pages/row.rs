@@ -2,7 +2,7 @@
 
 use super::{Options, findings};
 use crate::{
-    base::{Kind, truncate},
+    base::{Kind, Named, truncate},
     finding::{Rule, Severity},
     record::{
         audit::Verdict,
@@ -10,6 +10,7 @@ use crate::{
         card::Tier,
         claim::Status,
         lookup::Citation,
+        standing::Standing,
         summary::{Bill, BillState, PaperState},
     },
     report::{self, Concern},
@@ -28,6 +29,8 @@ pub struct Row {
     /// One printable line.
     pub name: String,
     pub state: Text,
+    /// Empty for a record that has none.
+    pub standing: Text,
     /// At most three glyphs for what calls for attention.
     pub badge: Text,
 }
@@ -59,7 +62,18 @@ pub fn row(snapshot: &Snapshot, record: &Record, options: Options) -> Row {
     if record.breaks(Rule::AuditStale) {
         state.push(" stale", Tone::Warning);
     }
-    Row { mark: Text::toned(mark, tone), name, state, badge: badge(snapshot, record, options.blind) }
+    let (mark, standing) = match report::standing(record, options.blind) {
+        Some(standing @ Standing::Changed) => (Text::toned("✗", Tone::Bad), Text::toned(standing.as_str(), Tone::Bad)),
+        Some(standing @ (Standing::Confirmed | Standing::Unconfirmed)) => {
+            let is_confirmed = standing == Standing::Confirmed;
+            (
+                Text::toned(mark, tone),
+                Text::toned(standing.as_str(), if is_confirmed { Tone::Good } else { Tone::Muted }),
+            )
+        }
+        _ => (Text::toned(mark, tone), Text::new()),
+    };
+    Row { mark, name, state, standing, badge: badge(snapshot, record, options.blind) }
 }
 
 fn badge(snapshot: &Snapshot, record: &Record, blind: bool) -> Text {
@@ -130,12 +144,13 @@ pub(super) fn citation(citation: Citation) -> Text {
 
 pub fn concern_mark(concern: Concern) -> Text {
     match concern {
-        Concern::Error | Concern::Invented => Text::toned("✗", Tone::Bad),
+        Concern::Changed | Concern::Error | Concern::Invented => Text::toned("✗", Tone::Bad),
         Concern::Starred => Text::toned("★", Tone::Accent),
         Concern::Disagreement => Text::toned("?", Tone::Warning),
         Concern::Stale => Text::toned("⚠", Tone::Warning),
         Concern::Ready => Text::toned("✓", Tone::Good),
         Concern::Pending => Text::toned("○", Tone::Plain),
+        Concern::Unconfirmed => Text::toned("?", Tone::Muted),
         Concern::Due => Text::toned("…", Tone::Note),
     }
 }

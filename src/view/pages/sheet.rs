@@ -2,11 +2,11 @@
 
 use super::{Options, events, fields::Fields, findings, links, row};
 use crate::{
-    base::{Kind, Wording},
+    base::{Kind, Named, Remedy, Wording},
     finding::Finding,
-    record::text,
+    record::{standing::Standing, text},
     report::{self, Event},
-    rules::Record,
+    rules::{Record, standing::Confirmation},
     snapshot::Snapshot,
     view::{Page, Text, Tone},
 };
@@ -57,6 +57,23 @@ impl<'s> RecordPage<'s> {
     pub fn state(&self) -> Text {
         let row = row(self.snapshot, self.record, self.options);
         row.mark.and(" ", Tone::Plain).then(row.state)
+    }
+
+    /// Who confirmed the status or tier, and whether it still is what they saw.
+    pub fn standing(&mut self) {
+        let Some(standing) = report::standing(self.record, self.options.blind) else { return };
+        let confirmation = Confirmation::of(&self.snapshot.probe(&self.record.key), &self.record.home);
+        let by = confirmation.map(|it| format!("{} on {}", it.decision.who, it.decision.when.strftime("%Y-%m-%d")));
+        let confirm = || (self.wording)(&Remedy::Confirm, &self.record.key.id);
+        let (mark, tone, rest) = match (standing, by.unwrap_or_default()) {
+            (Standing::None, _) => return,
+            (Standing::Confirmed, by) => ("✓", Tone::Good, format!(" by {by}")),
+            (Standing::Changed, by) => ("✗", Tone::Bad, format!(" since it was confirmed by {by}")),
+            (Standing::Unconfirmed, _) => {
+                ("?", Tone::Warning, format!(": no log says what was checked; {}", confirm()))
+            }
+        };
+        self.page.item(Text::toned(mark, tone), Text::toned(standing.as_str(), tone).and(rest, Tone::Muted));
     }
 
     /// The line under the title. It counts the findings, which may lie below the pane's edge.

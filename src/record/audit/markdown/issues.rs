@@ -10,6 +10,7 @@ use super::{
 };
 use crate::record::audit::{
     Breach, Issue, IssueSeverity, Spot,
+    header::label,
     issue::{RECORD_LINES, make_ids_unique},
     quoted, undecorated,
 };
@@ -71,7 +72,8 @@ pub fn read(sections: &[Section], flaws: &mut Vec<Breach>) -> Vec<Issue> {
 
 fn rows<'a>(section: &Section, table: &'a Table) -> impl Iterator<Item = Mention> + 'a {
     let has = |label| table.column(&[label]).is_some();
-    let is_of_issues = has("Severity") || (has("Status") && section.heading.to_lowercase().contains("issue"));
+    let is_of_issues = table.columns.iter().any(|column| is_severity(column))
+        || (has("Status") && section.heading.to_lowercase().contains("issue"));
     let id = table.column(&["Id"]).or(table.column(&["Issue"])).filter(|_| is_of_issues && !has("Obligation"));
     table.rows.iter().filter_map(move |(offset, cells)| {
         let name = undecorated(cells.get(id?)?);
@@ -84,10 +86,16 @@ fn rows<'a>(section: &Section, table: &'a Table) -> impl Iterator<Item = Mention
         let others = table.columns.iter().zip(cells).enumerate().filter(|&(column, _)| Some(column) != id);
         let others = others.map(|(_, (label, cell))| match label.as_str() {
             "Issue" | "Fix" if !has("Summary") && !has("Description") => ("Summary".to_owned(), cell.clone()),
+            other if is_severity(other) => ("Severity".to_owned(), cell.clone()),
             _ => (label.clone(), stated(cell).to_owned()),
         });
         Some(Mention { offset: *offset, values: [("Id".to_owned(), name)].into_iter().chain(others).collect() })
     })
+}
+
+/// As in "Original Severity".
+fn is_severity(column: &str) -> bool {
+    column.to_lowercase().ends_with("severity")
 }
 
 /// The id and the title in a heading such as `I1: title` or `Issue 4 — title`.
@@ -101,7 +109,10 @@ fn numbered(heading: &str) -> Option<(&str, &str)> {
 
 pub fn is_record(section: &Section) -> bool {
     let is_graded = || section.lines.iter().any(|line| line.field().is_some_and(|(label, _)| label == "Severity"));
-    section.level > 1 && (numbered(section.heading).is_some() || is_graded())
+    // What follows the issues on how each was mended is no issue itself.
+    let is_on_a_fix =
+        matches!(label(section.heading).split(' ').next(), Some("Fix" | "Fixes" | "Repair" | "Resolution"));
+    section.level > 1 && !is_on_a_fix && (numbered(section.heading).is_some() || is_graded())
 }
 
 fn record(section: &Section, has_row: impl Fn(&str) -> bool) -> Mention {

@@ -13,6 +13,8 @@ use super::{
     one_line, quoted, undecorated,
 };
 
+/// A model may say a few lines before the title.
+const LONGEST_PREAMBLE: usize = 10;
 const RESTATEMENT: &str = "Claim Restatement";
 const LEDGER: &str = "Obligation Ledger";
 const ISSUES: &str = "Issues";
@@ -23,10 +25,17 @@ const LEDGER_COLUMNS: [&str; 5] = ["ID", "Obligation", "Location", "Status", "No
 /// Fills a place in the layout for which a JSON audit has no value.
 const NOT_STATED: &str = "(not stated)";
 
-/// Whether the text opens with a "Proof Audit" heading.
-pub fn opens_as_audit(markdown: &str) -> bool {
-    let [before, first, ..] = &outline(markdown)[..] else { return false };
-    before.lines.is_empty() && before.tables.is_empty() && label(first.heading).starts_with("Proof audit")
+/// Whether it opens with a "Proof Audit" heading, or gives a verdict as an audit does.
+pub fn is_audit(markdown: &str) -> bool {
+    let sections = outline(markdown);
+    let Some(title) = sections.iter().position(|section| section.level > 0) else {
+        return verdict::find(&sections).is_some() && label(markdown).contains("roof audit");
+    };
+    let heading = label(sections[title].heading).to_lowercase();
+    let is_titled = heading.starts_with("proof audit");
+    let (header, _) = read_header(sections[..=title].iter().flat_map(|section| &section.lines));
+    let names_itself = heading.split(' ').any(|word| word == "audit") || has_opening_lines(&header);
+    (is_titled && sections[0].lines.len() <= LONGEST_PREAMBLE) || (names_itself && verdict::find(&sections).is_some())
 }
 
 impl Audit {

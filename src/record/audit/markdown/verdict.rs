@@ -69,7 +69,7 @@ pub fn find(sections: &[Section]) -> Option<(usize, String)> {
 }
 
 fn scope_of(section: &Section) -> Option<Scope> {
-    const RESULTS: [&str; 5] = ["Theorem", "Lemma", "Proposition", "Corollary", "Issue"];
+    const RESULTS: [&str; 6] = ["Theorem", "Lemma", "Proposition", "Corollary", "Issue", "Fix"];
     let heading = label(section.heading.trim_start_matches(|c: char| !c.is_alphabetic()));
     let mut words = heading.split(' ');
     let names_a_result = words.next().is_some_and(|word| RESULTS.contains(&word));
@@ -86,7 +86,7 @@ fn round(label: &str) -> Option<Scope> {
 
 fn candidates_in<'a>(section: &'a Section, scope: Scope) -> impl Iterator<Item = Candidate> + 'a {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        let name = "((final|overall|audit) )?(verdict|acceptance gate)|overall";
+        let name = "((final|overall|audit) )?(verdict|(acceptance )?gate( check| assessment| status| result)?)|overall( result| status)?";
         Regex::new(&format!("(?i)^(round [0-9]+ )?({name})( round [0-9]+)?( final)?$")).expect("a valid pattern")
     });
     let heading = section.heading.trim_start_matches(|c: char| !c.is_alphabetic() && c != '*');

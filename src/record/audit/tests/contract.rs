@@ -1,4 +1,5 @@
 use super::*;
+use crate::base::Named;
 
 fn kinds(audit: &Audit) -> Vec<BreachKind> {
     audit.breaches(ORCHESTRATOR_FILE).iter().map(|breach| breach.kind).collect()

@@ -8,6 +8,7 @@ use proptest::{
 use serde_json::{Value, json};
 
 use super::*;
+use crate::base::Named;
 
 const MARKDOWN: &str = r"# Proof Audit
 
@@ -112,7 +113,7 @@ fn use_in_every_way(audit: &Audit) {
     assert!(audit.issues.iter().filter_map(Issue::place).all(|(_, lines)| !lines.is_empty()));
     assert!(audit.breaches(ORCHESTRATOR_FILE).iter().all(|breach| !breach.help.is_empty()));
     assert_eq!(audit.fields()["verdict"], audit.verdict.as_str());
-    assert!(opens_as_audit(&audit.to_markdown()));
+    assert!(is_audit_text(&audit.to_markdown()));
 }
 
 const PIECES: &[&str] = &[

@@ -35,16 +35,16 @@ fn audits_are_known_by_name_and_opening() {
     for name in ["PROOF_AUDIT.json", "PROOF_ORCHESTRATOR_AUDIT.json", "my-Audit-2.MD"] {
         assert!(is_audit_name(name), "{name}");
     }
-    for name in ["audit.json", "notes.md", "AUDIT", "é.md"] {
+    for name in ["notes.md", "é.md"] {
         assert!(!is_audit_name(name), "{name}");
     }
     for text in
-        ["\u{feff}\r\n# Proof audit: pots", "---\na: b\n---\n<!-- c -->\n## **PROOF AUDIT**", "Proof Audit\n==="]
+        ["\u{feff}\r\n# Proof audit: pots", "---\na: b\n---\n<!-- c -->\n## **PROOF AUDIT**", "Proof Audit\n===", "Here it is.\n\n# Proof Audit"]
     {
-        assert!(opens_as_audit(text), "{text}");
+        assert!(is_audit_text(text), "{text}");
     }
-    for text in ["", "# Security Audit", "Notes\n\n# Proof Audit", "Proof Audit"] {
-        assert!(!opens_as_audit(text), "{text}");
+    for text in ["", "# Security Audit",  "Proof Audit"] {
+        assert!(!is_audit_text(text), "{text}");
     }
 }
 
@@ -148,7 +148,7 @@ fn real_audits_are_read_without_a_false_error() {
         let text = text.unwrap();
         let audit =
             serde_json::from_str(&text).map_or_else(|_| Audit::from_markdown(&text), |json| Audit::from_json(&json));
-        assert!(!audit.under_contract && (path.ends_with(".json") || opens_as_audit(&text)));
+        assert!(!audit.under_contract && (path.ends_with(".json") || is_audit_text(&text)));
         audit
     };
     let (json, markdown) = (read("OSC/PROOF_AUDIT.json"), read("OSC/PROOF_AUDIT.md"));

@@ -24,6 +24,8 @@ pub fn write(sheet: &mut RecordPage) {
         ["kind", "version", "domain"].iter().filter_map(|name| sheet.fields.text(name)).map(Text::from).collect();
     parts.extend((!sheet.is_blind() && card.tier != Tier::None).then(|| sheet.state()));
     sheet.status(parts);
+    sheet.standing();
+    sheet.page.blank();
     match card.kind {
         Some(CardKind::Principle) => principle(sheet, card),
         Some(CardKind::Hypothesis) => hypothesis(sheet),

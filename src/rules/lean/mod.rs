@@ -1,4 +1,7 @@
-//! What can be said of a claim's Lean proof by reading it, and what Lean's own answer means.
+//! What can be said of a claim's Lean proof by reading it.
+
+mod inputs;
+mod runs;
 
 use std::time::Duration;
 
@@ -7,13 +10,15 @@ use crate::{
     base::{RelPath, quoted},
     corpus::Presence,
     document::Lines,
-    external::lean::{Job, Outcome},
+    external::lean::Job,
     finding::{Fault, Rule, Spot},
     record::{
         claim::{Claim, Reference, Status, Target},
         lean::{self, Gap, GapKind, Theorem},
     },
 };
+
+pub use runs::{Logged, cautions, failure, objection};
 
 /// The part of a Lean file that a claim points at.
 pub struct Proof {
@@ -34,8 +39,7 @@ impl Proof {
                 let is_there = probe.presence(file) == Presence::Present;
                 return is_there.then(|| Err(format!("{file} cannot be read as UTF-8 text")));
             };
-            let scan = lean::scan(&text);
-            return Some(Ok(Self { file: file.clone(), named: false, theorems: scan.theorems, gaps: scan.gaps, text }));
+            return Some(Ok(Self::whole(file, text)));
         }
         let name = &reference.text;
         let mut found: Vec<_> = (reference.target == Target::Theorem)
@@ -62,14 +66,23 @@ impl Proof {
         })
     }
 
+    pub fn whole(file: &RelPath, text: String) -> Self {
+        let scan = lean::scan(&text);
+        Self { file: file.clone(), named: false, theorems: scan.theorems, gaps: scan.gaps, text }
+    }
+
+    fn named(&self) -> Option<&str> {
+        self.theorems.first().filter(|_| self.named).map(|theorem| theorem.name.as_str())
+    }
+
     pub fn job(&self, probe: &Probe) -> Job {
-        let policy = &probe.config().claims;
         Job {
             root: probe.corpus().project.root.clone(),
             file: self.file.clone(),
-            theorem: self.theorems.first().filter(|_| self.named).map(|theorem| theorem.name.clone()),
-            allowed_axioms: policy.allowed_axioms.clone(),
-            time_limit: Duration::from_secs(policy.lean_seconds.into()),
+            theorem: self.named().map(String::from),
+            lakefile: inputs::project(probe, &self.file).map(|lakefile| lakefile.path.clone()),
+            inputs: inputs::of(probe, &self.file),
+            time_limit: Duration::from_secs(probe.config().claims.lean_seconds.into()),
         }
     }
 
@@ -87,9 +100,10 @@ impl Proof {
             let (line, column) = lines.position(&self.text, gap.offset);
             let spot = Spot::Cited { path: self.file.clone(), line, column };
             let claim = &probe.key.id;
+            let place = gap.holder.as_ref().map(|name| format!(", in `{name}`")).unwrap_or_default();
             let (rule, message, is_certain) = match &gap.kind {
-                GapKind::Sorry => (Rule::LeanSorry, format!("the proof of `{claim}` has `sorry`"), true),
-                GapKind::Admit => (Rule::LeanSorry, format!("the proof of `{claim}` has `admit`"), true),
+                GapKind::Sorry => (Rule::LeanSorry, format!("the proof of `{claim}` has `sorry`{place}"), true),
+                GapKind::Admit => (Rule::LeanSorry, format!("the proof of `{claim}` has `admit`{place}"), true),
                 GapKind::Axiom(name) if is_allowed(name) => return None,
                 // Only Lean can tell whether one theorem of the file uses it.
                 GapKind::Axiom(name) => {
@@ -113,34 +127,22 @@ impl Proof {
     }
 }
 
-pub(super) fn faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
-    let proven = claim.is(Status::FormallyProven);
+/// `was_proven` says that its confirmation rests on a run of Lean, as a `published` claim's can.
+pub(super) fn faults(probe: &Probe, claim: &Claim, was_proven: bool) -> Vec<Fault> {
+    let proven = was_proven || claim.is(Status::FormallyProven);
     match Proof::of(probe, claim) {
         None => Vec::new(),
-        Some(Ok(proof)) => proof.faults(probe, proven),
+        Some(Ok(proof)) => {
+            let mut faults = proof.faults(probe, proven);
+            let is_news =
+                |run: &Fault| !faults.iter().any(|read| read.rule == run.rule && read.severity <= run.severity);
+            faults.extend(proof.run_fault(probe, proven, was_proven).filter(is_news));
+            faults
+        }
         Some(Err(why)) => vec![
             Fault::new(Rule::LeanNoTheorem, "lean", why)
                 .related(claim.lean().and_then(Reference::path))
                 .warning_unless(proven),
         ],
-    }
-}
-
-/// What Lean's answer says against a proof.
-pub fn objection(outcome: &Outcome) -> Option<Fault> {
-    let fault = |rule, message: String| Some(Fault::new(rule, "lean", message));
-    match outcome {
-        Outcome::Proved { native_decide: false, .. } => None,
-        Outcome::Proved { .. } => fault(Rule::LeanNativeDecide, "the proof rests on `native_decide`".into()),
-        Outcome::BuildFailed { words } => fault(Rule::LeanBuild, format!("the proof does not build:\n{words}")),
-        Outcome::NoTheorem => fault(Rule::LeanNoTheorem, "Lean finds no theorem".into()),
-        Outcome::Unsound { axioms, words } => {
-            let rule = if axioms.iter().any(|axiom| axiom == "sorryAx") { Rule::LeanSorry } else { Rule::LeanAxiom };
-            fault(rule, format!("the proof depends on {}:\n{words}", quoted(axioms)))
-        }
-        Outcome::CouldNotRun { reason, help } => {
-            fault(Rule::LeanUnchecked, format!("the proof could not be checked: {reason}"))
-                .map(|fault| fault.help(help.as_str()))
-        }
     }
 }

@@ -7,6 +7,8 @@ use crate::{git, project::Project};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Reviewer {
     pub name: String,
+    /// False if git has no name, and another stands in.
+    pub is_known: bool,
 }
 
 impl Reviewer {
@@ -14,7 +16,10 @@ impl Reviewer {
     pub fn of(project: &Project) -> Self {
         let identity = project.git().ok().flatten().map_or_else(git::global_identity, |git| git.identity().ok());
         let login = || ["USER", "USERNAME"].iter().find_map(|name| env::var(name).ok().filter(|name| !name.is_empty()));
-        Self { name: identity.map(|identity| identity.name).or_else(login).unwrap_or_else(|| "anonymous".into()) }
+        Self {
+            is_known: identity.is_some(),
+            name: identity.map(|identity| identity.name).or_else(login).unwrap_or_else(|| "anonymous".into()),
+        }
     }
 
     /// The name as it stands in the names of the reviewer's logs.

@@ -1,10 +1,15 @@
-//! The rules that compare the records with an earlier commit.
+//! The rules that compare the records with the commit where `HEAD` and another parted.
 
-use std::{collections::HashSet, sync::Arc};
+mod held;
+
+use std::{
+    collections::{BTreeSet, HashSet},
+    sync::Arc,
+};
 
 use serde_json::Value;
 
-use super::{Flag, Probe};
+use super::{Flag, Probe, Record};
 use crate::{
     base::{Help, Key, Kind, Named, RelPath, Remedy, Result},
     corpus::{Corpus, Entry, Layout, Source},
@@ -16,6 +21,7 @@ use crate::{
         self,
         claim::Status,
         decision::{Decision, DecisionId, What},
+        standing::Standing,
         version::{Bump, Version, needed_bump},
     },
 };
@@ -23,35 +29,65 @@ use crate::{
 /// A fault, with the record that it is about and where to show it.
 pub enum Regression {
     Flagged(Key, Flag),
-    /// The record is gone, so it is shown at the top of the file that had it.
-    Vanished(Key, RelPath, Fault),
+    /// Shown at the top of a file, as for a record that is gone.
+    OfFile(Key, RelPath, Fault),
 }
 
-pub fn regressions(corpus: &Corpus, git: &Git, name: &str) -> Result<Vec<Regression>> {
-    let revision = git.revision(name)?;
+/// `records` are the claims and cards as they are now.
+pub fn regressions(corpus: &Corpus, records: &[&Record], git: &Git, name: &str) -> Result<Vec<Regression>> {
+    let revision = git.parting(name)?;
     let role = |path: &str| Role::of(path, &corpus.project.config.places);
-    let changed = git.changed_since(&revision, &|path| matches!(role(path), Some(Role::Registry | Role::Card)))?;
-    let mut found = Vec::new();
-    let mut former_cards = Vec::new();
-    for path in &changed {
-        let Some(bytes) = git.read(&revision, path)? else { continue };
-        if corpus.role(path) == Some(Role::Card) {
-            let Some(old) = json(&bytes) else { continue };
-            found.extend(unbumped(corpus, &old, name));
-            // Its id went to another file, while this one was deleted or took another id.
-            if successor(corpus, &old).is_some_and(|(entry, _)| entry.path != *path) {
-                former_cards.push((path.clone(), old));
+    let bears =
+        |path: &str| matches!(role(path), Some(Role::Registry | Role::Card | Role::Receipt | Role::Audit | Role::Lean));
+    let known = logged_by(corpus, git, &revision)?;
+    let (mut found, mut former_cards, mut old_files) = (Vec::new(), Vec::new(), Vec::new());
+    for path in git.changed_since(&revision, &bears)? {
+        let uncompared = |why: &str| {
+            let fault = Fault::new(Rule::FileUncompared, Spot::START, format!("its version at {name} {why}"));
+            Regression::OfFile(Key::file(&path), path.clone(), fault)
+        };
+        let Some(bytes) = git.read_content(&revision, &path)? else { continue };
+        match corpus.role(&path) {
+            _ if document::lfs_object(&bytes).is_some() => {
+                found.push(uncompared("is in Git LFS, and has not been fetched"));
+                continue;
             }
-        } else if let Some(old) = corpus.read_version(path, bytes) {
-            found.extend(claims(corpus, &old, &logged_by(corpus, git, &revision)?, name));
+            Some(Role::Card) => {
+                if let Some(old) = json(&bytes) {
+                    found.extend(unbumped(corpus, &old, name));
+                    // Its id went to another file, while this one was deleted or took another id.
+                    if successor(corpus, &old).is_some_and(|(entry, _)| entry.path != path) {
+                        former_cards.push((path.clone(), old));
+                    }
+                }
+            }
+            Some(Role::Registry) => {
+                if let Some(old) = corpus.read_version(&path, bytes.clone()) {
+                    let mut faults = old.entries().flat_map(|entry| &entry.faults);
+                    found.extend(
+                        faults.any(|it| it.rule.leaves_text_unread()).then(|| uncompared("cannot be read whole")),
+                    );
+                    found.extend(claims(corpus, &old, &known, name));
+                }
+            }
+            _ => {}
         }
+        old_files.push((path, Some(bytes.into())));
     }
     for (path, last) in git.deleted(&|path| role(path) == Some(Role::Card))? {
         if !former_cards.iter().any(|(former, _)| *former == path) {
-            former_cards.extend(git.read(&last, &path)?.and_then(|bytes| Some((path, json(&bytes)?))));
+            former_cards.extend(git.read_content(&last, &path)?.and_then(|bytes| Some((path, json(&bytes)?))));
         }
     }
     found.extend(former_cards.iter().filter_map(|(path, old)| reused_id(corpus, old, path)));
+
+    let unconfirmed = |record: &&&Record| matches!(record.standing, Standing::Unconfirmed | Standing::Changed);
+    for path in BTreeSet::from_iter(records.iter().filter(unconfirmed).map(|record| &record.home.path)) {
+        old_files.extend((!git.has(&revision, path)?).then(|| (path.clone(), None)));
+    }
+    let mut old = corpus.clone();
+    old.plan(old_files);
+    found.extend(records.iter().filter(unconfirmed).flat_map(|record| held::judge(corpus, &old, record, &known, name)));
     Ok(found)
 }
 
@@ -63,7 +99,7 @@ fn json(bytes: &[u8]) -> Option<Value> {
 fn logged_by(corpus: &Corpus, git: &Git, revision: &Revision) -> Result<HashSet<DecisionId>> {
     let mut ids = HashSet::new();
     for path in corpus.listing().with_role(Role::Decisions) {
-        let log = git.read(revision, path)?.and_then(|bytes| corpus.read_version(path, bytes));
+        let log = git.read_content(revision, path)?.and_then(|bytes| corpus.read_version(path, bytes));
         ids.extend(log.iter().flat_map(|log| log.entries()).filter_map(|entry| Some(entry.decision()?.id.clone())));
     }
     Ok(ids)
@@ -77,7 +113,7 @@ fn claims(corpus: &Corpus, old: &Source, known: &HashSet<DecisionId>, name: &str
         let was = entry.claim()?.status;
         let mut key = entry.key.clone();
         let mut decisions: Vec<Decision> = Vec::new();
-        let mut followed = HashSet::new();
+        let (mut followed, mut was_undone) = (HashSet::new(), false);
         let now = loop {
             let probe = Probe::new(corpus, &key);
             decisions
@@ -86,8 +122,19 @@ fn claims(corpus: &Corpus, old: &Source, known: &HashSet<DecisionId>, name: &str
                 What::Rename { to } if decision.record == key => Some(to.clone()),
                 _ => None,
             });
+            let log = probe.log(&key);
+            let undone = |line: &&&Decision| known.contains(&line.id) && !probe.decisions(&line.record).contains(line);
+            let undone: Vec<_> = log.all().iter().filter(undone).collect();
+            let is_retracted_since = |line: &Decision| {
+                let retracts = |it: &&Decision| matches!(&it.what, What::Retract { decision } if *decision == line.id);
+                log.all().iter().copied().filter(retracts).any(|retraction| !known.contains(&retraction.id))
+            };
+            was_undone |=
+                undone.iter().any(|line| matches!(line.what, What::Promote { .. }) && is_retracted_since(line));
+            let named_back =
+                undone.iter().find(|line| line.what.destination() == Some(&key)).map(|line| line.record.clone());
             let now = probe.own().find(|entry| entry.claim().is_some()).cloned();
-            match (now, renamed) {
+            match (now, renamed.or(named_back)) {
                 (None, Some(to)) if followed.insert(to.clone()) => key = to,
                 (now, _) => break now,
             }
@@ -101,7 +148,7 @@ fn claims(corpus: &Corpus, old: &Source, known: &HashSet<DecisionId>, name: &str
                 Spot::START,
                 format!("`{}` was in the registry at {name}, and is gone", key.id),
             );
-            return Some(Regression::Vanished(key, old.path.clone(), fault));
+            return Some(Regression::OfFile(key, old.path.clone(), fault));
         };
         let (was, is) = was.zip(now.claim()?.status).filter(|(was, is)| is < was)?;
         let explains = |decision: &Decision| matches!(&decision.what, What::Demote { to, .. } if Status::named(to).is_some_and(|to| to <= is));
@@ -114,7 +161,10 @@ fn claims(corpus: &Corpus, old: &Source, known: &HashSet<DecisionId>, name: &str
             decisions.iter().rfind(|decision| matches!(decision.what, What::Demote { .. } | What::Promote { .. }));
         let is_explained = match last_move.map(|decision| &decision.what) {
             // Promoted again since, but not as far as it had been.
-            Some(What::Promote { to, .. }) => Status::named(to) == Some(is) && decisions.iter().any(explains),
+            Some(What::Promote { to, .. }) => {
+                Status::named(to) == Some(is) && (was_undone || decisions.iter().any(explains))
+            }
+            None => was_undone,
             _ => last_move.is_some_and(explains),
         };
         (!is_explained).then(|| Regression::Flagged(key, Flag { entry: now, fault }))

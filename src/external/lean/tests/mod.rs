@@ -1,3 +1,0 @@
-#[cfg(unix)]
-mod process;
-mod prove;

@@ -1,0 +1,88 @@
+//! What a run of Lean found, as it is logged. A run that could not be made is no such value.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    base::{RelPath, digest},
+    record::standing::Meanings,
+};
+
+pub const SORRY: &str = "sorryAx";
+
+/// The proof's file, the modules that it imports and their lake projects' files, each with a digest of its tokens.
+pub type Inputs = BTreeMap<RelPath, String>;
+
+pub fn digest(path: &RelPath, text: &str) -> String {
+    let words = || text.split_whitespace().collect::<Vec<_>>().join(" ");
+    digest::long(if path.as_str().ends_with(".lean") { super::lexer::spaced(text) } else { words() })
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Run {
+    /// `None` for all that are in the file.
+    pub theorem: Option<String>,
+    pub toolchain: Toolchain,
+    pub inputs: Inputs,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Toolchain {
+    pub found: String,
+    /// What `lean-toolchain` asks for, if that is another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pinned: Option<String>,
+}
+
+impl Toolchain {
+    pub fn mismatch(&self) -> Option<String> {
+        Some(format!("this is Lean {}, and `lean-toolchain` pins {}", self.found, self.pinned.as_ref()?))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "outcome", rename_all = "kebab-case")]
+pub enum Outcome {
+    /// The kernel accepted it. Whether it is a proof depends on the axioms that the repository allows.
+    Built(Built),
+    BuildFailed {
+        words: String,
+    },
+    NoTheorem,
+    /// It builds only because something was kept from the kernel.
+    Bypassed {
+        words: String,
+    },
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Built {
+    pub statements: Meanings,
+    /// Those of the repository that the statements use, directly or not.
+    pub definitions: Meanings,
+    /// Beyond the standard three and those of `native_decide`.
+    pub axioms: BTreeSet<String>,
+    /// The declarations that hold a `sorry` on which it rests.
+    pub sorries: BTreeSet<String>,
+    pub native_decide: bool,
+    /// The theorems that conclude `True`.
+    pub trivial: BTreeSet<String>,
+    /// The theorems whose hypotheses contradict each other.
+    pub vacuous: BTreeSet<String>,
+}
+
+impl Run {
+    pub fn built(&self) -> Option<&Built> {
+        if let Outcome::Built(built) = &self.outcome { Some(built) } else { None }
+    }
+}
+
+impl Built {
+    pub fn meanings(&self) -> Meanings {
+        self.statements.clone().into_iter().chain(self.definitions.clone()).collect()
+    }
+}

@@ -1,0 +1,44 @@
+//! What the runs of Lean in an edit come to.
+
+use serde::Serialize;
+
+use crate::{
+    base::{Key, RelPath, named_enum},
+    edit::Plan,
+    external::lean::Attempt,
+    project::config::ClaimPolicy,
+    rules::lean::{cautions, failure},
+};
+
+named_enum! {
+    pub enum ProofOutcome {
+        Proven = "proven",
+        Failed = "failed",
+        CouldNotCheck = "could-not-check",
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct ProofResult {
+    pub record: Key,
+    pub file: RelPath,
+    pub outcome: ProofOutcome,
+    /// Why it is not proven, or the cautions if it is.
+    pub details: Vec<String>,
+}
+
+impl ProofResult {
+    pub fn all(plan: &Plan) -> Vec<Self> {
+        let policy = &plan.base.project().config.claims;
+        plan.proved.iter().map(|it| Self::of(&it.record, &it.file, &it.attempt, policy)).collect()
+    }
+
+    pub fn of(record: &Key, file: &RelPath, attempt: &Attempt, policy: &ClaimPolicy) -> Self {
+        let (outcome, details) = match attempt.as_ref().map(|run| (run, failure(run, policy))) {
+            Err(why) => (ProofOutcome::CouldNotCheck, vec![why.reason.clone(), why.help.clone()]),
+            Ok((_, Some(fault))) => (ProofOutcome::Failed, vec![fault.message]),
+            Ok((run, None)) => (ProofOutcome::Proven, cautions(run).into_iter().map(|(_, caution)| caution).collect()),
+        };
+        Self { record: record.clone(), file: file.clone(), outcome, details }
+    }
+}

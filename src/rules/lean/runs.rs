@@ -1,0 +1,105 @@
+//! What a run of Lean says of a proof, and the runs that are logged.
+
+use std::collections::BTreeSet;
+
+use super::{Proof, inputs};
+use crate::{
+    base::{Help, Key, RelPath, Remedy, quoted},
+    external::lean::Attempt,
+    finding::{Fault, Rule},
+    project::config::ClaimPolicy,
+    record::{
+        decision::{Decision, What},
+        lean::{Built, Outcome, Run, SORRY, unquoted},
+    },
+    rules::Probe,
+};
+
+/// Why the run is no proof, if it is none.
+pub fn failure(run: &Run, policy: &ClaimPolicy) -> Option<Fault> {
+    let is_allowed = |axiom: &str| policy.allowed_axioms.iter().any(|allowed| unquoted(allowed) == unquoted(axiom));
+    let (rule, message) = match &run.outcome {
+        Outcome::BuildFailed { words } => (Rule::LeanBuild, format!("the proof does not build:\n{words}")),
+        Outcome::NoTheorem => (Rule::LeanNoTheorem, "Lean finds no theorem".into()),
+        Outcome::Bypassed { words } => (Rule::LeanKernel, words.clone()),
+        Outcome::Built(Built { axioms, sorries, .. }) if axioms.contains(SORRY) => {
+            (Rule::LeanSorry, format!("the proof depends on `{SORRY}`, through the `sorry` in {}", quoted(sorries)))
+        }
+        Outcome::Built(Built { axioms, .. }) if !axioms.iter().all(|axiom| is_allowed(axiom)) => {
+            let refused = axioms.iter().filter(|axiom| !is_allowed(axiom));
+            (Rule::LeanAxiom, format!("the proof depends on the axiom {}", quoted(refused)))
+        }
+        Outcome::Built(Built { trivial, statements, .. }) if trivial.len() == statements.len() => {
+            (Rule::LeanTrivial, format!("{} only states `True`", quoted(trivial)))
+        }
+        Outcome::Built(_) => return None,
+    };
+    Some(Fault::new(rule, "lean", message))
+}
+
+/// What whoever relies on a run that passed should know, each with a label.
+pub fn cautions(run: &Run) -> Vec<(&'static str, String)> {
+    let Some(built) = run.built() else { return Vec::new() };
+    let of = |names: &BTreeSet<String>| (!names.is_empty()).then(|| quoted(names));
+    let cautions = [
+        ("trusts the compiler", built.native_decide.then(|| "the proof rests on `native_decide`".to_owned())),
+        ("another Lean", run.toolchain.mismatch()),
+        ("says nothing", of(&built.trivial).map(|names| format!("{names} only states `True`"))),
+        ("may be vacuous", of(&built.vacuous).map(|names| format!("the hypotheses of {names} contradict each other"))),
+    ];
+    cautions.into_iter().filter_map(|(label, caution)| Some((label, caution?))).collect()
+}
+
+/// The finding that `check --lean` makes of an attempt.
+pub fn objection(attempt: &Attempt, policy: &ClaimPolicy) -> Option<Fault> {
+    match attempt {
+        Ok(run) => failure(run, policy).or_else(|| {
+            let fault = Fault::new(Rule::LeanNativeDecide, "lean", "the proof rests on `native_decide`");
+            run.built()?.native_decide.then_some(fault)
+        }),
+        Err(why) => Some(
+            Fault::new(Rule::LeanUnchecked, "lean", format!("the proof could not be checked: {}", why.reason))
+                .help(why.help.as_str()),
+        ),
+    }
+}
+
+pub struct Logged<'c> {
+    pub decision: &'c Decision,
+    pub run: &'c Run,
+    /// The inputs that changed since. With none, it is fresh.
+    pub changed: Vec<&'c RelPath>,
+}
+
+impl Proof {
+    /// The latest run that is `wanted`. Of concurrent ones a fresh one, and then one that failed.
+    pub fn last_run<'c>(&self, probe: &Probe<'c>, wanted: impl Fn(&Run) -> bool) -> Option<Logged<'c>> {
+        fn run_in(decision: &Decision) -> Option<&Run> {
+            if let What::Prove { run } = &decision.what { Some(run) } else { None }
+        }
+        let fits = |run: &Run| run.theorem.as_deref() == self.named() && wanted(run);
+        let latest = probe.log(&Key::file(&self.file)).latest(|decision| run_in(decision).is_some_and(fits));
+        let logged = latest.into_iter().filter_map(|decision| {
+            let run = run_in(decision)?;
+            Some(Logged { decision, run, changed: inputs::changed(probe, &run.inputs) })
+        });
+        logged.min_by_key(|it| (!it.changed.is_empty(), failure(it.run, &probe.config().claims).is_none()))
+    }
+
+    /// A failure stands until a later run passes. `relied_on` says whether a status rests on the proof.
+    pub(super) fn run_fault(&self, probe: &Probe, relied_on: bool, was_run: bool) -> Option<Fault> {
+        let stale = |message: String| Fault::new(Rule::LeanStale, "lean", message);
+        let Some(Logged { run, changed, .. }) = self.last_run(probe, |_| true) else {
+            return was_run.then(|| stale(format!("Lean has not run on {}", self.file)).related([&self.file]));
+        };
+        let fault = match failure(run, &probe.config().claims) {
+            Some(fault) => {
+                let help = Help::with(format!("{}, then run Lean again", fault.help.words), Remedy::Prove);
+                Fault { message: format!("when Lean last ran, {}", fault.message), ..fault }.help(help)
+            }
+            None if changed.is_empty() || !relied_on => return None,
+            None => stale(format!("{} changed since Lean last ran", quoted(changed))),
+        };
+        Some(fault.related(run.inputs.keys()).warning_unless(relied_on))
+    }
+}
