@@ -4,6 +4,8 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ProblemKind {
     Unreadable,
+    /// A sparse checkout leaves the file out.
+    LeftOut,
     Encoding,
     Limit,
     Conflict,

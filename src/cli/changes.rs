@@ -1,11 +1,14 @@
 //! `status`, `diff` and `commit`.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
 use super::{
     Exit,
     args::{self, Format},
     console::Console,
+    interrupt::Interrupt,
 };
 use crate::{
     base::{RelPath, Result, count, one_line, quoted},
@@ -19,7 +22,7 @@ const FILES_SHOWN: usize = 10;
 const SHORT_ID: usize = 7;
 
 pub fn status(workbench: &mut Workbench, format: Format, console: &mut Console) -> Result<Exit> {
-    let changes = history::changes(workbench.snapshot().project())?;
+    let changes = history::changes(workbench.snapshot())?;
     match format {
         Format::Text => print_status(&changes, console),
         Format::Json => console.out.json(&json!({
@@ -41,6 +44,7 @@ fn print_status(changes: &Changes, console: &mut Console) {
             ("changed", &group.paths, Tone::Muted),
             ("evidence", &group.evidence, Tone::Muted),
             ("audit input", &group.inputs, Tone::Note),
+            ("left out", &group.missing, Tone::Warning),
             ("also by hand", &group.hand_edited, Tone::Warning),
         ];
         for (label, paths, tone) in sorts {
@@ -66,12 +70,13 @@ fn described(group: &Group) -> Value {
         "evidence": group.evidence,
         "inputs": group.inputs,
         "hand_edited": group.hand_edited,
+        "missing": group.missing,
     })
 }
 
 pub fn diff(workbench: &mut Workbench, format: Format, console: &mut Console) -> Result<Exit> {
     let project = workbench.snapshot().project();
-    let diff = history::diff(project, &history::changes(project)?.groups)?;
+    let diff = history::diff(project, &history::changes(workbench.snapshot())?.groups)?;
     match format {
         Format::Text => console.out.diff(&diff),
         Format::Json => console.out.json(&json!({ "diff": diff })),
@@ -101,7 +106,15 @@ pub fn commit(workbench: &mut Workbench, args: args::Commit, console: &mut Conso
         return Ok(Exit::Done);
     }
 
-    let committed = commit.make()?;
+    let interrupt = Interrupt::catch();
+    commit.cancel = Arc::clone(&interrupt.cancel);
+    let committed = match (commit.make(), interrupt.release()) {
+        (Err(_), true) => {
+            console.tell("Interrupted; nothing was committed.");
+            return Ok(Exit::Interrupted);
+        }
+        (committed, _) => committed?,
+    };
     committed.notes.iter().for_each(|note| console.tell(note.trim_end()));
     match args.editing.format {
         Format::Json => {
@@ -120,6 +133,12 @@ fn point_out(groups: &[Group], with_inputs: bool, console: &mut Console) {
     for group in groups {
         if !group.hand_edited.is_empty() {
             console.warn(format!("changes made by hand to {} are part of this commit", quoted(&group.hand_edited)));
+        }
+        if !group.missing.is_empty() {
+            console.warn(format!(
+                "other clones will lack {}, which git ignores or another repository holds",
+                quoted(&group.missing)
+            ));
         }
         if !group.inputs.is_empty() && !with_inputs {
             let inputs = quoted(&group.inputs);

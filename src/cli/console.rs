@@ -78,6 +78,8 @@ pub struct Stream {
     failure: Option<io::Error>,
     pub is_coloured: bool,
     pub columns: usize,
+    /// Whether the line so far has only blanks.
+    is_at_start: bool,
 }
 
 impl Stream {
@@ -86,7 +88,13 @@ impl Stream {
         let measured = || crossterm::terminal::size().ok().map(|(columns, _)| columns.into()).filter(|&n| n > 0);
         let columns = if sink.is_terminal() { measured().unwrap_or(USUAL_COLUMNS) } else { PIPE_COLUMNS };
         let is_coloured = sink.is_terminal() && !is_plain;
-        Self { sink: BufWriter::with_capacity(1 << 16, Box::new(sink)), failure: None, is_coloured, columns }
+        Self {
+            sink: BufWriter::with_capacity(1 << 16, Box::new(sink)),
+            failure: None,
+            is_coloured,
+            columns,
+            is_at_start: true,
+        }
     }
 
     pub fn is_closed(&self) -> bool {
@@ -108,14 +116,28 @@ impl Stream {
         self.attempt(|sink| sink.write_all(text.as_bytes()));
     }
 
+    /// For printable text that holds a record's. A CI service takes a line that starts with `::` for a command.
+    pub fn plain(&mut self, text: &str, tone: Tone) {
+        for line in text.split_inclusive('\n') {
+            let start = line.len() - line.trim_start().len();
+            let is_command = self.is_at_start && (line[start..].starts_with("::") || line[start..].starts_with("##["));
+            self.is_at_start = line.ends_with('\n') || (self.is_at_start && start == line.len());
+            if is_command {
+                self.toned(&format!("{}\\{}", &line[..start], &line[start..]), tone)
+            } else {
+                self.toned(line, tone)
+            }
+        }
+    }
+
     fn toned(&mut self, safe: &str, tone: Tone) {
         let style = if self.is_coloured { style(tone) } else { Style::new() };
         self.attempt(|sink| write!(sink, "{style}{safe}{style:#}"));
     }
 
     pub fn line(&mut self, text: impl Into<Text>) {
-        text.into().0.iter().for_each(|span| self.toned(&printable(&span.text), span.tone));
-        self.raw("\n");
+        text.into().0.iter().for_each(|span| self.plain(&printable(&span.text), span.tone));
+        self.plain("\n", Tone::Plain);
     }
 
     pub fn page(&mut self, page: &Page) {

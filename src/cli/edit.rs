@@ -11,8 +11,8 @@ use super::{
     progress::Progress,
 };
 use crate::{
-    base::{Cause, Error, Help, Key, RelPath, Remedy, Result, count},
-    edit::{Intent, Plan},
+    base::{Cause, Error, Help, Key, RelPath, Remedy, Result, count, one_line},
+    edit::{Intent, Need, Plan},
     finding::Finding,
     rules::gate::Gate,
     view::{Page, Text, Tone, pages},
@@ -87,7 +87,10 @@ pub fn print(plan: &Plan, dry_run: bool, console: &mut Console) {
         console.out.page(&pages::confirmed(plan, &Remedy::command));
     }
     for gate in plan.gates.iter().filter(|_| !is_bulk) {
-        console.out.page(&pages::gate(gate, &Remedy::command));
+        console.out.page(pages::differences(plan, gate).append(pages::gate(gate, &Remedy::command)));
+        if let Some(Need::Ticks(items)) = &plan.need {
+            items.iter().for_each(|item| console.out.line(format!("  ☐ {}", one_line(item))));
+        }
         if let Some(evidence) = plan.refusal.is_none().then(|| pages::evidence(plan, gate)).flatten() {
             let claim = plan.after.get(&gate.record).map_or("", |record| &record.title);
             console.out.line("");

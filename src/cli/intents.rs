@@ -160,9 +160,13 @@ pub fn matching(
     console: &mut Console,
 ) -> Result<Vec<Key>> {
     let snapshot = workbench.load(kinds);
+    let parsed: Vec<_> = kinds.iter().map(|&kind| (kind, Query::parse(query, snapshot, kind))).collect();
+    // A term that fits only one of the kinds picks that one.
+    let mistakes =
+        parsed.iter().filter(|(kind, _)| !snapshot.list(*kind).is_empty()).map(|(_, parsed)| parsed.mistake.clone());
+    mistakes.collect::<Option<Vec<_>>>().and_then(|all| all.into_iter().next()).map_or(Ok(()), Err)?;
     let mut keys = Vec::new();
-    for &kind in kinds {
-        let parsed = Query::parse(query, snapshot, kind);
+    for (kind, parsed) in parsed {
         // An unset shell variable must not select every record.
         if parsed.is_incomplete() {
             return Err(Error::cannot_run(format!("the query `{query}` is empty, or has a term with no value"))

@@ -37,6 +37,7 @@ pub fn list(workbench: &mut Workbench, args: &List, console: &mut Console) -> Re
     let snapshot = workbench.load(&[args.kind]);
     let query = args.query.iter().chain(&args.words).cloned().collect::<Vec<_>>().join(" ");
     let mut parsed = Query::parse(&query, snapshot, args.kind);
+    parsed.mistake.take().map_or(Ok(()), Err)?;
     if args.blind && args.kind == Kind::Cards && (parsed.blind() || args.sort == Some(Order::State)) {
         return Err(Error::cannot_run("choosing or sorting cards by their metadata would give it away")
             .hint("leave out that term, or `--blind`"));

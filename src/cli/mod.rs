@@ -73,31 +73,31 @@ fn dispatch(Arguments { start, dir, command }: Arguments, console: &mut Console)
             return Err(error.hint("name a folder with `-C DIR`"));
         }
     };
-    let records = || open_with_records(&start);
+
     match command {
         Command::Demo(args) => open::demo(&start, &args, console),
         Command::Check(args) => check::run(&start, &args, console),
-        Command::List(args) => look::list(records()?, &args, console),
-        Command::Show(args) => look::show(records()?, &args, console),
-        Command::Log(args) => look::log(records()?, &args, console),
-        Command::Report(args) => reports::run(records()?, &args, console),
-        Command::Promote(args) => intents::promote(records()?, args, console),
-        Command::Demote(args) => intents::demote(records()?, args, console),
-        Command::Confirm(args) => intents::confirm(records()?, &args, console),
-        Command::Prove(args) => prove::run(records()?, &args, console),
-        Command::Attach(args) => intents::attach(records()?, &args, console),
-        Command::Detach(args) => intents::detach(records()?, args, console),
-        Command::Set(args) => intents::set(records()?, &start, args, console),
-        Command::Triage(args) => intents::triage(records()?, args, console),
-        Command::Judge(args) => intents::judge(records()?, args, console),
-        Command::Verify(args) => verify::run(records()?, args, console),
+        Command::List(args) => look::list(records(&start, console)?, &args, console),
+        Command::Show(args) => look::show(records(&start, console)?, &args, console),
+        Command::Log(args) => look::log(records(&start, console)?, &args, console),
+        Command::Report(args) => reports::run(records(&start, console)?, &args, console),
+        Command::Promote(args) => intents::promote(records(&start, console)?, args, console),
+        Command::Demote(args) => intents::demote(records(&start, console)?, args, console),
+        Command::Confirm(args) => intents::confirm(records(&start, console)?, &args, console),
+        Command::Prove(args) => prove::run(records(&start, console)?, &args, console),
+        Command::Attach(args) => intents::attach(records(&start, console)?, &args, console),
+        Command::Detach(args) => intents::detach(records(&start, console)?, args, console),
+        Command::Set(args) => intents::set(records(&start, console)?, &start, args, console),
+        Command::Triage(args) => intents::triage(records(&start, console)?, args, console),
+        Command::Judge(args) => intents::judge(records(&start, console)?, args, console),
+        Command::Verify(args) => verify::run(records(&start, console)?, args, console),
         // These work before the first record is added, and after it is undone.
-        Command::New(args) => intents::new(open(&start)?, args, console),
-        Command::Undo(editing) => edit::run(open(&start)?, Intent::Undo, editing, console),
-        Command::Redo(editing) => edit::run(open(&start)?, Intent::Redo, editing, console),
-        Command::Status(printing) => changes::status(open(&start)?, printing.format, console),
-        Command::Diff(printing) => changes::diff(open(&start)?, printing.format, console),
-        Command::Commit(args) => changes::commit(open(&start)?, args, console),
+        Command::New(args) => intents::new(open(&start, console)?, args, console),
+        Command::Undo(editing) => edit::run(open(&start, console)?, Intent::Undo, editing, console),
+        Command::Redo(editing) => edit::run(open(&start, console)?, Intent::Redo, editing, console),
+        Command::Status(printing) => changes::status(open(&start, console)?, printing.format, console),
+        Command::Diff(printing) => changes::diff(open(&start, console)?, printing.format, console),
+        Command::Commit(args) => changes::commit(open(&start, console)?, args, console),
         Command::Explain(args) => explain::run(&args, console),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Arguments::command(), "referee", &mut console.out);
@@ -111,12 +111,15 @@ fn leak<T>(value: T) -> &'static mut T {
     Box::leak(Box::new(value))
 }
 
-fn open(start: &Path) -> Result<&'static mut Workbench> {
-    Workbench::open(start).map(leak)
+fn open(start: &Path, console: &mut Console) -> Result<&'static mut Workbench> {
+    let workbench = leak(Workbench::open(start)?);
+    workbench.recovered.drain(..).for_each(|note| console.warn(note));
+    Ok(workbench)
 }
 
-fn open_with_records(start: &Path) -> Result<&'static mut Workbench> {
-    let workbench = open(start)?;
+/// Opens a repository that must have some.
+fn records(start: &Path, console: &mut Console) -> Result<&'static mut Workbench> {
+    let workbench = open(start, console)?;
     workbench.require_records()?;
     Ok(workbench)
 }

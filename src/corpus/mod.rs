@@ -4,6 +4,7 @@
 mod entry;
 mod read;
 mod source;
+mod staged;
 mod update;
 
 use std::{
@@ -25,7 +26,7 @@ use crate::{
 
 pub use entry::{Data, Entry, Layout};
 
-pub use read::{any_bill, normalised, page_key, unreadable_notes};
+pub use read::{any_bill, case_key, normalised, page_key, unreadable_notes};
 pub use source::{Source, Stored};
 pub use update::{Search, folders_of};
 
@@ -42,6 +43,8 @@ pub type Planned = Option<Arc<[u8]>>;
 pub enum Presence {
     Present,
     Missing,
+    /// Git holds it, and a sparse checkout leaves it out.
+    LeftOut,
     /// A symbolic link takes it out of the repository.
     Outside,
 }
@@ -60,6 +63,8 @@ pub struct Corpus {
     loaded: Vec<Kind>,
     forgets_texts: bool,
     planned: Arc<foldhash::HashMap<RelPath, Planned>>,
+    /// If only these count as being there.
+    staged: Option<Arc<staged::Staged>>,
     sources: Shards<RelPath, Arc<Source>>,
     /// By path, then in the file's order.
     entries: Shards<Key, Arc<[Arc<Entry>]>>,
@@ -76,6 +81,7 @@ impl Corpus {
             loaded: Vec::new(),
             forgets_texts: false,
             planned: Arc::default(),
+            staged: None,
             sources: Shards::default(),
             entries: Shards::default(),
             proofs: Arc::default(),
@@ -115,11 +121,16 @@ impl Corpus {
         (source.text.is_some() || self.exists(&source.path)).then_some(source)
     }
 
+    /// What takes the place of the file on disk, if anything does.
+    fn planned(&self, path: &RelPath) -> Option<&Planned> {
+        self.planned.get(path).or_else(|| self.staged.as_ref().filter(|staged| !staged.has(path)).map(|_| &None))
+    }
+
     /// Whether anything at all has this name, be it a link that leads nowhere.
     fn exists(&self, path: &RelPath) -> bool {
-        match self.planned.get(path) {
+        match self.planned(path) {
             Some(planned) => planned.is_some(),
-            None => path.under(&self.project.root).symlink_metadata().is_ok(),
+            None => path.under(&self.project.root).symlink_metadata().is_ok() || self.listing.left_out.contains(path),
         }
     }
 
@@ -151,7 +162,7 @@ impl Corpus {
     /// As [`Self::source`], if the file lies within the repository.
     pub fn cited_source(&self, path: &RelPath, role: Role) -> Option<Arc<Source>> {
         if let Some(loaded) = self.sources.get(path).filter(|source| source.role == role) {
-            return (self.presence(path) == Presence::Present).then(|| Arc::clone(loaded));
+            return matches!(self.presence(path), Presence::Present | Presence::LeftOut).then(|| Arc::clone(loaded));
         }
         let is_too_large =
             || path.under(&self.project.root).metadata().is_ok_and(|file| file.len() > LARGEST_UNNAMED_AUDIT);
@@ -185,9 +196,18 @@ impl Corpus {
     }
 
     pub fn bytes(&self, path: &RelPath) -> Result<Vec<u8>, Problem> {
-        match self.planned.get(path) {
+        match self.planned(path) {
             Some(Some(bytes)) => Ok(bytes.to_vec()),
             Some(None) => Err(Problem::new(ProblemKind::Unreadable, 0, "the file is deleted", "restore it")),
+            None if self.listing.left_out.contains(path) && !path.under(&self.project.root).exists() => {
+                let help = "add its folder with `git sparse-checkout add`";
+                Err(Problem::new(
+                    ProblemKind::LeftOut,
+                    0,
+                    "git holds the file, but this sparse checkout leaves it out",
+                    help,
+                ))
+            }
             None => {
                 let file = path.under(&self.project.root);
                 document::read_without_links(&file).map_or_else(|| document::read(&file), Ok)
@@ -198,11 +218,11 @@ impl Corpus {
     /// A cited file's bytes, if it lies within the repository.
     pub fn cited_bytes(&self, path: &RelPath) -> Result<Vec<u8>, Unread> {
         let small = || document::read_without_links(&path.under(&self.project.root));
-        if let Some(bytes) = (!self.planned.contains_key(path)).then(small).flatten() {
+        if let Some(bytes) = self.planned(path).is_none().then(small).flatten() {
             return Ok(bytes);
         }
         match self.presence(path) {
-            Presence::Present => self.bytes(path).map_err(Unread::Faulty),
+            Presence::Present | Presence::LeftOut => self.bytes(path).map_err(Unread::Faulty),
             Presence::Missing => Err(Unread::Missing),
             Presence::Outside => Err(Unread::Outside),
         }
@@ -216,13 +236,14 @@ impl Corpus {
     pub fn presence(&self, path: &RelPath) -> Presence {
         let root = &self.project.root;
         let file = path.under(root);
-        match self.planned.get(path) {
+        match self.planned(path) {
             Some(Some(_)) => Presence::Present,
             Some(None) => Presence::Missing,
             None if document::is_reached_without_links(&file) => Presence::Present,
             None => match file.canonicalize() {
                 Ok(real) if real.starts_with(root) => Presence::Present,
                 Ok(_) => Presence::Outside,
+                Err(_) if self.listing.left_out.contains(path) => Presence::LeftOut,
                 Err(_) => Presence::Missing,
             },
         }

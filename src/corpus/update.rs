@@ -67,7 +67,13 @@ impl Corpus {
         role: Role,
         search: Option<Search>,
     ) -> Option<Replacement> {
-        let mut bytes = || if self.planned.contains_key(path) { self.bytes(path) } else { folder.read(path) };
+        let mut bytes = || {
+            if self.planned(path).is_some() || self.listing.left_out.contains(path) {
+                self.bytes(path)
+            } else {
+                folder.read(path)
+            }
+        };
         let search = search.filter(|_| matches!(role, Role::Note | Role::Sweep));
         let mut searched = search.map(|_| bytes());
         if let (Some(finds), Some(Ok(searched))) = (search, &searched)

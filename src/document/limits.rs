@@ -8,6 +8,12 @@ pub const MAX_FILE_BYTES: u64 = 128 << 20;
 pub const MAX_DEPTH: usize = 100;
 /// How many values one document may hold.
 pub const MAX_VALUES: usize = 4_000_000;
+/// How many records or lines one registry, sweep or log may hold.
+pub const MAX_RECORDS: usize = 1_000_000;
+
+/// How many faults they may have, all together.
+pub const MAX_FAULTS: usize = 200_000;
+
 /// How many keys and values a document's aliases may stand for, all together.
 pub const MAX_ALIASED_VALUES: usize = 1_000_000;
 /// How much text a document's aliases may stand for, all together.
@@ -18,6 +24,8 @@ pub enum Limit {
     FileSize,
     Depth,
     Values,
+    Records,
+    Faults,
     Aliases,
 }
 
@@ -29,6 +37,11 @@ impl Limit {
                 (format!("the file is larger than the size limit of {} MiB", MAX_FILE_BYTES >> 20), split)
             }
             Self::Values => (format!("the file holds more than the limit of {MAX_VALUES} values"), split),
+            Self::Records => (format!("the file holds more than the limit of {MAX_RECORDS} records"), split),
+            Self::Faults => (
+                format!("the file's records have more than the limit of {MAX_FAULTS} faults"),
+                "check that it is meant to be here; if so, split it into smaller files",
+            ),
             Self::Depth => (
                 format!("lists and maps go past the nesting limit of {MAX_DEPTH} levels"),
                 "flatten them, or look for brackets that are never closed",

@@ -8,7 +8,7 @@ mod conflict;
 mod edit;
 mod file;
 mod frontmatter;
-mod limits;
+pub mod limits;
 mod lines;
 pub mod markdown;
 mod outline;
@@ -25,7 +25,7 @@ pub use self::{
     change::Change,
     conflict::{Marker, conflicts},
     edit::edit,
-    file::{FolderReader, decode, is_reached_without_links, lfs_object, read, read_without_links},
+    file::{FolderReader, decode, is_reached_without_links, lfs_object, read, read_without_links, unless_pointer},
     frontmatter::{body, frontmatter},
     lines::{Lines, bom_len},
     outline::{Aim, Outline},

@@ -14,7 +14,8 @@ use crate::{
     corpus::Presence,
     document,
     external::lean::Job,
-    history::{Edit, Verb},
+    git::{Git, Revision},
+    history::{self, Edit, Verb},
     project::{Reviewer, Role},
     record::{
         decision::{self, ATTRIBUTES, Decision, DecisionId, What},
@@ -27,6 +28,9 @@ use crate::{
 
 /// Logs only grow, so two clones' lines can always stand side by side.
 const MERGE_LOGS: &str = "*.jsonl merge=union\n";
+
+/// Both sides of a Git LFS pointer are no log.
+const OUT_OF_LFS: &str = "*.jsonl !filter !diff";
 
 struct File {
     before: Option<Arc<[u8]>>,
@@ -55,6 +59,9 @@ pub struct Draft<'a> {
     now: Snapshot,
     judged: HashSet<Key>,
     reviewer: OnceLock<Reviewer>,
+    git: OnceLock<Option<(Git, Option<Revision>)>>,
+    /// The files of referee's uncommitted edits.
+    edited: OnceLock<BTreeSet<RelPath>>,
     started: Timestamp,
     decided: usize,
     /// This edit's own latest line on each record.
@@ -88,6 +95,8 @@ impl<'a> Draft<'a> {
             now: base.clone(),
             judged: HashSet::new(),
             reviewer: OnceLock::new(),
+            git: OnceLock::new(),
+            edited: OnceLock::new(),
             started: Timestamp::now(),
             decided: 0,
             last_lines: HashMap::new(),
@@ -100,6 +109,20 @@ impl<'a> Draft<'a> {
 
     pub fn reviewer(&self) -> &Reviewer {
         self.reviewer.get_or_init(|| Reviewer::of(self.base.project()))
+    }
+
+    pub fn git(&self) -> Option<&Git> {
+        self.git_at_head().map(|(git, _)| git)
+    }
+
+    fn git_at_head(&self) -> Option<&(Git, Option<Revision>)> {
+        let open = || {
+            self.base.project().git().ok().flatten().map(|git| {
+                let head = git.head();
+                (git, head)
+            })
+        };
+        self.git.get_or_init(open).as_ref()
     }
 
     /// The record before the edit.
@@ -126,10 +149,29 @@ impl<'a> Draft<'a> {
             return Ok(Some(text));
         }
         if corpus.presence(path) == Presence::Missing {
-            return Ok(None);
+            return self.require_not_deleted(path).map(|()| None);
         }
-        let text = corpus.bytes(path).and_then(document::decode);
+        let text = corpus.bytes(path).and_then(document::unless_pointer).and_then(document::decode);
         text.map(Some).map_err(|why| Error::refused(format!("{path} cannot be edited: {}", why.message)).hint(why.help))
+    }
+
+    /// Made anew and committed, a file that someone deleted would replace all that git holds of it.
+    fn require_not_deleted(&self, path: &RelPath) -> Result<()> {
+        let Some((git, Some(head))) = self.git_at_head() else { return Ok(()) };
+        let edited = || history::recent_paths(&self.base.project().root, git).unwrap_or_default();
+        if !git.has(head, path)? || self.edited.get_or_init(edited).contains(path) {
+            return Ok(());
+        }
+        Err(Error::refused(format!("{path} is in git, but has been deleted here"))
+            .hint("bring it back with `git restore`, or commit its removal"))
+    }
+
+    /// What is decided without the decisions of others would overrule them unseen.
+    fn require_logs(&self) -> Result<()> {
+        let corpus = self.base.corpus();
+        let sources = corpus.listing().with_role(Role::Decisions).filter_map(|path| corpus.loaded_source(path));
+        let mut unread = sources.filter(|source| source.text.is_none()).flat_map(|source| source.entries());
+        unread.find_map(|entry| super::in_the_way(entry)).map_or(Ok(()), Err)
     }
 
     pub fn exists(&self, path: &RelPath) -> bool {
@@ -154,6 +196,9 @@ impl<'a> Draft<'a> {
 
     /// Adds a line to the reviewer's decision log.
     pub fn decide(&mut self, record: &Key, what: What, why: &str) -> Result<()> {
+        if self.decided == 0 {
+            self.require_logs()?;
+        }
         let keys: Vec<_> = [record].into_iter().chain(what.destination()).cloned().collect();
         let heads = |key: &Key| match self.last_lines.get(key) {
             Some(own) => vec![own.clone()],
@@ -184,6 +229,7 @@ impl<'a> Draft<'a> {
 
     pub fn log(&mut self, path: &RelPath, line: &impl Serialize) -> Result<()> {
         let line = serde_json::to_string(line).map_err(|error| Error::cannot_run(error.to_string()))?;
+        let is_first = !self.files.contains_key(path);
         let text = self.file(path)?.get_or_insert_default();
         let is_new = text.is_empty();
         append(text, &line);
@@ -195,6 +241,12 @@ impl<'a> Draft<'a> {
             && !files.any(|(_, role)| matches!(role, Role::Decisions | Role::Lookups))
         {
             *self.file(&attributes)? = Some(MERGE_LOGS.into());
+        }
+        if is_first && self.git().is_some_and(|git| git.is_in_lfs(path)) {
+            let text = self.file(&attributes)?.get_or_insert_with(|| MERGE_LOGS.into());
+            if !text.contains(OUT_OF_LFS) {
+                append(text, OUT_OF_LFS);
+            }
         }
         Ok(())
     }

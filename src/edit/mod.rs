@@ -27,6 +27,7 @@ pub use prove::{Proofs, Proved};
 
 use crate::{
     base::{Cause, Error, Key, Kind, Result, count, quoted},
+    corpus::Entry,
     history::Direction,
     snapshot::Snapshot,
 };
@@ -52,7 +53,7 @@ pub fn plan(base: &Snapshot, intent: Intent, proofs: Proofs) -> Result<Plan> {
     let changed = findings.iter().filter(|finding| finding.rule.is_change()).map(|finding| {
         format!("{} is now `changed`, which is an error until it is confirmed again or demoted", finding.record.id)
     });
-    draft.notes.splice(0..0, changed);
+    draft.notes.splice(0..0, changed.filter(|_| refusal.is_none()));
     let Draft { edit, gates, need, skipped, notes, proofs, for_lean, proved, confirms, .. } = draft;
     Ok(Plan {
         intent,
@@ -134,4 +135,10 @@ fn lacking<T>(draft: &mut Draft, what: &str, fields: Vec<String>) -> Result<T> {
     let refusal =
         Error::refused(format!("{what} needs {}", quoted(&fields))).hint(format!("add {}", example.join(" ")));
     draft.needs(Need::Fields(fields), refusal)
+}
+
+/// The refusal of an edit that depends on a file with this entry, if that has a fault.
+fn in_the_way(entry: &Entry) -> Option<Error> {
+    let fault = entry.faults.iter().find(|fault| fault.is_error()).or(entry.faults.first())?;
+    Some(Error::refused(format!("{} must be mended first: {}", entry.path, fault.message)).hint(fault.help.clone()))
 }

@@ -16,6 +16,15 @@ pub fn reverse(draft: &mut Draft, direction: Direction) -> Result<()> {
     draft.edit.records.clone_from(&step.records);
     (draft.edit.evidence, draft.edit.released) = (step.released.clone(), step.evidence.clone());
 
+    let is_here = step.is_in(root);
+    if let Some(branch) = draft.git().and_then(|git| step.other_branch(git)).filter(|_| is_here != Some(true)) {
+        let refusal = direction.refusal(&step, format!("it was made on the branch `{branch}`"));
+        return Err(refusal.hint(format!("go there with `git switch {branch}`, or make this change as a new edit")));
+    }
+    if is_here == Some(false) {
+        draft.notes.push("git or a hand has taken it back already".into());
+        return Ok(());
+    }
     let has_changed = |(path, hash): &&(RelPath, Option<String>)| evidence_hash(root, path) != *hash;
     if direction == Direction::Redo
         && let Some((path, _)) = step.rests_on.iter().find(has_changed)

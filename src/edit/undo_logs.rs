@@ -5,17 +5,12 @@ use std::collections::HashSet;
 use super::{Draft, draft::append};
 use crate::{
     base::{RelPath, Result},
-    history::{Direction, Patch, hash},
-    record::{
-        decision::{self, Decision, What},
-        lookup,
-    },
+    history::{Direction, Patch, hash, without},
+    record::decision::{self, Decision, What},
 };
 
 pub fn reverse(draft: &mut Draft, patch: &Patch, direction: Direction) -> Result<()> {
-    let old: Vec<_> = patch.hunks().iter().flat_map(|hunk| hunk.old.lines()).collect();
-    let new: Vec<_> = patch.hunks().iter().flat_map(|hunk| hunk.new.lines()).collect();
-    let (added, removed) = (without(&new, old.iter().copied()), without(&old, new.iter().copied()));
+    let (added, removed) = patch.lines();
     let in_head = committed_text(draft, &patch.path)?;
     let uncommitted = without(&added, in_head.lines());
     let committed = without(&added, uncommitted.iter().copied());
@@ -37,11 +32,6 @@ pub fn reverse(draft: &mut Draft, patch: &Patch, direction: Direction) -> Result
     Ok(())
 }
 
-fn without<'a, 'b>(lines: &[&'a str], others: impl Iterator<Item = &'b str>) -> Vec<&'a str> {
-    let others: HashSet<_> = others.collect();
-    lines.iter().copied().filter(|line| !others.contains(line)).collect()
-}
-
 fn committed_text(draft: &Draft, path: &RelPath) -> Result<String> {
     let Some(git) = draft.base.project().git()? else { return Ok(String::new()) };
     let Some(head) = git.head() else { return Ok(String::new()) };
@@ -52,9 +42,7 @@ fn committed_text(draft: &Draft, path: &RelPath) -> Result<String> {
 /// The attributes come with the first log and go with the last. Any that someone has edited stay as they are.
 pub fn reverse_attributes(draft: &mut Draft, patch: &Patch) -> Result<()> {
     let root = &draft.base.project().root;
-    let files = [decision::FOLDER, lookup::FOLDER].into_iter().flat_map(|folder| root.join(folder).read_dir());
-    let mut logs = files.flatten().flatten().filter_map(|file| RelPath::below(root, &file.path()));
-    if patch.before.is_none() && logs.any(|log| draft.exists(&log)) {
+    if patch.before.is_none() && decision::logs_below(root).any(|log| draft.exists(&log)) {
         return Ok(());
     }
     let file = draft.file(&patch.path)?;

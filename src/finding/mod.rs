@@ -112,6 +112,7 @@ impl From<Problem> for Fault {
     fn from(problem: Problem) -> Self {
         let rule = match problem.kind {
             ProblemKind::Unreadable => Rule::FileUnreadable,
+            ProblemKind::LeftOut => Rule::FileLeftOut,
             ProblemKind::Encoding => Rule::FileEncoding,
             ProblemKind::Limit => Rule::FileLimit,
             ProblemKind::Conflict => Rule::FileConflict,

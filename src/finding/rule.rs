@@ -40,7 +40,12 @@ impl Rule {
     pub fn leaves_text_unread(self) -> bool {
         matches!(
             self,
-            Self::FileUnreadable | Self::FileEncoding | Self::FileLimit | Self::FileConflict | Self::FileSyntax
+            Self::FileUnreadable
+                | Self::FileLeftOut
+                | Self::FileEncoding
+                | Self::FileLimit
+                | Self::FileConflict
+                | Self::FileSyntax
         )
     }
 
@@ -60,6 +65,18 @@ rules! {
         "A record's file cannot be read, or is not a regular file.",
         "`cards/a.json` is a named pipe or a link that leads nowhere.",
         "replace it with a regular file, or remove it";
+    FileLeftOut = "file/left-out", Warning,
+        "A sparse checkout leaves a file out, so it is not checked, and edits that depend on it are refused.",
+        "`git sparse-checkout set wiki`, without `.referee`.",
+        "add its folder with `git sparse-checkout add`";
+    FileUnread = "file/unread", Warning,
+        "A file lies where records do and looks like one, but is in a form that is not read.",
+        "`sweeps/second.yaml`, or `Claims.yaml`.",
+        "save a sweep or a card as JSON, spell the registry's name exactly, or move the file away";
+    FileIdCase = "file/id-case", Warning,
+        "Two ids differ only in case. They may be one record, and their files collide on macOS and Windows.",
+        "The papers `Elm2021` and `elm2021`.",
+        "give them one id, or ids that differ in more";
     FileEncoding = "file/encoding", Error,
         "A record's file is not UTF-8 text. Only sweeps may also be UTF-16.",
         "`claims.yaml` was saved as Latin-1.",

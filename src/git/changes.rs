@@ -45,6 +45,25 @@ impl Git {
         Ok(changed)
     }
 
+    /// The files whose content in the index is not the work tree's, with that content.
+    pub fn unstaged(&self) -> Result<Vec<(RelPath, Vec<u8>)>> {
+        let names =
+            self.ask(&["diff", "--name-only", "-z", "--no-renames", "--ignore-submodules", "--diff-filter=MDT"])?;
+        let staged = |path: RelPath| {
+            let stored = self.ask(&["cat-file", "blob", &format!(":0:{}{path}", self.prefix)])?;
+            Ok((path, self.out_of_lfs(stored)))
+        };
+        fields(&names).filter_map(|name| self.kept(name, &|_| true)).map(staged).collect()
+    }
+
+    pub fn is_in_lfs(&self, path: &RelPath) -> bool {
+        let name = self.content_name(path);
+        match &self.library {
+            Some(repo) => attribute(repo, &name, "filter") == AttrValue::String("lfs"),
+            None => self.ask_line(&["check-attr", "filter", "--", &name]).is_ok_and(|line| line.ends_with(": lfs")),
+        }
+    }
+
     /// Whether committing `path` would leave its content as `HEAD` has it.
     pub fn is_committed(&self, path: &RelPath) -> Result<bool> {
         let head = self.head();
@@ -117,7 +136,7 @@ impl Git {
     pub(crate) fn foreign_conversion(&self, repo: &Repository, name: &str) -> Option<String> {
         if let AttrValue::String(filter) = attribute(repo, name, "filter")
             && (["clean", "process"].iter().any(|key| self.setting(&format!("filter.{filter}.{key}")).is_some())
-                || self.is_on(&format!("filter.{filter}.required")))
+                || self.flag(&format!("filter.{filter}.required")) == Ok(true))
         {
             return Some(format!("`{name}` passes through the `{filter}` filter"));
         }
@@ -132,7 +151,7 @@ impl Git {
             AttrValue::False => false,
             AttrValue::Unspecified => {
                 attribute(repo, name, "eol") != AttrValue::Unspecified
-                    || self.is_on("core.autocrlf")
+                    || self.flag("core.autocrlf") == Ok(true)
                     || self.setting("core.autocrlf").is_some_and(|value| value == "input")
             }
             _ => true,

@@ -1,9 +1,10 @@
 //! Reading git: tracked files, old versions, identity.
 //!
-//! libgit2 answers where it can. Where it refuses a repository or its index, the `git` program does.
+//! libgit2 reads objects where it can. The `git` program reads the rest, and alone says what git's rules mean.
 
 mod changes;
 mod history;
+mod ignored;
 mod place;
 pub(crate) mod program;
 mod recency;
@@ -15,23 +16,24 @@ mod settings;
 mod tests;
 
 use std::{
-    cell::RefCell,
+    cell::{OnceCell, RefCell},
     env,
     ffi::OsStr,
     path::{Path, PathBuf},
 };
 
-use git2::{Index, Repository, RepositoryOpenFlags};
+use git2::{ConfigEntry, Index, Repository, RepositoryOpenFlags};
+
+use crate::base::{Error, Result};
 
 pub use history::LogEntry;
+pub use ignored::is_linked_work_tree;
 pub use place::work_tree;
 pub(crate) use place::{follow_links, is_in_git_folder};
 pub use recency::Recency;
 pub use revision::Revision;
-pub(crate) use settings::Role;
-pub use settings::{exclude_files, global_identity};
-
-use crate::base::{Error, Result};
+pub use settings::author_name;
+pub(crate) use settings::{Identity, Role};
 
 /// The repository around referee's root, which may be a subfolder of the work tree.
 pub struct Git {
@@ -41,6 +43,9 @@ pub struct Git {
     prefix: String,
     library: Option<Repository>,
     listings: RefCell<revision::Listings>,
+    settings: OnceCell<Option<settings::Settings>>,
+    /// It is a partial clone that lacks old trees, which only git can fetch.
+    is_treeless: bool,
 }
 
 impl Git {
@@ -51,11 +56,22 @@ impl Git {
             Error::cannot_run(format!("the name of `{}` is not Unicode", root.display())).hint("rename the folder")
         })?;
         let prefix = if below.is_empty() { below } else { below + "/" };
-        let mut git = Self { top, git_dir, prefix, library: None, listings: RefCell::default() };
+        let mut git = Self {
+            top,
+            git_dir,
+            prefix,
+            library: None,
+            listings: RefCell::default(),
+            settings: OnceCell::new(),
+            is_treeless: false,
+        };
         if let Ok(repo) = git.open_library() {
             // Looking up one attribute would otherwise load the whole index, and keep it.
             repo.set_index(&mut Index::new()?)?;
-            git.library = Some(repo);
+            let filters =
+                |entry: &ConfigEntry| git.is_treeless |= entry.value().is_ok_and(|filter| filter.contains("tree"));
+            repo.config()?.entries(Some(r"^remote\..*\.partialclonefilter$"))?.for_each(filters)?;
+            git.library = Some(repo).filter(|_| !git.is_treeless);
         }
         Ok(Some(git))
     }

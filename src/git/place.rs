@@ -24,7 +24,7 @@ pub(super) fn discover(start: &Path) -> Option<(PathBuf, PathBuf)> {
         .find_map(|folder| Some((folder.to_owned(), git_dir(folder)?)))
 }
 
-fn git_dir(folder: &Path) -> Option<PathBuf> {
+pub(super) fn git_dir(folder: &Path) -> Option<PathBuf> {
     let mut git_dir = folder.join(".git");
     if git_dir.is_file() {
         git_dir = folder.join(fs::read_to_string(&git_dir).ok()?.strip_prefix("gitdir:")?.trim());
@@ -79,6 +79,18 @@ impl Git {
     /// Whether a commit here can hold `path`: it lies neither in git's own folder nor in a repository of its own.
     pub fn owns(&self, path: &RelPath) -> bool {
         self.names(path).iter().all(|name| !is_in_git_folder(name) && self.inner_repository(name).is_none())
+    }
+
+    /// The folder, from the top of the work tree, of the submodule or other inner repository that holds `path`, and the path in it.
+    pub fn holder(&self, path: &RelPath) -> Option<(String, RelPath)> {
+        let name = self.content_name(path);
+        let folder = self.inner_repository(&name)?;
+        Some((folder.to_owned(), RelPath::new(&name[folder.len() + 1..]).ok()?))
+    }
+
+    /// The repository in that folder.
+    pub fn inner(&self, folder: &str) -> crate::base::Result<Option<Self>> {
+        Self::open(&self.top.join(folder))
     }
 
     /// The folder of the submodule, or other repository within this one, that holds `name`.

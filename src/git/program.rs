@@ -1,4 +1,4 @@
-//! The `git` program, for the repositories that libgit2 refuses.
+//! Running the `git` program.
 
 use std::{
     io,
@@ -8,8 +8,9 @@ use std::{
 use super::Git;
 use crate::base::{Error, Result};
 
-/// Settings that would change the shape of the output that is parsed here.
-const PLAIN_OUTPUT: [&str; 5] = [
+/// Against the settings that would run another program, or change the shape of the output that is parsed here.
+const PLAIN_OUTPUT: [&str; 6] = [
+    "core.fsmonitor=false",
     "log.showSignature=false",
     "log.follow=false",
     "diff.relative=false",
@@ -25,12 +26,16 @@ impl Git {
         command
     }
 
-    /// What `git` prints for `args`. Paths among them are not patterns.
-    pub(crate) fn ask(&self, args: &[&str]) -> Result<Vec<u8>> {
+    /// Paths among `args` are not patterns.
+    pub(super) fn question(&self, args: &[&str]) -> Command {
         let mut command = self.command();
         command.args(["--literal-pathspecs", "--no-optional-locks"]);
         command.args(PLAIN_OUTPUT.iter().flat_map(|setting| ["-c", setting])).args(args);
-        answer(&mut command)
+        command
+    }
+
+    pub(crate) fn ask(&self, args: &[&str]) -> Result<Vec<u8>> {
+        answer(&mut self.question(args))
     }
 
     pub(crate) fn ask_line(&self, args: &[&str]) -> Result<String> {
@@ -49,7 +54,7 @@ pub fn answer(command: &mut Command) -> Result<Vec<u8>> {
 }
 
 pub fn unavailable(error: &io::Error) -> Error {
-    Error::cannot_run(format!("this repository needs the `git` program, which could not be run: {error}"))
+    Error::cannot_run(format!("this needs the `git` program, which could not be run: {error}"))
         .hint("install git and put it on `PATH`")
 }
 

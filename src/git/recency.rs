@@ -30,7 +30,8 @@ struct Walk {
 impl Recency {
     /// `None` where there is no history.
     pub fn open(root: &Path) -> Option<Self> {
-        let git = Git::open(root).ok()??;
+        // Git would fetch the old trees, and no one asked for the network.
+        let git = Git::open(root).ok()?.filter(|git| !git.is_treeless)?;
         let next = git.head()?.oid().ok();
         Some(Self { walk: Mutex::new(Walk { git, next, depth: 0, ages: HashMap::new(), merges: HashMap::new() }) })
     }

@@ -77,6 +77,11 @@ impl Git {
         })
     }
 
+    /// Whether `HEAD` is that commit or comes after it.
+    pub fn has_reached(&self, commit: &str) -> bool {
+        self.revision(commit).is_ok_and(|commit| self.parting(&commit.0) == Ok(commit)) && self.head().is_some()
+    }
+
     /// `None` before the first commit.
     pub fn head(&self) -> Option<Revision> {
         self.revision("HEAD").ok()
@@ -108,12 +113,14 @@ impl Git {
         self.blob_id(revision, &self.content_name(path))?.map(|id| self.blob(&id)).transpose()
     }
 
-    /// As [`Self::read`], but for a Git LFS pointer the content, if this clone has it. Nothing is fetched.
     pub fn read_content(&self, revision: &Revision, path: &RelPath) -> Result<Option<Vec<u8>>> {
-        let stored = self.read(revision, path)?;
-        let object = stored.as_deref().and_then(document::lfs_object);
-        let file = object.map(|id| self.common_dir().join("lfs/objects").join(&id[..2]).join(&id[2..4]).join(id));
-        Ok(file.and_then(|file| document::read(&file).ok()).or(stored))
+        Ok(self.read(revision, path)?.map(|stored| self.out_of_lfs(stored)))
+    }
+
+    /// For a Git LFS pointer the content, if this clone has it. LFS itself would fetch what it lacks.
+    pub(super) fn out_of_lfs(&self, stored: Vec<u8>) -> Vec<u8> {
+        let file = |id: &str| self.common_dir().join("lfs/objects").join(&id[..2]).join(&id[2..4]).join(id);
+        document::lfs_object(&stored).and_then(|id| document::read(&file(id)).ok()).unwrap_or(stored)
     }
 
     pub fn has(&self, revision: &Revision, path: &RelPath) -> Result<bool> {

@@ -1,19 +1,25 @@
-//! Git's configuration, and who it says the user is.
+//! Git's configuration, and who it says the user is. Only git can say: its includes and defaults change with its version.
 
-use std::{
-    env,
-    path::{Path, PathBuf},
+use std::{collections::HashMap, path::Path, process::Command};
+
+use git2::Config;
+
+use super::{
+    Git,
+    program::{answer, fields},
 };
-
-use git2::{Config, ConfigLevel};
-
-use super::Git;
 use crate::base::{Error, Result};
+
+/// By key, with section and name in lower case. A key with no value has `true`.
+pub(super) type Settings = HashMap<String, String>;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Identity {
     pub name: String,
     pub email: String,
+    pub seconds: i64,
+    /// As in `+0130`.
+    pub zone: String,
 }
 
 /// The two people whom a commit names.
@@ -24,100 +30,84 @@ pub enum Role {
 }
 
 impl Role {
-    fn section(self) -> &'static str {
-        match self {
-            Self::Author => "author",
-            Self::Committer => "committer",
-        }
-    }
-
-    /// The environment variable for a `field` such as `name`.
+    /// The environment variable for a `field` such as `NAME`.
     pub fn variable(self, field: &str) -> String {
-        format!("GIT_{}_{field}", self.section()).to_uppercase()
-    }
-
-    /// Git's order of precedence, short of its last resort: a guess from the host name.
-    fn identity(self, setting: impl Fn(&str) -> Option<String>) -> Option<Identity> {
-        let find = |field: &str| {
-            env::var(self.variable(field))
-                .ok()
-                .or_else(|| setting(&format!("{}.{field}", self.section())))
-                .or_else(|| setting(&format!("user.{field}")))
-        };
-        let clean = |text: String| Some(text.replace(['<', '>', '\n'], "").trim().to_owned()).filter(|t| !t.is_empty());
-        Some(Identity { name: clean(find("name")?)?, email: clean(find("email").or_else(|| env::var("EMAIL").ok())?)? })
+        format!("GIT_{}_{field}", if matches!(self, Self::Author) { "AUTHOR" } else { "COMMITTER" })
     }
 }
 
-/// Who the user is outside any repository.
-pub fn global_identity() -> Option<Identity> {
-    let named = |variable| env::var_os(variable).map(PathBuf::from);
-    let mut files = Vec::new();
-    if !env::var("GIT_CONFIG_NOSYSTEM").is_ok_and(|value| Config::parse_bool(value) == Ok(true)) {
-        files.push((named("GIT_CONFIG_SYSTEM").or_else(|| Config::find_system().ok()), ConfigLevel::System));
+impl Identity {
+    fn parse(line: &str) -> Option<Self> {
+        let (name, rest) = line.trim_end().split_once(" <")?;
+        let (email, date) = rest.rsplit_once("> ")?;
+        let (seconds, zone) = date.split_once(' ')?;
+        Some(Self { name: name.into(), email: email.into(), seconds: seconds.parse().ok()?, zone: zone.into() })
     }
-    match named("GIT_CONFIG_GLOBAL") {
-        Some(file) => files.push((Some(file), ConfigLevel::Global)),
-        None => {
-            files.push((Config::find_xdg().ok(), ConfigLevel::XDG));
-            files.push((Config::find_global().ok(), ConfigLevel::Global));
+
+    /// As git reads it from the environment.
+    pub fn variables(&self, role: Role) -> [(String, String); 3] {
+        let date = format!("@{} {}", self.seconds, self.zone);
+        [("NAME", self.name.clone()), ("EMAIL", self.email.clone()), ("DATE", date)]
+            .map(|(field, value)| (role.variable(field), value))
+    }
+}
+
+/// The name that git would give the author of a commit in `folder`, which need be in no repository.
+pub fn author_name(folder: &Path) -> Option<String> {
+    let ask = |args: &[&str]| {
+        answer(Command::new("git").current_dir(folder).args(args)).map(|out| String::from_utf8_lossy(&out).into_owned())
+    };
+    let author =
+        ask(&["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"]).ok().and_then(|line| Identity::parse(&line));
+    // A name needs no address, and editing needs no git.
+    let configured = || {
+        let library =
+            || git2::Repository::discover(folder).and_then(|repo| repo.config()).or_else(|_| Config::open_default());
+        match ask(&["config", "--default=", "user.name"]) {
+            Ok(name) => Some(name.trim().to_owned()),
+            Err(_) => library().ok()?.get_string("user.name").ok(),
         }
-    }
-    let mut config = Config::new().ok()?;
-    for (file, level) in files.into_iter().filter_map(|(file, level)| Some((file?, level))) {
-        config.add_file(&file, level, false).ok()?;
-    }
-    Role::Author.identity(|key| config.get_string(key).ok())
-}
-
-/// The files of ignore rules that lie outside the work tree, the weakest first.
-pub fn exclude_files(top: &Path) -> Vec<PathBuf> {
-    let Ok(Some(git)) = Git::open(top) else { return Vec::new() };
-    let config_home = env::var_os("XDG_CONFIG_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-    let default = || Some(config_home.or_else(|| Some(env::home_dir()?.join(".config")))?.join("git/ignore"));
-    let shared = git.common_dir().join("info/exclude");
-    git.path_setting("core.excludesFile").or_else(default).into_iter().chain([shared]).collect()
+    };
+    author
+        .map(|author| author.name)
+        .or_else(|| std::env::var("GIT_AUTHOR_NAME").ok())
+        .or_else(configured)
+        .filter(|name| !name.is_empty())
 }
 
 impl Git {
-    /// The author of the next commit.
-    pub fn identity(&self) -> Result<Identity> {
-        self.identity_of(Role::Author)
-    }
-
-    pub(crate) fn identity_of(&self, role: Role) -> Result<Identity> {
-        role.identity(|key| self.setting(key)).ok_or_else(|| {
+    pub(crate) fn identity(&self, role: Role) -> Result<Identity> {
+        let line = self.ask_line(&["var", &role.variable("IDENT")]).ok();
+        line.as_deref().and_then(Identity::parse).ok_or_else(|| {
             Error::refused("git does not know who you are").hint(
                 "run `git config --global user.name \"Your Name\"` and `git config --global user.email you@example.org`",
             )
         })
     }
 
+    /// Where git is not installed, reading makes do with what libgit2 sees.
     pub(crate) fn setting(&self, key: &str) -> Option<String> {
-        match self.config() {
-            Some(config) => config.get_string(key).ok(),
-            None => self.ask_line(&["config", "--get", key]).ok(),
-        }
+        let listed = self.settings.get_or_init(|| {
+            let entry = |entry: &[u8]| {
+                let entry = String::from_utf8_lossy(entry);
+                let (key, value) = entry.split_once('\n').unwrap_or((&entry, "true"));
+                (key.to_owned(), value.to_owned())
+            };
+            Some(fields(&answer(self.command().args(["config", "--list", "-z"])).ok()?).map(entry).collect())
+        });
+        listed.as_ref().map_or_else(|| self.library_setting(key), |settings| settings.get(key).cloned())
     }
 
-    pub(crate) fn is_on(&self, key: &str) -> bool {
-        match self.config() {
-            Some(config) => config.get_bool(key) == Ok(true),
-            None => self.ask_line(&["config", "--type=bool", "--get", key]).is_ok_and(|value| value == "true"),
-        }
+    pub(crate) fn library_setting(&self, key: &str) -> Option<String> {
+        self.library.as_ref()?.config().ok()?.get_string(key).ok()
     }
 
-    /// A setting with a leading `~` expanded.
-    pub(crate) fn path_setting(&self, key: &str) -> Option<PathBuf> {
-        match self.config() {
-            Some(config) => config.get_path(key).ok(),
-            None => self.ask_line(&["config", "--type=path", "--get", key]).ok().map(PathBuf::from),
-        }
-    }
-
-    /// libgit2's view of the settings, unless some come from the environment, where it does not look.
-    fn config(&self) -> Option<Config> {
-        let is_partial = ["GIT_CONFIG_COUNT", "GIT_CONFIG_PARAMETERS"].iter().any(|name| env::var_os(name).is_some());
-        self.library.as_ref().filter(|_| !is_partial)?.config().ok()
+    /// An error for a value that git would refuse.
+    pub(crate) fn flag(&self, key: &str) -> Result<bool> {
+        let refused = |value| {
+            Error::refused(format!("git's `{key}` is `{value}`, which is neither true nor false"))
+                .hint("correct it with `git config`")
+        };
+        self.setting(key).map_or(Ok(false), |value| Config::parse_bool(&*value).map_err(|_| refused(value.clone())))
     }
 }

@@ -1,5 +1,3 @@
-use std::{env, fs, path::Path};
-
 use super::{
     sandbox::{Repo, isolated, isolated_with, path},
     *,
@@ -53,7 +51,7 @@ fn check_revisions(repo: Repo) {
     for bad in ["nothing", "--all", "HEAD:a", "", "\0"] {
         assert!(git.revision(bad).is_err(), "{bad}");
     }
-    assert_eq!(git.identity().unwrap().name, "Ada Invented");
+    assert_eq!(git.identity(Role::Author).unwrap().name, "Ada Invented");
     repo.git(&["checkout", "--detach"]);
     assert_eq!(git.branch().unwrap(), head.short());
 }
@@ -166,15 +164,11 @@ fn line_ends_and_filters_are_allowed_for_without_writing_objects() {
 #[test]
 fn identity_follows_the_precedence_of_git() {
     isolated_with(&[("GIT_AUTHOR_NAME", "From Environment"), ("EMAIL", "last@example.invalid")], || {
-        let who = |email: &str| settings::Identity { name: "From Environment".into(), email: email.into() };
-        assert_eq!(global_identity(), Some(who("last@example.invalid")));
-        fs::write(Path::new(&env::var("HOME").unwrap()).join(".gitconfig"), "[user]\nemail = home@example.invalid\n")
-            .unwrap();
-        assert_eq!(global_identity(), Some(who("home@example.invalid")));
         let repo = Repo::new();
-        assert_eq!(repo.open().identity(), Ok(who("ada@example.invalid")));
+        let who = || repo.open().identity(Role::Author).map(|who| format!("{} <{}>", who.name, who.email)).unwrap();
+        assert_eq!(who(), "From Environment <ada@example.invalid>");
         repo.set("author.email", "author@example.invalid");
-        assert_eq!(repo.open().identity(), Ok(who("author@example.invalid")));
+        assert_eq!(who(), "From Environment <author@example.invalid>");
     });
 }
 
@@ -183,7 +177,7 @@ fn settings_in_the_environment_count() {
     isolated_with(
         &[("GIT_CONFIG_COUNT", "1"), ("GIT_CONFIG_KEY_0", "user.name"), ("GIT_CONFIG_VALUE_0", "Bo")],
         || {
-            assert_eq!(Repo::new().open().identity().unwrap().name, "Bo");
+            assert_eq!(Repo::new().open().identity(Role::Author).unwrap().name, "Bo");
         },
     );
 }

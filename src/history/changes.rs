@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::{
     direction::Direction,
-    evidence,
+    evidence, needs,
     patch::Anchor,
     pending::{Outstanding, Recent, Uncommitted},
     stacks::Stacks,
@@ -16,7 +16,8 @@ use crate::{
     git::Git,
     history::Verb,
     project::Project,
-    record::decision::ATTRIBUTES,
+    record::decision::{ATTRIBUTES, logs_below},
+    snapshot::Snapshot,
 };
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -37,6 +38,8 @@ pub struct Group {
     pub paths: Vec<RelPath>,
     /// The uncommitted files that they cite.
     pub evidence: Vec<RelPath>,
+    /// What their records cite and no commit here would hold: git ignores it, or another repository has it uncommitted.
+    pub missing: Vec<RelPath>,
     /// Evidence that changed after a promotion passed its gate on it.
     pub altered: Vec<RelPath>,
     /// The uncommitted inputs of the audits that they cite, which a commit offers to include.
@@ -54,12 +57,14 @@ pub struct Pending {
 }
 
 /// Creates nothing, and works without git.
-pub fn changes(project: &Project) -> Result<Changes> {
+pub fn changes(snapshot: &Snapshot) -> Result<Changes> {
+    let project = snapshot.project();
     let git = project.git()?;
     Stacks::consult(&project.root, |stacks| {
-        let Outstanding { steps, hand_edited } = Recent::read(stacks, git.as_ref())?.outstanding()?;
+        let Outstanding { mut steps, hand_edited, .. } = Recent::read(stacks, git.as_ref())?.outstanding()?;
+        git.iter().try_for_each(|git| needs::bring_up_to_date(snapshot, git, &mut steps))?;
         let group = |steps: Vec<_>| group(project, git.as_ref(), &steps, &hand_edited);
-        let title = |direction: Direction| direction.next(stacks).map(|step| step.map(|step| step.title()));
+        let title = |direction: Direction| direction.next(stacks).map(|step| step.map(|(_, step)| step.title()));
         Ok(Changes {
             groups: sharing_files(&steps).map(group).collect::<Result<_>>()?,
             next_undo: title(Direction::Undo)?,
@@ -95,13 +100,17 @@ fn sharing_files(steps: &[Uncommitted]) -> impl Iterator<Item = Vec<&Uncommitted
 fn group(project: &Project, git: Option<&Git>, steps: &[&Uncommitted], by_hand: &BTreeSet<RelPath>) -> Result<Group> {
     let root = &project.root;
     let mut paths: BTreeSet<_> = steps.iter().flat_map(|step| &step.paths).cloned().collect();
-    let mut patches = steps.iter().flat_map(|step| &step.step.patches);
+    let patches = || steps.iter().flat_map(|step| &step.step.patches);
+    let mut cited = evidence::cited(steps.iter().map(|step| &step.step));
     let attributes = RelPath::fixed(ATTRIBUTES);
-    if patches.any(|patch| patch.anchor == Anchor::Log) && attributes.under(root).is_file() {
+    if patches().any(|patch| patch.anchor == Anchor::Log) && attributes.under(root).is_file() {
         let committed = git.and_then(|git| Some(git.read(&git.head()?, &attributes))).transpose()?.flatten();
-        paths.extend(committed.is_none().then_some(attributes));
+        // Attributes that referee changes take the logs out of Git LFS, so each is stored anew.
+        let is_changed =
+            committed.is_some() && patches().any(|patch| patch.path == attributes && patch.before.is_some());
+        cited.extend(logs_below(root).filter(|_| is_changed));
+        paths.extend((committed.is_none() || is_changed).then_some(attributes));
     }
-    let cited = evidence::cited(steps.iter().map(|step| &step.step));
     let pending = |Uncommitted { step, .. }: &&Uncommitted| {
         let (verb, summary) = step.effect();
         Pending { verb, summary, when: step.when, records: step.records.clone() }
@@ -110,6 +119,7 @@ fn group(project: &Project, git: Option<&Git>, steps: &[&Uncommitted], by_hand: 
         edits: steps.iter().map(pending).collect(),
         inputs: evidence::uncommitted(root, git, &evidence::audited(root, &cited) - &paths)?,
         evidence: evidence::uncommitted(root, git, &cited - &paths)?,
+        missing: Vec::from_iter(steps.iter().flat_map(|step| &step.missing).cloned().collect::<BTreeSet<_>>()),
         altered: evidence::altered(root, steps.iter().map(|step| &step.step)),
         hand_edited: paths.intersection(by_hand).cloned().collect(),
         paths: paths.into_iter().collect(),

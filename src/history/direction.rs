@@ -1,8 +1,12 @@
 //! Undo and redo are one act, the reversal of the last step on one stack or the other.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
-use super::{Verb, stacks::Stacks, step::Step};
+use super::{
+    Verb,
+    stacks::{Lists, Stacks, StepId},
+    step::Step,
+};
 use crate::base::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,14 +24,22 @@ impl Direction {
     }
 
     /// The step that it would reverse.
-    pub(super) fn next(self, stacks: &Stacks) -> Result<Option<Step>> {
-        let list = if self == Self::Undo { &stacks.lists.done } else { &stacks.lists.undone };
-        list.last().map(|id| stacks.step(*id)).transpose()
+    pub(super) fn next(self, stacks: &Stacks) -> Result<Option<(StepId, Step)>> {
+        let Lists { done, undone, passed, .. } = &stacks.lists;
+        let last = if self == Self::Undo { done.last() } else { undone.last() };
+        let later = BTreeSet::from_iter(passed.iter().filter(|id| self == Self::Undo && Some(*id) > last));
+        for &id in later.into_iter().rev().chain(last) {
+            let step = stacks.step(id)?;
+            if Some(&id) == last || step.is_in(stacks.root) == Some(true) {
+                return Ok(Some((id, step)));
+            }
+        }
+        Ok(None)
     }
 
     /// The same, read without the lock.
     pub fn peek(self, root: &Path) -> Result<Option<Step>> {
-        Stacks::consult(root, |stacks| self.next(stacks))
+        Stacks::consult(root, |stacks| Ok(self.next(stacks)?.map(|(_, step)| step)))
     }
 
     pub fn nothing_left(self) -> Error {

@@ -34,6 +34,7 @@ pub fn entry(project: &Project, edit: &Edit) -> Result<Vec<Write>> {
         summary: edit.summary.clone(),
         when: Timestamp::now(),
         head: head_of(git.as_ref()),
+        branch: git.as_ref().and_then(Git::head_reference),
         is_undo: direction == Some(Direction::Undo),
         reverses: None,
         records: edit.records.clone(),
@@ -76,13 +77,16 @@ fn enter_reversal(stacks: &Stacks, lists: &mut Lists, step: &mut Step, direction
         Direction::Undo => (&mut lists.done, &mut lists.undone),
         Direction::Redo => (&mut lists.undone, &mut lists.done),
     };
-    let reversed = from.pop().ok_or_else(|| direction.nothing_left())?;
+    let (reversed, Step { verb, summary, rests_on, head, .. }) =
+        direction.next(stacks)?.ok_or_else(|| direction.nothing_left())?;
+    from.pop_if(|last| *last == reversed);
+    lists.passed.retain(|passed| *passed != reversed);
     if step.patches.is_empty() {
-        // Someone else had reversed it already, so there is nothing to go back to.
+        // Git or a hand has reversed it already, so there is nothing to go back to.
+        lists.passed.extend((direction == Direction::Undo).then_some(reversed));
         return Ok(());
     }
     to.push(id);
-    let Step { verb, summary, rests_on, head, .. } = stacks.step(reversed)?;
     (step.verb, step.summary, step.rests_on, step.reverses) = (verb, summary, rests_on, Some(reversed));
     // With no commit between them, the two cancel out. Otherwise only the files can tell.
     match lists.recent.iter().rposition(|recent| *recent == reversed).filter(|_| head == step.head) {

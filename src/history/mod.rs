@@ -11,6 +11,7 @@ mod edit;
 mod entry;
 mod evidence;
 mod message;
+mod needs;
 mod patch;
 mod pending;
 mod stacks;
@@ -24,7 +25,7 @@ pub use self::{
     entry::{entry, prune},
     evidence::hash as evidence_hash,
     message::message,
-    patch::{Anchor, Patch, hash},
-    pending::first_text,
+    patch::{Anchor, Patch, hash, without},
+    pending::{first_text, recent_paths},
     step::Step,
 };

@@ -1,6 +1,7 @@
 //! Which of the recent steps are still uncommitted.
 
 use std::{
+    cell::RefCell,
     collections::{BTreeMap, BTreeSet, HashMap},
     path::Path,
 };
@@ -9,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{
     patch::{Anchor, Patch, hash},
-    stacks::{Lists, Stacks, StepId},
+    stacks::{Lists, REMEMBERED, Stacks, StepId},
     step::Step,
     trace::{Fate, trace},
 };
@@ -25,18 +26,23 @@ pub struct Uncommitted {
     pub step: Step,
     /// Those of its files in which it is uncommitted.
     pub paths: Vec<RelPath>,
+    pub missing: Vec<RelPath>,
 }
 
 pub struct Outstanding {
     /// Oldest first.
     pub steps: Vec<Uncommitted>,
     pub hand_edited: BTreeSet<RelPath>,
+    /// The steps that are out of the work tree, wholly or in part.
+    absent: BTreeSet<StepId>,
 }
 
 /// The recent steps, and what their files are compared with: `HEAD` or, without git, the text before the first step.
 pub struct Recent<'a> {
     root: &'a Path,
     git: Option<(&'a Git, Option<Revision>)>,
+    /// Submodules, by folder.
+    inner: RefCell<HashMap<String, Option<Git>>>,
     steps: Vec<(StepId, Step)>,
     /// For each file, the places of its patches among the steps, and within them.
     places: BTreeMap<RelPath, Vec<(usize, usize)>>,
@@ -47,7 +53,11 @@ type Versions = (Option<Vec<u8>>, Option<Vec<u8>>);
 
 impl<'a> Recent<'a> {
     pub fn read(stacks: &Stacks<'a>, git: Option<&'a Git>) -> Result<Self> {
-        let steps = stacks.lists.recent.par_iter().map(|&id| Ok((id, stacks.step(id)?)));
+        let Lists { recent, committed, head, .. } = &stacks.lists;
+        let went_back =
+            !committed.is_empty() && git.zip(head.as_ref()).is_some_and(|(git, head)| !git.has_reached(head));
+        let ids = BTreeSet::from_iter(recent.iter().chain(committed.iter().filter(|_| went_back)));
+        let steps = ids.into_par_iter().map(|&id| Ok((id, stacks.step(id)?)));
         let steps: Vec<_> = steps.collect::<Result<_>>()?;
         let mut places: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (number, (_, step)) in steps.iter().enumerate() {
@@ -55,7 +65,7 @@ impl<'a> Recent<'a> {
                 places.entry(patch.path.clone()).or_default().push((number, index));
             }
         }
-        Ok(Self { root: stacks.root, git: git.map(|git| (git, git.head())), steps, places })
+        Ok(Self { root: stacks.root, git: git.map(|git| (git, git.head())), inner: RefCell::default(), steps, places })
     }
 
     fn patches(&self, path: &RelPath) -> Vec<&Patch> {
@@ -67,8 +77,19 @@ impl<'a> Recent<'a> {
         let current = file.exists().then(|| document::read(&file)).transpose();
         let current = current.map_err(|why| Error::cannot_run(format!("{path}: {}", why.message)).hint(why.help))?;
         let committed = match &self.git {
-            Some((git, Some(head))) => git.read_checked_out(head, path, current.as_deref())?,
-            Some((_, None)) => None,
+            Some((git, head)) => {
+                let read = |git: &Git, head: Option<&Revision>, path: &RelPath| {
+                    head.map_or(Ok(None), |head| git.read_checked_out(head, path, current.as_deref()))
+                };
+                match (read(git, head.as_ref(), path)?, git.holder(path)) {
+                    (None, Some((folder, within))) => {
+                        let mut inner = self.inner.borrow_mut();
+                        let inner = inner.entry(folder).or_insert_with_key(|folder| git.inner(folder).ok().flatten());
+                        inner.as_ref().map_or(Ok(None), |inner| read(inner, inner.head().as_ref(), &within))?
+                    }
+                    (committed, _) => committed,
+                }
+            }
             None => unpatched(current.clone().map(lossy), &self.patches(path)).map(String::into_bytes),
         };
         Ok((committed, current))
@@ -84,18 +105,20 @@ impl<'a> Recent<'a> {
             hand_edited.extend(trace.is_hand_edited.then(|| path.clone()));
         }
 
+        let mut absent = BTreeSet::new();
         let mut open: HashMap<StepId, (usize, Uncommitted)> = HashMap::new();
         for (number, ((id, step), fates)) in self.steps.into_iter().zip(fates).enumerate() {
             let paths = uncommitted_paths(&step, &fates);
+            absent.extend(fates.contains(&Fate::Reverted).then_some(id));
             let cancels = |other: &StepId| open.get(other).is_some_and(|(_, other)| other.paths == paths);
             match step.reverses.filter(cancels) {
                 Some(other) => drop(open.remove(&other)),
                 None if paths.is_empty() => {}
-                None => drop(open.insert(id, (number, Uncommitted { id, step, paths }))),
+                None => drop(open.insert(id, (number, Uncommitted { id, step, paths, missing: Vec::new() }))),
             }
         }
         let in_order: BTreeMap<_, _> = open.into_values().collect();
-        Ok(Outstanding { steps: in_order.into_values().collect(), hand_edited })
+        Ok(Outstanding { steps: in_order.into_values().collect(), hand_edited, absent })
     }
 }
 
@@ -138,9 +161,14 @@ pub fn pruned(stacks: &Stacks, git: Option<&Git>) -> Lists {
     let head = head_of(git);
     // Pruning only saves time later, so an edit does not fail with it.
     if head != lists.head
-        && let Ok(outstanding) = Recent::read(stacks, git).and_then(Recent::outstanding)
+        && let Ok(recent) = Recent::read(stacks, git)
+        && let Ok(Outstanding { steps, absent, .. }) = recent.outstanding()
     {
-        (lists.recent, lists.head) = (outstanding.steps.iter().map(|step| step.id).collect(), head);
+        let kept: BTreeSet<_> =
+            steps.iter().map(|step| step.id).chain(absent.into_iter().rev().take(REMEMBERED)).collect();
+        let others = BTreeSet::from_iter(lists.committed.iter().chain(&lists.recent).copied());
+        (lists.committed, lists.head) = (Vec::from_iter(&others - &kept), head);
+        lists.recent = Vec::from_iter(kept);
     }
     lists
 }
@@ -151,4 +179,11 @@ pub fn first_text(root: &Path, path: &RelPath) -> Option<Option<String>> {
     let recent = Stacks::consult(root, |stacks| Recent::read(stacks, None)).ok()?;
     recent.places.get(path)?;
     Some(recent.versions(path).ok()?.0.map(lossy))
+}
+
+/// The files that referee has changed since they were last committed.
+pub fn recent_paths(root: &Path, git: &Git) -> Result<BTreeSet<RelPath>> {
+    Stacks::consult(root, |stacks| {
+        Ok(Recent::read(stacks, Some(git))?.outstanding()?.steps.into_iter().flat_map(|step| step.paths).collect())
+    })
 }

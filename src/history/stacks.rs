@@ -15,8 +15,11 @@ const STEPS: &str = ".referee/local/steps";
 const VERSION: u32 = 1;
 /// How many edits can be undone.
 const DEPTH: usize = 10_000;
+/// How many steps that are committed, or out of the work tree, are looked for when git moves `HEAD`.
+pub const REMEMBERED: usize = 1000;
+const MOST_PASSED: usize = 50;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize)]
 pub struct StepId(u64);
 
 impl StepId {
@@ -33,8 +36,14 @@ pub struct Lists {
     pub done: Vec<StepId>,
     /// Undos: a redo reverses the last.
     pub undone: Vec<StepId>,
-    /// The steps that may be uncommitted.
+    /// The steps that are uncommitted, or that git has taken out of the work tree and may bring back.
     pub recent: Vec<StepId>,
+    /// Committed steps, which a reset can make recent again.
+    #[serde(default)]
+    pub committed: Vec<StepId>,
+    /// Steps that an undo found gone, as in a stash. If one comes back, it can be undone again.
+    #[serde(default)]
+    pub passed: Vec<StepId>,
     /// The commit at which `recent` was last pruned.
     pub head: Option<String>,
 }
@@ -45,7 +54,7 @@ impl Lists {
     }
 
     fn ids(&self) -> HashSet<StepId> {
-        self.done.iter().chain(&self.undone).chain(&self.recent).copied().collect()
+        [&self.done, &self.undone, &self.recent, &self.committed, &self.passed].into_iter().flatten().copied().collect()
     }
 }
 
@@ -94,7 +103,11 @@ impl<'a> Stacks<'a> {
             lists.last = lists.next_id();
             writes.push(write(lists.last.path(), Some(encode(step)?))?);
         }
-        lists.done.drain(..lists.done.len().saturating_sub(DEPTH));
+        for (list, most) in
+            [(&mut lists.done, DEPTH), (&mut lists.committed, REMEMBERED), (&mut lists.passed, MOST_PASSED)]
+        {
+            list.drain(..list.len().saturating_sub(most));
+        }
         writes.push(Write { path: RelPath::fixed(FILE), before: self.stored.clone(), after: Some(encode(&lists)?) });
         for id in self.lists.ids().difference(&lists.ids()) {
             writes.push(write(id.path(), None)?);

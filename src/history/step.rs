@@ -1,12 +1,17 @@
 //! One edit, undo or redo, as it is kept.
 
+use std::path::Path;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{patch::Patch, stacks::StepId};
 use crate::{
     base::{Key, RelPath, one_line},
+    document,
+    git::Git,
     history::Verb,
+    record::decision::ATTRIBUTES,
 };
 
 /// An undo or a redo has the verb and the summary of the edit that it goes back to.
@@ -17,6 +22,9 @@ pub struct Step {
     pub when: Timestamp,
     /// The commit on which it was made.
     pub head: Option<String>,
+    /// The reference of the branch on which it was made.
+    #[serde(default)]
+    pub branch: Option<String>,
     pub is_undo: bool,
     pub reverses: Option<StepId>,
     pub records: Vec<Key>,
@@ -31,6 +39,28 @@ impl Step {
     /// The edit's own summary. The file that it comes from could have been written by anyone.
     pub fn title(&self) -> String {
         one_line(&self.summary).into_owned()
+    }
+
+    /// Whether the work tree has it: `None` if its files cannot tell.
+    pub fn is_in(&self, root: &Path) -> Option<bool> {
+        let mut found = None;
+        let mut is_unsure = false;
+        for patch in self.patches.iter().filter(|patch| patch.path.as_str() != ATTRIBUTES) {
+            let text = document::read(&patch.path.under(root)).and_then(document::decode).ok();
+            match patch.is_shown_by(text.as_deref()) {
+                Some(true) => return Some(true),
+                Some(false) => found = Some(false),
+                None => is_unsure |= patch.after.is_some(),
+            }
+        }
+        found.filter(|_| !is_unsure)
+    }
+
+    /// The branch that it was made on, if that is another and this one has not merged it.
+    pub fn other_branch(&self, git: &Git) -> Option<&str> {
+        let branch =
+            self.branch.as_deref().filter(|branch| git.revision(branch).is_ok() && !git.has_reached(branch))?;
+        Some(branch.strip_prefix("refs/heads/").unwrap_or(branch))
     }
 
     /// What the step does to the records. A redo simply makes the edit.

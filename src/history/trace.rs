@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::patch::{self, Hunk, Patch, hash};
+use super::patch::{self, Anchor, Hunk, Patch, hash};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Fate {
@@ -22,6 +22,9 @@ pub struct Trace {
 
 /// `patches` has the oldest first.
 pub fn trace(patches: &[&Patch], committed: Option<&str>, current: Option<&str>) -> Trace {
+    if patches.iter().all(|patch| patch.anchor == Anchor::Log) {
+        return of_log(patches, committed.unwrap_or_default(), current.unwrap_or_default());
+    }
     let (old_hash, new_hash) = (hash(committed), hash(current));
     let (in_old, in_new) = (held_by(&old_hash, patches), held_by(&new_hash, patches));
     let fate = |index: usize, is_uncommitted: bool| match (in_old[index], in_new[index]) {
@@ -55,6 +58,23 @@ pub fn trace(patches: &[&Patch], committed: Option<&str>, current: Option<&str>)
     let ours = patches.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Uncommitted);
     let is_hand_edited = !Lines::of(ours.flat_map(|(patch, _)| patch.hunks())).account_for(&difference);
     Trace { fates, is_hand_edited }
+}
+
+/// No two lines of a log are the same, so each tells of its own patch.
+fn of_log<'p>(patches: &[&'p Patch], committed: &'p str, current: &'p str) -> Trace {
+    let [old, new] = [committed, current].map(|text| text.lines().collect::<foldhash::HashSet<_>>());
+    let mut unexplained: HashSet<_> = old.symmetric_difference(&new).copied().collect();
+    let fate = |patch: &&'p Patch| {
+        let (added, removed) = patch.lines();
+        let came = added.iter().filter(|line| new.contains(*line) && !old.contains(*line));
+        let went = removed.iter().filter(|line| old.contains(*line) && !new.contains(*line));
+        match came.chain(went).inspect(|line| _ = unexplained.remove(*line)).count() {
+            0 if added.iter().any(|line| !new.contains(line)) => Fate::Reverted,
+            0 => Fate::Settled,
+            _ => Fate::Uncommitted,
+        }
+    };
+    Trace { fates: patches.iter().map(fate).collect(), is_hand_edited: !unexplained.is_empty() }
 }
 
 /// Whether the text with this hash holds each patch, as far as hashes alone can tell.

@@ -1,16 +1,9 @@
 //! Finding the files that have a role. A file is skipped only if it is both git-ignored and untracked.
 //!
-//! The walk asks the ignore rules only about folders and candidates, and reads git's index only if they said no.
+//! Git says what that is. It walks the tree again to do so, so it is asked only where an ignore rule can apply.
 
-use std::{
-    borrow::Cow,
-    collections::HashSet,
-    fs,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{borrow::Cow, collections::HashSet, fs, path::Path};
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 
 use super::Role;
@@ -28,18 +21,20 @@ pub struct Listing {
     pub misnamed: Vec<RelPath>,
     /// Folders of records that cannot be listed.
     pub unreadable: Vec<(RelPath, Problem)>,
-    skipped_some: bool,
+    /// What git holds and a sparse checkout leaves out, with the folders above it.
+    pub left_out: HashSet<RelPath>,
 }
 
 impl Listing {
     pub fn of(root: &Path, places: &Places) -> Result<Self> {
-        let ignores = git::work_tree(root).map(|top| Ignores::above(root, &top));
-        let mut listing = Walk { root, places }.folder(root, "", ignores.as_ref());
-        if let Some(git) = if listing.skipped_some { Git::open(root)? } else { None } {
-            let found: HashSet<_> = listing.paths().map(RelPath::as_str).collect();
-            let tracked = git.tracked(&|path| !found.contains(path) && Role::of(path, places).is_some())?;
-            let present = tracked.into_iter().filter(|path| path.under(root).symlink_metadata().is_ok());
-            listing.files.extend(present.filter_map(|path| Role::of(path.as_str(), places).map(|role| (path, role))));
+        let git = Git::open(root)?;
+        let ignored = git.as_ref().filter(|git| git.has_outer_rules()).map(|git| below("", git));
+        let mut listing = Walk { root, places, is_in_git: git.is_some() }.folder(root, "", ignored.as_ref());
+        for path in git.iter().flat_map(Git::left_out).flatten() {
+            let folders =
+                path.as_str().match_indices('/').filter_map(|(end, _)| RelPath::new(&path.as_str()[..end]).ok());
+            listing.left_out.extend(folders.chain([path.clone()]));
+            listing.files.extend(Role::of(path.as_str(), places).map(|role| (path, role)));
         }
         Ok(listing)
     }
@@ -56,53 +51,27 @@ impl Listing {
         self.files.extend(other.files);
         self.misnamed.extend(other.misnamed);
         self.unreadable.extend(other.unreadable);
-        self.skipped_some |= other.skipped_some;
+
         self
     }
 }
 
-/// The ignore files in force in one folder, the weakest first.
-#[derive(Clone)]
-struct Ignores(Vec<Arc<Gitignore>>);
+/// The paths that git ignores, from the root.
+type Ignored = HashSet<String>;
 
-impl Ignores {
-    fn above(root: &Path, top: &Path) -> Self {
-        let mut ignores = Self(Vec::new());
-        for file in git::exclude_files(top) {
-            ignores = ignores.and(top, &file);
-        }
-        let parents: Vec<_> = root.ancestors().skip(1).take_while(|folder| folder.starts_with(top)).collect();
-        parents.into_iter().rev().fold(ignores, |ignores, folder| ignores.and(folder, &folder.join(".gitignore")))
-    }
-
-    fn and(mut self, folder: &Path, file: &Path) -> Self {
-        let mut builder = GitignoreBuilder::new(folder);
-        if file.is_file() {
-            // A line that cannot be read ignores nothing, as in git.
-            builder.add(file);
-        }
-        self.0.extend(builder.build().ok().filter(|rules| !rules.is_empty()).map(Arc::new));
-        self
-    }
-
-    fn skip(&self, path: impl FnOnce() -> PathBuf, is_folder: bool) -> bool {
-        if self.0.is_empty() {
-            return false;
-        }
-        let path = path();
-        let mut answers = self.0.iter().rev().map(|rules| rules.matched(&path, is_folder));
-        answers.find(|answer| !answer.is_none()).is_some_and(|answer| answer.is_ignore())
-    }
+fn below(prefix: &str, git: &Git) -> Ignored {
+    git.ignored().iter().map(|path| format!("{prefix}{path}")).collect()
 }
 
 struct Walk<'a> {
     root: &'a Path,
     places: &'a Places,
+    is_in_git: bool,
 }
 
 impl Walk<'_> {
     /// `prefix` is the folder's own path with a closing slash, or nothing at the root.
-    fn folder(&self, folder: &Path, prefix: &str, ignores: Option<&Ignores>) -> Listing {
+    fn folder(&self, folder: &Path, prefix: &str, ignored: Option<&Ignored>) -> Listing {
         let mut listing = Listing::default();
         let entries = match fs::read_dir(folder) {
             Ok(entries) => entries.flatten().map(|entry| (entry.file_name(), entry.file_type())).collect::<Vec<_>>(),
@@ -114,10 +83,14 @@ impl Walk<'_> {
                 return listing;
             }
         };
-        let own_rules = ignores
-            .filter(|_| entries.iter().any(|(name, _)| name == ".gitignore"))
-            .map(|ignores| ignores.clone().and(folder, &folder.join(".gitignore")));
-        let ignores = own_rules.as_ref().or(ignores);
+        let has = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
+        let is_another_repository = !prefix.is_empty() && has(".git");
+        if is_another_repository && git::is_linked_work_tree(folder) && !self.leads_to_a_place(prefix) {
+            return listing;
+        }
+        let has_new_rules = is_another_repository || (self.is_in_git && ignored.is_none() && has(".gitignore"));
+        let own = has_new_rules.then(|| Git::open(folder).ok().flatten()).flatten().map(|git| below(prefix, &git));
+        let ignored = own.as_ref().or(ignored);
 
         let is_unicode = folder.strip_prefix(self.root).is_ok_and(|folder| folder.to_str().is_some());
         let mut folders = Vec::new();
@@ -137,10 +110,10 @@ impl Walk<'_> {
                 continue;
             }
             // Referee's own logs count even where a pattern such as `*.jsonl` covers them.
-            if !path.starts_with(".referee") && ignores.is_some_and(|rules| rules.skip(|| folder.join(name), is_folder))
-            {
-                listing.skipped_some = true;
-            } else if is_folder {
+            if !path.starts_with(".referee") && ignored.is_some_and(|ignored| ignored.contains(&path)) {
+                continue;
+            }
+            if is_folder {
                 folders.push((folder.join(name), format!("{path}/")));
             } else if let (Some(role), Ok(path)) = (role, RelPath::new(&path)) {
                 match unicode.filter(|_| is_unicode) {
@@ -149,7 +122,7 @@ impl Walk<'_> {
                 }
             }
         }
-        let below = folders.par_iter().map(|(folder, prefix)| self.folder(folder, prefix, ignores));
+        let below = folders.par_iter().map(|(folder, prefix)| self.folder(folder, prefix, ignored));
         below.reduce(Listing::default, Listing::joined).joined(listing)
     }
 

@@ -14,12 +14,9 @@ pub struct Reviewer {
 impl Reviewer {
     /// Git's author. Only a commit needs git to know one, so the login name stands in.
     pub fn of(project: &Project) -> Self {
-        let identity = project.git().ok().flatten().map_or_else(git::global_identity, |git| git.identity().ok());
+        let name = git::author_name(&project.root);
         let login = || ["USER", "USERNAME"].iter().find_map(|name| env::var(name).ok().filter(|name| !name.is_empty()));
-        Self {
-            is_known: identity.is_some(),
-            name: identity.map(|identity| identity.name).or_else(login).unwrap_or_else(|| "anonymous".into()),
-        }
+        Self { is_known: name.is_some(), name: name.or_else(login).unwrap_or_else(|| "anonymous".into()) }
     }
 
     /// The name as it stands in the names of the reviewer's logs.

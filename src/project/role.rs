@@ -3,7 +3,7 @@
 use crate::{
     base::{Kind, RelPath, split_last},
     project::config::Places,
-    record::{audit, decision, lookup},
+    record::{audit, bill::BillId, decision, lookup},
     schema::Builtin,
 };
 
@@ -22,6 +22,8 @@ pub enum Role {
     Lookups,
     Lean,
     Lakefile,
+    /// It lies where records do and looks like one, in a form that is not read.
+    Unread,
     Schema(Builtin),
 }
 
@@ -29,29 +31,53 @@ impl Role {
     pub fn of(path: &str, places: &Places) -> Option<Self> {
         let (folder, name) = split_last(path, b'/').unwrap_or(("", path));
         let extension = split_last(name, b'.').map_or("", |(_, extension)| extension);
+        let lower = extension.contains(char::is_uppercase).then(|| extension.to_ascii_lowercase());
+        let extension = lower.as_deref().unwrap_or(extension);
+        let is_bill = || {
+            name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("bill"))
+                && (name.starts_with("bill_") || BillId::from_file_name(name).is_some())
+        };
+        // Editors' locks and copies, macOS's `._NAME`, Obsidian's trash, and what Lake and Jupyter keep.
+        let is_aside = || {
+            name.starts_with(".#")
+                || name.starts_with("._")
+                || name.starts_with("~$")
+                || folder
+                    .split('/')
+                    .any(|part| matches!(part, ".trash" | ".obsidian" | ".lake" | ".ipynb_checkpoints" | "__MACOSX"))
+        };
         let within = |place: &RelPath| path.strip_prefix(place.as_str()).is_some_and(|rest| rest.starts_with('/'));
         let in_schemas = || folder == "schemas" || folder.ends_with("/schemas");
         let is_index = || name.eq_ignore_ascii_case("README.md") || name.eq_ignore_ascii_case("index.md");
         Some(match extension {
             _ if places.claims.iter().any(|registry| registry.as_str() == path) => Self::Registry,
             _ if places.classifier.as_str() == path => Self::Classifier,
+            _ if is_aside() => return None,
             "json" if name.ends_with(".receipt.json") => Self::Receipt,
-            "md" if within(&places.notes) && !is_index() => Self::Note,
-            "md" if folder == places.bills.as_str() && name.starts_with("bill_") => Self::Bill,
-            "md" | "MD" if audit::is_audit_name(name) => Self::Audit,
+            "md" | "markdown" if within(&places.notes) && !is_index() => Self::Note,
+            "md" | "markdown" if within(&places.bills) && is_bill() => Self::Bill,
+            "md" if audit::is_audit_name(name) => Self::Audit,
             "json" if audit::is_standard_name(name) => Self::Audit,
             "md" if within(&places.wiki) => Self::Page,
             "jsonl" if folder == decision::FOLDER => Self::Decisions,
             "jsonl" if folder == lookup::FOLDER => Self::Lookups,
-            "json" | "jsonl" if places.sweeps.iter().any(within) => Self::Sweep,
+            "json" | "jsonl" | "ndjson" if places.sweeps.iter().any(within) => Self::Sweep,
             "json" if within(&places.cards) => Self::Card,
             "json" if folder == "schema" && name.starts_with("card.") => Self::Schema(Builtin::Card),
             "json" if name == "claims-registry.schema.json" && in_schemas() => Self::Schema(Builtin::Registry),
             "json" if name.ends_with("review-receipt.schema.json") && in_schemas() => Self::Schema(Builtin::Receipt),
             "json" if audit::is_audit_name(name) => Self::Audit,
-            "lean" | "toml" if folder.split('/').any(|part| part == ".lake") => return None,
+
             "lean" | "toml" if matches!(name, "lakefile.lean" | "lakefile.toml") => Self::Lakefile,
             "lean" => Self::Lean,
+            "yaml" | "yml" | "json5" | "jsonc" | "jsonl" | "ndjson" | "gz" | "zip"
+                if within(&places.cards) || places.sweeps.iter().any(within) =>
+            {
+                Self::Unread
+            }
+            _ if places.claims.iter().any(|registry| registry.as_str().eq_ignore_ascii_case(path)) => Self::Unread,
+            // An attachment is known, as a page is, for the links to it.
+            _ if within(&places.wiki) && !extension.is_empty() && !name.starts_with('.') => Self::Page,
             _ => return None,
         })
     }
@@ -64,7 +90,7 @@ impl Role {
             Self::Audit => Some(Kind::Audits),
             Self::Sweep | Self::Note | Self::Bill | Self::Page | Self::Classifier => Some(Kind::Papers),
             Self::Card => Some(Kind::Cards),
-            Self::Decisions | Self::Lookups | Self::Schema(_) => Some(Kind::Files),
+            Self::Decisions | Self::Lookups | Self::Schema(_) | Self::Unread => Some(Kind::Files),
             Self::Lean | Self::Lakefile => None,
         }
     }

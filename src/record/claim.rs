@@ -96,7 +96,9 @@ impl Reference {
             "isbn" => matches!(rest.chars().filter(|c| c.is_ascii_digit() || *c == 'X').count(), 10 | 13),
             "mailto" => rest.contains('@'),
             "urn" => rest.split_once(':').is_some_and(|(_, name)| !name.is_empty()),
-            _ => rest.strip_prefix("//").is_some_and(|host| host.starts_with(char::is_alphanumeric)),
+            _ => rest
+                .strip_prefix("//")
+                .is_some_and(|host| host.starts_with(char::is_alphanumeric) && !host.contains(char::is_whitespace)),
         };
         is_well_formed.then_some(text)
     }

@@ -1,10 +1,12 @@
 //! The decision log: one line of JSON for each thing that a reviewer decided.
 
+use std::path::Path;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{audit::Verdict, lean::Run, standing::Content};
+use super::{audit::Verdict, bill::Cells, lean::Run, standing::Content};
 use crate::{
     base::{Key, Kind, RelPath, named_enum},
     finding::Rule,
@@ -94,6 +96,12 @@ pub enum What {
         title: String,
     },
     Recheck,
+    /// What someone had written in a row that was taken out of a bill's table. It comes back with the row.
+    Row {
+        #[serde(rename = "rebuttal")]
+        is_rebuttal: bool,
+        cells: Cells,
+    },
     Promote {
         from: String,
         to: String,
@@ -152,7 +160,7 @@ pub struct Triaged {
     pub seen: Vec<SightingId>,
     #[serde(rename = "kept", skip_serializing_if = "Option::is_none")]
     pub archived: Option<Box<ArchivedNote>>,
-    /// What someone had written in the paper's row, which comes back with the row.
+    /// Version 1 kept a row's note here.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
 }
@@ -191,11 +199,14 @@ impl What {
         }
     }
 
-    pub fn row(&self) -> Option<&String> {
-        match self {
-            Self::Correct { row, .. } => row.as_ref(),
-            other => other.ruling()?.1.row.as_ref(),
-        }
+    /// What it keeps of the paper's own row, or of its row as a rebuttal.
+    pub fn cells(&self, of_rebuttal: bool) -> Option<Cells> {
+        let note = match self {
+            Self::Row { is_rebuttal, cells } => return (*is_rebuttal == of_rebuttal).then(|| cells.clone()),
+            Self::Correct { row, .. } => row,
+            other => &other.ruling()?.1.row,
+        };
+        note.clone().filter(|_| !of_rebuttal).map(|note| Cells { note, ..Cells::default() })
     }
 
     pub fn ruling(&self) -> Option<(Ruling, &Triaged)> {
@@ -218,4 +229,10 @@ pub fn log_path(reviewer: &str, kind: Kind) -> RelPath {
         _ => "",
     };
     RelPath::fixed(format!("{FOLDER}/{reviewer}{part}.jsonl"))
+}
+
+/// The files of decisions and of lookups.
+pub fn logs_below(root: &Path) -> impl Iterator<Item = RelPath> {
+    let files = [FOLDER, super::lookup::FOLDER].into_iter().flat_map(|folder| root.join(folder).read_dir());
+    files.flatten().flatten().filter_map(|file| RelPath::below(root, &file.path()))
 }

@@ -128,7 +128,7 @@ pub fn shifts(was: &Meanings, is: &Meanings) -> Vec<String> {
 
 fn described(name: &str, old: &Part, new: Option<&Part>) -> String {
     match new {
-        None => format!("{name} is gone: \"{}\"", old.text),
+        None => format!("{name} is gone, or no longer counts: \"{}\"", old.text),
         Some(new) if new.text == old.text => format!("{name} changed"),
         Some(new) => format!("{name} was \"{}\", and is \"{}\"", old.text, new.text),
     }

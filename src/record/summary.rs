@@ -144,6 +144,8 @@ pub struct Bill {
     pub name: Arc<str>,
     /// Predicted to stay empty.
     pub starred: bool,
+    /// Its star is misspelt, given twice, or neither true nor false.
+    pub is_star_in_doubt: bool,
 }
 
 impl From<&PaperId> for Key {

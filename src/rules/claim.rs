@@ -44,6 +44,7 @@ fn path_fault(probe: &Probe, reference: &Reference) -> Option<Fault> {
         Target::Refused(why) => (Rule::ClaimOutside, why.to_string()),
         Target::File(path) => match probe.presence(path) {
             Presence::Present => return None,
+            Presence::LeftOut => (Rule::FileLeftOut, "is left out of this sparse checkout".into()),
             Presence::Missing => (Rule::ClaimMissingPath, "does not exist".into()),
             Presence::Outside => (Rule::ClaimOutside, "leads outside the repository through a symbolic link".into()),
         },

@@ -1,11 +1,12 @@
 //! One paper, put together from its sightings, its note and the decisions on it.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use serde_json::{Map, Value};
 
 use super::Probe;
 use crate::{
+    base::Kind,
     citation::{Answer, Likeness, same_title},
     corpus::{Data, Entry, normalised},
     document::{self, Syntax},
@@ -39,6 +40,7 @@ pub struct Dossier<'c> {
     probe: &'c Probe<'c>,
     pub state: PaperState,
     pub base: Base<'c>,
+
     pub sightings: Vec<Sighting<'c>>,
     /// In order, since the id was last corrected.
     pub decisions: Vec<&'c Decision>,
@@ -84,7 +86,7 @@ impl<'c> Dossier<'c> {
             (.., Some(chosen)) => (Base::Sighting(chosen.entry), Vec::new()),
             _ => likeliest(&sightings, &corrections)?,
         };
-        let state = match (note, rulings.last()) {
+        let state = match (note.or_else(|| broken_note(probe)), rulings.last()) {
             (Some(_), _) => PaperState::Filed,
             (_, Some((_, Ruling::Defer, _))) => PaperState::Deferred,
             (_, Some((_, Ruling::Reject, _))) => PaperState::Rejected,
@@ -196,6 +198,14 @@ impl<'c> Dossier<'c> {
     }
 }
 
+/// A file that is the paper's note, and cannot be read as one.
+pub fn broken_note<'c>(probe: &Probe<'c>) -> Option<&'c Arc<Entry>> {
+    // One that has lost its id may still name the paper as a rebuttal.
+    let rebuts =
+        |entry: &Entry| entry.paper().is_some_and(|paper| paper.rebuttals.iter().any(|id| id.as_str() == probe.key.id));
+    probe.mentions().find(|entry| entry.key.kind == Kind::Files && entry.decision().is_none() && !rebuts(entry))
+}
+
 pub fn frontmatter_of(note: &str) -> Value {
     let parsed = document::frontmatter(note).and_then(|parts| document::parse(&note[parts.yaml], Syntax::Yaml));
     parsed.map(|parsed| parsed.value).unwrap_or_default()
@@ -226,14 +236,21 @@ fn sightings<'c>(probe: &Probe<'c>, log: &Log<'c>) -> Vec<Sighting<'c>> {
         if !probe.decisions(&decision.record).iter().any(|in_force| in_force.id == decision.id) {
             continue;
         }
-        for (home, id) in sightings {
-            let is_it = |entry: &&Arc<Entry>| {
-                entry.key == *home && entry.paper().is_some_and(|paper| paper.sighting_id() == *id)
-            };
-            entries.retain(|entry| !is_it(entry));
-            if to == probe.key {
-                entries.extend(probe.entries(home.clone()).iter().filter(is_sighting).filter(is_it));
-            }
+        let moved: HashSet<_> = sightings.iter().map(|(home, id)| (home, id)).collect();
+        let is_moved = |entry: &&Arc<Entry>| {
+            entry.paper().is_some_and(|paper| moved.contains(&(&entry.key, &paper.sighting_id())))
+        };
+        entries.retain(|entry| !is_moved(entry));
+        let mut homes = HashSet::new();
+        for home in sightings.iter().map(|(home, _)| home).filter(|home| to == probe.key && homes.insert(*home)) {
+            entries.extend(
+                probe
+                    .entries(home.clone())
+                    .iter()
+                    .filter(|entry| entry.key == *home)
+                    .filter(is_sighting)
+                    .filter(is_moved),
+            );
         }
     }
     let sighting = |entry: &'c Arc<Entry>| {

@@ -19,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 use crate::{
     base::{Key, Kind, Named},
     citation::Answer,
-    corpus::{Corpus, Data, Entry},
+    corpus::{Corpus, Data, Entry, case_key},
     finding::{Fault, Rule, Severity, Spot},
     record::{
         audit::Verdict,
@@ -174,6 +174,8 @@ pub fn judge(corpus: &Corpus, key: &Key, hashes: &Hashes) -> Option<Record> {
         Kind::Files => file(&probe),
         Kind::Citations | Kind::Pages => None,
     }?;
+    let home = Arc::clone(&judged.home);
+    judged.flag(&home, same_but_for_case(&probe));
     let config = &corpus.project.config;
     judged
         .flags
@@ -189,6 +191,24 @@ pub fn judge(corpus: &Corpus, key: &Key, hashes: &Hashes) -> Option<Record> {
         reads: probe.into_reads(),
         facets: OnceLock::new(),
     })
+}
+
+fn same_but_for_case(probe: &Probe) -> Option<Fault> {
+    let key = Some(probe.key).filter(|key| matches!(key.kind, Kind::Claims | Kind::Cards | Kind::Papers))?;
+    let (spellings, lower) = (case_key(key)?, Key::new(key.kind, key.id.to_lowercase()));
+    let is_another = |entry: &&Arc<Entry>| {
+        let is_record = entry.claim().is_some() || entry.card().is_some() || entry.paper().is_some();
+        is_record && entry.key != *key && entry.key.id.to_lowercase() == lower.id
+    };
+    // Once its id is corrected, a paper is no longer a record under the old one.
+    let is_there = |entry: &&Arc<Entry>| probe.decisions(&entry.key).iter().all(|it| it.what.destination().is_none());
+    let other =
+        probe.entries(spellings).iter().chain(probe.entries(lower.clone())).filter(is_another).find(is_there)?;
+    let field = if key.kind == Kind::Papers { "paper_id" } else { "id" };
+    Some(
+        Fault::new(Rule::FileIdCase, field, format!("`{}` and `{}` differ only in case", key.id, other.key.id))
+            .related([&other.path]),
+    )
 }
 
 fn bill(probe: &Probe) -> Option<Judged> {

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-pub use super::wiki::{WantedRow, missing_rows, stray_rows, wanted_rows};
+pub use super::wiki::{WantedRow, missing_rows, stray_rows, unreadable_note, wanted_rows};
 use super::{
     Flag, Judged, PaperFacts, Probe, State,
     dossier::{Base, Dossier, Sighting},

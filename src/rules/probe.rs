@@ -119,16 +119,21 @@ impl<'c> Probe<'c> {
     }
 
     pub fn bill(&self, id: BillId) -> Option<&'c Bill> {
-        self.entries(id.into()).iter().find_map(|entry| entry.bill())
+        // Of two files for one bill, a star in either counts.
+        self.entries(id.into()).iter().filter_map(|entry| entry.bill()).min_by_key(|bill| !bill.starred)
     }
 
     pub fn bill_file(&self, id: BillId) -> Option<&'c RelPath> {
         self.entries(id.into()).iter().find(|entry| entry.bill().is_some()).map(|entry| &entry.path)
     }
 
-    /// Whether a file that is named for the record cannot be read as one, so that nothing is known of it.
+    /// A file that is named for the record and cannot be read as one, so that nothing is known of it.
+    pub fn unreadable(&self, key: Key) -> Option<&'c Arc<Entry>> {
+        self.entries(key).iter().find(|entry| entry.key.kind == Kind::Files && !entry.faults.is_empty())
+    }
+
     pub fn is_unreadable(&self, key: Key) -> bool {
-        self.entries(key).iter().any(|entry| entry.key.kind == Kind::Files && !entry.faults.is_empty())
+        self.unreadable(key).is_some()
     }
 
     pub fn has_page(&self, name: &str) -> bool {

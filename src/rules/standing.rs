@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{Probe, audit, claim, gate::Stage, lean::Proof};
 use crate::{
     base::{Kind, RelPath, count, digest::Match},
+    citation::mentions,
     corpus::Entry,
     finding::{Fault, Rule},
     record::{
@@ -30,7 +31,7 @@ pub fn cited(probe: &Probe, home: &Arc<Entry>, stage: Stage) -> Parts {
         Stage::Status(Status::VerifiedByAi) => reviews(probe, claim),
         Stage::Status(Status::FormallyProven) => {
             let theorems = Proof::of(probe, claim).and_then(Result::ok).into_iter().flat_map(|proof| proof.theorems);
-            theorems.map(|it| (format!("the theorem `{}`", it.name), Part::new(&it.says(), &it.statement))).collect()
+            theorems.map(|it| (format!("the theorem `{}`", it.name), Part::new(&it.says(), &it.in_full()))).collect()
         }
         _ => claim.references.iter().filter_map(|source| source.publication()).map(|it| publication(&it)).collect(),
     };
@@ -39,7 +40,8 @@ pub fn cited(probe: &Probe, home: &Arc<Entry>, stage: Stage) -> Parts {
 }
 
 pub fn publication(citation: &str) -> (String, Part) {
-    (format!("the publication `{citation}`"), Part::new(&citation.to_lowercase(), citation))
+    let id = mentions(citation).first().map_or_else(|| citation.to_lowercase(), ToString::to_string);
+    (format!("the publication `{citation}`"), Part::new(&id, citation))
 }
 
 fn reviews(probe: &Probe, claim: &Claim) -> Parts {
@@ -64,7 +66,12 @@ fn passing_audits(probe: &Probe, claim: &Claim) -> Parts {
         let mut hashes: Vec<_> = audit.inputs.iter().map(|input| input.sha256.as_str()).collect();
         hashes.sort_unstable();
         let shown = format!("{verdict} with {}", count(audit.issues.len(), "issue"));
-        let part = Part::new(&format!("{shown}\n{}", hashes.join("\n")), &shown);
+        // A person's verdict is on the very text.
+        let judged = attached.examined.conclusion().and_then(|(_, line)| {
+            if let What::Conclude { audit_sha256, .. } = &line.what { Some(audit_sha256) } else { None }
+        });
+        let summary = Part::of_text(judged.unwrap_or(&audit.summary)).digest;
+        let part = Part::new(&format!("{shown}\n{summary}\n{}", hashes.join("\n")), &shown);
         matches!(verdict, Verdict::Pass | Verdict::Warn)
             .then(|| (format!("the audit {}", attached.reference.text), part))
     };
@@ -120,7 +127,7 @@ impl<'c> Confirmation<'c> {
             let mut losses = standing::losses(&evidence.cited, &cited(probe, home, stage));
             if losses.is_empty() && !evidence.meanings.is_empty() {
                 let proof = home.claim().and_then(|claim| Proof::of(probe, claim)?.ok());
-                let built = proof.and_then(|proof| proof.last_run(probe, |run| run.built().is_some())?.run.built());
+                let built = proof.and_then(|proof| proof.last_built(probe)?.built());
                 losses.extend(built.iter().flat_map(|built| standing::shifts(&evidence.meanings, &built.meanings())));
             }
             Some((stage, (evidence, losses)))

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Flag, Probe};
 use crate::{
-    base::Key,
+    base::{Key, Kind, RelPath},
     citation::PaperId,
-    corpus::{Entry, page_key, unreadable_notes},
+    corpus::{Entry, Presence, page_key, unreadable_notes},
     finding::{Fault, Rule, Spot},
     record::{
         bill::{BillId, Link, Table},
@@ -84,7 +84,11 @@ pub fn stray_rows(probe: &Probe) -> Vec<StrayRow> {
             Some(paper) => {
                 format!("`{id}` stands under {} of `{bill}`, but its note says `{}`", table.heading(), paper.reading())
             }
-            None if has_unreadable_note(probe, id) => return None,
+            None if unreadable_note(probe, id).is_some()
+                || probe.mentions().any(|entry| entry.key.kind == Kind::Files) =>
+            {
+                return None;
+            }
             None => format!("`{id}` has a row, but no note"),
         };
         let fault = Fault::new(Rule::BillStrayRow, Spot::START, message).warning_unless(table == Table::Triggers);
@@ -97,9 +101,12 @@ pub fn stray_rows(probe: &Probe) -> Vec<StrayRow> {
     probe.own().filter_map(stray).collect()
 }
 
-fn has_unreadable_note(probe: &Probe, id: &str) -> bool {
-    let is_unreadable = |id: &PaperId, style| probe.is_unreadable(page_key(&note_place(id, None, style).1));
-    PaperId::parse(id).is_ok_and(|id| is_unreadable(&id, NameStyle::Colons) || is_unreadable(&id, NameStyle::Portable))
+/// A file that cannot be read, and has the name that the paper's note would have.
+pub fn unreadable_note<'c>(probe: &Probe<'c>, id: &str) -> Option<&'c Arc<Entry>> {
+    let id = PaperId::parse(id).ok()?;
+    [NameStyle::Colons, NameStyle::Portable]
+        .into_iter()
+        .find_map(|style| probe.unreadable(page_key(&note_place(&id, None, style).1)))
 }
 
 pub(super) fn dead_links(probe: &Probe, rule: Rule, links: &[Link]) -> Vec<Fault> {
@@ -112,8 +119,11 @@ pub(super) fn dead_links(probe: &Probe, rule: Rule, links: &[Link]) -> Vec<Fault
         PaperId::parse(name).is_ok_and(is_filed)
             || PaperId::parse(page).is_ok_and(is_filed)
             || probe.has_page(page)
+|| probe.has_page(name)
+// An attachment may lie anywhere in the repository.
+|| RelPath::new(target).is_ok_and(|path| path.stem() != path.file_name() && probe.presence(&path) == Presence::Present)
             || BillId::parse(page).is_some_and(|bill| probe.bill(bill).is_some() || probe.is_unreadable(bill.into()))
-            || has_unreadable_note(probe, name)
+            || unreadable_note(probe, name).is_some()
     };
     let dead = links.iter().filter(|link| !exists(&link.target));
     dead.map(|link| Fault::new(rule, Spot::Offset(link.offset), format!("[[{}]] leads nowhere", link.target))).collect()

@@ -16,7 +16,7 @@ fn load(path: PathBuf) -> Value {
 }
 
 fn records(folder: &str, ending: &str) -> Vec<Value> {
-    let files = ignore::WalkBuilder::new(shared(folder)).standard_filters(false).sort_by_file_path(Ord::cmp).build();
+    let files = walkdir::WalkDir::new(shared(folder)).sort_by_file_name().into_iter();
     files
         .map(|file| file.unwrap().into_path())
         .filter(|path| path.to_str().unwrap().ends_with(ending))

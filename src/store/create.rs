@@ -26,7 +26,7 @@ pub fn create_repository(dir: &Path, files: &[(RelPath, Vec<u8>)], message: &str
 
     let repo = Repository::init_opts(dir, RepositoryInitOptions::new().initial_head("main").external_template(false))?;
     let git = Git::open(dir)?.ok_or_else(|| Error::cannot_run(format!("`{}` was removed meanwhile", dir.display())))?;
-    if git.identity_of(Role::Author).and(git.identity_of(Role::Committer)).is_err() {
+    if git.identity(Role::Author).and(git.identity(Role::Committer)).is_err() && repo.signature().is_err() {
         let mut config = repo.config()?;
         config.set_str("user.name", "Demo Reviewer")?;
         config.set_str("user.email", "demo@example.invalid")?;
@@ -35,7 +35,8 @@ pub fn create_repository(dir: &Path, files: &[(RelPath, Vec<u8>)], message: &str
     files.iter().try_for_each(|(path, _)| index.add_path(Path::new(path.as_str())))?;
     index.write()?;
     let tree = repo.find_tree(index.write_tree()?)?;
-    let (author, committer) = (signature(&git, Role::Author)?, signature(&git, Role::Committer)?);
+    let who = |role| git.identity(role).and_then(|who| signature(&who)).or_else(|_| repo.signature());
+    let (author, committer) = (who(Role::Author)?, who(Role::Committer)?);
     repo.commit(Some("HEAD"), &author, &committer, &git2::message_prettify(message, None)?, &tree, &[])?;
     Ok(())
 }

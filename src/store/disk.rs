@@ -82,7 +82,7 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
         Err(error) if error.kind() == ErrorKind::CrossesDevices => {
             let copy = NamedTempFile::new_in(folder_of(to))?;
             fs::copy(from, copy.path())?;
-            copy.as_file().sync_all()?;
+            flush(copy.as_file())?;
             copy.persist(to)?;
             sync(folder_of(to))?;
             fs::remove_file(from)
@@ -105,11 +105,25 @@ pub fn sync(path: &Path) -> io::Result<()> {
         // Windows flushes only files, and only those open for writing.
         return if path.is_dir() { Ok(()) } else { File::options().write(true).open(path)?.sync_all() };
     }
-    match File::open(path)?.sync_all() {
-        // Some network and shared-folder file systems cannot flush a folder.
-        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => Ok(()),
-        result => result,
+    flush(&File::open(path)?)
+}
+
+/// Some network shares cannot flush a folder, and on macOS none can do the full flush that `sync_all` asks for.
+pub fn flush(file: &File) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use rustix::io::Errno;
+        let is_lacking =
+            |error: Errno| [Errno::INVAL, Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOSYS, Errno::NOTTY].contains(&error);
+        match file.sync_all() {
+            Err(error) if Errno::from_io_error(&error).is_some_and(is_lacking) => {
+                Ok(rustix::fs::fsync(file).or_else(|error| if is_lacking(error) { Ok(()) } else { Err(error) })?)
+            }
+            result => result,
+        }
     }
+    #[cfg(not(unix))]
+    file.sync_all()
 }
 
 /// [`sync`] for many paths below `root`. Those that are gone are skipped.

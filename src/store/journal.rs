@@ -3,6 +3,9 @@
 //! The journal is a folder. For the file numbered N in its manifest, `N.new` waits to be moved into place and
 //! `N.old` is what it replaces. While the manifest exists the write has not happened, however many files have
 //! moved; removing the manifest is the single step that makes it happen.
+//!
+//! Git may have been used since the interruption. What is then not as the write left it is not touched, and the journal
+//! is set aside until it is so again.
 
 use std::{
     collections::BTreeSet,
@@ -18,9 +21,13 @@ use super::{
     disk::{self, failure, folder_of, optional},
     root::{LOCAL, Root},
 };
-use crate::base::{Error, RelPath, Result};
+use crate::{
+    base::{Error, RelPath, Result, count, quoted},
+    git::Git,
+};
 
 const FOLDER: &str = "journal";
+const ASIDE: &str = "interrupted";
 const MANIFEST: &str = "manifest.json";
 const VERSION: u32 = 1;
 
@@ -30,6 +37,9 @@ pub struct Manifest {
     files: Vec<Entry>,
     /// The folders that the write makes. A parent sorts before its children.
     folders: BTreeSet<RelPath>,
+    /// The commit on which it was made, empty if none. Earlier releases did not say.
+    #[serde(default)]
+    head: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -47,8 +57,8 @@ impl Entry {
 }
 
 impl Manifest {
-    pub fn new(files: Vec<Entry>, folders: BTreeSet<RelPath>) -> Self {
-        Self { version: VERSION, files, folders }
+    pub fn new(root: &Root, files: Vec<Entry>, folders: BTreeSet<RelPath>) -> Self {
+        Self { version: VERSION, files, folders, head: Some(head(root)) }
     }
 
     fn parse(bytes: &[u8]) -> Result<Self> {
@@ -68,6 +78,10 @@ impl Manifest {
     }
 }
 
+fn head(root: &Root) -> String {
+    Git::open(root.path()).ok().flatten().and_then(|git| git.head()).map(|head| head.to_string()).unwrap_or_default()
+}
+
 fn digest(bytes: &[u8]) -> String {
     BASE64_STANDARD.encode(Sha256::digest(bytes))
 }
@@ -82,6 +96,49 @@ impl<'a> Journal<'a> {
     /// Whether a write is under way or was interrupted.
     pub fn is_open(root: &Path) -> bool {
         root.join(LOCAL).join(FOLDER).join(MANIFEST).is_file()
+    }
+
+    /// The folders of the journals that wait for their files to come back.
+    pub fn waiting(root: &Path) -> Vec<PathBuf> {
+        let folders =
+            root.join(LOCAL).join(ASIDE).read_dir().into_iter().flatten().flatten().map(|folder| folder.path());
+        folders.filter(|folder| !folder.is_symlink() && folder.join(MANIFEST).is_file()).collect()
+    }
+
+    /// Takes back what has come back of the journals that were set aside, and says so.
+    pub fn try_waiting(root: &'a Root) -> Result<Vec<String>> {
+        let mut notes = Vec::new();
+        for folder in Self::waiting(root.path()) {
+            let journal = Self { root, folder };
+            let manifest = journal.manifest()?;
+            let (restored, left) = journal.restore_all(&manifest, false)?;
+            notes.extend((restored > 0).then(|| {
+                format!(
+                    "{} of an interrupted edit came back, and were put as they were before it",
+                    count(restored, "file")
+                )
+            }));
+            if left.is_empty() {
+                journal.close(&manifest)?;
+            }
+        }
+        Ok(notes)
+    }
+
+    /// A later write to the same files could pass for one that was set aside, which then only keeps its copies.
+    pub fn stop_waiting_for(root: &'a Root, written: &Manifest) {
+        for folder in Self::waiting(root.path()) {
+            let Ok(earlier) = (Self { root, folder: folder.clone() }).manifest() else { continue };
+            let paths: BTreeSet<_> =
+                earlier.files.iter().map(|entry| &entry.path).filter(|path| !is_local(path)).collect();
+            if earlier.head == written.head && written.files.iter().any(|entry| paths.contains(&entry.path)) {
+                let _ = fs::rename(folder.join(MANIFEST), folder.join("files.json"));
+            }
+        }
+    }
+
+    fn manifest(&self) -> Result<Manifest> {
+        Manifest::parse(&fs::read(self.folder.join(MANIFEST)).map_err(failure(LOCAL))?)
     }
 
     pub fn new(root: &'a Root) -> Result<Self> {
@@ -134,22 +191,56 @@ impl<'a> Journal<'a> {
         Ok(())
     }
 
-    /// Takes back an unfinished write, if there is one. It may itself be interrupted, and run again.
-    pub fn roll_back(&self) -> Result<()> {
+    /// Takes back an unfinished write, if there is one, and says what came of that. It may itself be interrupted, and run again.
+    pub fn roll_back(&self) -> Result<Option<String>> {
+        let mut note = None;
         if Self::is_open(self.root.path()) {
-            let manifest = Manifest::parse(&fs::read(self.folder.join(MANIFEST)).map_err(failure(LOCAL))?)?;
-            for (number, entry) in manifest.files.iter().enumerate() {
-                if let Some(file) = self.unmoved(&entry.path) {
-                    self.restore(number, entry, &file).map_err(failure(&entry.path))?;
-                }
-            }
-            for folder in manifest.folders.iter().rev().filter_map(|folder| self.unmoved(folder)) {
-                // This fails, as it should, if someone has put a file there since.
-                let _ = fs::remove_dir(folder);
+            let manifest = self.manifest()?;
+            let (_, left) = self.restore_all(&manifest, true)?;
+            if !left.is_empty() {
+                return self.set_aside(&left).map(Some);
             }
             self.close(&manifest)?;
+            note = Some("an edit was interrupted, and has been taken back".to_owned());
         }
-        optional(fs::remove_dir_all(&self.folder)).map(drop).map_err(failure(LOCAL))
+        optional(fs::remove_dir_all(&self.folder)).map(|_| note).map_err(failure(LOCAL))
+    }
+
+    /// Returns how many files were put back, and those that the write changed and that are left.
+    fn restore_all<'m>(&self, manifest: &'m Manifest, with_local: bool) -> Result<(usize, Vec<&'m RelPath>)> {
+        let is_same_commit = manifest.head.as_ref().is_none_or(|made_on| *made_on == head(self.root));
+        let (mut restored, mut left) = (0, Vec::new());
+        // The history belongs to no commit, and has gone on since a journal was set aside.
+        for (number, entry) in
+            manifest.files.iter().enumerate().filter(|(_, entry)| with_local || !is_local(&entry.path))
+        {
+            let file = self.unmoved(&entry.path).filter(|_| is_same_commit || is_local(&entry.path));
+            if file.map_or(Ok(false), |file| self.restore(number, entry, &file)).map_err(failure(&entry.path))? {
+                restored += 1;
+            } else if !self.new_file(number).exists() && (!entry.existed || self.old_file(number).exists()) {
+                left.extend((!is_local(&entry.path)).then_some(&entry.path));
+            }
+        }
+        for folder in manifest.folders.iter().rev().filter(|_| is_same_commit).filter_map(|folder| self.unmoved(folder))
+        {
+            // This fails, as it should, if someone has put a file there since.
+            let _ = fs::remove_dir(folder);
+        }
+        Ok((restored, left))
+    }
+
+    fn set_aside(&self, left: &[&RelPath]) -> Result<String> {
+        let all = self.root.local(ASIDE)?;
+        let name =
+            (1..).map(|number: u32| number.to_string()).find(|name| !all.join(name).exists()).unwrap_or_default();
+        disk::create_folder(&all)
+            .and_then(|()| disk::rename(&self.folder, &all.join(&name)))
+            .map_err(failure(LOCAL))?;
+        Ok(format!(
+            "an edit was interrupted, and git or an editor has since changed {}, which may hold half of it or be in a stash. \
+             It is taken back if they return as it left them; their earlier texts are in `{LOCAL}/{ASIDE}/{name}`",
+            quoted(left)
+        ))
     }
 
     /// Manifest paths have no links in them. One that has now was changed by someone else.
@@ -158,26 +249,33 @@ impl<'a> Journal<'a> {
     }
 
     /// Puts a file back only if it holds exactly what the write left there.
-    fn restore(&self, number: usize, entry: &Entry, file: &Path) -> io::Result<()> {
+    fn restore(&self, number: usize, entry: &Entry, file: &Path) -> io::Result<bool> {
         let now = match optional(file.symlink_metadata())? {
             Some(metadata) if metadata.is_file() => Some(digest(&fs::read(file)?)),
-            Some(_) => return Ok(()),
+            Some(_) => return Ok(false),
             None => None,
         };
         if now != entry.after {
-            return Ok(());
+            return Ok(false);
         }
         let old = self.old_file(number);
         if !entry.existed {
-            optional(disk::remove(file))?;
+            // Back to where it waited, which shows that it is out of the work tree.
+            optional(disk::rename(file, &self.new_file(number)))?;
         } else if optional(old.symlink_metadata())?.is_some_and(|old| old.is_file()) {
             disk::create_folder(folder_of(file))?;
             disk::rename(&old, file)?;
+        } else {
+            return Ok(false);
         }
-        Ok(())
+        Ok(true)
     }
 
     fn folders_above(&self, file: &Path) -> impl Iterator<Item = PathBuf> {
         file.ancestors().skip(1).take_while(|folder| folder.starts_with(self.root.path())).map(Path::to_owned)
     }
+}
+
+fn is_local(path: &RelPath) -> bool {
+    path.as_str().starts_with(LOCAL)
 }

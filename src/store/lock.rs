@@ -6,12 +6,14 @@ use std::{
     io::{self, Write},
     path::Path,
     process::Command,
+    time::SystemTime,
 };
 
 use tempfile::NamedTempFile;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    disk::{failure, folder_of},
+    disk::{failure, flush, folder_of},
     journal::Journal,
     root::{LOCAL, Root},
 };
@@ -25,6 +27,8 @@ const COMMITTING: &str = "REFEREE_COMMITTING";
 pub struct Lock {
     pub(super) root: Root,
     file: File,
+    /// What was done about interrupted writes.
+    notes: Vec<String>,
 }
 
 impl Lock {
@@ -43,8 +47,9 @@ impl Lock {
             Err(TryLockError::WouldBlock) => wait_for(&file).map_err(failure(LOCAL))?,
             Err(TryLockError::Error(error)) => return Err(failure(LOCAL)(error)),
         }
-        let lock = Self { root, file };
-        Journal::new(&lock.root)?.roll_back()?;
+        let mut lock = Self { root, file, notes: Vec::new() };
+        lock.notes = Journal::try_waiting(&lock.root)?;
+        lock.notes.extend(Journal::new(&lock.root)?.roll_back()?);
         Ok(lock)
     }
 
@@ -70,9 +75,36 @@ fn wait_for(file: &File) -> io::Result<()> {
     }
 }
 
-/// Takes back an interrupted write, or waits for one that is under way. With neither, it only looks.
-pub fn recover(root: &Path) -> Result<()> {
-    if Journal::is_open(root) { Lock::take(root).map(drop) } else { Ok(()) }
+/// Takes back an interrupted write and says so, or waits for one that is under way. With neither, it only looks.
+pub fn recover(root: &Path) -> Result<Vec<String>> {
+    let notes = || Lock::take(root).map(|mut lock| std::mem::take(&mut lock.notes));
+    match (Journal::is_open(root), Journal::waiting(root).is_empty()) {
+        (true, _) => notes(),
+        // These can wait on, as they must while a hook runs.
+        (false, false) => Ok(notes().unwrap_or_default()),
+        (false, true) => Ok(Vec::new()),
+    }
+}
+
+/// What has been written so far. A reader that finds the same before and after it has seen no part of a write.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Written {
+    changed: Option<SystemTime>,
+    history: Option<u64>,
+    is_under_way: bool,
+}
+
+impl Written {
+    pub fn now(root: &Path) -> Self {
+        // Each write makes and removes its journal in this folder, and a clock's tick can hold two.
+        let changed = root.join(LOCAL).metadata().and_then(|folder| folder.modified()).ok();
+        let history = fs::read(root.join(LOCAL).join("history.json")).ok().map(|bytes| xxh3_64(&bytes));
+        Self { changed, history, is_under_way: Journal::is_open(root) }
+    }
+
+    pub fn is_all(&self, root: &Path) -> bool {
+        !self.is_under_way && *self == Self::now(root)
+    }
 }
 
 /// Replaces one file in the local folder, atomically and without the lock: the last writer wins.
@@ -82,7 +114,7 @@ pub fn write_local(root: &Path, name: &str, bytes: &[u8]) -> Result<()> {
         fs::create_dir_all(folder_of(&path))?;
         let mut draft = NamedTempFile::new_in(folder_of(&path))?;
         draft.write_all(bytes)?;
-        draft.as_file().sync_data()?;
+        flush(draft.as_file())?;
         draft.persist(&path)?;
         Ok(())
     };

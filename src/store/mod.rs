@@ -14,5 +14,5 @@ mod write;
 
 pub use commit::{CommitRequest, Committed, commit, may_prompt};
 pub use create::create_repository;
-pub use lock::{Lock, recover, write_local};
+pub use lock::{Lock, Written, recover, write_local};
 pub use write::{Write, WriteError};

@@ -60,7 +60,7 @@ impl Lock {
         }
         if let Err(error) = carry_out(&self.root, &journal, &targets, progress) {
             return Err(match journal.roll_back() {
-                Ok(()) => error,
+                Ok(_) => error,
                 Err(_) => {
                     Error::from(error).hint("mend that and run referee again: it takes back what was begun").into()
                 }
@@ -164,7 +164,8 @@ fn carry_out(
         entries.push(Entry::new(target.real.clone(), before.is_some(), after.as_deref()));
         report(number + 1);
     }
-    let manifest = Manifest::new(entries, new_folders);
+    let manifest = Manifest::new(root, entries, new_folders);
+    Journal::stop_waiting_for(root, &manifest);
     journal.open(&manifest)?;
 
     for (number, target) in targets.iter().enumerate() {

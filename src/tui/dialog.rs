@@ -39,6 +39,8 @@ pub enum Answer {
     Ticked(Vec<bool>),
     /// The dialog's other way on, with whatever had been typed.
     Other(String),
+    /// What it showed is no longer so. With whatever had been typed.
+    Outdated(String),
     Cancelled,
 }
 

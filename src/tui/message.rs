@@ -32,6 +32,8 @@ pub enum Reply {
     Say(Text),
     /// The running task waits for this dialog's answer.
     Ask(Box<Dialog>),
+    /// Takes the open dialog back, unless it has been answered.
+    Outdated,
     /// What to show under the text that is being typed.
     Remark(Option<Text>),
     UseTerminal(TerminalUse),

@@ -51,9 +51,6 @@ const TICK: Duration = Duration::from_millis(120);
 
 /// Shows the workbench until the reviewer quits.
 pub fn run(workbench: Workbench) -> Result<()> {
-    // Huge pages speed up loading a little, but would hold a tenth more memory for as long as the screen is open.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::thread::disable_transparent_huge_pages(true);
     let config = Config::load()?;
     let (sender, messages) = mpsc::channel();
     let terminal = Terminal::open(&config, sender.clone())?;

@@ -11,7 +11,10 @@ use std::{
 
 use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher, event::ModifyKind};
 
-use crate::base::{Error, RelPath};
+use crate::{
+    base::{Error, RelPath},
+    git::Git,
+};
 
 /// A burst of writes is reported once it has been quiet for this long,
 const QUIET: Duration = Duration::from_millis(60);
@@ -80,7 +83,7 @@ struct Places {
 
 impl Places {
     fn find(root: &Path) -> notify::Result<Self> {
-        let git = git2::Repository::discover(root).ok().and_then(|repository| fs::canonicalize(repository.path()).ok());
+        let git = Git::open(root).ok().flatten().and_then(|git| fs::canonicalize(git.git_dir()).ok());
         Ok(Self { root: fs::canonicalize(root)?, git })
     }
 
@@ -89,17 +92,20 @@ impl Places {
         let mut watcher = RecommendedWatcher::new(move |event| drop(notifier.send(Notice::Disk(event))), config)?;
         watcher.watch(&self.root, RecursiveMode::Recursive)?;
         if let Some(git) = self.git.as_ref().filter(|git| !git.starts_with(&self.root)) {
-            for folder in [git.clone(), git.join("logs")].iter().filter(|folder| folder.is_dir()) {
+            for folder in [git.clone(), git.join("logs"), git.join("reftable")].iter().filter(|folder| folder.is_dir())
+            {
                 watcher.watch(folder, RecursiveMode::NonRecursive)?;
             }
         }
         Ok(watcher)
     }
 
-    /// A checkout rewrites `HEAD`; a commit or a reset only adds to its log.
+    /// A checkout rewrites `HEAD`; a commit or a reset only adds to its log, or to the reftable.
     fn is_head(&self, path: &Path) -> bool {
         let inside = self.git.as_ref().and_then(|git| path.strip_prefix(git).ok());
-        inside.is_some_and(|path| path == Path::new("HEAD") || path == Path::new("logs/HEAD"))
+        inside.is_some_and(|path| {
+            ["HEAD", "logs/HEAD", "reftable/tables.list"].iter().any(|file| path == Path::new(file))
+        })
     }
 
     fn of_interest(&self, path: &Path) -> Option<RelPath> {

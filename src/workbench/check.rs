@@ -7,7 +7,7 @@ use std::{
 
 use super::{Progress, Workbench};
 use crate::{
-    base::{Key, Kind, RelPath, Result},
+    base::{Error, Key, Kind, RelPath, Result},
     corpus::folders_of,
     external::lean::Job,
     finding::{Fault, Finding, Rule},
@@ -30,6 +30,8 @@ pub struct CheckOptions<'a> {
     pub paths: &'a [RelPath],
     pub since: Option<&'a str>,
     pub lean: bool,
+    /// Judges what git's index holds, and not the work tree.
+    pub staged: bool,
 }
 
 pub struct CheckReport {
@@ -45,9 +47,15 @@ impl Workbench {
     ///
     /// Setting `cancel` stops Lean, and the report is then incomplete.
     pub fn check(&self, options: &CheckOptions, cancel: &AtomicBool, progress: Progress) -> Result<CheckReport> {
-        let mut snapshot = self.snapshot.clone();
-        snapshot.forget_texts();
-        snapshot.load(Kind::LISTED);
+        let git = options.staged.then(|| self.snapshot.project().needs_git("`--staged`")).transpose()?;
+        let mut snapshot = self.clone().read(|snapshot| {
+            if let Some(git) = &git {
+                *snapshot = Snapshot::new(snapshot.corpus().as_staged(git)?);
+            }
+            snapshot.forget_texts();
+            snapshot.load(Kind::LISTED);
+            Ok::<_, Error>(snapshot.clone())
+        })?;
         // A file that git ignores is checked when it is named.
         let corpus = snapshot.corpus();
         let is_skipped =
@@ -70,6 +78,13 @@ impl Workbench {
         }
         findings.retain(|finding| finding.places().any(is_in_scope));
         findings.sort();
+        // A sparse checkout leaves out whole folders.
+        let folder = |finding: &Finding| {
+            (finding.rule == Rule::FileLeftOut && finding.record.kind == Kind::Files)
+                .then(|| finding.path.as_str().split('/').next().map(String::from))
+        };
+        let mut told = HashSet::new();
+        findings.retain(|finding| folder(finding).is_none_or(|folder| told.insert(folder)));
 
         let lies_in_scope = |record: &&Arc<Record>| {
             is_in_scope(&record.home.path) || snapshot.probe(&record.key).own().any(|entry| is_in_scope(&entry.path))

@@ -1,19 +1,23 @@
 //! Committing groups of edits.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, atomic::AtomicBool},
+};
 
 use super::Workbench;
 use crate::{
     base::{Error, Key, Kind, RelPath, Result},
     history::{self, Group},
-    project::Project,
+    project::Role,
     record::decision::ATTRIBUTES,
+    snapshot::Snapshot,
     store::{self, CommitRequest, Committed, Lock},
 };
 
 /// A commit that can be looked at before it is made.
 pub struct PendingCommit {
-    project: Arc<Project>,
+    snapshot: Snapshot,
     pub groups: Vec<Group>,
     /// At first, one that is written from the edits.
     pub message: String,
@@ -23,6 +27,8 @@ pub struct PendingCommit {
     pub verify: bool,
     /// Whether a hook or a signer may want the terminal.
     pub may_prompt: bool,
+    /// Setting it stops the commit, until the branch has moved.
+    pub cancel: Arc<AtomicBool>,
     /// The diff that a person has read.
     shown: Option<String>,
 }
@@ -35,9 +41,8 @@ impl Workbench {
     /// Of the groups that touch any of the named records, files and folders; with no names, of all of them.
     /// Paths are from the root.
     pub fn pending_commit(&mut self, names: &[String]) -> Result<PendingCommit> {
-        let project = Arc::clone(&self.snapshot.corpus().project);
-        let may_prompt = store::may_prompt(&project.needs_git("a commit")?);
-        let mut groups = history::changes(&project)?.groups;
+        let may_prompt = store::may_prompt(&self.snapshot.project().needs_git("a commit")?);
+        let mut groups = history::changes(&self.snapshot)?.groups;
         if groups.is_empty() {
             return Err(nothing());
         }
@@ -46,7 +51,16 @@ impl Workbench {
             groups = BTreeSet::from_iter(chosen.concat()).into_iter().map(|at| groups[at].clone()).collect();
         }
         let message = history::message(&groups);
-        Ok(PendingCommit { project, groups, message, with_inputs: false, verify: true, may_prompt, shown: None })
+        Ok(PendingCommit {
+            snapshot: self.snapshot.clone(),
+            cancel: Arc::default(),
+            groups,
+            message,
+            with_inputs: false,
+            verify: true,
+            may_prompt,
+            shown: None,
+        })
     }
 
     /// The places of the groups that touch a file, a folder or a record.
@@ -78,20 +92,30 @@ impl PendingCommit {
     pub fn diff(&self) -> Result<String> {
         let mut groups = self.groups.clone();
         groups.iter_mut().filter(|_| self.with_inputs).for_each(|group| group.evidence.append(&mut group.inputs));
-        history::diff(&self.project, &groups)
+        history::diff(self.snapshot.project(), &groups)
     }
 
     /// The diff, for a person who then agrees to just that.
     pub fn show(&mut self) -> Result<&str> {
-        Ok(self.shown.insert(history::diff(&self.project, &self.groups)?))
+        Ok(self.shown.insert(history::diff(self.snapshot.project(), &self.groups)?))
+    }
+
+    /// Whether a commit of the same names, made later, still is what was shown.
+    pub fn is_as(&self, later: &Self) -> bool {
+        self.groups == later.groups && later.diff().ok() == self.shown
     }
 
     /// Commits the groups as they are once the lock is held, since another referee may have added to them.
     pub fn make(mut self) -> Result<Committed> {
-        let (project, git) = (&*self.project, self.project.needs_git("a commit")?);
+        let project = &Arc::clone(&self.snapshot.corpus().project);
+        let git = project.needs_git("a commit")?;
         let chosen: BTreeSet<_> = self.groups.iter().flat_map(|group| &group.paths).collect();
         let lock = Lock::take(&project.root)?;
-        let mut groups = history::changes(project)?.groups;
+        let is_citing =
+            |path: &&RelPath| matches!(self.snapshot.corpus().role(path), Some(Role::Registry | Role::Card));
+        let citing: Vec<_> = chosen.iter().copied().filter(is_citing).cloned().collect();
+        self.snapshot.reread(&citing);
+        let mut groups = history::changes(&self.snapshot)?.groups;
         groups.retain(|group| group.paths.iter().any(|path| path.as_str() != ATTRIBUTES && chosen.contains(path)));
         if groups.is_empty() {
             return Err(nothing());
@@ -117,6 +141,7 @@ impl PendingCommit {
             paths: Vec::from_iter(files(&groups, self.with_inputs)),
             message: self.message,
             verify: self.verify,
+            cancel: self.cancel,
         };
         let committed = store::commit(&git, &lock, &request)?;
         history::prune(project, &git, &lock);

@@ -34,7 +34,7 @@ use crate::{
     project::{Location, Project, Role, config},
     rules::{Record, lean::Proof},
     snapshot::Snapshot,
-    store::{self, Lock, WriteError},
+    store::{self, Lock, WriteError, Written},
 };
 
 /// Told how many of how many files are written.
@@ -45,15 +45,42 @@ pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 pub struct Workbench {
     snapshot: Snapshot,
     pub location: Location,
+    /// What had been written when the files were listed.
+    written: Written,
+    /// What opening did about an interrupted edit, which the user must be told.
+    pub recovered: Vec<String>,
 }
 
 impl Workbench {
     /// Finds the root and lists its files. No record is read until its kind is loaded.
     pub fn open(start: &Path) -> Result<Self> {
         let location = Location::of(start)?;
-        store::recover(&location.root)?;
+        let recovered = store::recover(&location.root)?;
+        Ok(Self { recovered, ..Self::listed(location)? })
+    }
+
+    fn listed(location: Location) -> Result<Self> {
+        let written = Written::now(&location.root);
         let (project, listing) = Project::open(location.root.clone())?;
-        Ok(Self { snapshot: Snapshot::new(Corpus::new(project, listing)), location })
+        Ok(Self { snapshot: Snapshot::new(Corpus::new(project, listing)), location, written, recovered: Vec::new() })
+    }
+
+    fn loaded(&self) -> Vec<Kind> {
+        Kind::LISTED.iter().copied().filter(|kind| self.snapshot.corpus().has(*kind)).collect()
+    }
+
+    /// Reading takes no lock, unless another referee wrote meanwhile. Then it is done again under one.
+    fn read<T>(&mut self, read: impl Fn(&mut Snapshot) -> T) -> T {
+        let (before, loaded) = (self.snapshot.clone(), self.loaded());
+        let result = read(&mut self.snapshot);
+        if before.is(&self.snapshot) || self.written.is_all(self.root()) {
+            return result;
+        }
+        let Ok(_lock) = Lock::take(self.root()) else { return result };
+        let Ok(fresh) = Self::listed(self.location.clone()) else { return result };
+        *self = fresh;
+        self.snapshot.load(&loaded);
+        read(&mut self.snapshot)
     }
 
     pub fn snapshot(&self) -> &Snapshot {
@@ -90,7 +117,7 @@ impl Workbench {
     }
 
     pub fn load(&mut self, kinds: &[Kind]) -> &Snapshot {
-        self.snapshot.load(kinds);
+        self.read(|snapshot| snapshot.load(kinds));
         &self.snapshot
     }
 
@@ -98,7 +125,7 @@ impl Workbench {
     pub fn resolve(&mut self, id: &str, kinds: &[Kind]) -> Result<Key> {
         let is_named_by_path = kinds.iter().any(|kind| matches!(kind, Kind::Audits | Kind::Receipts));
         let id = if is_named_by_path && id.contains('.') { self.location.typed(id) } else { id.to_owned() };
-        self.snapshot.resolve(&id, kinds)
+        self.read(|snapshot| snapshot.resolve(&id, kinds))
     }
 
     /// Those that stand or have their proof at or below `place`; with none, all of them.
@@ -114,6 +141,8 @@ impl Workbench {
 
     /// Takes in what someone else did to these files or folders. Returns whether that changed anything.
     pub fn refresh(&mut self, changed: &[RelPath]) -> Result<bool> {
+        // A write that is under way is waited for.
+        self.recovered.extend(store::recover(&self.location.root)?);
         let named = &self.snapshot.project().config.schemas;
         let named = [&named.registry, &named.receipt, &named.card, &named.note, &named.bill];
         let sets_the_rules = |path: &RelPath| {
@@ -130,14 +159,15 @@ impl Workbench {
 
     /// Reads everything that was loaded again.
     pub fn reload(&mut self) -> Result<()> {
-        let loaded: Vec<_> = Kind::LISTED.iter().copied().filter(|kind| self.snapshot.corpus().has(*kind)).collect();
+        let loaded = self.loaded();
         *self = Self::open(&self.location.start)?;
-        self.snapshot.load(&loaded);
+        self.load(&loaded);
         Ok(())
     }
 
     /// Writes nothing and runs nothing. A plan that awaits Lean cannot be applied.
     pub fn plan(&mut self, intent: Intent) -> Result<Plan> {
+        self.load(&intent.kinds());
         self.plan_with(intent, Proofs::default())
     }
 
@@ -173,6 +203,7 @@ impl Workbench {
             return Ok(plan);
         }
         let lock = Lock::take(self.root())?;
+        let has_seen_all = self.written.is_all(self.root());
         let mut is_stale = !plan.base.is(&self.snapshot) || matches!(plan.intent, Intent::Undo | Intent::Redo);
         if !plan.confirms.is_empty() || !plan.gates.is_empty() || !plan.proved.is_empty() {
             // Any of it may have changed while Lean ran or the reviewer read the gate.
@@ -202,6 +233,9 @@ impl Workbench {
                 }
                 Err(error) => return Err(error.into()),
             }
+        }
+        if has_seen_all {
+            self.written = Written::now(self.root());
         }
         plan.after.settle();
         self.snapshot = plan.after.clone();

@@ -89,7 +89,10 @@ fn a_claim_is_confirmed_exactly_while_its_title_and_its_reviews_are() {
         alter(value.pointer_mut(&pointer).unwrap(), &way, how, letter);
         prop_assert_eq!(standing(path, &value.as_str().map_or(value.to_string(), String::from)), Standing::Changed);
     });
-    assert_eq!(standing("claims.yaml", &registry.to_string().replace("The first", "The\\n  first")), Standing::Confirmed);
+    assert_eq!(
+        standing("claims.yaml", &registry.to_string().replace("The first", "The\\n  first")),
+        Standing::Confirmed
+    );
 }
 
 #[test]
@@ -105,7 +108,8 @@ fn a_plan_is_not_carried_out_on_anything_but_what_it_showed() {
         let mut plan = workbench.plan(intent).unwrap();
         plan.was_shown = was_shown;
         let registry = folder.path().join("claims.yaml");
-        std::fs::write(&registry, std::fs::read_to_string(&registry).unwrap().replace("The first", "The first,")).unwrap();
+        std::fs::write(&registry, std::fs::read_to_string(&registry).unwrap().replace("The first", "The first,"))
+            .unwrap();
         assert_eq!(workbench.apply(plan, &|_, _| ()).err().map(|error| error.cause), cause);
     }
 }

@@ -89,3 +89,23 @@ fn a_reviewer_who_may_be_the_author_is_not_independent() {
         assert_eq!(checks.find(|check| check["label"] == "independent reviewer").unwrap()["outcome"], outcome);
     }
 }
+
+#[test]
+fn a_failure_in_any_layout_blocks_until_it_is_judged() {
+    let reports = [
+        ("check.md", "# Referee report\n\n## Final verdict\n\n**FAIL**\n"),
+        ("PROOF_AUDIT.yaml", "verdict: FAIL\n"),
+        ("audit.html", "<p>Result: <b>FAIL</b></p>"),
+        ("report.json", r#"[{"verdict": "FAIL"}]"#),
+    ];
+    for (name, text) in reports {
+        let repo = Repo::with(&[
+            ("claims.yaml", &format!("claims:\n  - {{id: a, title: A, status: conjecture, sources: [{name}]}}\n")),
+            (name, text),
+        ]);
+        let publish = || repo.run(&["promote", "a", "--to", "published", "--source", "doi:10.5555/1"]);
+        publish().exits(1);
+        repo.run(&["judge", name, "--verdict", "NOT_APPLICABLE", "--reason", "of another proof"]).ok();
+        publish().ok();
+    }
+}

@@ -87,6 +87,12 @@ pub const FILES: &[Case] = cases! {
     "error file/syntax": [Append(LOG, "{\"cut")], at (LOG, "{\"cut"), unless [Append(LOG, "\r\n\n")];
     "error file/duplicate-key": [Sub(CLAIMS, "    lean: Words", "    title: Again\n    lean: Words")],
         at (CLAIMS, "title: Again"), unless [Sub(CLAIMS, "    lean: Words", "    # title: Again\n    lean: Words")];
+    "warning file/unread": [Put("sweeps/late.yaml", "[]")], at ("sweeps/late.yaml", ""),
+        unless [Put("sweeps/late.NDJSON", "[]")];
+    "warning file/id-case": [Sub(CLAIMS, "id: gap-bound", "id: Odd-Sum")], at (CLAIMS, "Odd-Sum"),
+        unless [Sub(CLAIMS, "id: gap-bound", "id: Gap-Bound")];
+    "warning file/left-out": [Do(|repo| drop(repo.git(&["sparse-checkout", "set", "--no-cone", "/*", "!/scripts"])))],
+        at (CLASSIFIER, ""), unless [Do(|repo| drop(repo.git(&["sparse-checkout", "set", "--no-cone", "/*"])))];
     "error file/schema": [Put(SCHEMA, r#"{"type": "card"}"#)], at (SCHEMA, ""),
         unless [Put(SCHEMA, r#"{"type": "object"}"#)];
     "warning file/later-version": [Sub(NOTE, "\"1.0\"", "\"2.0\"")], at (NOTE, "\"2.0\""),

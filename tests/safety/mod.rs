@@ -1,8 +1,10 @@
 //! Nothing is lost or mangled: real repositories, crashes, teams and hostile input.
 
+mod beside_git;
 mod changes;
 mod commits;
 mod crashes;
+mod git_walk;
 mod hooks;
 mod hostile;
 mod lab;

@@ -191,7 +191,7 @@ fn a_commit_whose_edits_grow_behind_its_dialog_is_shown_again() {
     let mut screen = open(&repo);
     screen.press("c").wait_for("Commit 1 edit");
     repo.run(&["set", "ceiling", "notes=Two"]).ok();
-    screen.press("Enter").wait_for("Commit 2 edits").press("Enter").wait_for("Committed").quit();
+    screen.wait_for("Commit 2 edits").press("Enter").wait_for("Committed").quit();
     assert!(repo.git(&["log", "-1", "--format=%B"]).contains("ceiling"));
 }
 

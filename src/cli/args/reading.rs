@@ -72,6 +72,9 @@ pub struct Check {
     /// Also build the claims' Lean proofs, which runs the repository's code
     #[arg(long)]
     pub lean: bool,
+    /// Check what git's index holds, and not the work tree; the default within a git hook
+    #[arg(long, conflicts_with_all = ["fix", "lean"])]
+    pub staged: bool,
     /// How to print the findings
     #[arg(long, default_value = "text")]
     pub format: CheckFormat,

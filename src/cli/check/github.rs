@@ -1,6 +1,7 @@
 //! Findings as GitHub Actions' workflow commands, which it shows beside the lines.
 
 use crate::{
+    base::printable,
     cli::console::Stream,
     finding::{Finding, Severity},
 };
@@ -14,7 +15,7 @@ pub fn print(findings: &[Finding], way_to_root: &str, out: &mut Stream) {
         };
         let file = data(&format!("{way_to_root}{path}")).replace(':', "%3A").replace(',', "%2C");
         let text = data(&format!("{message}\nhelp: {help}"));
-        out.line(format!("::{command} file={file},line={line},col={column},title={rule}::{text}"));
+        out.raw(&printable(&format!("::{command} file={file},line={line},col={column},title={rule}::{text}\n")));
     }
 }
 

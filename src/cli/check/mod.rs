@@ -35,7 +35,7 @@ struct Report<'r> {
 }
 
 pub fn run(start: &Path, args: &Check, console: &mut Console) -> Result<Exit> {
-    let workbench = super::open(start)?;
+    let workbench = super::open(start, console)?;
     let paths = &scope(&workbench.location, &args.paths)?;
     workbench.require_records()?;
     if let Some(revision) = &args.since {
@@ -44,7 +44,10 @@ pub fn run(start: &Path, args: &Check, console: &mut Console) -> Result<Exit> {
     }
     let fix = args.fix.then(|| fix(workbench, paths, args, console)).transpose()?;
 
-    let options = CheckOptions { paths, since: args.since.as_deref(), lean: args.lean };
+    // Git tells a hook which index is being committed.
+    let is_in_hook = std::env::var_os("GIT_INDEX_FILE").is_some() && git::work_tree(workbench.root()).is_some();
+    let staged = args.staged || (is_in_hook && !args.fix && !args.lean);
+    let options = CheckOptions { paths, since: args.since.as_deref(), lean: args.lean, staged };
     let (interrupt, progress) = (args.lean.then(Interrupt::catch), Progress::new("Building Lean proofs"));
     let cancel = interrupt.as_ref().map(|interrupt| Arc::clone(&interrupt.cancel)).unwrap_or_default();
     let report = workbench.check(&options, &cancel, &|done, total| progress.show(done, total))?;

@@ -10,6 +10,7 @@ use crate::{
     cli::console::Stream,
     finding::{Finding, Severity},
     snapshot::Snapshot,
+    view::Tone,
 };
 
 /// The characters of a line that are shown on either side of the place.
@@ -30,7 +31,7 @@ pub fn print(snapshot: &Snapshot, findings: &[Finding], out: &mut Stream) {
         }
         let drawn =
             findings.par_iter().zip(excerpts).map(|(finding, excerpt)| draw(&renderer, finding, excerpt.as_ref()));
-        drawn.collect::<Vec<_>>().iter().for_each(|text| out.raw(text));
+        drawn.collect::<Vec<_>>().iter().for_each(|text| out.plain(text, Tone::Plain));
     }
 }
 

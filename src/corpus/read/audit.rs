@@ -17,7 +17,10 @@ impl Reader<'_> {
     pub(super) fn audit_file(&self, bytes: Result<Vec<u8>, Problem>) -> (Option<String>, Vec<Slot>) {
         match bytes.clone().and_then(document::decode).and_then(with_known_line_ends) {
             Ok(text) => {
-                let slots = self.audit_in(&text).map(|entry| slot(0..text.len(), entry));
+                let slots = self
+                    .audit_in(&text)
+                    .or_else(|| self.possible_failure(&text))
+                    .map(|entry| slot(0..text.len(), entry));
                 (Some(text), Vec::from_iter(slots))
             }
             Err(problem) => {
@@ -58,6 +61,18 @@ impl Reader<'_> {
             let is_audit = audit::is_standard_name(name) || audit::is_audit_text(text);
             is_audit.then(|| read(Audit::from_markdown(text), &Value::Null))
         }
+    }
+
+    /// A document in no known layout that may report a failure. Only a person can tell, and only if a claim cites it.
+    fn possible_failure(&self, text: &str) -> Option<Entry> {
+        let data = || {
+            Data::Audit(
+                Box::new(Audit::unreadable(Unreadable::Layout, false)),
+                digest::sha256(text.replace("\r\n", "\n")),
+            )
+        };
+        audit::may_report_failure(self.path.file_name(), text)
+            .then(|| self.entry(Key::at(Kind::Audits, self.path), data()))
     }
 
     /// What might be an audit stands in a claim's way as one does, but is neither listed nor faulted by itself.

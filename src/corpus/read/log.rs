@@ -2,14 +2,17 @@
 
 use std::{ops::Range, sync::Arc};
 
-use rayon::prelude::*;
+
 use serde::Deserialize;
 
 use super::{Reader, Slot, others};
 use crate::{
-    base::{Key, Kind},
+    base::{Key, Kind, Problem},
     corpus::{Data, Entry},
-    document::{Marker, bom_len},
+    document::{
+        Marker, bom_len,
+        limits::{Limit, MAX_RECORDS},
+    },
     finding::{Fault, Rule, Spot},
     project::Role,
     record::{
@@ -19,19 +22,22 @@ use crate::{
 };
 
 impl Reader<'_> {
-    pub(super) fn log(&self, text: &str) -> Vec<Slot> {
+    pub(super) fn log(&self, text: &str) -> Result<Vec<Slot>, Problem> {
         let mut start = bom_len(text);
         let mut lines = Vec::new();
         for line in text[start..].split_inclusive('\n') {
+            if lines.len() > MAX_RECORDS {
+                return Err(Limit::Records.exceeded_at(start));
+            }
             lines.extend((!line.trim().is_empty()).then(|| start..start + line.trim_end().len()));
             start += line.len();
         }
         let reused = self.reused(text, &lines, |_| true);
         let read = |(range, reused): (Range<usize>, Option<Arc<Entry>>)| {
             let entry = reused.unwrap_or_else(|| Arc::new(self.line(&text[range.clone()])));
-            Slot { range, entry }
+            Some(Slot { range, entry })
         };
-        lines.into_par_iter().zip(reused).map(read).collect()
+        super::each(lines.into_iter().zip(reused).collect(), read)
     }
 
     fn line(&self, line: &str) -> Entry {

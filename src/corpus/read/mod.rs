@@ -5,12 +5,24 @@ mod log;
 mod registry;
 mod wiki;
 
-use std::{collections::HashMap, ops::Range, sync::Arc};
+use std::{
+    collections::HashMap,
+    ops::Range,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
+
+use rayon::prelude::*;
 
 use super::{Data, Entry, Layout, Search, Source, source::Slot};
 use crate::{
     base::{Key, Kind, Problem, ProblemKind, RelPath},
-    document::{self, Lines, Parsed, Syntax, ValueRef},
+    document::{
+        self, Lines, Parsed, Syntax, ValueRef,
+        limits::{Limit, MAX_FAULTS, MAX_RECORDS},
+    },
     finding::{Fault, Rule, Spot},
     inspect,
     project::{Project, Role},
@@ -34,21 +46,31 @@ impl Reader<'_> {
     /// `bytes` is called only for the roles whose contents matter.
     pub fn read(&self, mut bytes: impl FnMut() -> Result<Vec<u8>, Problem>) -> Source {
         let (text, slots) = match self.role {
-            Role::Page | Role::Lean | Role::Lakefile => {
-                (None, vec![slot(0..0, self.entry(page_key(self.path.stem()), Data::Nothing))])
+            Role::Page => (None, vec![slot(0..0, self.page(bytes))]),
+            Role::Lean | Role::Lakefile => (None, Vec::new()),
+            Role::Unread => {
+                return self.faulty(Fault::new(
+                    Rule::FileUnread,
+                    Spot::START,
+                    "this looks like a record's file, but is not read",
+                ));
             }
             Role::Schema(_) => (None, self.broken_schema()),
             Role::Audit => self.audit_file(bytes()),
-            Role::Sweep => match bytes() {
-                Ok(bytes) => self.sweep(bytes),
-                Err(problem) => (None, self.unreadable(0, problem)),
-            },
-            _ => match bytes().and_then(document::decode).and_then(with_known_line_ends) {
+            Role::Sweep => bytes()
+                .and_then(document::unless_pointer)
+                .and_then(|bytes| self.sweep(bytes))
+                .unwrap_or_else(|problem| (None, self.unreadable("", problem))),
+            _ => match bytes()
+                .and_then(document::unless_pointer)
+                .and_then(document::decode)
+                .and_then(with_known_line_ends)
+            {
                 Ok(text) => {
-                    let slots = self.slots(&text).unwrap_or_else(|problem| self.unreadable(text.len(), problem));
+                    let slots = self.slots(&text).unwrap_or_else(|problem| self.unreadable(&text, problem));
                     (Some(text), slots)
                 }
-                Err(problem) => (None, self.unreadable(0, self.not_text(&bytes().unwrap_or_default(), problem))),
+                Err(problem) => (None, self.unreadable("", self.not_text(&bytes().unwrap_or_default(), problem))),
             },
         };
         Source::new(self.path.clone(), self.role, text, slots)
@@ -69,8 +91,10 @@ impl Reader<'_> {
             Role::Note => whole(self.note(text)?),
             Role::Bill => self.bill(text),
             Role::Classifier => self.classifier(text),
-            Role::Decisions | Role::Lookups => self.log(text),
-            Role::Audit | Role::Sweep | Role::Page | Role::Lean | Role::Lakefile | Role::Schema(_) => Vec::new(),
+            Role::Decisions | Role::Lookups => self.log(text)?,
+            Role::Audit | Role::Sweep | Role::Page | Role::Lean | Role::Lakefile | Role::Unread | Role::Schema(_) => {
+                Vec::new()
+            }
         })
     }
 
@@ -93,17 +117,20 @@ impl Reader<'_> {
 
     /// A file that does not parse. It mentions the record that its name suggests, so that the records which
     /// refer to that one do not each report it missing.
-    fn unreadable(&self, length: usize, fault: impl Into<Fault>) -> Vec<Slot> {
+    fn unreadable(&self, text: &str, fault: impl Into<Fault>) -> Vec<Slot> {
         let kind = if self.role == Role::Receipt { Kind::Receipts } else { Kind::Files };
         let entry = self.entry(Key::at(kind, self.path), Data::Nothing);
-        vec![slot(0..length, Entry { faults: vec![fault.into()], mentions: self.suggested_by_name().into(), ..entry })]
+        vec![slot(
+            0..text.len(),
+            Entry { faults: vec![fault.into()], mentions: self.suggested_by(text).into(), ..entry },
+        )]
     }
 
-    fn suggested_by_name(&self) -> Vec<Key> {
+    fn suggested_by(&self, text: &str) -> Vec<Key> {
         let page = page_key(self.path.stem());
         match self.role {
             Role::Card => vec![Key::new(Kind::Cards, self.path.stem())],
-            Role::Note => vec![page, unreadable_notes()],
+            Role::Note => [page, unreadable_notes()].into_iter().chain(wiki::paper_meant(self.path, text)).collect(),
             Role::Bill => {
                 BillId::from_file_name(self.path.file_name()).map(Key::from).into_iter().chain([page]).collect()
             }
@@ -142,7 +169,7 @@ impl Reader<'_> {
         };
         // A link to the id that its file's name suggests is dead because of this file.
         let named = card.links.iter().map(|(_, id)| id.as_str()).chain([self.path.stem()]);
-        let mentions = others(&key, named.map(|id| Key::new(Kind::Cards, id)));
+        let mentions = others(&key, named.map(|id| Key::new(Kind::Cards, id)).chain(case_key(&key)));
         Entry { faults, mentions, ..self.entry(key, Data::Card(Box::new(card))) }
     }
 
@@ -169,6 +196,28 @@ impl Reader<'_> {
         }
         found
     }
+}
+
+/// An id with capitals is also found under this key, which all its spellings share.
+pub fn case_key(key: &Key) -> Option<Key> {
+    key.id.contains(char::is_uppercase).then(|| Key::new(Kind::Pages, format!("/{key}").to_lowercase()))
+}
+
+/// Reads a file's many records on all cores, unless they or their faults are more than memory can be trusted to hold.
+fn each<T: Send>(parts: Vec<T>, read: impl Fn(T) -> Option<Slot> + Sync) -> Result<Vec<Slot>, Problem> {
+    if parts.len() > MAX_RECORDS {
+        return Err(Limit::Records.exceeded_at(0));
+    }
+    let faults = AtomicUsize::new(0);
+    let is_within = || faults.load(Ordering::Relaxed) <= MAX_FAULTS;
+    let slots = parts.into_par_iter().filter_map(|part| is_within().then(|| read(part))?);
+    let count = |slot: &Slot| {
+        if !slot.entry.faults.is_empty() {
+            faults.fetch_add(slot.entry.faults.len(), Ordering::Relaxed);
+        }
+    };
+    let slots = slots.inspect(count).collect();
+    if is_within() { Ok(slots) } else { Err(Limit::Faults.exceeded_at(0)) }
 }
 
 /// Refuses a text whose lines all end in a carriage return alone, which would be misread as one line.

@@ -2,13 +2,17 @@
 
 use std::{ops::Range, sync::Arc};
 
-use rayon::prelude::*;
+
+use serde_json::Value;
 
 use super::{Reader, Slot, others, slot};
 use crate::{
     base::{Key, Kind, Pointer, Problem},
     corpus::{Data, Entry, Layout},
-    document::{self, Syntax, ValueRef},
+    document::{
+        self, Syntax, ValueRef,
+        limits::{Limit, MAX_RECORDS},
+    },
     finding::{Fault, Rule, Spot},
     inspect,
     record::claim::{Claim, EvidenceField},
@@ -18,12 +22,15 @@ impl Reader<'_> {
     pub(super) fn registry(&self, text: &str) -> Result<Vec<Slot>, Problem> {
         let pieces = document::split_list(text, "claims").unwrap_or_default();
         let is_reusable = |entry: &Entry| matches!(entry.layout, Layout::Item) && !entry.key.id.contains('#');
+        if pieces.len() > MAX_RECORDS {
+            return Err(Limit::Records.exceeded_at(0));
+        }
         let reused = self.reused(text, &pieces, is_reusable);
         let read = |(index, (range, reused)): (usize, (&Range<usize>, Option<Arc<Entry>>))| {
             let entry = reused.or_else(|| self.piece(&text[range.clone()], index).map(Arc::new))?;
             Some(Slot { range: range.clone(), entry })
         };
-        let mut slots: Vec<_> = pieces.par_iter().zip(reused).enumerate().filter_map(read).collect();
+        let mut slots = super::each(pieces.iter().zip(reused).enumerate().collect(), read)?;
         if slots.len() == pieces.len() && self.frame_is_sound(text, &pieces) {
             return Ok(slots);
         }
@@ -41,11 +48,14 @@ impl Reader<'_> {
                     layout: Layout::Document(Syntax::Yaml),
                     ..self.entry(Key::file(self.path), Data::Nothing)
                 };
-                let claims = crate::record::items(&parsed.value["claims"]).iter().enumerate().map(|(index, value)| {
+                let read = |(index, value): (usize, &Value)| {
                     let layout = Layout::Within(Box::new((Pointer::from("claims").index(index), value.clone())));
-                    Entry { layout, ..self.claim(value.into(), index) }
-                });
-                Ok(claims.chain([frame]).map(|entry| slot(0..text.len(), entry)).collect())
+                    Some(slot(0..text.len(), Entry { layout, ..self.claim(value.into(), index) }))
+                };
+                let mut slots =
+                    super::each(crate::record::items(&parsed.value["claims"]).iter().enumerate().collect(), read)?;
+                slots.push(slot(0..text.len(), frame));
+                Ok(slots)
             }
             Err(problem) => {
                 slots.extend(self.file_faults(text.len(), vec![problem.into()]));
@@ -82,7 +92,7 @@ impl Reader<'_> {
         let receipts =
             claim.on(EvidenceField::Receipts).filter_map(|receipt| Some(Key::at(Kind::Receipts, receipt.path()?)));
         let audits = claim.references.iter().filter_map(|source| Some(Key::at(Kind::Audits, source.source()?)));
-        let mentions = others(&key, receipts.chain(audits));
+        let mentions = others(&key, receipts.chain(audits).chain(super::case_key(&key)));
         let faults = inspect::claim(self.project, &claim, value);
         Entry { mentions, faults, ..self.entry(key, Data::Claim(claim.into())) }
     }

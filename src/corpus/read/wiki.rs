@@ -6,12 +6,12 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use rayon::prelude::*;
+
 use serde_json::Value;
 
 use super::{Reader, Slot, others, slot};
 use crate::{
-    base::{Help, Key, Kind, Problem, Remedy},
+    base::{Help, Key, Kind, Problem, RelPath, Remedy, nearest},
     citation::PaperId,
     corpus::{Data, Entry, Layout, Source},
     document::{self, Lines, Syntax, ValueRef, markdown},
@@ -28,6 +28,8 @@ use crate::{
     },
     schema::Builtin,
 };
+
+const STAR: &str = "empty_space_candidate";
 
 /// The key under which a `[[link]]` finds a page.
 pub fn page_key(name: &str) -> Key {
@@ -51,8 +53,38 @@ pub fn normalised(stored: Value) -> (Value, Vec<Ambiguity>) {
     (fields.into(), ambiguities)
 }
 
+/// The paper whose note this is, by what can still be made out of its text or its name.
+pub(super) fn paper_meant(path: &RelPath, text: &str) -> Option<Key> {
+    let stated = text.lines().find_map(|line| PaperId::parse(line.strip_prefix("paper_id:")?.split(" #").next()?).ok());
+    let named = || match path.stem().split_once([':', '_']) {
+        Some((scheme @ ("arxiv" | "doi"), rest)) => {
+            PaperId::parse(&format!("{scheme}:{}", rest.replacen('_', "/", 1))).ok()
+        }
+        _ => PaperId::parse(path.stem()).ok(),
+    };
+    stated.or_else(named).as_ref().map(Key::from)
+}
+
+/// The other names by which links may call a page.
+fn aliases(fields: &ValueRef) -> Vec<Key> {
+    let lists = ["aliases", "alias"].map(|name| &fields[name]);
+    lists.into_iter().flat_map(|list| list.texts().map(|(_, name)| name).chain(list.as_str())).map(page_key).collect()
+}
+
 impl Reader<'_> {
-    pub(super) fn sweep(&self, bytes: Vec<u8>) -> (Option<String>, Vec<Slot>) {
+    pub(super) fn page(&self, bytes: impl FnOnce() -> Result<Vec<u8>, Problem>) -> Entry {
+        if !self.path.as_str().to_ascii_lowercase().ends_with(".md") {
+            return self.entry(page_key(self.path.file_name()), Data::Nothing);
+        }
+        let key = page_key(self.path.stem());
+        let text = bytes().and_then(document::decode).unwrap_or_default();
+        let fields =
+            document::frontmatter(&text).and_then(|parts| document::parse_ref(&text[parts.yaml], Syntax::Yaml));
+        let mentions = others(&key, fields.iter().flat_map(|fields| aliases(&fields.value)));
+        Entry { mentions, ..self.entry(key, Data::Nothing) }
+    }
+
+    pub(super) fn sweep(&self, bytes: Vec<u8>) -> Result<(Option<String>, Vec<Slot>), Problem> {
         let Sweep { text, mut entries, problems } = Sweep::read(bytes);
         let lines = OnceLock::new();
         let address = |offset| {
@@ -83,7 +115,7 @@ impl Reader<'_> {
         };
         let is_wanted = |range: &Range<usize>| self.search.is_none_or(|finds| finds(text[range.clone()].as_ref()));
         entries.retain(is_wanted);
-        let mut slots: Vec<_> = entries.into_par_iter().map(read).collect();
+        let mut slots = super::each(entries, |range| Some(read(range)))?;
         slots.extend(problems.into_iter().map(|problem| slot(0..text.len(), stray(problem.offset, problem))));
         let mut sharing: HashMap<Key, usize> = HashMap::new();
         for entry in slots
@@ -96,7 +128,7 @@ impl Reader<'_> {
                 entry.key = Key::new(Kind::Papers, format!("{}.{place}", entry.key.id));
             }
         }
-        (Some(text), slots)
+        Ok((Some(text), slots))
     }
 
     pub(super) fn note(&self, text: &str) -> Result<Entry, Problem> {
@@ -106,12 +138,15 @@ impl Reader<'_> {
         let mut links = bill::links(&text[parts.body.clone()]);
         links.iter_mut().for_each(|link| link.offset += parts.body.start);
         let unnamed = || Key::file(self.path);
+        let mut names = aliases(&parsed.value);
         let mut entry = self.paper(parsed.value, Builtin::PaperNote, unnamed, |paper, _| Data::Note(paper, links));
         entry.faults.extend(parsed.duplicates.into_iter().map(|problem| Fault::from(shift(problem))));
         entry.faults.extend(markdown::conflicts_in_body(text, parts.body.start).map(Fault::from));
         // A link may name the file, which is not always the id.
-        if self.path.stem() != entry.key.id {
-            entry.mentions = entry.mentions.into_iter().chain([page_key(self.path.stem())]).collect();
+        names.extend((self.path.stem() != entry.key.id).then(|| page_key(self.path.stem())));
+        names.extend((entry.key.kind == Kind::Files).then(|| paper_meant(self.path, text)).flatten());
+        if !names.is_empty() {
+            entry.mentions = others(&entry.key, entry.mentions.iter().cloned().chain(names));
         }
         Ok(Entry { layout: Layout::Frontmatter, ..entry })
     }
@@ -128,7 +163,8 @@ impl Reader<'_> {
         let id = PaperId::parse(fields["paper_id"].text()).ok();
         let key = id.as_ref().map_or_else(unnamed, Key::from);
         let paper = Paper::of(&fields);
-        let mentions = others(&key, paper.rebuttals.iter().map(Key::from));
+        let mentions =
+            others(&key, paper.rebuttals.iter().map(Key::from).chain(id.as_ref().and_then(|_| super::case_key(&key))));
         let faults = inspect::paper(self.project, schema, &fields, ambiguities);
         Entry { mentions, faults, ..self.entry(key, data(paper.into(), id.is_some())) }
     }
@@ -159,7 +195,7 @@ impl Reader<'_> {
                 Slot { range, entry: reused.unwrap_or_else(fresh) }
             }));
         }
-        let mentions = if id.is_none() { self.suggested_by_name().into() } else { Box::default() };
+        let mentions = if id.is_none() { self.suggested_by(text).into() } else { Box::default() };
         let rest = Entry { faults, mentions, ..self.entry(Key::file(self.path), Data::Links(body.links)) };
         slots.push(slot(0..text.len(), rest));
         slots
@@ -178,17 +214,28 @@ impl Reader<'_> {
         let parsed = document::parse(&text[parts.yaml.clone()], Syntax::Yaml).map_err(shift)?;
         let value = parsed.value;
         let mut faults = inspect::against(self.project, Builtin::Bill, Rule::BillSchema, &(&value).into());
+        let mut is_star_in_doubt =
+            !parsed.duplicates.is_empty() || !matches!(value[STAR], Value::Bool(_) | Value::Null);
         faults.extend(parsed.duplicates.into_iter().map(|problem| *shift(problem)));
+        let misspelt =
+            value.as_object().into_iter().flatten().map(|(name, _)| name).find(|name| nearest(name, [STAR]).is_some());
+        if let Some(name) = misspelt.filter(|_| value.get(STAR).is_none()) {
+            let fault = Fault::new(
+                Rule::BillSchema,
+                Spot::Name(name.as_str().into()),
+                format!("`{name}` is no field of a bill"),
+            );
+            faults.push(fault.help(format!("did you mean `{STAR}`?")));
+            is_star_in_doubt = true;
+        }
         let stated = value["bill_number"].as_u64().and_then(|number| number.try_into().ok()).map(BillId::new);
         let id = stated.or_else(|| BillId::from_file_name(self.path.file_name())).ok_or_else(|| {
             Box::new(Fault::new(Rule::BillSchema, Spot::START, "the bill has no `bill_number`").help("give it one"))
         })?;
-        let bill = Bill {
-            id,
-            name: record::text(&value, "bill_name").into(),
-            starred: value["empty_space_candidate"] == true,
-        };
-        let mentions = [any_bill(), page_key(self.path.stem())].into();
+        let bill =
+            Bill { id, name: record::text(&value, "bill_name").into(), starred: value[STAR] == true, is_star_in_doubt };
+        let mentions =
+            others(&id.into(), [any_bill(), page_key(self.path.stem())].into_iter().chain(aliases(&(&value).into())));
         Ok(slot(
             range,
             Entry { mentions, faults, layout: Layout::Frontmatter, ..self.entry(id.into(), Data::Bill(bill)) },

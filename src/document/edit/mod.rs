@@ -15,10 +15,10 @@ use super::{
     Change, Parsed, Syntax,
     lines::bom_len,
     parse,
-    tree::Node,
+    tree::{Entry, Node},
     write::{Style, Writer, newline_of},
 };
-use crate::base::Pointer;
+use crate::base::{Pointer, Step};
 
 /// The usual order of the keys of the map at a pointer.
 type Order<'a> = &'a dyn Fn(&Pointer) -> Vec<String>;
@@ -96,13 +96,39 @@ impl Rewrite<'_> {
     }
 
     fn refusal(&self, text: &str) -> String {
-        let place = self.batch[0].pointer().described();
-        let is_alias = |node: &Node| text[node.span.clone()].starts_with('*');
-        if Node::of(text, self.syntax).is_some_and(|root| root.descendants().any(is_alias)) {
-            format!("{place} is shared through a YAML anchor, so other values would change with it; edit it by hand")
-        } else {
-            format!("{place} cannot be changed without disturbing the text around it; edit it by hand")
+        let (pointer, root) = (self.batch[0].pointer(), Node::of(text, self.syntax));
+        let (place, mut way) = (pointer.described(), Vec::new());
+        let mut node = root.as_ref();
+        for step in pointer.steps() {
+            let Some(parent) = node else { break };
+            let entry = match step {
+                Step::Key(name) => parent.entry(name).or(parent.entry("<<")),
+                Step::Index(index) => parent.entries().get(*index),
+            };
+            way.extend(entry);
+            node = entry.map(|entry| &entry.value);
         }
+        let within = node.into_iter().flat_map(Node::descendants).flat_map(Node::entries);
+        let is_shared = |entry: &Entry| {
+            let lead = &text[entry.key.as_ref().map_or(entry.start, |key| key.span.end)..entry.lead_end];
+            let anchor = lead.split_whitespace().find_map(|word| word.strip_prefix('&'));
+            entry.name() == Some("<<")
+                || text[entry.value.span.clone()].starts_with('*')
+                || anchor.is_some_and(|name| text.contains(&format!("*{name}")))
+        };
+        let why = if self.syntax == Syntax::Yaml && way.iter().copied().chain(within).any(is_shared) {
+            "is shared through a YAML anchor, so other values would change with it"
+        } else if self.duplicates > 0 {
+            "lies beside a key that is given twice, whose other value would take its place"
+        } else if way
+            .iter()
+            .any(|entry| text[entry.start..entry.lead_end].split_whitespace().any(|word| word.starts_with('!')))
+        {
+            "has a YAML tag, which would give the new value another type"
+        } else {
+            "is laid out in a way that cannot be changed without disturbing the text around it"
+        };
+        format!("{place} {why}; edit it by hand")
     }
 }
 

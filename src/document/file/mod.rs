@@ -76,6 +76,18 @@ pub fn lfs_object(bytes: &[u8]) -> Option<&str> {
     (object.len() == 64 && object.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(object)
 }
 
+pub fn unless_pointer(bytes: Vec<u8>) -> Result<Vec<u8>, Problem> {
+    let problem = || {
+        Problem::new(
+            ProblemKind::Unreadable,
+            0,
+            "the file is only a Git LFS pointer here",
+            "fetch it with `git lfs pull`",
+        )
+    };
+    if lfs_object(&bytes).is_some() { Err(problem()) } else { Ok(bytes) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,4 +1,4 @@
-//! A streaming look at YAML before serde_yaml is trusted with it.
+//! A streaming look at a document before its values are built.
 //!
 //! serde_yaml loads a whole document before it checks anything, takes quadratic time on nested brackets, and copies
 //! an anchor's value for every alias. This pass stops at the first limit, having built nothing.
@@ -36,6 +36,8 @@ pub fn check(text: &str) -> Result<(), Problem> {
     let options = granit_parser::options! { emit_comments: false, emit_anchor_events: true };
     let (mut total, mut aliased) = (Size::default(), Size::default());
     let mut open = Vec::new();
+    // For each open list or map, how many nodes it has so far and whether every other one is a key.
+    let (mut filling, mut keys): (Vec<(usize, bool)>, _) = (Vec::new(), 0);
     let mut anchored: HashMap<usize, Size> = HashMap::new();
     let mut anchor_names = HashSet::new();
     for event in Parser::new_from_str_with_options(text, options) {
@@ -47,6 +49,14 @@ pub fn check(text: &str) -> Result<(), Problem> {
             }
         })?;
         let offset = span.start.byte_offset().unwrap_or(0);
+        if let (
+            Event::Scalar { .. } | Event::SequenceStart { .. } | Event::MappingStart { .. } | Event::Alias { .. },
+            Some((nodes, is_map)),
+        ) = (&event, filling.last_mut())
+        {
+            keys += usize::from(*is_map && *nodes % 2 == 0);
+            *nodes += 1;
+        }
         match &event {
             Event::Scalar { value, .. } => {
                 let size = Size { nodes: 1, bytes: value.len() };
@@ -55,9 +65,11 @@ pub fn check(text: &str) -> Result<(), Problem> {
             }
             Event::SequenceStart { .. } | Event::MappingStart { .. } => {
                 open.push((event.anchor_id(), total));
+                filling.push((0, matches!(event, Event::MappingStart { .. })));
                 total.nodes += 1;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                filling.pop();
                 if let Some((Some(id), before)) = open.pop() {
                     anchored.insert(id, Size { nodes: total.nodes - before.nodes, bytes: total.bytes - before.bytes });
                 }
@@ -81,10 +93,27 @@ pub fn check(text: &str) -> Result<(), Problem> {
         if aliased.nodes > MAX_ALIASED_VALUES || aliased.bytes > MAX_ALIASED_BYTES {
             return Err(Limit::Aliases.exceeded_at(offset));
         }
-        // Keys are among the nodes, and each value has at most one.
-        if total.nodes > 2 * MAX_VALUES {
+        if total.nodes.saturating_sub(keys) > MAX_VALUES {
             return Err(Limit::Values.exceeded_at(offset));
         }
+    }
+    Ok(())
+}
+
+/// Each value but the outermost follows a comma or an opening bracket.
+pub fn count_json(text: &str) -> Result<(), Problem> {
+    if text.len() <= MAX_VALUES {
+        return Ok(());
+    }
+    let (mut values, mut in_string, mut escaped) = (1, false, false);
+    for (offset, byte) in text.bytes().enumerate() {
+        let opens = || matches!(byte, b'[' | b'{') && !text[offset + 1..].trim_ascii_start().starts_with([']', '}']);
+        values += usize::from(!in_string && (byte == b',' || opens()));
+        if values > MAX_VALUES {
+            return Err(Limit::Values.exceeded_at(offset));
+        }
+        in_string ^= byte == b'"' && !escaped;
+        escaped = in_string && byte == b'\\' && !escaped;
     }
     Ok(())
 }

@@ -50,7 +50,7 @@ fn thoroughly(text: &str, syntax: Syntax) -> Result<Parsed, Problem> {
     let result = match syntax {
         Syntax::Yaml => yaml(text),
         Syntax::Json => json(text),
-        Syntax::LooseJson => json(text).or_else(|_| loose_json(&blank_trailing_commas(text))),
+        Syntax::LooseJson => json(text).or_else(|_| loose_json(&without_slips(text))),
     };
     let Parsed { value, duplicates } = result.map_err(|problem| explain::plainly(text, problem).shifted(bom.len()))?;
     Ok(Parsed { value, duplicates: duplicates.into_iter().map(|problem| problem.shifted(bom.len())).collect() })
@@ -87,6 +87,7 @@ fn yaml(text: &str) -> Result<Parsed, Problem> {
 }
 
 fn json(text: &str) -> Result<Parsed, Problem> {
+    guard::count_json(text)?;
     let mut builder = Builder::new(text, Syntax::Json);
     let mut deserializer = serde_json::Deserializer::from_str(text);
     let result = builder.build(&mut deserializer).and_then(|value| deserializer.end().map(|()| value));
@@ -115,21 +116,30 @@ fn duplicates(text: &str, syntax: Syntax, repeated: Option<String>) -> Vec<Probl
     problems
 }
 
-/// Puts a space in place of each comma that ends a list or a map, so that offsets stay true.
-fn blank_trailing_commas(text: &str) -> String {
-    let mut blanked = String::with_capacity(text.len());
+/// Puts a space for each comma that ends a list or a map, and text for Python's `NaN` and `Infinity`, so that offsets stay true.
+fn without_slips(text: &str) -> String {
+    const NO_NUMBERS: [(&str, &str); 3] = [("NaN", "\"?\""), ("-Infinity", "\"-inf\"   "), ("Infinity", "\"inf\"   ")];
+    let mut mended = String::with_capacity(text.len());
     let (mut in_string, mut escaped, mut after_value) = (false, false, false);
     for (offset, character) in text.char_indices() {
-        let is_trailing = character == ','
-            && !in_string
-            && after_value
-            && text[offset + 1..].trim_ascii_start().starts_with([']', '}']);
-        blanked.push(if is_trailing { ' ' } else { character });
+        let rest = &text[offset..];
+        match NO_NUMBERS.iter().find(|(word, _)| !in_string && rest.starts_with(word)) {
+            _ if mended.len() > offset => {}
+            Some((_, instead)) => mended.push_str(instead),
+            None if character == ','
+                && !in_string
+                && after_value
+                && rest[1..].trim_ascii_start().starts_with([']', '}']) =>
+            {
+                mended.push(' ')
+            }
+            None => mended.push(character),
+        }
         in_string ^= character == '"' && !escaped;
         escaped = in_string && character == '\\' && !escaped;
         if !character.is_ascii_whitespace() {
             after_value = !matches!(character, '[' | '{' | ',' | ':');
         }
     }
-    blanked
+    mended
 }

@@ -3,8 +3,9 @@
 use serde_json::{Map, Value};
 
 use super::{
+    guards::{require_no_broken_note, require_readable_bill},
     note::{Note, require_editable},
-    rows::Tables,
+    rows::{Tables, kept_cells},
     ruling::{Case, READING},
     seen, skip_or_refuse, sweeps, take, with_dossier,
 };
@@ -22,7 +23,7 @@ use crate::{
         lookup::Citation,
         summary::PaperState,
     },
-    rules::dossier::Base,
+    rules::dossier::{Base, Dossier},
 };
 
 pub fn attest(draft: &mut Draft, keys: &[Key], note: &str) -> Result<()> {
@@ -106,32 +107,46 @@ pub fn correct_id(draft: &mut Draft, key: &Key, typed: &str) -> Result<Key> {
     if to == *key {
         return Ok(to);
     }
-    let other = base.get(&to).filter(|other| other.paper().is_some());
-    draft.notes.extend(other.map(|_| format!("{} is known already, so the two become one paper", to.id)));
+    [key, &to].into_iter().try_for_each(|key| require_no_broken_note(base, key))?;
+    let has_note = |dossier: &Dossier| !matches!(dossier.base, Base::Sighting(_));
+    let other = base.dossier(&to, |other| (other.state, has_note(other)));
+    draft.notes.extend(
+        other.map(|(state, _)| format!("{} is known already, and {state}, so the two become one paper", to.id)),
+    );
     draft.renamed.push((key.clone(), to.clone()));
     draft.edit.records.extend([key.clone(), to.clone()]);
     with_dossier(base, key, |dossier| {
-        if other.is_some_and(|other| other.home.is_note()) && matches!(dossier.base, Base::Note(_)) {
-            return Err(Error::refused(format!("both {} and {} have a note", key.id, to.id))
+        match other.filter(|_| has_note(dossier)) {
+            Some((_, true)) => {
+                return Err(Error::refused(format!(
+                    "both {} and {} have a note, in the wiki or kept from it",
+                    key.id, to.id
+                ))
                 .hint("move what is worth keeping into the right one, and reject the other as a duplicate"));
+            }
+            Some((state, _)) if state.is_dismissed() => {
+                return Err(Error::refused(format!("{} is {state}, which this would overrule", to.id))
+                    .hint(format!("reopen {} first", to.id)));
+            }
+            _ => {}
         }
         let sightings = dossier.sightings.iter().map(|it| (it.entry.key.clone(), it.paper.sighting_id())).collect();
         draft.decide(key, What::Move { to: to.clone(), sightings }, "")?;
         draft.edit.evidence.extend(sweeps(dossier));
         let mut corrections = dossier.corrections.clone();
         match dossier.base {
-            Base::Sighting(_) | Base::Archived(..) if other.is_some() => corrections.clear(),
+            Base::Sighting(_) if other.is_some() => corrections.clear(),
             Base::Sighting(_) => {}
             Base::Archived(archived, _) => {
-                let details = Triaged {
-                    archived: Some(Box::new(archived.clone())),
-                    row: dossier.decisions.iter().rev().find_map(|it| it.what.row().cloned()),
-                    ..Triaged::default()
-                };
+                let details = Triaged { archived: Some(Box::new(archived.clone())), ..Triaged::default() };
+                if let Some(cells) = kept_cells(base, key, false) {
+                    draft.decide(&to, What::Row { is_rebuttal: false, cells }, "")?;
+                }
                 draft.decide(&to, What::Reopen(details), &format!("was {}", key.id))?;
             }
             Base::Note(entry) => {
                 require_editable(base, key, dossier)?;
+                require_readable_bill(&base.probe(key), &dossier.paper)?;
                 let mut fields = dossier.fields();
                 fields["paper_id"] = (*to.id).into();
                 corrections.insert("paper_id".into(), fields["paper_id"].clone());

@@ -6,9 +6,10 @@ use serde_json::Value;
 
 use super::ruling::{Case, Obstacle};
 use crate::{
-    base::{Error, Help, Remedy},
+    base::{Error, Help, Key, Remedy},
     citation::{Answer, Likeness, RegistryId},
-    edit::Need,
+    corpus::Entry,
+    edit::{Need, in_the_way},
     finding::{Fault, Rule, Severity},
     inspect,
     record::{
@@ -16,8 +17,13 @@ use crate::{
         paper::Ambiguity,
         summary::{Paper, PaperState},
     },
-    rules::{dossier::Base, paper::unfiled_flags},
+    rules::{
+        Probe,
+        dossier::{Base, broken_note},
+        paper::{unfiled_flags, unreadable_note, wanted_rows},
+    },
     schema::Builtin,
+    snapshot::Snapshot,
 };
 
 impl Case<'_> {
@@ -110,4 +116,21 @@ impl Case<'_> {
             _ => error.hint(Help::with("check it yourself, and vouch for it", Remedy::Attest).on(id)).into(),
         })
     }
+}
+
+/// A note that cannot be read still holds the paper's place.
+pub fn require_no_broken_note(snapshot: &Snapshot, key: &Key) -> Result<(), Error> {
+    let probe = snapshot.probe(key);
+    let has_note = probe.own().any(|entry| entry.is_note());
+    let broken = broken_note(&probe).or_else(|| unreadable_note(&probe, &key.id)).filter(|_| !has_note);
+    broken.and_then(|entry| in_the_way(entry)).map_or(Ok(()), Err)
+}
+
+/// Nothing is known of a bill that cannot be read: neither its rows, nor whether it has a star.
+pub fn require_readable_bill(probe: &Probe, paper: &Paper) -> Result<(), Error> {
+    let Some(bill) = paper.bill.filter(|_| wanted_rows(paper).next().is_some()) else { return Ok(()) };
+    let hides_star =
+        |entry: &&Arc<Entry>| entry.bill().is_some_and(|bill| bill.is_star_in_doubt) && paper.is_known_bill();
+    let broken = probe.unreadable(bill.into()).or_else(|| probe.entries(bill.into()).iter().find(hides_star));
+    broken.and_then(|entry| in_the_way(entry)).map_or(Ok(()), Err)
 }

@@ -96,11 +96,9 @@ fn describe(draft: &mut Draft, triage: &Triage, keys: &[Key], reading: &str) {
 
 /// Writes the steps' notes and decisions, and has the bills' tables follow. `before` is what they were prepared on.
 fn take(draft: &mut Draft, before: &Snapshot, steps: Vec<Step>, why: &str) -> Result<()> {
-    let mut tables = rows::Tables::new(before);
     let mut refiled = Vec::new();
     for Step { key, decisions, unfile, file, notes, evidence, .. } in steps {
-        for mut what in decisions {
-            tables.keep_cell(&key, &mut what);
+        for what in decisions {
             draft.decide(&key, what, why)?;
         }
         if let Some(path) = &unfile {
@@ -114,7 +112,7 @@ fn take(draft: &mut Draft, before: &Snapshot, steps: Vec<Step>, why: &str) -> Re
         draft.edit.evidence.extend(evidence);
         draft.edit.records.push(key);
     }
-    tables.follow(draft, &refiled)
+    rows::Tables::new(before).follow(draft, &refiled)
 }
 
 pub fn acknowledge(draft: &mut Draft, keys: &[Key], reason: &str) -> Result<()> {

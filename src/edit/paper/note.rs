@@ -16,7 +16,7 @@ use crate::{
     inspect::{NOTE_VERSION, is_later_note},
     project::Role,
     record::{
-        paper::{NOTE_ORDER, note_place, stored_name},
+        paper::{NOTE_ORDER, NameStyle, note_place, stored_name},
         text,
     },
     rules::dossier::{Base, Dossier, frontmatter_of},
@@ -68,7 +68,9 @@ impl Note {
 
 fn place(snapshot: &Snapshot, id: &PaperId, fields: &Value) -> RelPath {
     let config = &snapshot.project().config;
-    let (folder, stem) = note_place(id, fields["date"].as_str(), config.papers.file_names);
+    // On Windows a colon would name a hidden stream of another file.
+    let style = if cfg!(windows) { NameStyle::Portable } else { config.papers.file_names };
+    let (folder, stem) = note_place(id, fields["date"].as_str(), style);
     let path = |suffix| RelPath::fixed(format!("{}/{folder}/{stem}{suffix}.md", config.places.notes));
     // A paper called `index` must not pass for the folder's own page.
     Some(path("")).filter(|path| snapshot.corpus().role(path) == Some(Role::Note)).unwrap_or_else(|| path("-note"))

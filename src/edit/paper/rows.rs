@@ -1,6 +1,6 @@
 //! Keeping the bills' tables true to the notes. The rules say which rows are missing or stray; this mends them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, btree_map::Entry as Slot};
 
 use serde_json::Value;
 
@@ -12,7 +12,7 @@ use crate::{
     history::Verb,
     project::Role,
     record::{
-        bill::{self, BillBody, BillId, NewRow, Row, Table},
+        bill::{self, BillBody, BillId, Cells, NewRow, Row, Table},
         decision::What,
         items,
         summary::Paper,
@@ -41,6 +41,8 @@ pub struct Tables<'s> {
     /// The rows of each bill file that was asked about, as they were.
     read: HashMap<RelPath, HashMap<(Table, PaperId), Vec<Row>>>,
     edits: BTreeMap<(RelPath, Table), TableEdit>,
+    /// What was written in the rows that go, by paper and by whether it is a rebuttal's row.
+    kept: BTreeMap<(Key, bool), Cells>,
 }
 
 fn filed<'s>(snapshot: &'s Snapshot, key: &Key) -> Option<&'s Paper> {
@@ -51,9 +53,14 @@ fn own_cell(paper: &Paper) -> String {
     bill::escape(&truncate(&bill::cell_text(&paper.title), LONGEST_CELL))
 }
 
+/// What the log keeps of a row that the paper once had.
+pub fn kept_cells(snapshot: &Snapshot, key: &Key, of_rebuttal: bool) -> Option<Cells> {
+    snapshot.probe(key).decisions(key).iter().rev().find_map(|decision| decision.what.cells(of_rebuttal))
+}
+
 impl<'s> Tables<'s> {
     pub fn new(before: &'s Snapshot) -> Self {
-        Self { before, read: HashMap::new(), edits: BTreeMap::new() }
+        Self { before, read: HashMap::new(), edits: BTreeMap::new(), kept: BTreeMap::new() }
     }
 
     fn rows(&mut self, path: &RelPath, table: Table, paper: &PaperId) -> &[Row] {
@@ -73,27 +80,19 @@ impl<'s> Tables<'s> {
         Some(self.before.corpus().entries(key).iter().find(|entry| entry.row() == Some(place))?.path.clone())
     }
 
-    /// What someone wrote in a filed paper's own row.
-    fn written_cell(&mut self, key: &Key) -> Option<String> {
-        let paper = filed(self.before, key)?;
-        let (place, id) = (paper.table()?, PaperId::parse(&key.id).ok()?);
-        let path = self.row_file(key, place)?;
-        Some(self.rows(&path, place.1, &id).first()?.note.clone())
-            .filter(|cell| !cell.is_empty() && *cell != own_cell(paper))
-    }
-
-    /// Puts what was written in the paper's row into a decision that may take the row away.
-    pub fn keep_cell(&mut self, key: &Key, what: &mut What) {
-        match what {
-            What::Accept(details)
-            | What::Defer(details)
-            | What::Reject(details)
-            | What::Quarantine(details)
-            | What::Reopen(details) => {
-                details.row = self.written_cell(key);
+    /// Takes a paper's rows out of a table, and keeps under `heir` what someone wrote in them. `own` is referee's note.
+    fn remove(&mut self, path: &RelPath, table: Table, id: &PaperId, heir: &Key, own: &str) {
+        self.edits.entry((path.clone(), table)).or_default().remove.push(id.clone());
+        let is_rebuttal = table == Table::Rebuttals;
+        for Row { mut cells, .. } in self.rows(path, table, id).to_vec() {
+            cells.note = if cells.note == own { String::new() } else { cells.note };
+            match self.kept.entry((heir.clone(), is_rebuttal)) {
+                Slot::Occupied(mut first) if !first.get().note.contains(&cells.note) => {
+                    let first = first.get_mut();
+                    first.note = [first.note.as_str(), &cells.note].join(if first.note.is_empty() { "" } else { "; " });
+                }
+                slot => _ = slot.or_insert(cells),
             }
-            What::Correct { row, .. } => *row = self.written_cell(key),
-            _ => {}
         }
     }
 
@@ -106,24 +105,36 @@ impl<'s> Tables<'s> {
         for (old_key, key) in papers {
             let (old, new) = (filed(self.before, old_key), filed(&now, key));
             let is_moving = old_key != key || old.and_then(Paper::table) != new.and_then(Paper::table);
-            let archived =
-                || self.before.dossier(old_key, |it| it.decisions.iter().rev().find_map(|it| it.what.row().cloned()));
-            let had_row = old.and_then(Paper::table).is_some();
-            let cell = if had_row { is_moving.then(|| self.written_cell(old_key)) } else { archived() }.flatten();
-            if let Some(cell) = cell.as_ref().filter(|_| had_row && new.is_some_and(|new| new.table().is_none())) {
-                draft
-                    .notes
-                    .push(format!("{} has no row under this new_findings; \"{cell}\" comes back with the row", key.id));
-            }
             for row in old.into_iter().flat_map(wanted_rows) {
-                self.remove_if_stray(
-                    &now,
-                    &row.rebuttal.as_ref().map_or_else(|| old_key.clone(), Key::from),
-                    (row.bill, row.table),
-                );
+                let (own, from, heir) = match (&row.rebuttal, old) {
+                    (Some(rebuttal), _) => {
+                        let rebutted =
+                            self.before.get(old_key).map(|record| self.before.fields(record)).unwrap_or_default();
+                        (
+                            rebuttal_row(self.before, &rebutted, rebuttal.clone()).cells.note,
+                            rebuttal.into(),
+                            rebuttal.into(),
+                        )
+                    }
+                    (None, old) => (old.map(own_cell).unwrap_or_default(), old_key.clone(), key.clone()),
+                };
+                let Ok(id) = PaperId::parse(&from.id) else { continue };
+                for stray in stray_rows(&now.probe(&from))
+                    .iter()
+                    .filter(|stray| !stray.wanted && stray.flag.entry.row() == Some((row.bill, row.table)))
+                {
+                    self.remove(&stray.flag.entry.path, row.table, &id, &heir, &own);
+                }
             }
             let Some(record) = now.get(key).filter(|_| new.is_some()) else { continue };
-            self.add_missing(draft, &now, record, cell)?;
+            let kept = self
+                .kept
+                .get(&(key.clone(), false))
+                .filter(|cells| !cells.note.is_empty() && new.is_some_and(|new| new.table().is_none()));
+            draft.notes.extend(kept.map(|cells| {
+                format!("{} has no row under this verdict; \"{}\" comes back with the row", key.id, cells.note)
+            }));
+            self.add_missing(draft, &now, record)?;
             if let (Some(old), Some(new), false) = (old, new, is_moving) {
                 self.refresh(key, old, new);
             }
@@ -131,25 +142,20 @@ impl<'s> Tables<'s> {
         self.write(draft)
     }
 
-    fn remove_if_stray(&mut self, now: &Snapshot, key: &Key, place: (BillId, Table)) {
-        let Ok(id) = PaperId::parse(&key.id) else { return };
-        for stray in
-            stray_rows(&now.probe(key)).iter().filter(|stray| !stray.wanted && stray.flag.entry.row() == Some(place))
-        {
-            self.edits.entry((stray.flag.entry.path.clone(), place.1)).or_default().remove.push(id.clone());
-        }
-    }
-
-    fn add_missing(&mut self, draft: &mut Draft, now: &Snapshot, record: &Record, cell: Option<String>) -> Result<()> {
+    fn add_missing(&mut self, draft: &mut Draft, now: &Snapshot, record: &Record) -> Result<()> {
         let (Some(paper), Ok(id)) = (record.home.paper(), PaperId::parse(&record.key.id)) else { return Ok(()) };
         for WantedRow { bill, table, rebuttal } in missing_rows(&now.probe(&record.key), paper) {
-            let row = match rebuttal {
+            let mut row = match rebuttal {
                 Some(rebuttal) => rebuttal_row(now, &now.fields(record), rebuttal),
                 None => {
                     let date = paper.date.as_deref().unwrap_or_default().to_owned();
-                    NewRow { paper: id.clone(), date, note: cell.clone().unwrap_or_else(|| own_cell(paper)) }
+                    NewRow { paper: id.clone(), date, cells: Cells { note: own_cell(paper), ..Cells::default() } }
                 }
             };
+            let of = (Key::from(&row.paper), table == Table::Rebuttals);
+            if let Some(kept) = self.kept.get(&of).cloned().or_else(|| kept_cells(now, &of.0, of.1)) {
+                row.cells = if kept.note.is_empty() { Cells { note: row.cells.note, ..kept } } else { kept };
+            }
             self.edits.entry((file_of(draft, bill)?, table)).or_default().add.push(row);
         }
         Ok(())
@@ -169,6 +175,11 @@ impl<'s> Tables<'s> {
     }
 
     fn write(self, draft: &mut Draft) -> Result<()> {
+        for ((key, is_rebuttal), cells) in self.kept {
+            if kept_cells(self.before, &key, is_rebuttal).unwrap_or_default() != cells {
+                draft.decide(&key, What::Row { is_rebuttal, cells }, "")?;
+            }
+        }
         for ((path, table), edit) in self.edits {
             let text = draft.file(&path)?.get_or_insert_default();
             *text = bill::edit_table(text, table, &edit.add, &edit.remove);
@@ -179,7 +190,7 @@ impl<'s> Tables<'s> {
                 let row = BillBody::read(text)
                     .rows
                     .into_iter()
-                    .find(|row| (row.table, &row.paper, &row.note) == (table, &paper, &old));
+                    .find(|row| (row.table, &row.paper, &row.cells.note) == (table, &paper, &old));
                 let at = row.and_then(|row| Some(row.offset + text[row.offset..].lines().next()?.rfind(&old)?));
                 at.into_iter().filter(|_| !old.is_empty()).for_each(|at| text.replace_range(at..at + old.len(), &new));
             }
@@ -199,11 +210,10 @@ fn file_of(draft: &mut Draft, bill: BillId) -> Result<RelPath> {
     if draft.exists(&path) {
         return Ok(path);
     }
-    // A file whose frontmatter is broken is still that bill's.
-    if let Some(path) =
-        corpus.listing().with_role(Role::Bill).find(|path| BillId::from_file_name(path.file_name()) == Some(bill))
+    if let Some(refusal) =
+        draft.base.probe(&bill.into()).unreadable(bill.into()).and_then(|entry| crate::edit::in_the_way(entry))
     {
-        return Ok(path.clone());
+        return Err(refusal);
     }
     draft.notes.push(format!("{bill} had no file, so {path} is made"));
     *draft.file(&path)? = Some(text);
@@ -217,7 +227,11 @@ fn rebuttal_row(now: &Snapshot, rebutted: &Value, paper: PaperId) -> NewRow {
         summary => truncate(&bill::cell_text(summary), LONGEST_CELL).to_string(),
     };
     let stated = now.get(&Key::from(&paper)).and_then(|record| record.paper()?.paper.date.as_deref().map(String::from));
-    NewRow { date: stated.or_else(|| month_in(&paper)).unwrap_or_default(), note: bill::escape(&note), paper }
+    NewRow {
+        date: stated.or_else(|| month_in(&paper)).unwrap_or_default(),
+        cells: Cells { note: bill::escape(&note), ..Cells::default() },
+        paper,
+    }
 }
 
 /// An arXiv id starts with its year and month.
@@ -252,28 +266,25 @@ pub fn fix(draft: &mut Draft, within: &[RelPath]) -> Result<()> {
     let mut tables = Tables::new(&now);
     for record in records {
         let Ok(id) = PaperId::parse(&record.key.id) else { continue };
-        let (mut cell, mut is_mended) = (None, record.breaks(Rule::BillMissingRow));
+        let mut is_mended = record.breaks(Rule::BillMissingRow);
         for stray in stray_rows(&now.probe(&record.key)) {
             let (path, Some((_, table))) = (&stray.flag.entry.path, stray.flag.entry.row()) else { continue };
             let rows = tables.rows(path, table, &id).to_vec();
             let Some(first) = rows.first() else { continue };
             let is_doubled = stray.wanted
                 && rows.len() > 1
-                && rows.iter().all(|row| (&row.date, &row.note) == (&first.date, &first.note));
-            if stray.contradicted || is_doubled {
+                && rows.iter().all(|row| (&row.date, &row.cells) == (&first.date, &first.cells));
+            if is_doubled {
                 let edit = tables.edits.entry((path.clone(), table)).or_default();
                 edit.remove.push(id.clone());
-                edit.add.extend(is_doubled.then(|| NewRow {
-                    paper: id.clone(),
-                    date: first.date.clone(),
-                    note: first.note.clone(),
-                }));
-                cell = cell.or(Some(first.note.clone()).filter(|note| stray.contradicted && !note.is_empty()));
-                is_mended = true;
+                edit.add.push(NewRow { paper: id.clone(), date: first.date.clone(), cells: first.cells.clone() });
+            } else if stray.contradicted {
+                tables.remove(path, table, &id, &record.key, &record.home.paper().map(own_cell).unwrap_or_default());
             }
+            is_mended |= is_doubled || stray.contradicted;
         }
         if record.breaks(Rule::BillMissingRow) {
-            tables.add_missing(draft, &now, record, cell)?;
+            tables.add_missing(draft, &now, record)?;
         }
         draft.edit.records.extend(is_mended.then(|| record.key.clone()));
     }

@@ -2,7 +2,11 @@
 
 use serde_json::{Map, Value};
 
-use super::{note::Note, seen, sweeps};
+use super::{
+    guards::{require_no_broken_note, require_readable_bill},
+    note::Note,
+    seen, sweeps,
+};
 use crate::{
     base::{Error, Help, Key, Kind, RelPath, Remedy, nearest, quoted},
     citation::same_title,
@@ -145,6 +149,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn step(mut self, ruling: Option<Ruling>, reason: &str) -> Result<Step, Obstacle> {
+        require_no_broken_note(self.snapshot, self.key)?;
         let was_filed = self.dossier.state == PaperState::Filed;
         let is_filed = ruling.map_or(was_filed, |ruling| ruling == Ruling::Accept);
         let mut notes = Vec::new();
@@ -156,6 +161,11 @@ impl<'a> Case<'a> {
         let (mut fields, ambiguities) = self.fields();
         self.require_sound(&fields, ambiguities, is_filed)?;
         let paper = Paper::of(&(&fields).into());
+        for (is_in_wiki, paper) in [(was_filed, &*self.dossier.paper), (is_filed, &paper)] {
+            if is_in_wiki {
+                require_readable_bill(&self.snapshot.probe(self.key), paper)?;
+            }
+        }
         if is_filed {
             notes.splice(0..0, self.require_citation(&paper)?);
         }

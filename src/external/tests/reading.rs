@@ -37,10 +37,10 @@ fn ids_round_trip_and_nothing_else_parses() {
 #[test]
 fn a_paper_s_id_is_flawed_if_no_registry_can_be_asked_about_it() {
     let long = format!("doi:10.5555/{}", "a".repeat(300));
-    for id in ["arxiv:moss-th/9901001", "arxiv:9201.90001", "doi:10.55/a",  &long] {
+    for id in ["arxiv:moss-th/9901001", "arxiv:9201.90001", "doi:10.55/a", &long] {
         assert!(RegistryId::parse(id).is_none() && PaperId::parse(id).unwrap().flaw().is_some(), "{id}");
     }
-assert_eq!(RegistryId::parse("doi:10.5555/../b"), None);
+    assert_eq!(RegistryId::parse("doi:10.5555/../b"), None);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! One file's change, as the lines that differ, and the way to take it back.
 
-use std::{ops::Range, time::Duration};
+use std::{collections::HashSet, ops::Range, time::Duration};
 
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
@@ -119,6 +119,23 @@ impl Patch {
         self.reads(text, |hunk| (&hunk.old, &hunk.new))
     }
 
+    /// Whether `text` has the patch, if it can tell. What is merely missing may never have been there, and shows nothing.
+    pub fn is_shown_by(&self, text: Option<&str>) -> Option<bool> {
+        let now = hash(text);
+        match self.lines().0.first().filter(|_| self.anchor == Anchor::Log) {
+            Some(added) => Some(text.is_some_and(|text| text.contains(added))),
+            None if now == self.before || self.is_absent_from(text) => Some(false),
+            None => (self.after.is_some() && (now == self.after || self.is_present_in(text))).then_some(true),
+        }
+    }
+
+    /// The lines that it adds and those that it removes, whatever their ends.
+    pub fn lines(&self) -> (Vec<&str>, Vec<&str>) {
+        let old: Vec<_> = self.hunks.iter().flat_map(|hunk| hunk.old.lines()).collect();
+        let new: Vec<_> = self.hunks.iter().flat_map(|hunk| hunk.new.lines()).collect();
+        (without(&new, old.iter().copied()), without(&old, new.iter().copied()))
+    }
+
     fn can_be_found(&self) -> bool {
         matches!(self.anchor, Anchor::Lines | Anchor::Claims)
     }
@@ -183,6 +200,11 @@ impl Hunk {
             only_place(text, &text[start..self.end() + self.below.len()]).is_some()
         })
     }
+}
+
+pub fn without<'a, 'b>(lines: &[&'a str], others: impl Iterator<Item = &'b str>) -> Vec<&'a str> {
+    let others: HashSet<_> = others.collect();
+    lines.iter().copied().filter(|line| !others.contains(line)).collect()
 }
 
 fn holding(claims: &[Range<usize>], offset: usize) -> Option<&Range<usize>> {

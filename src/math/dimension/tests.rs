@@ -86,7 +86,8 @@ fn a_formula_is_checked_within_itself() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_real_cards_hold() {
-    let files = ignore::Walk::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpora/lemma/cards"));
+    let files =
+        walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpora/lemma/cards")).into_iter();
     let paths =
         files.map(|file| file.unwrap().into_path()).filter(|path| path.extension().is_some_and(|e| e == "json"));
     let checks: Vec<_> =

@@ -117,7 +117,8 @@ fn problems_are_named_in_plain_words() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_real_formulas_convert_in_full() {
-    let cards = ignore::Walk::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpora/lemma/cards"));
+    let cards =
+        walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/corpora/lemma/cards")).into_iter();
     let mut count = 0;
     for path in cards.map(|file| file.unwrap().into_path()).filter(|path| path.extension().is_some_and(|e| e == "json"))
     {

@@ -20,7 +20,7 @@ pub use self::{
     contract::{Breach, BreachKind, Spot, disagreements},
     independence::Independence,
     issue::{Issue, IssueSeverity},
-    recognise::{is_audit_json, is_audit_name, is_audit_text, is_mentioned_in, is_standard_name},
+    recognise::{is_audit_json, is_audit_name, is_audit_text, is_mentioned_in, is_standard_name, may_report_failure},
     verdict::Verdict,
 };
 
@@ -60,7 +60,7 @@ named_enum! {
     /// As the end of "the audit is…".
     pub enum Unreadable {
         Faulty = "unreadable",
-        Empty = "empty",
+        Empty = "empty", Layout = "in no known layout, and may report a failure",
         Pointer = "only a Git LFS pointer here",
     }
 }

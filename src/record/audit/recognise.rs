@@ -40,3 +40,11 @@ pub fn is_audit_text(text: &str) -> bool {
         false => markdown::is_audit(text),
     }
 }
+
+/// Whether a failure stands where a verdict would, or anywhere in a file that is named as an audit.
+pub fn may_report_failure(file_name: &str, text: &str) -> bool {
+    static FAILURE: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+        [r#"(?i-u)(verdict|"audit_skill")([[:punct:][:space:]]|</?\w+>|\\\w+){1,12}(fail|blocked|does not pass|not pass|proof-)"#, r"(?-u)\b(FAIL|FAILED|BLOCKED|NOT PASS)\b"].map(|pattern| Regex::new(pattern).expect("a valid pattern"))
+    });
+    FAILURE[0].is_match(text) || (is_audit_name(file_name) && FAILURE[1].is_match(text))
+}

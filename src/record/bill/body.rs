@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Link, Table, conflict, links,
     outline::{Outline, Part},
@@ -30,8 +32,21 @@ pub struct Row {
     /// Where the row names its paper.
     pub offset: usize,
     pub date: String,
-    /// As it is written, in Markdown.
+    pub cells: Cells,
+}
+
+/// What a row says beyond its paper and its date, as it is written, in Markdown.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cells {
+    #[serde(skip_serializing_if = "String::is_empty")]
     pub note: String,
+    /// What follows the paper's id in its own cell, if that is more than the link's end: a label, a remark.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub after_id: String,
+    /// Those of further columns, by heading.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<(String, String)>,
 }
 
 /// A conflict that a merge left behind.

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, ops::Range};
 
 use super::{
-    BillId, Table, cell,
+    BillId, Cells, Table, cell,
     grid::{Columns, Entry, Grid, Rank, interleave, is_placeholder},
     link::link_to,
     outline::{Outline, Part},
@@ -18,7 +18,7 @@ use crate::{
 pub struct NewRow {
     pub paper: PaperId,
     pub date: String,
-    pub note: String,
+    pub cells: Cells,
 }
 
 /// Removes the rows of `remove`, then adds those of `add` whose papers are not in the table, in date order.
@@ -109,8 +109,16 @@ fn with_opening_pipe(rows: String) -> String {
 
 fn entry(row: &NewRow, columns: Columns, ending: &str) -> Entry<'static> {
     let mut cells = vec![String::new(); columns.count];
-    cells[columns.paper()] = link_to(&row.paper);
-    for (column, text) in [(columns.date, cell::escape(&row.date)), (columns.note, row.note.clone())] {
+    let link = link_to(&row.paper);
+    cells[columns.paper()] = if row.cells.after_id.is_empty() { link } else { link.replace("]]", &row.cells.after_id) };
+    let mut note = row.cells.note.clone();
+    for (heading, text) in &row.cells.others {
+        match columns.others().find(|(at, own)| own == heading && cells[*at].is_empty()) {
+            Some((at, _)) => cells[at].clone_from(text),
+            None => note = format!("{note}; {heading}: {text}"),
+        }
+    }
+    for (column, text) in [(columns.date, cell::escape(&row.date)), (columns.note, note)] {
         if let Some(column) = column {
             cells[column] = text;
         }

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use super::{Row, Table, cell, links};
+use super::{Cells, Row, Table, cell, links};
 use crate::{
     citation::PaperId,
     document::{Marker, markdown::Line},
@@ -11,7 +11,8 @@ use crate::{
 
 /// Which cell holds what, going by the header.
 #[derive(Debug, Clone, Copy)]
-pub struct Columns {
+pub struct Columns<'a> {
+    header: &'a str,
     pub count: usize,
     /// `None` if no header says so; papers are then looked for in the first cell.
     pub paper: Option<usize>,
@@ -19,8 +20,8 @@ pub struct Columns {
     pub note: Option<usize>,
 }
 
-impl Columns {
-    pub fn from_header(header: &str) -> Self {
+impl<'a> Columns<'a> {
+    pub fn from_header(header: &'a str) -> Self {
         let names: Vec<String> = cell::cells(header).into_iter().map(str::to_lowercase).collect();
         let find = |words: &[&str], taken: &[Option<usize>]| {
             words.iter().find_map(|&word| {
@@ -32,11 +33,18 @@ impl Columns {
         let first = paper.or(Some(0));
         let date = find(&["date", "published", "month", "year", "when"], &[first]);
         let note = find(&["notes", "note", "closes", "comment", "comments", "why", "summary", "title"], &[first, date]);
-        Self { count: names.len().max(1), paper, date, note }
+        Self { header, count: names.len().max(1), paper, date, note }
     }
 
     pub fn paper(&self) -> usize {
         self.paper.unwrap_or(0)
+    }
+
+    /// The columns that are none of the three, with their headings.
+    pub fn others(self) -> impl Iterator<Item = (usize, &'a str)> {
+        let own = [Some(self.paper()), self.date, self.note];
+        let headings = if self.count > own.iter().flatten().count() { cell::cells(self.header) } else { Vec::new() };
+        headings.into_iter().enumerate().filter(move |(at, _)| !own.contains(&Some(*at)))
     }
 }
 
@@ -44,7 +52,7 @@ impl Columns {
 #[derive(Debug)]
 pub struct Grid<'a> {
     pub table: Table,
-    pub columns: Columns,
+    pub columns: Columns<'a>,
     pub span: Range<usize>,
     pub lines: Vec<Line<'a>>,
     /// Whether it has no header of its own, and carries on the table above it.
@@ -95,15 +103,26 @@ impl<'a> Grid<'a> {
         let start = line.start + own.end - written.len();
         let (paper, offset) = match links(written.trim_end()).first() {
             Some(link) => (PaperId::parse(&link.target).ok()?, start + link.offset),
-            // Without a link, only an id that can be nothing else makes the row a paper's.
-            None => (PaperId::parse(&cell::unescape(written)).ok().filter(PaperId::is_registered)?, start),
+            None => {
+                // A formatter may have escaped the link. Without one, only an id that can be nothing else makes the row a paper's.
+                let plain = cell::unescape(written);
+                let linked = links(&plain).first().and_then(|link| PaperId::parse(&link.target).ok());
+                (linked.or_else(|| PaperId::parse(&plain).ok().filter(PaperId::is_registered))?, start)
+            }
         };
+        let link = line.text[offset - line.start..own.end].trim_end().strip_prefix("[[").unwrap_or_default();
+        let after_id = link.find(['|', '#', ']']).map_or("", |at| &link[link[..at].trim_end_matches('\\').len()..]);
         let text = |column: Option<usize>| {
             let span = column.and_then(|column| spans.get(column));
             span.map_or("", |span| line.text[span.clone()].trim())
         };
-        let (date, note) = (cell::unescape(text(self.columns.date)), text(self.columns.note).to_owned());
-        Some(Row { table: self.table, paper, offset, date, note })
+        let others = self.columns.others().map(|(at, heading)| (heading.to_owned(), text(Some(at)).to_owned()));
+        let cells = Cells {
+            note: text(self.columns.note).to_owned(),
+            after_id: if after_id == "]]" { String::new() } else { after_id.to_owned() },
+            others: others.filter(|(_, text)| !text.is_empty()).collect(),
+        };
+        Some(Row { table: self.table, paper, offset, date: cell::unescape(text(self.columns.date)), cells })
     }
 }
 

@@ -37,9 +37,10 @@ impl BillId {
         (!unclear).then_some(Self(number))
     }
 
-    /// The bill of a file named `bill_08_anything.md`.
+    /// The bill of a file named `bill_08_anything.md`, or `Bill-8.md`.
     pub fn from_file_name(name: &str) -> Option<Self> {
-        let (number, rest) = leading_number(name.strip_prefix("bill_")?)?;
+        let (_, rest) = name.split_at_checked(4).filter(|(start, _)| start.eq_ignore_ascii_case("bill"))?;
+        let (number, rest) = leading_number(rest.trim_start_matches(['_', '-', ' ']))?;
         (!rest.starts_with(char::is_alphanumeric)).then_some(Self(number))
     }
 }

@@ -13,7 +13,7 @@ mod outline;
 #[cfg(test)]
 mod tests;
 
-pub use body::{BillBody, Conflict, Row};
+pub use body::{BillBody, Cells, Conflict, Row};
 pub use cell::{cell_text, escape};
 pub use conflict::resolve_conflicts;
 pub use edit::{NewRow, edit_table, new_file, redate_row};

@@ -6,6 +6,7 @@ mod run;
 mod scan;
 #[cfg(test)]
 mod tests;
+mod variables;
 
 pub use self::{
     lakefile::Lakefile,

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use super::lexer::{Token, tokens};
+use super::{
+    lexer::{Token, tokens},
+    variables::{self, Variable},
+};
 
 /// Real code nests a few namespaces. Without a bound, a file could make every theorem's name as long as itself.
 const LONGEST_NAMESPACE: usize = 1000;
@@ -12,6 +15,7 @@ pub struct Scan {
     pub theorems: Vec<Theorem>,
     pub definitions: Vec<Definition>,
     pub gaps: Vec<Gap>,
+    variables: Vec<Variable>,
     /// Modules, by name.
     pub imports: Vec<String>,
     /// Where `#exit` makes Lean stop reading.
@@ -29,6 +33,8 @@ pub struct Theorem {
     /// From the keyword to where the proof starts, as written.
     pub statement: String,
     pub docstring: Option<String>,
+    /// The binders of `variable` commands that it takes as its own, once [`Scan::with_variables`] has looked.
+    pub variables: Vec<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,7 +46,16 @@ pub struct Definition {
 impl Theorem {
     /// The statement's tokens, without the keyword and the name.
     pub fn says(&self) -> String {
-        tokens(&self.statement).iter().skip(2).map(|token| token.text).collect::<Vec<_>>().join(" ")
+        let variables = self.variables.join(" ");
+        let words = tokens(&variables).into_iter().chain(tokens(&self.statement).into_iter().skip(2));
+        words.map(|token| token.text).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn in_full(&self) -> String {
+        match self.variables.join(" ").as_str() {
+            "" => self.statement.clone(),
+            variables => format!("variable {variables}\n{}", self.statement),
+        }
     }
 
     /// Whether it concludes `True` in so many words.
@@ -70,6 +85,10 @@ pub enum GapKind {
 }
 
 impl Scan {
+    pub fn with_variables(&self, theorem: &Theorem) -> Theorem {
+        Theorem { variables: variables::taken_by(theorem, &self.variables), ..theorem.clone() }
+    }
+
     /// The theorem with this full name, or else those whose names end with it.
     pub fn find(&self, name: &str) -> Vec<&Theorem> {
         let name = unquoted(name);
@@ -90,6 +109,7 @@ pub fn scan(source: &str) -> Scan {
     let tokens = tokens(source);
     let (mut scan, mut scopes) = (Scan::default(), Scopes::default());
     let mut holder: Option<(String, usize)> = None;
+    let mut in_scope: Vec<(usize, usize)> = Vec::new();
     for (at, token) in tokens.iter().enumerate() {
         let before = at.checked_sub(1).map(|before| tokens[before]);
         // After a dot, a keyword is only the name of a field or constructor.
@@ -130,7 +150,18 @@ pub fn scan(source: &str) -> Scan {
             ("namespace", Some(name)) => scopes.open(Some(name.text), true),
             ("section", _) => scopes.open(on_same_line(), false),
             ("mutual", _) => scopes.open(None, false),
-            ("end", _) => scopes.close(on_same_line()),
+            ("end", _) => {
+                scopes.close(on_same_line());
+                while let Some((_, closed)) = in_scope.pop_if(|(depth, _)| *depth > scopes.outer.len()) {
+                    scan.variables[closed].scope.end = token.offset;
+                }
+            }
+            ("variable" | "include", _) if starts_command(source, &tokens, at) => {
+                for variable in variables::read(source, declaration(source, &tokens, at)) {
+                    in_scope.push((scopes.outer.len(), scan.variables.len()));
+                    scan.variables.push(variable);
+                }
+            }
             ("#exit", _) => scan.exit = scan.exit.or(Some(token.offset)),
             _ => {}
         }
@@ -214,7 +245,7 @@ fn theorem(source: &str, all: &[Token], start: usize, name: String) -> Theorem {
     let offset = tokens[0].offset;
     let statement = source[offset..tokens[statement_length(source, tokens) - 1].end()].to_owned();
     let span = offset..tokens[tokens.len() - 1].end();
-    Theorem { name, offset, span, statement, docstring: docstring(source, all, start) }
+    Theorem { name, offset, span, statement, docstring: docstring(source, all, start), variables: Vec::new() }
 }
 
 /// The `/-- … -/` before the keyword at `start` and its modifiers.

@@ -103,3 +103,11 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_statement_takes_the_variables_that_lean_would_give_it() {
+    let source = "variable {α : Type} [Inhabited α] (x : α) (m : Nat) [NeZero m] (bad : False)\nsection\ninclude bad\ntheorem a : x = x := rfl\nend\ntheorem b : 1 = 1 := rfl";
+    let scan = scan(source);
+    let taken: Vec<_> = scan.theorems.iter().map(|theorem| scan.with_variables(theorem).variables.join(" ")).collect();
+    assert_eq!(taken, ["{α : Type} [Inhabited α] (x : α) (bad : False)", ""]);
+}

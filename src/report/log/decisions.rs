@@ -49,6 +49,7 @@ fn described(decision: &Decision) -> (&'static str, String) {
             ("acknowledge", format!("acknowledged {}", quoted(faults.iter().map(|(rule, _)| rule))))
         }
         What::Attest { .. } => ("attest", "attested".into()),
+        What::Row { .. } => ("row", "kept what was written in its row".into()),
         What::Recheck => ("recheck", "rechecked".into()),
         What::Promote { from, to, .. } if from == to => ("confirm", format!("confirmed as {to}")),
         What::Promote { from, to, .. } => ("promote", format!("promoted from {from} to {to}")),

@@ -7,6 +7,7 @@ use crate::{
     external::lean::Attempt,
     finding::{Fault, Rule},
     record::{
+        audit::Verdict,
         claim::{Claim, EvidenceField, Reference, Status, with_scheme},
         lookup,
         standing::Standing,
@@ -21,6 +22,14 @@ impl Gate {
             Status::VerifiedByAi => self.receipts(probe, record, claim),
             Status::FormallyProven => self.proof(probe, claim, input.proof),
             Status::Published => self.publication(probe, claim, input.publication, input.again),
+        }
+        for flag in record.flags.iter().filter(|flag| flag.fault.rule == Rule::LeanStale && status == Status::Published)
+        {
+            self.add(
+                Outcome::Caution,
+                "its proof is not checked as it is now",
+                Help::with(format!("{}; run it again", flag.fault.message), Remedy::Prove),
+            );
         }
         let audits = audit::attached(probe, claim);
         self.require("no failing audit", no_obstacle(&audits));
@@ -128,7 +137,7 @@ impl Gate {
                 cautions.into_iter().for_each(|(label, caution)| self.add(Outcome::Caution, label, caution));
             }
         }
-        let statements: Vec<_> = proof.theorems.iter().map(|theorem| theorem.statement.as_str()).collect();
+        let statements: Vec<_> = proof.theorems.iter().map(|theorem| theorem.in_full()).collect();
         self.add(Outcome::Confirm, "the theorem states the claim", statements.join("\n"));
     }
 
@@ -143,12 +152,12 @@ impl Gate {
         let is_unknown = |citation: &str| answers(citation).contains(&Some(&Answer::NotFound));
         let schemes = claim::schemes();
         let publication = match (citations.as_slice(), named) {
-            ([], Some(named)) => {
-                Err(format!("`{named}` is no publication; give an id or address that starts with one of {schemes}")
-                    .into())
-            }
+            ([], Some(named)) => Err(format!(
+                "`{named}` is no publication; give a whole, well-formed id or address that starts with one of {schemes}"
+            )
+            .into()),
             ([], None) => Err(Help::with(
-                format!("`published` needs a citation in `sources` that starts with one of {schemes}; give it"),
+                format!("`published` needs a citation in `sources` that starts with one of {schemes}"),
                 Remedy::NamePublication,
             )),
             ([one], _) if is_unknown(one) => Err(format!("the registry does not know `{one}`").into()),
@@ -177,5 +186,16 @@ fn no_obstacle(audits: &[audit::Attached]) -> Result<String, Unmet> {
         help.words = format!("{why}; {}", help.words);
         return Err(Unmet::Unknown(help));
     }
-    Err(Help::with(format!("{why}; dismiss its issues, detach it, or attach a newer audit"), Remedy::Attach).into())
+    let can_dismiss = first.obstacle() == Some(audit::Obstacle::Verdict(Verdict::Fail))
+        && first.examined.open_issues().any(|issue| issue.severity.is_serious());
+    let dismiss = if can_dismiss { "dismiss its issues, or " } else { "" };
+    Err(match first.examined.inputs.is_empty() {
+        // No other audit is known to be of the same files.
+        true => Help::from(format!("{why}; {dismiss}detach it with a reason")),
+        false => Help::with(
+            format!("{why}; {dismiss}detach it with a reason, or attach a newer audit of the same files"),
+            Remedy::Attach,
+        ),
+    }
+    .into())
 }

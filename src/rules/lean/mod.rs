@@ -58,7 +58,13 @@ impl Proof {
                 };
                 let gaps = scan.gaps.iter().filter(bears_on_it).cloned().collect();
                 let text = probe.text(file)?;
-                Ok(Self { file: (*file).clone(), named: true, theorems: vec![(*theorem).clone()], gaps, text })
+                Ok(Self {
+                    file: (*file).clone(),
+                    named: true,
+                    theorems: vec![scan.with_variables(theorem)],
+                    gaps,
+                    text,
+                })
             }
             several => {
                 Err(format!("`{name}` is declared more than once, in {}", quoted(several.iter().map(|found| found.0))))
@@ -68,7 +74,8 @@ impl Proof {
 
     pub fn whole(file: &RelPath, text: String) -> Self {
         let scan = lean::scan(&text);
-        Self { file: file.clone(), named: false, theorems: scan.theorems, gaps: scan.gaps, text }
+        let theorems = scan.theorems.iter().map(|theorem| scan.with_variables(theorem)).collect();
+        Self { file: file.clone(), named: false, theorems, gaps: scan.gaps, text }
     }
 
     fn named(&self) -> Option<&str> {

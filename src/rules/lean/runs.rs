@@ -86,6 +86,14 @@ impl Proof {
         logged.min_by_key(|it| (!it.changed.is_empty(), failure(it.run, &probe.config().claims).is_none()))
     }
 
+    /// The latest run that built, unless the files are back to what an earlier one was given.
+    pub fn last_built<'c>(&self, probe: &Probe<'c>) -> Option<&'c Run> {
+        let latest = self.last_run(probe, |run| run.built().is_some())?;
+        let fresh =
+            || self.last_run(probe, |run| run.built().is_some() && inputs::changed(probe, &run.inputs).is_empty());
+        Some((!latest.changed.is_empty()).then(fresh).flatten().unwrap_or(latest).run)
+    }
+
     /// A failure stands until a later run passes. `relied_on` says whether a status rests on the proof.
     pub(super) fn run_fault(&self, probe: &Probe, relied_on: bool, was_run: bool) -> Option<Fault> {
         let stale = |message: String| Fault::new(Rule::LeanStale, "lean", message);

@@ -51,15 +51,17 @@ pub fn judge(
         Some(was) if record.standing == Standing::Unconfirmed && was_at >= Some(stage) => {
             let says = |corpus: &Corpus, entry| standing::says(record.key.kind, &corpus.fields(entry));
             let (mut said, mut says) = (says(old, was), says(corpus, home));
-// A tier with no criteria vouches for nothing but the bounds that others test against.
-let is_free = matches!(stage, Stage::Tier(tier) if probe.config().cards.criteria(tier).is_empty());
-if is_free {
-    said.retain(|name, _| name.starts_with("validationEnvelopes"));
-    says.retain(|name, _| said.contains_key(name));
-}
-let mut differences = standing::changes(&said, &says);
+            // A tier with no criteria vouches for nothing but the bounds that others test against.
+            let is_free = matches!(stage, Stage::Tier(tier) if probe.config().cards.criteria(tier).is_empty());
+            if is_free {
+                said.retain(|name, _| name.starts_with("validationEnvelopes"));
+                says.retain(|name, _| said.contains_key(name));
+            }
+            let mut differences = standing::changes(&said, &says);
             let then = Probe::new(old, &was.key);
-            for earlier in Stage::all(record.key.kind).into_iter().filter(|it| it.is_earned() && *it <= stage && !is_free) {
+            for earlier in
+                Stage::all(record.key.kind).into_iter().filter(|it| it.is_earned() && *it <= stage && !is_free)
+            {
                 let losses = standing::losses(&cited(&then, was, earlier), &cited(&probe, home, earlier));
                 differences.extend(Vec::from_iter(losses.into_iter().filter(|loss| !differences.contains(loss))));
             }
@@ -67,7 +69,7 @@ let mut differences = standing::changes(&said, &says);
             if differences.is_empty() {
                 return Vec::new();
             }
-            format!("it changed since {name} while it stayed {stage}: {}", listed(&differences))
+            format!("it changed since {name} while it was {stage} or higher: {}", listed(&differences))
         }
         _ => return Vec::new(),
     };

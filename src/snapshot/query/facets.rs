@@ -47,6 +47,10 @@ impl Field {
             .any(|(rest, value)| (rest.is_empty() || rest.starts_with('.')) && !matches!(value, "" | "null"))
     }
 
+    pub fn is_named_in(&self, snapshot: &Snapshot, record: &Record) -> bool {
+        self.found_in(of(snapshot, record)).any(|(rest, _)| rest.is_empty() || rest.starts_with('.'))
+    }
+
     /// For each field whose name starts with this one's, the rest of its name and its value.
     fn found_in<'f>(&self, facets: &'f str) -> impl Iterator<Item = (&'f str, &'f str)> {
         let starts = self.0.find_iter(facets.as_bytes()).map(|at| &facets[at + self.0.needle().len()..]);

@@ -1,6 +1,7 @@
 //! Queries: fuzzy words plus exact terms, the same on the command line and in the workbench.
 
 mod facets;
+mod mistakes;
 mod order;
 mod term;
 
@@ -8,13 +9,20 @@ use std::sync::Arc;
 
 use facets::Field;
 use fuzzy_matcher::{FuzzyMatcher, skim::SkimMatcherV2};
-pub use order::Order;
 use order::rank;
 use rayon::prelude::*;
 use term::Term;
 
+use self::mistakes::{field_mistake, value_mistake};
 use super::Snapshot;
-use crate::{base::Kind, citation::PaperId, record::paper::NOTE_ORDER, rules::Record};
+use crate::{
+    base::{Error, Kind},
+    citation::PaperId,
+    record::paper::NOTE_ORDER,
+    rules::Record,
+};
+
+pub use order::Order;
 
 /// Only this much of a title is searched, so a huge one costs no more than a long one.
 const SEARCHED_BYTES: usize = 400;
@@ -25,6 +33,8 @@ pub struct Query {
     terms: Vec<Term>,
     /// A field was named with no value, as while it is being typed. That term is left out.
     is_unfinished: bool,
+    /// The first term that can mean nothing for this kind. With one, nothing matches.
+    pub mistake: Option<Error>,
 }
 
 #[derive(Debug)]
@@ -78,13 +88,18 @@ impl Query {
             }
         };
         let mut query = Self::default();
-        for token in tokens(text) {
+        for (token, is_quoted) in tokens(text) {
             let (negated, token) =
                 token.strip_prefix('-').filter(|rest| !rest.is_empty()).map_or((false, &*token), |rest| (true, rest));
             match token.split_once(':').filter(|(name, _)| is_field(name)) {
                 Some((_, "")) => query.is_unfinished = true,
-                Some((field, value)) => query.terms.push(Term::new(field, value, negated)),
+                Some((field, value)) => {
+                    query.mistake = query.mistake.or_else(|| value_mistake(snapshot, kind, field, value, &known));
+                    query.terms.push(Term::new(field, value, negated));
+                }
                 None => {
+                    query.mistake =
+                        query.mistake.or_else(|| field_mistake(snapshot, kind, token, &known).filter(|_| !is_quoted));
                     let paper = PaperId::parse(token).ok().filter(|id| kind == Kind::Papers && id.as_str() != token);
                     query.words.push(Word { text: token.to_lowercase(), negated, paper });
                 }
@@ -110,6 +125,9 @@ impl Query {
 
     /// The matches in the given order, or the best first if there are words to match.
     pub fn select(&self, snapshot: &Snapshot, kind: Kind, order: Option<Order>) -> Vec<Arc<Record>> {
+        if self.mistake.is_some() {
+            return Vec::new();
+        }
         let starred = snapshot.starred();
         let matcher = || (SkimMatcherV2::default().ignore_case(), String::new());
         let scored = snapshot.list(kind).par_iter().map_init(matcher, |(matcher, buffer), record| {
@@ -167,12 +185,14 @@ fn clipped(text: &str) -> &str {
     &text[..text.floor_char_boundary(SEARCHED_BYTES)]
 }
 
-/// Splits at spaces outside double quotes, and drops the quotes.
-fn tokens(text: &str) -> impl Iterator<Item = String> {
+/// Splits at spaces outside double quotes and drops the quotes, saying of each token whether it opened with one.
+fn tokens(text: &str) -> impl Iterator<Item = (String, bool)> {
     let mut quoted = false;
     let splits = move |c: char| {
         quoted ^= c == '"';
         c.is_whitespace() && !quoted
     };
-    text.split(splits).map(|token| token.replace('"', "")).filter(|token| !token.is_empty())
+    text.split(splits)
+        .map(|token| (token.replace('"', ""), token.trim_start_matches('-').starts_with('"')))
+        .filter(|(token, _)| !token.is_empty())
 }

@@ -12,6 +12,20 @@ use crate::{
     snapshot::Snapshot,
 };
 
+/// What `has:` takes besides a field.
+pub const HAD: [&str; 10] = [
+    "errors",
+    "error",
+    "warnings",
+    "warning",
+    "findings",
+    "disagreement",
+    "disagreements",
+    "rebuttals",
+    "receipts",
+    "receipt",
+];
+
 #[derive(Debug)]
 pub struct Term {
     field: String,

@@ -1,6 +1,7 @@
 //! Git's index, changed in private and put in place in one step.
 
 use std::{
+    collections::BTreeMap,
     fs::{self, File},
     io::{self, ErrorKind},
     path::{Path, PathBuf},
@@ -16,6 +17,9 @@ use crate::{
     git::Git,
     store::disk::{self, failure, folder_of, optional},
 };
+
+/// What an index holds for some files.
+pub type Entries = BTreeMap<String, Option<IndexEntry>>;
 
 /// Git's own `index.lock`. It is never held while a hook or a signer runs, so interrupting those leaves none behind.
 pub struct IndexLock(PathBuf);
@@ -48,6 +52,8 @@ pub struct PrivateIndex {
     folder: TempDir,
     source: PathBuf,
     source_stamp: Option<(u64, SystemTime)>,
+    /// What the real index has for each file that was changed here.
+    replaced: Entries,
 }
 
 impl PrivateIndex {
@@ -63,7 +69,7 @@ impl PrivateIndex {
         let (folder, source_stamp) = link().map_err(failure(source.display()))?;
         Ok(Index::open(&folder.path().join("index")).and_then(|mut index| {
             repo.set_index(&mut index)?;
-            Ok(Self { index, folder, source, source_stamp })
+            Ok(Self { index, folder, source, source_stamp, replaced: Entries::new() })
         }))
     }
 
@@ -94,7 +100,18 @@ impl PrivateIndex {
         self.index.get_path(Path::new(name), 0)
     }
 
+    fn remember(&mut self, name: &str) {
+        let entry = self.get(name);
+        self.replaced.entry(name.to_owned()).or_insert(entry);
+    }
+
+    pub fn add_file(&mut self, name: &str) -> Result<()> {
+        self.remember(name);
+        Ok(self.index.add_path(Path::new(name))?)
+    }
+
     pub fn set(&mut self, name: &str, entry: Option<&IndexEntry>) -> Result<()> {
+        self.remember(name);
         match entry {
             Some(entry) => self.index.add(entry)?,
             None => self.index.remove_path(Path::new(name))?,
@@ -102,9 +119,11 @@ impl PrivateIndex {
         Ok(())
     }
 
-    /// Makes the written private index the real one.
-    pub fn install(self, _: &IndexLock) -> io::Result<()> {
-        fs::rename(self.path(), &self.source)
+    /// Makes it the real index, and returns the entries that it replaced.
+    pub fn install(mut self, _: IndexLock) -> Result<Entries> {
+        self.index.write()?;
+        fs::rename(self.path(), &self.source).map_err(failure(self.source.display()))?;
+        Ok(self.replaced)
     }
 }
 

@@ -3,27 +3,39 @@
 //! Its tree is `HEAD`'s with the named files replaced, so no other work file is looked at, and without hooks the
 //! index is read once and written once.
 
-use std::{collections::BTreeMap, env, fs, path::Path};
+use std::{fs, path::Path};
 
-use git2::{Commit, ErrorCode, FileMode, IndexEntry, Oid, Repository, Tree, build::TreeUpdateBuilder};
+use git2::{Commit, FileMode, Oid, Repository, Tree, build::TreeUpdateBuilder};
 
 use super::{
     Committed, Job, empty_message,
-    hooks::{Hook, Hooks},
+    hooks::{Hook, Hooks, capture},
     in_conflict,
-    index::{IndexLock, PrivateIndex, unverified_entry},
+    index::{Entries, IndexLock, PrivateIndex, unverified_entry},
     may_prompt, nothing_to_commit,
-    sign::sign,
+    program::input,
     signature,
 };
 use crate::{
     base::{Error, Result},
-    git::{Revision, Role},
+    git::{
+        Identity, Revision, Role,
+        program::{answer, unavailable},
+    },
     store::disk::failure,
 };
 
-/// What the index is to hold for some files once the commit is made.
-type Entries = BTreeMap<String, Option<IndexEntry>>;
+/// The settings that decide what is stored for a file.
+const OF_BLOBS: [&str; 7] = [
+    "core.autocrlf",
+    "core.eol",
+    "core.safecrlf",
+    "core.attributesfile",
+    "core.filemode",
+    "core.symlinks",
+    "core.ignorecase",
+];
+const UNKNOWN_TO_LIBRARY: [&str; 3] = ["core.sharedrepository", "i18n.commitencoding", "attr.tree"];
 
 struct Draft<'a> {
     job: &'a Job<'a>,
@@ -33,7 +45,7 @@ struct Draft<'a> {
 /// Where `HEAD` stood when the commit was begun.
 #[derive(PartialEq)]
 struct Head {
-    reference: String,
+    reference: Option<String>,
     commit: Option<Oid>,
 }
 
@@ -49,12 +61,15 @@ pub fn commit(job: &Job<'_>) -> Result<Result<Committed, String>> {
     if let Some(reason) = job.names.iter().find_map(|name| job.git.foreign_conversion(&repo, name)) {
         return Ok(Err(reason));
     }
-    let converts =
-        |text: &str| ["core.autocrlf", "core.eol", "core.attributesfile"].iter().any(|key| text.contains(key));
-    if env::vars_os().any(|(name, value)| {
-        name.to_string_lossy().starts_with("GIT_CONFIG_") && converts(&value.to_string_lossy().to_lowercase())
-    }) {
-        return Ok(Err("libgit2 does not see the settings in the environment".to_owned()));
+    let git = job.git;
+    if let Some(key) = OF_BLOBS.iter().find(|key| git.setting(key) != git.library_setting(key)) {
+        return Ok(Err(format!("libgit2 reads `{key}` otherwise than git")));
+    }
+    if let Some(key) = UNKNOWN_TO_LIBRARY.iter().find(|key| git.setting(key).is_some() && git.flag(key) != Ok(false)) {
+        return Ok(Err(format!("libgit2 does not follow `{key}`")));
+    }
+    if !git.ask_line(&["--list-cmds=builtins"])?.lines().any(|command| command == "hook") {
+        return Ok(Err("a git before 2.36 runs its hooks for no one else".to_owned()));
     }
     Draft { job, repo }.commit(index).map(Ok)
 }
@@ -62,7 +77,7 @@ pub fn commit(job: &Job<'_>) -> Result<Result<Committed, String>> {
 impl Draft<'_> {
     fn commit(&self, mut index: PrivateIndex) -> Result<Committed> {
         let (git, repo) = (self.job.git, &self.repo);
-        let (author, committer) = (signature(git, Role::Author)?, signature(git, Role::Committer)?);
+        let (author, committer) = (git.identity(Role::Author)?, git.identity(Role::Committer)?);
         let head = self.head()?;
         let parent = head.commit.map(|id| repo.find_commit(id)).transpose()?;
         let base = parent.as_ref().map_or_else(|| repo.find_tree(repo.treebuilder(None)?.write()?), Commit::tree)?;
@@ -72,9 +87,10 @@ impl Draft<'_> {
             return Err(nothing_to_commit());
         }
 
-        let mut hooks = Hooks::find(self.job, repo, &author);
+        let mut hooks = Hooks { job: self.job, author: &author, notes: Vec::new() };
+        let has_hooks = hooks.may_run_before_commit()?;
         let mut message = self.job.request.message.clone();
-        if hooks.any_before_commit() {
+        if has_hooks {
             (tree, message) = self.consult(&mut hooks, &tree, &entries)?;
             if tree.id() == base.id() {
                 return Err(nothing_to_commit());
@@ -85,16 +101,14 @@ impl Draft<'_> {
 
         let parents: Vec<_> = parent.iter().collect();
         let id = if may_prompt(git) {
-            let content = repo.commit_create_buffer(&author, &committer, &message, &tree, &parents)?;
-            let content = content.as_str()?;
-            repo.commit_signed(content, &sign(git, &committer, content)?, None)?
+            self.signed(&author, &message, &tree, &head)?
         } else {
-            repo.commit(None, &author, &committer, &message, &tree, &parents)?
+            repo.commit(None, &signature(&author)?, &signature(&committer)?, &message, &tree, &parents)?
         };
         let subject = repo.find_commit(id)?.summary()?.unwrap_or_default().to_owned();
         let mut notes = self.publish(index, &entries, &base, &head, id, &subject)?;
 
-        if hooks.any_before_commit() {
+        if has_hooks {
             notes.extend(self.job.hook_effects(&Revision::of(id), &entries.into_keys().collect()));
         }
         let afterwards = hooks.run(Hook::PostCommit, &git.index_file(), &[]).err().map(|error| error.message);
@@ -106,12 +120,25 @@ impl Draft<'_> {
     }
 
     fn head(&self) -> Result<Head> {
-        let reference = self.job.git.head_reference().unwrap_or_else(|| "HEAD".to_owned());
-        match self.repo.refname_to_id(&reference) {
-            Ok(id) => Ok(Head { reference, commit: Some(id) }),
-            Err(error) if error.code() == ErrorCode::NotFound => Ok(Head { reference, commit: None }),
-            Err(error) => Err(error.into()),
-        }
+        let commit = self.job.git.head().map(|head| Oid::from_str(&head.to_string())).transpose()?;
+        Ok(Head { reference: self.job.git.head_reference(), commit })
+    }
+
+    fn signed(&self, author: &Identity, message: &str, tree: &Tree<'_>, head: &Head) -> Result<Oid> {
+        let file = self.job.git.git_dir().join("COMMIT_EDITMSG");
+        fs::write(&file, message).map_err(failure(file.display()))?;
+        let mut command = self.job.signing_command();
+        command
+            .args(["commit-tree", "-S", "-F"])
+            .arg(file)
+            .arg(tree.id().to_string())
+            .envs(author.variables(Role::Author));
+        command.args(head.commit.iter().flat_map(|parent| ["-p".to_owned(), parent.to_string()]));
+        let (status, output) = capture(&mut command).map_err(|error| unavailable(&error))?;
+        output.lines().last().and_then(|id| Oid::from_str(id).ok()).filter(|_| status.success()).ok_or_else(|| {
+            Error::refused(format!("the commit could not be signed:\n{output}"))
+                .hint("nothing was committed; check `user.signingkey` and `gpg.format`, or turn off `commit.gpgsign`")
+        })
     }
 
     /// Stores the work files as blobs, ignored or not.
@@ -123,7 +150,7 @@ impl Draft<'_> {
             }
             let is_present = self.job.is_present(name);
             if is_present {
-                index.index.add_path(Path::new(name))?;
+                index.add_file(name)?;
             }
             entries.insert(name.clone(), index.get(name).filter(|_| is_present));
         }
@@ -195,57 +222,61 @@ impl Draft<'_> {
     /// Git's clean-up of a message that no editor has seen.
     fn tidy(&self, message: &str) -> Result<String> {
         let git = self.job.git;
+        let mut command = git.command();
+        command.arg("stripspace").stdin(input(message)?);
         let tidied = match git.setting("commit.cleanup").as_deref() {
-            Some("verbatim") => message.to_owned(),
-            Some("strip") => {
-                let comment =
-                    git.setting("core.commentChar").and_then(|text| <[u8; 1]>::try_from(text.as_bytes()).ok());
-                git2::message_prettify(message, Some(comment.map_or(b'#', |[comment]| comment)))?
+            Some("verbatim") => message.into(),
+            Some("strip") => answer(command.arg("--strip-comments"))?,
+            None | Some("default" | "whitespace" | "scissors") => answer(&mut command)?,
+            Some(other) => {
+                return Err(Error::refused(format!("git knows no `commit.cleanup` of `{other}`"))
+                    .hint("correct it with `git config`"));
             }
-            _ => git2::message_prettify(message, None)?,
         };
+        let tidied = String::from_utf8_lossy(&tidied).into_owned();
         if tidied.trim().is_empty() { Err(empty_message()) } else { Ok(tidied) }
     }
 
-    /// Moves the branch to `id` and brings the index along. All that can be refused comes before the move.
+    /// Brings the index along and moves the branch to `id`. In that order, since an index that lagged behind would make
+    /// git's next commit take this one back.
     fn publish(
         &self,
-        mut index: PrivateIndex,
+        index: PrivateIndex,
         entries: &Entries,
         base: &Tree<'_>,
         head: &Head,
         id: Oid,
         subject: &str,
     ) -> Result<Vec<String>> {
-        let lock = IndexLock::take(self.job.git)?;
-        if index.is_stale() {
-            index = PrivateIndex::open(self.job.git, &self.repo)??;
-        }
-        for (name, entry) in entries {
-            // Of a file that a hook added, the user may have staged a version of their own.
-            let is_theirs = !self.job.names.contains(name)
-                && index.get(name).map(|it| it.id) != base.get_path(Path::new(name)).ok().map(|it| it.id());
-            if !is_theirs {
-                index.set(name, entry.as_ref())?;
-            }
-        }
-        index.index.write()?;
-
-        let moved = || Error::refused("`HEAD` moved while the commit was being made").hint("commit again");
+        let git = self.job.git;
+        self.job.require_not_cancelled()?;
         if self.head()? != *head {
-            return Err(moved());
+            return Err(Error::refused("`HEAD` moved while the commit was being made").hint("commit again"));
         }
-        match head.commit {
-            Some(old) => self.repo.reference_matching(&head.reference, id, true, old, &format!("commit: {subject}")),
-            None => self.repo.reference(&head.reference, id, false, &format!("commit (initial): {subject}")),
+        let lock = IndexLock::take(git)?;
+        let mut index = if index.is_stale() { PrivateIndex::open(git, &self.repo)?? } else { index };
+        // Of a file that a hook added, the user may have staged a version of their own.
+        let is_ours = |name: &&String| {
+            self.job.names.contains(*name)
+                || index.get(name).map(|it| it.id) == base.get_path(Path::new(name)).ok().map(|it| it.id())
+        };
+        let ours: Vec<_> = entries.keys().filter(is_ours).collect();
+        ours.iter().try_for_each(|name| index.set(name, entries[*name].as_ref()))?;
+        let before = index.install(lock)?;
+
+        let reason = format!("commit{}: {subject}", if head.commit.is_none() { " (initial)" } else { "" });
+        let old = head.commit.map(|old| old.to_string()).unwrap_or_default();
+        let moved = capture(self.job.command().args(["update-ref", "-m", &reason, "HEAD", &id.to_string(), &old]));
+        let (status, output) = moved.map_err(|error| unavailable(&error))?;
+        // A signal can end git after it has done its work.
+        if status.success() || self.head()?.commit == Some(id) {
+            return Ok(Vec::from_iter((!output.is_empty()).then_some(output)));
         }
-        .map_err(|error| match error.code() {
-            ErrorCode::Modified | ErrorCode::Exists => moved(),
-            ErrorCode::Locked => Error::refused(format!("another git process holds `{}.lock`", head.reference))
-                .hint("wait for it to end; if none is running, remove that file from `.git`"),
-            _ => error.into(),
-        })?;
-        let note = |error| format!("the commit was made, but the index was not updated ({error}); run `git reset`");
-        Ok(index.install(&lock).err().map(note).into_iter().collect())
+        let lock = IndexLock::take(git)?;
+        let mut index = PrivateIndex::open(git, &self.repo)??;
+        ours.iter().try_for_each(|name| index.set(name, before.get(*name).and_then(Option::as_ref)))?;
+        index.install(lock)?;
+        Err(Error::refused(format!("git did not move the branch ({status})\n{output}").trim_end())
+            .hint("your edits are kept; mend what git or its hook reports, and commit again"))
     }
 }

@@ -4,24 +4,34 @@ mod hooks;
 mod index;
 mod library;
 mod program;
-mod sign;
 
-use std::{collections::BTreeSet, env};
+use std::{
+    collections::BTreeSet,
+    env,
+    io::{self, IsTerminal},
+    process::{Command, Stdio},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
 
-use git2::Signature;
+use git2::{Signature, Time};
 
 use super::Lock;
 use crate::{
-    base::{Error, RelPath, Result},
-    git::{Git, Revision, Role, is_in_git_folder},
+    base::{Cause, Error, RelPath, Result},
+    git::{Git, Identity, Revision, Role, is_in_git_folder},
 };
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default)]
 pub struct CommitRequest {
     pub paths: Vec<RelPath>,
     pub message: String,
     /// Whether `pre-commit` and `commit-msg` run.
     pub verify: bool,
+    /// It is heeded until the branch moves.
+    pub cancel: Arc<AtomicBool>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -59,10 +69,37 @@ pub fn commit(git: &Git, lock: &Lock, request: &CommitRequest) -> Result<Committ
 
 /// Whether a commit may ask for a passphrase, and so needs the terminal.
 pub fn may_prompt(git: &Git) -> bool {
-    git.is_on("commit.gpgsign")
+    git.flag("commit.gpgsign") == Ok(true)
 }
 
 impl Job<'_> {
+    /// `git`, whose hooks are told not to wait for the lock.
+    fn command(&self) -> Command {
+        let mut command = self.git.command();
+        self.lock.announce_to(&mut command);
+        command
+    }
+
+    /// For a `git` that may sign. gpg reads the commit from its input, so it must be told where to ask for a passphrase.
+    fn signing_command(&self) -> Command {
+        let mut command = self.command();
+        if may_prompt(self.git) && io::stdin().is_terminal() {
+            let name =
+                Command::new("tty").stdin(Stdio::inherit()).output().ok().filter(|_| env::var_os("GPG_TTY").is_none());
+            command.envs(name.map(|name| ("GPG_TTY", String::from_utf8_lossy(&name.stdout).trim().to_owned())));
+            command.stdin(Stdio::inherit());
+        }
+        command
+    }
+
+    fn require_not_cancelled(&self) -> Result<()> {
+        if self.request.cancel.load(Ordering::Relaxed) {
+            Err(Error::refused("interrupted; nothing was committed"))
+        } else {
+            Ok(())
+        }
+    }
+
     fn check_state(&self) -> Result<()> {
         const OPERATIONS: [(&str, &str); 6] = [
             ("rebase-merge", "rebase"),
@@ -76,8 +113,10 @@ impl Job<'_> {
             return Err(Error::refused(format!("a `git {verb}` is under way"))
                 .hint(format!("finish it with `git {verb} --continue`, or give it up with `git {verb} --abort`")));
         }
-        self.git.identity_of(Role::Author)?;
-        self.git.identity_of(Role::Committer)?;
+        self.git.ask(&["version"]).map_err(|error| Error { cause: Cause::Refused, ..error })?;
+        self.git.flag("commit.gpgsign")?;
+        self.git.identity(Role::Author)?;
+        self.git.identity(Role::Committer)?;
         if self.request.message.trim().is_empty() {
             return Err(empty_message());
         }
@@ -97,8 +136,11 @@ impl Job<'_> {
                 return Err(Error::refused(format!("`{name}` is not an ordinary file")).hint("name files to commit"));
             }
             if let Some(folder) = self.git.inner_repository(name) {
-                return Err(Error::refused(format!("`{name}` belongs to the repository in `{folder}`"))
-                    .hint("commit it there, with git"));
+                let quoted = shell_words::quote(folder);
+                return Err(Error::refused(format!("`{name}` belongs to the repository in `{folder}`")).hint(format!(
+        "commit it there with `git -C {quoted} add -A` and `git -C {quoted} commit`, commit here again, and \
+         record the new state with `git commit {quoted}`"
+    )));
             }
         }
         Ok(())
@@ -118,18 +160,9 @@ impl Job<'_> {
     }
 }
 
-pub(super) fn signature(git: &Git, role: Role) -> Result<Signature<'static>> {
-    let who = git.identity_of(role)?;
-    if env::var_os(role.variable("date")).is_none_or(|date| date.is_empty()) {
-        return Ok(Signature::now(&who.name, &who.email)?);
-    }
-    // libgit2 reads git's many date formats, but only as part of a signature.
-    let repo = git.open_library()?;
-    let dated = match role {
-        Role::Author => repo.author_from_env(),
-        Role::Committer => repo.committer_from_env(),
-    };
-    Ok(Signature::new(&who.name, &who.email, &dated?.when())?)
+pub(super) fn signature(who: &Identity) -> Result<Signature<'static>> {
+    let zone: i32 = who.zone.parse().unwrap_or(0);
+    Ok(Signature::new(&who.name, &who.email, &Time::new(who.seconds, zone / 100 * 60 + zone % 100))?)
 }
 
 fn empty_message() -> Error {

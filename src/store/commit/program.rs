@@ -6,10 +6,9 @@ use std::{
     ffi::OsString,
     fs::File,
     io::{self, Seek, Write},
-    process::Stdio,
 };
 
-use super::{Committed, Job, hooks::capture, in_conflict, may_prompt, nothing_to_commit, sign::name_terminal};
+use super::{Committed, Job, hooks::capture, in_conflict, nothing_to_commit};
 use crate::{
     base::{Error, Result},
     git::{
@@ -60,14 +59,11 @@ fn run_commit<'a>(job: &Job<'_>, names: impl Iterator<Item = &'a String>) -> Res
     };
     // `--literal-pathspecs` would reach the hooks too, and break their patterns.
     let pathspecs: String = names.map(|name| format!(":(literal){name}\0")).collect();
-    let mut command = job.git.command();
+    let mut command = job.signing_command();
     command.args(["-c", "advice.sparseIndexExpanded=false", "commit", "--quiet", "--only", "--pathspec-file-nul"]);
     command.arg(file_option("pathspec-from-file", &pathspecs)?).arg(file_option("file", &job.request.message)?);
     command.args((!job.request.verify).then_some("--no-verify"));
-    if may_prompt(job.git) {
-        name_terminal(command.stdin(Stdio::inherit()));
-    }
-    job.lock.announce_to(&mut command);
+
     match capture(&mut command).map_err(|error| unavailable(&error))? {
         (status, output) if status.success() => Ok(output),
         (status, output) => Err(Error::refused(format!("git refused the commit ({status})\n{output}").trim_end())
@@ -95,9 +91,13 @@ fn update_index(git: &Git, option: &str, names: &[&String]) -> Result<()> {
 }
 
 fn as_input(names: &[&String]) -> Result<File> {
+    input(&names.iter().flat_map(|name| [name, "\0"]).collect::<String>())
+}
+
+pub fn input(text: &str) -> Result<File> {
     let write = || -> io::Result<File> {
         let mut file = tempfile::tempfile()?;
-        file.write_all(names.iter().flat_map(|name| [name, "\0"]).collect::<String>().as_bytes())?;
+        file.write_all(text.as_bytes())?;
         file.rewind()?;
         Ok(file)
     };

@@ -64,7 +64,7 @@ fn die_as(part: &str) {
     let fault = move |step| if step == last { Ok(kill_process(getpid(), Signal::KILL)?) } else { Ok(()) };
     faults::with(fault, || match work {
         "write" => write(Path::new("."), &edit()).unwrap(),
-        _ => recover(Path::new(".")).unwrap(),
+        _ => drop(recover(Path::new(".")).unwrap()),
     });
 }
 
@@ -148,7 +148,12 @@ fn racing_processes_queue_and_all_succeed() {
                 let before = text(root, "a");
                 let writes = ["a", "b"].map(|file| change(file, Some(&before), Some(&format!("{before}{name}\n"))));
                 lock.write(&writes, &|_, _| {}).unwrap();
-                let request = CommitRequest { paths: vec![path("a"), path("b")], message: name.clone(), verify: true };
+                let request = CommitRequest {
+                    paths: vec![path("a"), path("b")],
+                    message: name.clone(),
+                    verify: true,
+                    ..CommitRequest::default()
+                };
                 commit(&Git::open(root).unwrap().unwrap(), &lock, &request).unwrap();
             }
             return;

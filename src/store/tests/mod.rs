@@ -53,8 +53,7 @@ fn edit() -> Vec<Write> {
 
 /// Every file with its text and every folder, but for referee's own.
 fn contents(root: &Path) -> BTreeMap<PathBuf, Option<String>> {
-    let walk =
-        ignore::WalkBuilder::new(root).standard_filters(false).filter_entry(|it| it.file_name() != ".referee").build();
+    let walk = walkdir::WalkDir::new(root).into_iter().filter_entry(|it| it.file_name() != ".referee");
     let files = walk.map(|entry| entry.unwrap().into_path());
     files.map(|file| (file.strip_prefix(root).unwrap().to_owned(), fs::read_to_string(&file).ok())).collect()
 }
@@ -68,8 +67,12 @@ fn set_mode(file: &Path, mode: u32) {
 }
 
 fn commit_in(root: &Path, names: &[&str], verify: bool) -> Result<Committed> {
-    let request =
-        CommitRequest { paths: names.iter().map(|name| path(name)).collect(), message: "Edit".into(), verify };
+    let request = CommitRequest {
+        paths: names.iter().map(|name| path(name)).collect(),
+        message: "Edit".into(),
+        verify,
+        ..CommitRequest::default()
+    };
     commit(&Git::open(root)?.unwrap(), &Lock::take(root)?, &request)
 }
 

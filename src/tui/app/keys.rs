@@ -161,7 +161,7 @@ impl App {
         }
     }
 
-    fn answer(&mut self, answer: Answer) -> Option<Effect> {
+    pub(super) fn answer(&mut self, answer: Answer) -> Option<Effect> {
         self.dialog = None;
         if let Some(running) = self.running.as_mut().filter(|running| running.is_asking) {
             running.is_asking = false;

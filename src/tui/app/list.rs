@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
-    base::Key,
+    base::{Error, Key},
     tui::{
         read::{Generation, Listing, Row, Shape},
         widget::Cursor,
@@ -16,6 +16,7 @@ pub struct List {
     pub rows: Arc<Vec<Row>>,
     pub matches: Arc<Vec<Key>>,
     pub words: String,
+    pub mistake: Option<Error>,
     pub cursor: Cursor,
     pub marks: BTreeSet<Key>,
     /// What the rows were made for, and from.
@@ -66,6 +67,7 @@ impl List {
         let wanted = self.shape.seek.take().or(held);
         let found = wanted.and_then(|key| listing.rows.iter().position(|row| row.key == key));
         (self.rows, self.matches, self.words) = (listing.rows, listing.matches, listing.words);
+        self.mistake = listing.mistake;
         (self.shown, self.generation) = (Some(self.shape.clone()), listing.generation);
         self.cursor.row = found.unwrap_or(place);
         self.step(0);

@@ -33,6 +33,10 @@ impl App {
                 (running.is_asking, running.expects_dialog, running.asks_no_more) = (true, true, false);
                 (running.job, self.dialog) = (None, Some(*dialog));
             }
+            Reply::Outdated => {
+                self.running.as_ref().filter(|running| running.is_asking)?;
+                return self.answer(Answer::Outdated(self.dialog.as_ref()?.text().unwrap_or_default()));
+            }
             Reply::Remark(remark) => self.dialog.as_mut()?.remark(remark),
             Reply::UseTerminal(terminal_use) => return Some(Effect::UseTerminal(terminal_use)),
             Reply::GoTo(key) => self.go_to(key),

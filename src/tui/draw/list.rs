@@ -93,6 +93,7 @@ fn advice(app: &App) -> Text {
     let text = match (app.tab, &app.uncommitted.trouble) {
         (Tab::Changes, Some(trouble)) => return app.config.keymap.error_text(trouble),
         _ if !app.list().is_settled() || (app.tab == Tab::Inbox && !app.has_whole_inbox()) => "Reading…".to_owned(),
+        _ if let Some(mistake) = &app.list().mistake => return app.config.keymap.error_text(mistake),
         _ if !app.list().shape.filter.is_empty() => {
             format!("Nothing matches. {} changes the filter, and {} clears it.", key(Action::Filter), key(Action::Back))
         }

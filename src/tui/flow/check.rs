@@ -42,7 +42,11 @@ pub fn judge_issue(worker: &mut Worker, key: Key) -> Flow {
     if record.home.audit().is_some_and(|audit| audit.verdict == Verdict::Unknown) {
         let verdicts = Verdict::KNOWN.iter().map(|&verdict| Item::new(verdict, verdict.as_str()));
         let page = pages::record(worker.snapshot(), &record, pages::Options::default(), &worker.keymap.wording());
-        let verdict = worker.pick(Menu::new(format!("What does {} conclude?", audit.id), verdicts).below(page))?;
+        let verdict = worker.pick(
+            Menu::new(format!("What does {} conclude?", audit.id), verdicts)
+                .below(page)
+                .starting_at(Verdict::KNOWN.iter().position(|it| *it == Verdict::Fail)),
+        )?;
         return carry_out(worker, Intent::Conclude { audit, verdict, reason: String::new() }, Ask::IfInDoubt);
     }
     let issues = record.home.audit().into_iter().flat_map(|audit| &audit.issues).map(|issue| {

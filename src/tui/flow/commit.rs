@@ -9,21 +9,31 @@ use crate::{
         widget::Input,
         worker::{Flow, Stop, Worker, success},
     },
-    view::{Page, Text, Tone},
+    view::{Text, Tone},
     workbench::PendingCommit,
 };
 
 /// Commits the groups that have these files, or all of them.
 pub fn commit(worker: &mut Worker, files: &[Key]) -> Flow {
     let names: Vec<_> = files.iter().map(|file| file.id.to_string()).collect();
-    let mut commit = worker.workbench.pending_commit(&names)?;
+    show_and_commit(worker, &names, None)
+}
+
+/// `earlier` is the message of a dialog that has become outdated, if the reviewer had changed it.
+fn show_and_commit(worker: &mut Worker, names: &[String], earlier: Option<Option<String>>) -> Flow {
+    let mut commit = worker.workbench.pending_commit(names)?;
     if commit.groups.iter().any(|group| group.paths.len() > FEW) {
         worker.working("Reading the changes", false);
     }
     let written = commit.message.trim_end().to_owned();
-    let unsent = worker.unsent_message.take().filter(|(for_these, _)| *for_these == written);
-    commit.message = unsent.map_or_else(|| written.clone(), |(_, own)| own);
-    review(worker, &mut commit)?;
+    let unsent = worker.unsent_message.take().filter(|(for_these, _)| *for_these == written).map(|(_, own)| own);
+    let is_again = earlier.is_some();
+    commit.message = earlier.flatten().or(unsent).unwrap_or_else(|| written.clone());
+    let is_agreed = review(worker, names, &mut commit, is_again)?;
+    let own = Some(commit.message.clone()).filter(|message| *message != written);
+    if !is_agreed {
+        return show_and_commit(worker, names, Some(own));
+    }
     worker.unsent_message = Some((written, commit.message.clone()));
 
     worker.working("Committing", true);
@@ -31,13 +41,7 @@ pub fn commit(worker: &mut Worker, files: &[Key]) -> Flow {
     worker.workbench.head_moved();
     worker.publish();
     let committed = match committed {
-        Err(error) if error.cause == Cause::Outdated => {
-            worker.say(Text::toned(
-                "⚠ The changes changed while you were looking, and this is how they are now",
-                Tone::Warning,
-            ));
-            return self::commit(worker, files);
-        }
+        Err(error) if error.cause == Cause::Outdated => return show_and_commit(worker, names, Some(own)),
         committed => committed?,
     };
     worker.unsent_message = None;
@@ -46,14 +50,14 @@ pub fn commit(worker: &mut Worker, files: &[Key]) -> Flow {
     Ok(())
 }
 
-/// Lets the reviewer change the message, and whether the audits' inputs go in.
-fn review(worker: &mut Worker, commit: &mut PendingCommit) -> Flow {
+/// Lets the reviewer change the message, and whether the audits' inputs go in. False if it became outdated.
+fn review(worker: &mut Worker, names: &[String], commit: &mut PendingCommit, is_again: bool) -> Flow<bool> {
     let shown = commit.show()?.to_owned();
     let (groups, diff) = (&commit.groups, read::diff(&commit.groups, &shown));
     let inputs: Vec<_> = groups.iter().flat_map(|group| &group.inputs).collect();
     let title = format!("Commit {}", count(groups.iter().map(|group| group.edits.len()).sum(), "edit"));
     loop {
-        let mut page = Page::default();
+        let mut page = super::changed_meanwhile(is_again);
         let (mark, fate, toggle) = match commit.with_inputs {
             true => (Text::toned("✓", Tone::Good), "go in too", "leave the inputs out"),
             false => (
@@ -65,12 +69,24 @@ fn review(worker: &mut Worker, commit: &mut PendingCommit) -> Flow {
         if !inputs.is_empty() {
             page.item(mark, format!("An audit's uncommitted inputs {fate}: {}", quoted(&inputs)));
         }
+        for path in groups.iter().flat_map(|group| &group.missing) {
+            page.item(
+                Text::toned("⚠", Tone::Warning),
+                format!("Other clones will lack {path}, which git ignores or another repository holds"),
+            );
+        }
         page.append(diff.clone());
         let dialog = Dialog::input(&title, Input::lines(&commit.message)).below(page).enter("commit");
-        match worker.ask(dialog.other((!inputs.is_empty()).then_some(toggle)))? {
+        let is_current =
+            |worker: &mut Worker| worker.workbench.pending_commit(names).is_ok_and(|later| commit.is_as(&later));
+        match worker.ask_while(dialog.other((!inputs.is_empty()).then_some(toggle)), is_current)? {
+            Answer::Outdated(typed) => {
+                commit.message = typed;
+                return Ok(false);
+            }
             Answer::Typed(message) => {
                 commit.message = message;
-                return Ok(());
+                return Ok(true);
             }
             Answer::Other(typed) => (commit.message, commit.with_inputs) = (typed, !commit.with_inputs),
             _ => return Err(Stop::Cancelled),

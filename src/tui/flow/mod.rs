@@ -22,8 +22,21 @@ pub use self::{
     triage::{Reason, acknowledge, bill, meta_cost, recheck, rule, verdict},
     verify::{attest, browse, take_metadata, verify, verify_all},
 };
-use super::{action::Action, dialog::{Answer, Dialog}, job::Job, keymap::Keymap, message::Reply, worker::{Flow, Worker, success}};
-use crate::{base::{Cause, Key, Kind, count}, edit::{Intent, Need, Plan, Promotion, self}, history::Verb, tui::worker::Stop, view::{Page, Text, Tone, pages}};
+use super::{
+    action::Action,
+    dialog::{Answer, Dialog},
+    job::Job,
+    keymap::Keymap,
+    message::Reply,
+    worker::{Flow, Worker, success},
+};
+use crate::{
+    base::{Cause, Key, Kind, count},
+    edit::{self, Intent, Need, Plan, Promotion},
+    history::Verb,
+    tui::worker::Stop,
+    view::{Page, Text, Tone, pages},
+};
 
 /// An edit of more records than this is shown without its diff, and written behind a progress bar.
 const FEW: usize = 20;
@@ -39,7 +52,9 @@ impl Chosen {
         if self.are_marked { Ask::Always } else { Ask::IfInDoubt }
     }
 
-fn name(&self) -> String { edit::subject(&self.keys) }
+    fn name(&self) -> String {
+        edit::subject(&self.keys)
+    }
 }
 
 /// Whether a plan is shown before it is carried out. One that meets a gate always is.
@@ -47,6 +62,8 @@ fn name(&self) -> String { edit::subject(&self.keys) }
 pub enum Ask {
     Always,
     IfInDoubt,
+    /// It was shown, and has changed since.
+    Again,
 }
 
 pub fn carry_out(worker: &mut Worker, intent: Intent, ask: Ask) -> Flow {
@@ -63,9 +80,9 @@ fn see_through(worker: &mut Worker, mut plan: Plan, ask: Ask) -> Flow {
         return promote::after_lean(worker, plan, ask);
     }
     let has_nothing_to_show = plan.is_empty() && plan.refusal.is_none() && plan.skipped.is_empty();
-    let is_shown = (ask == Ask::Always || !plan.gates.is_empty()) && !has_nothing_to_show;
+    let is_shown = (ask != Ask::IfInDoubt || !plan.gates.is_empty()) && !has_nothing_to_show;
     plan.was_shown = is_shown;
-    if is_shown && let Answer::Other(_) = worker.ask(confirmation(&plan, &worker.keymap))? {
+    if is_shown && let Answer::Other(_) = worker.ask(confirmation(&plan, ask, &worker.keymap))? {
         return match plan.intent {
             Intent::Promote(promotion) => promote_to(worker, promotion.key),
             Intent::Set { key, assignments, .. } => fields::override_bump(worker, key, assignments),
@@ -75,8 +92,18 @@ fn see_through(worker: &mut Worker, mut plan: Plan, ask: Ask) -> Flow {
     if plan.refusal.is_some() { needs::meet(worker, plan, ask) } else { write(worker, plan) }
 }
 
-fn confirmation(plan: &Plan, keymap: &Keymap) -> Dialog {
+/// The top of a dialog that may be shown for the second time.
+fn changed_meanwhile(is_again: bool) -> Page {
     let mut page = Page::default();
+    if is_again {
+        page.item(Text::toned("⚠", Tone::Warning), "It changed while you were looking, and this is how it is now")
+            .blank();
+    }
+    page
+}
+
+fn confirmation(plan: &Plan, ask: Ask, keymap: &Keymap) -> Dialog {
+    let mut page = changed_meanwhile(ask == Ask::Again);
     if let Intent::Triage(triage) = &plan.intent
         && triage.keys.len() > 1
     {
@@ -117,8 +144,7 @@ fn write(worker: &mut Worker, plan: Plan) -> Flow {
             if let Intent::Promote(Promotion { ticked, .. }) | Intent::Confirm { ticked, .. } = &mut intent {
                 *ticked = false;
             }
-            worker.say(Text::toned("⚠ It changed while you were looking, and this is how it is now", Tone::Warning));
-            return carry_out(worker, intent, Ask::Always);
+            return carry_out(worker, intent, Ask::Again);
         }
         done => done?,
     };

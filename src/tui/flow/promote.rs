@@ -1,7 +1,18 @@
 //! Moving a claim or a card to another state.
 
 use super::{Ask, Chosen, carry_out, see_through};
-use crate::{base::{Error, Key}, edit::{Intent, Plan, Promotion, subject}, record::{card::CardKind, standing::Standing}, rules::{Record, gate::Stage}, tui::{job::Job, widget::Item, worker::{Flow, Menu, Stop, Worker}}, view::{Text, Tone}};
+use crate::{
+    base::{Error, Key},
+    edit::{Intent, Plan, Promotion, subject},
+    record::{card::CardKind, standing::Standing},
+    rules::{Record, gate::Stage},
+    tui::{
+        job::Job,
+        widget::Item,
+        worker::{Flow, Menu, Stop, Worker},
+    },
+    view::{Text, Tone},
+};
 
 pub fn promote(worker: &mut Worker, key: Key) -> Flow {
     let record = worker.record(&key)?;
@@ -70,10 +81,10 @@ pub fn confirm(worker: &mut Worker, records: Chosen) -> Flow {
 /// Lean runs in the background, and the plan is shown with its answers.
 pub(super) fn after_lean(worker: &mut Worker, plan: Plan, ask: Ask) -> Flow {
     let job = match (&plan.intent, &plan.gates[..]) {
-    (Intent::Prove(keys), _) => Job::new(format!("Running Lean on {}", subject(keys))),
-    (_, [first, .., last]) if first.record != last.record => Job::new("Running Lean"),
-    (_, gates) => gates.first().map_or_else(|| Job::new("Running Lean"), |gate| Job::promoting(&gate.record)),
-};
+        (Intent::Prove(keys), _) => Job::new(format!("Running Lean on {}", subject(keys))),
+        (_, [first, .., last]) if first.record != last.record => Job::new("Running Lean"),
+        (_, gates) => gates.first().map_or_else(|| Job::new("Running Lean"), |gate| Job::promoting(&gate.record)),
+    };
     let mut workbench = worker.workbench.clone();
     worker.in_background(job, move |job, _| {
         let plan = workbench.with_lean(plan, &job.cancel, &|done, total| job.progress(done, total));

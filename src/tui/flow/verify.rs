@@ -47,7 +47,7 @@ pub(super) fn before_accepting(worker: &mut Worker, keys: Vec<Key>, intent: Inte
     }
     let verification = worker.workbench.verification(Some(keys));
     look_up(worker, verification, move |worker| match ask {
-        Ask::Always => carry_out(worker, intent, ask),
+        Ask::Always | Ask::Again => carry_out(worker, intent, ask),
         // The reviewer has moved on, and is not to be interrupted with questions.
         Ask::IfInDoubt => worker.plan(intent).map_err(Stop::from).and_then(|plan| write(worker, plan)),
     });

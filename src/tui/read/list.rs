@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Generation;
 use crate::{
-    base::{Key, Kind},
+    base::{Error, Key, Kind},
     history::Group,
     report::Item,
     snapshot::{Order, Query, Snapshot},
@@ -57,10 +57,13 @@ pub struct Listing {
     pub matches: Arc<Vec<Key>>,
     /// The words to highlight.
     pub words: String,
+    /// Why the filter can match nothing.
+    pub mistake: Option<Error>,
 }
 
 impl Listing {
     pub fn of(snapshot: &Snapshot, generation: Generation, tab: Tab, shape: Shape, source: Source) -> Self {
+        let mut mistake = None;
         let (mut rows, words, earlier) = match source {
             Source::Records { kind, earlier, is_blind } => {
                 let (mut query, mut order) = (Query::parse(&shape.filter, snapshot, kind), shape.order);
@@ -69,6 +72,7 @@ impl Listing {
                     order = order.filter(|order| *order != Order::State);
                 }
                 let records = query.select(snapshot, kind, order);
+                mistake = query.mistake.take();
                 let rows = records.iter().map(|record| Row::record(record.key.clone())).collect();
                 (rows, query.words().collect::<Vec<_>>().join(" "), earlier)
             }
@@ -86,7 +90,7 @@ impl Listing {
         {
             rows.insert(0, Row::record(key.clone()));
         }
-        Self { tab, shape, generation, rows: Arc::new(rows), matches, words }
+        Self { tab, shape, generation, rows: Arc::new(rows), matches, words, mistake }
     }
 }
 

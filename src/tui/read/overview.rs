@@ -49,7 +49,7 @@ pub struct Uncommitted {
 impl Uncommitted {
     pub fn of(snapshot: &Snapshot, generation: Generation) -> Self {
         let branch = snapshot.project().git().ok().flatten().and_then(|git| git.branch());
-        let (groups, trouble) = match history::changes(snapshot.project()) {
+        let (groups, trouble) = match history::changes(snapshot) {
             Ok(changes) => (changes.groups.into_iter().map(Arc::new).collect(), None),
             Err(error) => (Vec::new(), Some(error)),
         };

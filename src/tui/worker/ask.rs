@@ -47,6 +47,20 @@ impl Worker {
 
     /// Shows what `remark` makes of the text while it is typed.
     pub fn ask_remarking(&mut self, dialog: Dialog, remark: impl Fn(&mut Self, &str) -> Option<Text>) -> Flow<Answer> {
+        self.converse(dialog, remark, |_| true)
+    }
+
+    /// Answers [`Answer::Outdated`] if a change on disk makes `is_current` false.
+    pub fn ask_while(&mut self, dialog: Dialog, is_current: impl Fn(&mut Self) -> bool) -> Flow<Answer> {
+        self.converse(dialog, |_, _| None, is_current)
+    }
+
+    fn converse(
+        &mut self,
+        dialog: Dialog,
+        remark: impl Fn(&mut Self, &str) -> Option<Text>,
+        is_current: impl Fn(&mut Self) -> bool,
+    ) -> Flow<Answer> {
         self.reply(Reply::Ask(Box::new(dialog)));
         let mut unjudged: Option<String> = None;
         while !self.is_finishing {
@@ -61,7 +75,12 @@ impl Worker {
                 Ok(Request::Answer(Answer::Cancelled)) | Err(_) => break,
                 Ok(Request::Answer(answer)) => return Ok(answer),
                 Ok(Request::Typed(text)) => unjudged = Some(text),
-                Ok(request) => self.dispatch(request),
+                Ok(request) => {
+                    self.dispatch(request);
+                    if !is_current(self) {
+                        self.reply(Reply::Outdated);
+                    }
+                }
             }
         }
         Err(Stop::Cancelled)

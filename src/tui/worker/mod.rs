@@ -134,6 +134,9 @@ impl Worker {
         let mut to_load = first.into_iter().chain(LOADING_ORDER);
         let mut has_prepared = false;
         while !self.is_finishing {
+            for note in std::mem::take(&mut self.workbench.recovered) {
+                self.say(Text::toned(format!("⚠ {note}"), Tone::Warning));
+            }
             if let Ok(request) = self.requests.try_recv() {
                 self.dispatch(request);
             } else if let Some(kind) = to_load.find(|kind| !self.snapshot().corpus().has(*kind)) {

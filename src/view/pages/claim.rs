@@ -149,10 +149,10 @@ pub fn theorems(page: &mut Page, probe: &Probe, claim: &Claim) {
         let line = lines.line(proof.text(), theorem.offset);
         page.paragraph(Text::toned(format!("{}:{line}", proof.file.file_name()), Tone::Muted));
         theorem.docstring.iter().for_each(|docstring| _ = page.paragraph(docstring.as_str()));
-        page.code(code(&theorem.statement)).blank();
+        page.code(code(&theorem.in_full())).blank();
     });
-    if let Some(run) = proof.last_run(probe, |run| run.built().is_some()) {
-        definitions(page, probe, run.run);
+    if let Some(run) = proof.last_built(probe) {
+        definitions(page, probe, run);
     }
 }
 

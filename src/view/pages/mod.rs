@@ -34,7 +34,7 @@ pub use self::{
     links::links,
     markdown::markdown,
     overview::overview,
-    plan::{confirmed, evidence, plan, plan_without_diff, proofs},
+    plan::{confirmed, differences, evidence, plan, plan_without_diff, proofs},
     row::{Row, concern_mark, row},
     sightings::sightings,
 };

@@ -47,13 +47,7 @@ pub fn plan_without_diff(plan: &Plan, wording: Wording) -> Page {
         if let Some(record) = plan.after.get(&gate.record).or_else(|| plan.base.get(&gate.record)) {
             page.blank().paragraph(title_text(&record.title));
         }
-        let probe = plan.base.probe(&gate.record);
-        let earlier = plan.base.get(&gate.record).and_then(|record| Confirmation::of(&probe, &record.home));
-        if let Some(differences) = earlier.as_ref().map(Confirmation::differences).filter(|it| !it.is_empty()) {
-            page.heading("Changed since it was confirmed").at_most(NOTES, differences, |page, difference| {
-                page.item(Text::toned("•", Tone::Warning), difference.as_str());
-            });
-        }
+        page.append(differences(plan, gate));
         page.append(gate::above_evidence(&without_questions(gate, plan), wording));
     }
     // A closed gate says all that the refusal and the findings would say again.
@@ -85,6 +79,18 @@ pub fn plan_without_diff(plan: &Plan, wording: Wording) -> Page {
         page.blocks.extend(plan.gates.iter().filter_map(|gate| evidence(plan, gate)).flat_map(|shown| shown.blocks));
     }
     page.abridge(super::LONGEST_TEXT);
+    page
+}
+
+/// What a reviewer who passes this gate confirms anew.
+pub fn differences(plan: &Plan, gate: &Gate) -> Page {
+    let (mut page, probe) = (Page::default(), plan.base.probe(&gate.record));
+    let earlier = plan.base.get(&gate.record).and_then(|record| Confirmation::of(&probe, &record.home));
+    if let Some(differences) = earlier.as_ref().map(Confirmation::differences).filter(|it| !it.is_empty()) {
+        page.heading("Changed since it was confirmed").at_most(NOTES, differences, |page, difference| {
+            page.item(Text::toned("•", Tone::Warning), difference.as_str());
+        });
+    }
     page
 }
 

@@ -38,12 +38,15 @@ fn audits_are_known_by_name_and_opening() {
     for name in ["notes.md", "é.md"] {
         assert!(!is_audit_name(name), "{name}");
     }
-    for text in
-        ["\u{feff}\r\n# Proof audit: pots", "---\na: b\n---\n<!-- c -->\n## **PROOF AUDIT**", "Proof Audit\n===", "Here it is.\n\n# Proof Audit"]
-    {
+    for text in [
+        "\u{feff}\r\n# Proof audit: pots",
+        "---\na: b\n---\n<!-- c -->\n## **PROOF AUDIT**",
+        "Proof Audit\n===",
+        "Here it is.\n\n# Proof Audit",
+    ] {
         assert!(is_audit_text(text), "{text}");
     }
-    for text in ["", "# Security Audit",  "Proof Audit"] {
+    for text in ["", "# Security Audit", "Proof Audit"] {
         assert!(!is_audit_text(text), "{text}");
     }
 }
