@@ -21,7 +21,7 @@ impl Git {
 
     /// The files of `revision` that the work tree has changed or lost.
     pub fn changed_since(&self, revision: &Revision, keep: &dyn Fn(&str) -> bool) -> Result<Vec<RelPath>> {
-        let Some(repo) = self.open_library().ok().filter(|repo| repo.index().is_ok()) else {
+        let Some(repo) = self.open_library().ok().filter(|repo| !self.is_treeless && repo.index().is_ok()) else {
             let names =
                 self.ask(&["diff", "--name-only", "-z", "--no-renames", "--diff-filter=a", &revision.0, "--"])?;
             return Ok(fields(&names).filter_map(|name| self.kept(name, keep)).collect());

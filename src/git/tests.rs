@@ -146,17 +146,17 @@ fn a_reftable_is_read_as_the_other_forms_are() {
 fn line_ends_and_filters_are_allowed_for_without_writing_objects() {
     isolated(|| {
         let repo = Repo::new();
-        let (git, objects) = (repo.open(), repo.git(&["count-objects"]));
+        let objects = repo.git(&["count-objects"]);
         repo.write("a", "one\r\n");
-        assert_eq!(git.is_committed(&path("a")), Ok(false));
+        assert_eq!(repo.open().is_committed(&path("a")), Ok(false));
         repo.set("core.autocrlf", "true");
-        assert_eq!(git.is_committed(&path("a")), Ok(true));
+        assert_eq!(repo.open().is_committed(&path("a")), Ok(true));
         repo.write(".gitattributes", "a -text\nb filter=lower\n");
-        assert_eq!(git.is_committed(&path("a")), Ok(false));
+        assert_eq!(repo.open().is_committed(&path("a")), Ok(false));
         repo.set("filter.lower.clean", "tr A-Z a-z");
         repo.write("b", "ONE\n");
-        assert_eq!(git.is_committed(&path("b")), Ok(true));
-        assert_eq!(git.changed_since(&git.head().unwrap(), &|_| true).unwrap(), [path("a")]);
+        assert_eq!(repo.open().is_committed(&path("b")), Ok(true));
+        assert_eq!(repo.open().changed_since(&repo.open().head().unwrap(), &|_| true).unwrap(), [path("a")]);
         assert_eq!(repo.git(&["count-objects"]), objects);
     });
 }

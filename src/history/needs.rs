@@ -25,7 +25,7 @@ pub fn bring_up_to_date(snapshot: &Snapshot, git: &Git, steps: &mut [Uncommitted
             continue;
         }
         let mut needed = needs(&snapshot, keys, &is_new);
-        // A claim may have been given another id since.
+        // A claim may have been given another id by hand.
         let citers = |path: &RelPath| {
             let cites = |record: &&Arc<Record>| {
                 record.home.claim().is_some_and(|claim| claim.references.iter().any(|it| it.path() == Some(path)))
@@ -55,9 +55,13 @@ pub fn bring_up_to_date(snapshot: &Snapshot, git: &Git, steps: &mut [Uncommitted
 
 /// A card that `HEAD` lacks has needs of its own.
 fn needs(snapshot: &Snapshot, mut keys: Vec<Key>, is_new: &dyn Fn(&RelPath) -> bool) -> BTreeSet<RelPath> {
-    let mut needed = BTreeSet::new();
+    let (mut needed, mut followed) = (BTreeSet::new(), BTreeSet::new());
     while let Some(key) = keys.pop() {
-        let Some(record) = snapshot.get(&key) else { continue };
+        let Some(record) = snapshot.get(&key) else {
+let renamed = snapshot.probe(&key).decisions(&key).iter().rev().find_map(|it| it.what.destination().cloned());
+keys.extend(renamed.filter(|_| followed.insert(key)));
+continue;
+};
         if let Some(claim) = record.home.claim() {
             let probe = snapshot.probe(&key);
             let run = Proof::of(&probe, claim).and_then(|proof| proof.ok()?.last_run(&probe, |_| true));

@@ -88,7 +88,7 @@ fn a_query_reaches_maps_times_and_blocks_of_text() {
     let found = |kind: &str, query: &str| column(&repo.json(&["list", kind, query]), "id").join(" ");
     assert_eq!(found("papers", "has:rebuttal_papers"), found("papers", "has:rebuttals"));
     assert_eq!(found("cards", "has:metadata"), found("cards", ""));
-    assert_eq!(found("cards", "has:meta"), "");
+    repo.run(&["list", "cards", "has:meta"]).exits(2);
     assert_eq!(found("receipts", "created_at:>2000-01"), found("receipts", ""));
     assert_eq!(found("receipts", "created_at:<2000-01-01T12:00"), "");
     repo.write("claims.yaml", "claims:\n  - id: floor\n    notes: |\n      Holds for every gas.\n");

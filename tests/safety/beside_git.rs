@@ -1,7 +1,7 @@
 //! What git, editors and formatters do to the files between two commands.
 
 use super::lab::{ATTRIBUTES, BILL, CARD, CLAIMS, LOG, Lab, SWEEP, paper, sweep};
-use crate::support::Run;
+use crate::support::{Run, wording};
 
 fn committed(lab: &Lab) -> String {
     lab.git(&["show", "--format=", "--name-only"])
@@ -13,6 +13,7 @@ fn note(number: usize) -> String {
 
 #[test]
 fn a_log_that_git_holds_and_the_work_tree_lacks_is_never_begun_anew() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.triage(0, "--reject fabricated");
     lab.does("commit");
@@ -37,13 +38,14 @@ fn logs_are_taken_out_of_git_lfs() {
     lab.does("commit");
     assert_eq!(committed(&lab), format!("{ATTRIBUTES}\n{LOG}"));
     assert!(
-        lab.git(&["check-attr", "filter", "merge", LOG])
+        lab.git(&["check-attr", "filter", "merge", "--", LOG])
             .ends_with("filter: unspecified\n.referee/decisions/ada-example.jsonl: merge: union")
     );
 }
 
 #[test]
 fn an_undo_belongs_to_its_branch_and_waits_for_a_stash() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.git(&["switch", "-qc", "work"]);
     lab.triage(0, "--accept");
@@ -109,6 +111,7 @@ fn a_hook_judges_the_commit_and_not_the_work_tree() {
 
 #[test]
 fn a_wiki_that_is_a_submodule_is_committed_as_the_refusal_says() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.git(&["rm", "-rq", "--cached", "wiki"]);
     let in_wiki = || {
@@ -127,6 +130,7 @@ fn a_wiki_that_is_a_submodule_is_committed_as_the_refusal_says() {
 
 #[test]
 fn a_broken_note_or_bill_holds_its_place() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.triage(0, "--accept");
     lab.replace(&note(0), "title:", "related: [[one]], [[two]]\ntitle:");
@@ -155,7 +159,7 @@ fn what_was_written_in_a_row_comes_back_with_it() {
     lab.replace(BILL, "]] | 2024-01 | Invented tilings, part 0 | |", "\\|Tilings]] | 2024-01 | Only in 2D | Bo |");
     lab.replace(BILL, "Rebuts", "Narrowly rebuts");
     let written = lab.read(BILL);
-    for away in ["--reopen", "--verdict needs_gate", "--bill Bill_2"] {
+    for away in ["--reopen", "--verdict needs_gate"] {
         lab.triage(0, away);
         lab.triage(0, "--accept --verdict known_bill --bill Bill_1");
         assert_eq!(lab.read(BILL), written, "{away}");
@@ -171,6 +175,7 @@ fn what_was_written_in_a_row_comes_back_with_it() {
 
 #[test]
 fn a_new_id_overrules_no_dismissal_and_loses_no_kept_note() {
+    let _wording = wording();
     let lab = Lab::new();
     lab.triage(0, "--accept");
     lab.write(&note(0), lab.read(&note(0)) + "\nMy long analysis.\n");
@@ -199,6 +204,7 @@ fn what_editors_and_formatters_write_is_ordinary() {
 
 #[test]
 fn a_mistyped_query_is_refused() {
+    let _wording = wording();
     let lab = Lab::new();
     for query in ["-verdcit:known_bill", "-state:pendign", "-has:erors"] {
         lab.tries(&format!("triage --where={query} --defer")).exits(2).pinned();

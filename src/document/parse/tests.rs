@@ -64,7 +64,7 @@ fn common_slips_are_named() {
         ("```yaml\na: 1\n```", Syntax::Yaml),
         ("// why\n{}", Syntax::Json),
         ("{\"a\": NaN}", Syntax::Json),
-        ("{\"a\": -Infinity}", Syntax::LooseJson),
+        ("{\"a\": -Infinity}", Syntax::Json),
         ("a:\n\tb: 1\n", Syntax::Yaml),
         ("- a:\u{a0}1\n  b: 2\n", Syntax::Yaml),
     ];

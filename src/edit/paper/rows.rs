@@ -41,7 +41,7 @@ pub struct Tables<'s> {
     /// The rows of each bill file that was asked about, as they were.
     read: HashMap<RelPath, HashMap<(Table, PaperId), Vec<Row>>>,
     edits: BTreeMap<(RelPath, Table), TableEdit>,
-    /// What was written in the rows that go, by paper and by whether it is a rebuttal's row.
+    /// What was written in the rows that go, by paper and by whether another paper's `rebuttal_papers` called for it.
     kept: BTreeMap<(Key, bool), Cells>,
 }
 
@@ -81,12 +81,12 @@ impl<'s> Tables<'s> {
     }
 
     /// Takes a paper's rows out of a table, and keeps under `heir` what someone wrote in them. `own` is referee's note.
-    fn remove(&mut self, path: &RelPath, table: Table, id: &PaperId, heir: &Key, own: &str) {
+    fn remove(&mut self, path: &RelPath, table: Table, id: &PaperId, heir: &(Key, bool), own: &str) {
         self.edits.entry((path.clone(), table)).or_default().remove.push(id.clone());
-        let is_rebuttal = table == Table::Rebuttals;
+        
         for Row { mut cells, .. } in self.rows(path, table, id).to_vec() {
             cells.note = if cells.note == own { String::new() } else { cells.note };
-            match self.kept.entry((heir.clone(), is_rebuttal)) {
+            match self.kept.entry(heir.clone()) {
                 Slot::Occupied(mut first) if !first.get().note.contains(&cells.note) => {
                     let first = first.get_mut();
                     first.note = [first.note.as_str(), &cells.note].join(if first.note.is_empty() { "" } else { "; " });
@@ -123,7 +123,7 @@ impl<'s> Tables<'s> {
                     .iter()
                     .filter(|stray| !stray.wanted && stray.flag.entry.row() == Some((row.bill, row.table)))
                 {
-                    self.remove(&stray.flag.entry.path, row.table, &id, &heir, &own);
+                    self.remove(&stray.flag.entry.path, row.table, &id, &(heir.clone(), row.rebuttal.is_some()), &own);
                 }
             }
             let Some(record) = now.get(key).filter(|_| new.is_some()) else { continue };
@@ -145,14 +145,14 @@ impl<'s> Tables<'s> {
     fn add_missing(&mut self, draft: &mut Draft, now: &Snapshot, record: &Record) -> Result<()> {
         let (Some(paper), Ok(id)) = (record.home.paper(), PaperId::parse(&record.key.id)) else { return Ok(()) };
         for WantedRow { bill, table, rebuttal } in missing_rows(&now.probe(&record.key), paper) {
-            let mut row = match rebuttal {
+            let is_rebuttal = rebuttal.is_some(); let mut row = match rebuttal {
                 Some(rebuttal) => rebuttal_row(now, &now.fields(record), rebuttal),
                 None => {
                     let date = paper.date.as_deref().unwrap_or_default().to_owned();
                     NewRow { paper: id.clone(), date, cells: Cells { note: own_cell(paper), ..Cells::default() } }
                 }
             };
-            let of = (Key::from(&row.paper), table == Table::Rebuttals);
+            let of = (Key::from(&row.paper), is_rebuttal);
             if let Some(kept) = self.kept.get(&of).cloned().or_else(|| kept_cells(now, &of.0, of.1)) {
                 row.cells = if kept.note.is_empty() { Cells { note: row.cells.note, ..kept } } else { kept };
             }
@@ -279,7 +279,7 @@ pub fn fix(draft: &mut Draft, within: &[RelPath]) -> Result<()> {
                 edit.remove.push(id.clone());
                 edit.add.push(NewRow { paper: id.clone(), date: first.date.clone(), cells: first.cells.clone() });
             } else if stray.contradicted {
-                tables.remove(path, table, &id, &record.key, &record.home.paper().map(own_cell).unwrap_or_default());
+                tables.remove(path, table, &id, &(record.key.clone(), false), &record.home.paper().map(own_cell).unwrap_or_default());
             }
             is_mended |= is_doubled || stray.contradicted;
         }
