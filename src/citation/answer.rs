@@ -1,9 +1,14 @@
 //! What a registry said about an id, in the shape that is stored.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use super::title;
+
 /// A registry's record of a paper.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Work {
     pub title: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -15,6 +20,45 @@ pub struct Work {
     pub venue: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub summary: Option<String>,
+    /// When it came out in print, online, or in its latest version.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_dates: Vec<String>,
+    /// The venue's abbreviation, its series, or its conference.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_venues: Vec<String>,
+    /// It names no venue, so `venue` is the publisher, or the preprint server.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_no_venue: bool,
+    /// What the registry says of its end, such as `retraction`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub notice: Option<String>,
+    /// The titles and authors of its earlier versions, where a citation gave cause to ask.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<Work>,
+}
+
+impl Work {
+    /// Many publishers only mark the title, and arXiv's authors the abstract.
+    pub fn is_retracted(&self) -> bool {
+        self.notice.is_some()
+            || title::without_notice(&self.title).len() < self.title.len()
+            || self.summary.as_deref().is_some_and(tells_of_withdrawal)
+    }
+}
+
+/// For an abstract or a comment. It must be about the paper itself, and not a rebuttal of one that was withdrawn.
+pub fn tells_of_withdrawal(text: &str) -> bool {
+    static WITHDRAWN: LazyLock<Regex> = LazyLock::new(|| {
+        let subject = r"(this|the)\s+(paper|article|manuscript|submission|preprint|work|version|draft)";
+        let passive = format!(
+            r"(^\W*({subject}|paper|article|manuscript)|[.;:]\s+this\s+\w+)(\s+(has|have|is|was|been|being|now|\w+ly))*"
+        );
+        let pattern = format!(
+            r"(?i){passive}\s+(withdrawn|retracted)\b|^\W*(withdrawn|retracted)\s*($|[.,;:(\]-]|by\b|due\b|because\b|for\b)|\b(we|i|authors?)(\s+(have|has|hereby|decided?|to|would|like|wish))*\s+(withdrawn?|withdrew|retract(ed)?)\s+(this|our|my)\s+(paper|article|manuscript|submission|preprint)\b"
+        );
+        Regex::new(&pattern).expect("a valid pattern")
+    });
+    ["ithdr", "ITHDR", "etract", "ETRACT"].iter().any(|sign| text.contains(sign)) && WITHDRAWN.is_match(text)
 }
 
 /// The outcome of looking one id up.

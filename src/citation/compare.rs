@@ -4,12 +4,16 @@ use super::{
     Work,
     authors::{self, Overlap},
     title::{self, Relation},
+    venue,
 };
+use crate::base::{Named, named_enum};
 
 /// A main title shorter than this names a subject rather than a paper, unless the authors agree.
 const DISTINCTIVE_WORDS: usize = 4;
 /// A preprint, its revisions and the journal's issue are dated differently.
 const MONTHS_OF_SLACK: u32 = 12;
+/// How long a preprint may take to reach the journal that a citation names.
+const MONTHS_TO_PRINT: u32 = 48;
 
 /// What one citation says about a paper.
 #[derive(Debug, Clone)]
@@ -17,9 +21,19 @@ pub struct Cited<'a> {
     pub title: &'a str,
     pub authors: Vec<&'a str>,
     pub date: Option<&'a str>,
+    pub venue: &'a str,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+named_enum! {
+    pub enum Field {
+        Title = "title",
+        Authors = "authors",
+        Date = "date",
+        Venue = "venue",
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
     Same,
     /// For a person to judge; never a pass.
@@ -31,6 +45,8 @@ pub enum Likeness {
 pub enum Agreement {
     Agrees,
     Differs,
+    /// The citation says something that the registry neither bears out nor contradicts.
+    Unconfirmed,
     /// One side does not say.
     Unknown,
 }
@@ -41,11 +57,42 @@ pub struct Comparison {
     pub title: Agreement,
     pub authors: Agreement,
     pub date: Agreement,
+    pub venue: Agreement,
     pub has_no_author_in_common: bool,
 }
 
+impl Comparison {
+    pub fn of(&self, field: Field) -> Agreement {
+        match field {
+            Field::Title => self.title,
+            Field::Authors => self.authors,
+            Field::Date => self.date,
+            Field::Venue => self.venue,
+        }
+    }
+
+    pub fn fields(&self, that: Agreement) -> Vec<Field> {
+        Field::ALL.iter().copied().filter(|field| self.of(*field) == that).collect()
+    }
+}
+
 /// A citation is the same paper only if the titles agree and nothing else differs.
-pub fn compare(cited: &Cited, work: &Work) -> Comparison {
+///
+/// `this_year` is that of the lookup, so that the answer stays the same.
+pub fn compare(cited: &Cited, work: &Work, this_year: i16) -> Comparison {
+    let venue = match venue::compare(cited.venue, work.venue.iter().chain(&work.other_venues)) {
+        Agreement::Differs if work.has_no_venue => Agreement::Unconfirmed,
+        venue => venue,
+    };
+    let date = compare_dates(cited.date, work, venue, this_year);
+    let latest = compare_version(cited, work, date, venue);
+    let earlier = work.earlier.iter().map(|version| compare_version(cited, version, date, venue));
+    earlier.fold(latest, |best, version| {
+        std::cmp::min_by_key(best, version, |it| (it.likeness, it.fields(Agreement::Differs).len()))
+    })
+}
+
+fn compare_version(cited: &Cited, work: &Work, date: Agreement, venue: Agreement) -> Comparison {
     let relation = title::relation(cited.title, &work.title);
     let overlap = authors::overlap(&cited.authors, &work.authors);
     let title = match relation {
@@ -58,24 +105,40 @@ pub fn compare(cited: &Cited, work: &Work) -> Comparison {
         Overlap::Some | Overlap::None => Agreement::Differs,
         Overlap::Unknown => Agreement::Unknown,
     };
-    let date = compare_dates(cited.date, work.date.as_deref());
+
     let likeness = match (relation, overlap) {
         (Relation::Unrelated, _) | (Relation::Overlapping, Overlap::None | Overlap::Unknown) => Likeness::Different,
         (Relation::Close, Overlap::None) => Likeness::Different,
         (Relation::SubtitleDropped(..DISTINCTIVE_WORDS), Overlap::Unknown) => Likeness::NearMiss,
-        _ if title == Agreement::Agrees && ![authors, date].contains(&Agreement::Differs) => Likeness::Same,
+        _ if title == Agreement::Agrees && ![authors, date, venue].contains(&Agreement::Differs) => Likeness::Same,
         _ => Likeness::NearMiss,
     };
-    Comparison { likeness, title, authors, date, has_no_author_in_common: overlap == Overlap::None }
+    Comparison { likeness, title, authors, date, venue, has_no_author_in_common: overlap == Overlap::None }
 }
 
-fn compare_dates(cited: Option<&str>, registered: Option<&str>) -> Agreement {
-    let apart = match (cited.and_then(year_and_month), registered.and_then(year_and_month)) {
-        (Some((a, Some(a_month))), Some((b, Some(b_month)))) => (a * 12 + a_month).abs_diff(b * 12 + b_month),
-        (Some((a, _)), Some((b, _))) => a.abs_diff(b) * 12,
-        _ => return Agreement::Unknown,
+fn compare_dates(cited: Option<&str>, work: &Work, venue: Agreement, this_year: i16) -> Agreement {
+    let Some((year, month)) = cited.and_then(year_and_month) else { return Agreement::Unknown };
+    let registered: Vec<_> =
+        work.date.iter().chain(&work.other_dates).filter_map(|date| year_and_month(date)).collect();
+    let apart = |&(other, other_month): &(u32, Option<u32>)| match month.zip(other_month) {
+        Some((month, other_month)) => (year * 12 + month).abs_diff(other * 12 + other_month),
+        None => year.abs_diff(other) * 12,
     };
-    if apart <= MONTHS_OF_SLACK { Agreement::Agrees } else { Agreement::Differs }
+    let is_later = registered.iter().all(|(other, _)| year > *other);
+    let is_between = !is_later
+        && registered.iter().any(|(other, _)| year > *other)
+        && registered.iter().any(|(other, _)| year < *other);
+    // An arXiv record's reference to a journal has its year.
+    let is_of_venue =
+        || work.venue.as_ref().is_some_and(|name| name.contains(&year.to_string())) && venue != Agreement::Differs;
+    match registered.iter().map(apart).min() {
+        _ if is_later && i64::from(year) > this_year.into() => Agreement::Differs,
+        None => Agreement::Unknown,
+        Some(..=MONTHS_OF_SLACK) => Agreement::Agrees,
+        Some(_) if is_between || is_of_venue() => Agreement::Agrees,
+        Some(..=MONTHS_TO_PRINT) if is_later && venue == Agreement::Unconfirmed => Agreement::Unconfirmed,
+        Some(_) => Agreement::Differs,
+    }
 }
 
 fn year_and_month(date: &str) -> Option<(u32, Option<u32>)> {

@@ -27,7 +27,8 @@ pub fn without_html(text: &str) -> String {
     static TAG: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"(?xi-u) </?
             (?: (?<block>(?:jats:)?(?:p|br|title|sec)) | (?:jats|mml):[a-z-]+
-              | i|b|u|em|strong|sub|sup|scp|sc|tt|span|italic|bold|math|m[ion]|mrow|msu[bp]|inline-formula|tex-math )
+              | i|b|u|em|strong|sub|sup|scp|sc|tt|span|italic|bold|math|m[ion]|mrow|msu[bp]|inline-formula|tex-math
+               | msubsup|msqrt|mfrac|mtext|mover|munder|mspace|mstyle|mmultiscripts|mprescripts|none|semantics|alternatives )
             (?: \s+ [a-z:-]+ = (?u:"[^"<>]*"|'[^'<>]*') )* \s* /?>"#;
         Regex::new(pattern).expect("the pattern is valid")
     });
@@ -36,7 +37,28 @@ pub fn without_html(text: &str) -> String {
     }
     // Twice, since publishers deposit text that is already escaped.
     let decoded = decode_html_entities(&decode_html_entities(text)).into_owned();
-    TAG.replace_all(&decoded, |tag: &Captures| if tag.name("block").is_some() { " " } else { "" }).into_owned()
+    TAG.replace_all(&in_reading_order(decoded), |tag: &Captures| if tag.name("block").is_some() { " " } else { "" })
+        .into_owned()
+}
+
+/// MathML has no sign for a root, puts an isotope's number after its element, and may repeat a formula in TeX.
+fn in_reading_order(text: String) -> String {
+    static RULES: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
+        let rules = [
+            (r"<m:msqrt\b[^>]*>", "√"),
+            (r"<m:mmultiscripts\b[^>]*>(.*?)<m:mprescripts\s*/?>(.*?)</m:mmultiscripts>", "$2$1"),
+            (r"<m:annotation\b.*?</m:annotation>", ""),
+            (
+                r"(<alternatives>)\s*<tex-math\b.*?</tex-math>|<tex-math\b[^>]*>[^<]*</tex-math>\s*(</alternatives>)",
+                "$1$2",
+            ),
+        ];
+        rules.map(|(pattern, with)| {
+            (Regex::new(&format!("(?s){}", pattern.replace("m:", "(?:mml:)?"))).expect("a valid pattern"), with)
+        })
+    });
+    let rules = text.contains("math").then(|| RULES.iter()).into_iter().flatten();
+    rules.fold(text, |text, (pattern, with)| pattern.replace_all(&text, *with).into_owned())
 }
 
 /// Drops accents, fonts and grouping, and spells out every other command.
@@ -87,9 +109,17 @@ fn symbol(command: &str) -> &str {
         "times" => "×",
         "pm" => "±",
         "infty" => "∞",
+        "approx" => "≈",
+        "otimes" => "⊗",
+        "oplus" => "⊕",
+        "partial" => "∂",
+        "nabla" => "∇",
+        "mp" => "∓",
+        "hbar" => "ħ",
         "sqrt" => "√",
         "textendash" | "textemdash" => "—",
-        "ast" | "star" | "cdot" | "dots" | "ldots" | "prime" | "quad" | "sim" => "",
+        "ast" | "star" | "circ" | "dagger" | "langle" | "rangle" | "cdot" | "dots" | "ldots" | "prime" | "quad"
+        | "sim" => "",
         _ => command.strip_prefix("var").filter(|letter| GREEK.contains(letter)).unwrap_or(command),
     }
 }

@@ -12,9 +12,10 @@ pub mod markup;
 #[cfg(test)]
 mod tests;
 mod title;
+mod venue;
 
-pub use answer::{Answer, Work};
-pub use compare::{Agreement, Cited, Comparison, Likeness, compare};
+pub use answer::{Answer, Work, tells_of_withdrawal};
+pub use compare::{Agreement, Cited, Comparison, Field, Likeness, compare};
 pub use fold::title_words;
 pub use id::{PaperId, RegistryId, arxiv_id, mentions};
 pub use title::{same_title, similar_titles};

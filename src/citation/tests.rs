@@ -1,10 +1,10 @@
 //! Judging citations. Every title and name is invented, and the pairs are model-labelled.
 
 use crate::citation::{
-    Agreement::{Agrees, Differs, Unknown},
+    Agreement::{self, Agrees, Differs, Unknown},
     Cited, Comparison,
     Likeness::{Different, NearMiss, Same},
-    Work, compare, same_title, similar_titles, title_words,
+    PaperId, Work, compare, same_title, similar_titles, tells_of_withdrawal, title_words,
 };
 
 /// As cited, and as registered.
@@ -38,6 +38,16 @@ const SAME_PAPER: &[(&str, &str)] = &[
     ("Pollen in curved space - an introduction", "Pollen in curved space: An introduction"),
     ("Рост мха на кольцах", "РОСТ МХА НА КОЛЬЦАХ"),
     ("苔の成長", "苔の成長。"),
+    ("Moss on rings. [Chinese]", "Moss on rings. [Review] [33 refs]"),
+    ("Moss on rings", "RETRACTED: Moss on rings"),
+    (
+        r"Sap at $\sqrt{s}=14$",
+        "Sap at <mml:math><mml:msqrt><mml:mi>s</mml:mi></mml:msqrt><mml:mo>=</mml:mo><mml:mn>14</mml:mn></mml:math>",
+    ),
+    (
+        "Bark and $^{42}$Ti",
+        "Bark and <math><mmultiscripts><mi>Ti</mi><mprescripts/><none/><mn>42</mn></mmultiscripts></math>",
+    ),
 ];
 
 const DIFFERENT_PAPERS: &[(&str, &str)] = &[
@@ -72,6 +82,8 @@ const DIFFERENT_PAPERS: &[(&str, &str)] = &[
     ("Moss vs", "Moss vs. lichen"),
     ("苔の成長", "苔の衰退"),
     ("???", "!!!"),
+    ("Hedge codes [7,1,3]", "Hedge codes [5,1,3]"),
+    ("Moss on rings", "Retraction: Moss on rings"),
     ("", ""),
 ];
 
@@ -82,10 +94,9 @@ fn judge(cited: &str, authors: &[&str], date: Option<&str>, registered: &str) ->
         title: registered.into(),
         authors: AUTHORS.iter().map(|&name| name.into()).collect(),
         date: Some("2024-06".into()),
-        venue: None,
-        summary: None,
+        ..Work::default()
     };
-    compare(&Cited { title: cited, authors: authors.to_vec(), date }, &work)
+    compare(&Cited { title: cited, authors: authors.to_vec(), date, venue: "" }, &work, 2025)
 }
 
 #[test]
@@ -124,12 +135,12 @@ fn doubt_goes_to_a_person() {
 #[test]
 fn a_short_main_title_needs_its_authors() {
     assert_eq!(judge("Quantum moss", &[], None, "Quantum moss: a review").likeness, NearMiss);
-    assert_eq!(judge("Quantum moss", &["Alder"], None, "Quantum moss: a review").likeness, Same);
+    assert_eq!(judge("Quantum moss", &["Alder et al."], None, "Quantum moss: a review").likeness, Same);
 }
 
 #[test]
 fn names_agree_however_they_are_written() {
-    let authors = |name| judge("Moss", &[name], None, "Moss").authors;
+    let authors = |name| judge("Moss", &[name, "et al."], None, "Moss").authors;
     let alder = ["A. Alder", "A.B.Alder", "Alder, Ana", "Alder, A. B.", "Alder AB", "ANA ALDER", "Alder et al."];
     let others = [r#"J\"org M\"{u}ller"#, "van Mueller, J.", "J.~Muller", "X.-M. Li", "Li Xiaoming", "Li, Xiao-Ming"];
     for name in alder.into_iter().chain(others) {
@@ -173,5 +184,137 @@ fn similar_titles_are_a_word_or_two_apart() {
     for (a, b, expected) in cases {
         let (a, b) = (title_words(a), title_words(b));
         assert_eq!((similar_titles(&a, &b), similar_titles(&b, &a)), (expected, expected), "{a:?} {b:?}");
+    }
+}
+
+#[test]
+fn a_list_of_authors_is_whole_or_says_that_it_is_not() {
+    let cases = [
+        ("Alder AB; van Müller J; Li X", "Ana Alder; Jörg Müller; Xiaoming Li", Agrees),
+        (
+            "van den Elm; de Carvalho SD; Rosa Olmo",
+            "Joost van den Elm; Duarte de Carvalho Salgueiro; Rosa Olmo Encina",
+            Agrees,
+        ),
+        ("Le?niak, M.; Wright Jr., T; Group, Moss Study", "Leśniak, M; T. C. Wright", Agrees),
+        ("The Heron Collaboration: A. Alder", "Heron Collaboration; :; A. Alder; B. Birch", Agrees),
+        ("Heron Collaboration", "Heron Collaboration; A. Alder", Agrees),
+        ("Ana Alder", "Heron Collaboration", Unknown),
+        ("Egret Collaboration", "Heron Collaboration", Differs),
+        ("Ana Alder", "Ana Alder; Ben Birch", Differs),
+        ("Ana Alder; Cleo Cedar", "Ana Alder; Ben Birch; Cleo Cedar", Differs),
+        ("Ana Alder; Ben Birch; Olu Pine", "Ana Alder; Ben Birch", Differs),
+        ("Ben Birch; Ana Alder", "Ana Alder; Ben Birch", Differs),
+        ("Ana Maria Alder", "Ana Maria Birch", Differs),
+        ("Author One; Anonymous", "Ana Alder; Ben Birch", Differs),
+    ];
+    for (cited, registered, expected) in cases {
+        let work = Work {
+            title: "Moss".into(),
+            authors: registered.split("; ").map(String::from).collect(),
+            ..Work::default()
+        };
+        let citation = Cited { title: "Moss", authors: cited.split("; ").collect(), date: None, venue: "" };
+        assert_eq!(compare(&citation, &work, 2025).authors, expected, "{cited} | {registered}");
+    }
+}
+
+#[test]
+fn a_venue_is_the_same_under_its_short_names_and_no_others() {
+    let agreeing = [
+        "Phys. Rev. D | Physical Review D",
+        "PRL | Physical Review Letters",
+        "PRD 103, 096005 | Phys.Rev.D 103 (2021) 096005",
+        "J. High Energ. Phys. | Journal of High Energy Physics",
+        "JHEP | Journal of High Energy Physics",
+        "A&A | Astronomy & Astrophysics",
+        "PNAS | Proceedings of the National Academy of Sciences of the United States of America",
+        "Proc Natl Acad Sci | Proceedings of the National Academy of Sciences",
+        "NeurIPS 2023 | Advances in Neural Information Processing Systems 36",
+        "NIPS | NeurIPS",
+        "N Engl J Med | New England Journal of Medicine",
+        "CVPR | 2023 IEEE/CVF Conference on Computer Vision and Pattern Recognition (CVPR)",
+        "AAAI | Proceedings of the AAAI Conference on Artificial Intelligence",
+        "ICML | Proceedings of the 40th International Conference on Machine Learning",
+        "ACL | Proceedings of the 61st Annual Meeting of the Association for Computational Linguistics (Volume 1: Long Papers)",
+        "Stroke | Stroke; a journal of cerebral circulation",
+        "PLoS ONE [Electronic Resource] | PLOS ONE",
+        "Class. Quantum Grav. | Classical and Quantum Gravity",
+        "Phys. Rev. Accel. Beams | Alder, A., & Birch, B. (2017). Beams of moss in a hollow log. Physical Review Accelerators and Beams, 20(10), 101301",
+    ];
+    let differing = [
+        "Phys. Rev. D | Physical Review B",
+        "Physical Review A | Physical Review Applied",
+        "PRL | Physical Review D",
+        "Nature | Nature Physics",
+        "Science | Scientific Reports",
+        "ICML | ICLR",
+        "ACL | NAACL",
+        "JAMA | JAMA Neurology",
+        "Symposium on Moss | ICML",
+        "Journal of Physics: Condensed Matter | Journal of Physics: Conference Series",
+        "ICML | International Conference on Machine Learning and Applications",
+        "CVPR | IEEE Conference on Computer Vision and Pattern Recognition Workshops (CVPRW)",
+    ];
+    let unconfirmed =
+        ["Nature | arxiv:gr-qc", "Cell | Cold Spring Harbor Laboratory", "ECCV | Lecture Notes in Computer Science"];
+    let unknown = ["arXiv preprint | Nature", " | Nature"];
+    for (pairs, expected) in
+        [(&agreeing[..], Agrees), (&differing, Differs), (&unconfirmed, Agreement::Unconfirmed), (&unknown, Unknown)]
+    {
+        for (cited, registered) in pairs.iter().filter_map(|pair| pair.split_once(" | ")) {
+            assert_eq!(
+                super::venue::compare(cited, [&registered.to_owned()].into_iter()),
+                expected,
+                "{cited} | {registered}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_date_may_be_that_of_print_but_not_of_the_future() {
+    let work = Work {
+        title: "Moss".into(),
+        date: Some("2022-11".into()),
+        other_dates: vec!["2025".into()],
+        ..Work::default()
+    };
+    let date =
+        |date| compare(&Cited { title: "Moss", authors: Vec::new(), date: Some(date), venue: "" }, &work, 2025).date;
+    assert_eq!(["2022", "2025", "2026", "2019"].map(date), [Agrees, Agrees, Differs, Differs]);
+}
+
+#[test]
+fn a_withdrawal_is_of_the_paper_itself() {
+    for said in [
+        "This paper has been withdrawn by the author",
+        "Withdrawn: an error in Lemma 2",
+        "5 pages. This submission is withdrawn",
+        "We have decided to withdraw this manuscript",
+    ] {
+        assert!(tells_of_withdrawal(said), "{said}");
+    }
+    for said in [
+        "Replaces a withdrawn paper",
+        "Comment on a paper that has been retracted",
+        "Retracted papers are still cited.",
+        "Water is withdrawn from soil",
+    ] {
+        assert!(!tells_of_withdrawal(said), "{said}");
+    }
+}
+
+#[test]
+fn ids_are_read_as_people_copy_them() {
+    for (written, id) in [
+        ("https://doi.org/10.1101/2024.03.02.999968v2", "doi:10.1101/2024.03.02.999968"),
+        ("doi:10.1101/2024.03.02.999968v2.full", "doi:10.1101/2024.03.02.999968"),
+        (r"10.5555/4\_7", "doi:10.5555/4_7"),
+        ("URL: https://arxiv.org/abs/2403.90001", "arxiv:2403.90001"),
+        ("https://doi.org/ab3de", "doi:10/ab3de"),
+        ("10/ab3de", "doi:10/ab3de"),
+    ] {
+        assert_eq!(PaperId::parse(written).map(|id| (id.to_string(), id.flaw())), Ok((id.into(), None)));
     }
 }

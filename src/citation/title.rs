@@ -1,6 +1,8 @@
 //! How two titles relate. Only spelling is forgiven: one word can be all that tells two papers apart.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::LazyLock};
+
+use regex::Regex;
 
 use super::fold::{plain, title_words, words};
 
@@ -46,7 +48,7 @@ pub(super) fn relation(cited: &str, registered: &str) -> Relation {
     if cited == registered && cited.contains(char::is_alphanumeric) {
         return Relation::Equal;
     }
-    let (cited, registered) = (plain(cited), plain(registered));
+    let [cited, registered] = [cited, registered].map(|title| plain(without_tags(without_notice(title))));
     let (ours, theirs) = (words(&cited), words(&registered));
     if ours.is_empty() || theirs.is_empty() {
         return Relation::Unknown;
@@ -66,6 +68,23 @@ pub(super) fn relation(cited: &str, registered: &str) -> Relation {
         45.. => Relation::Overlapping,
         _ => Relation::Unrelated,
     }
+}
+
+/// Without the "RETRACTED:" that a publisher puts before it. "Retraction: …" is the notice, a paper of its own.
+pub(super) fn without_notice(title: &str) -> &str {
+    const MARKS: [&str; 6] =
+        ["retracted article:", "retracted:", "withdrawn:", "[retracted]", "[withdrawn]", "removed:"];
+    let is_there = |mark: &&str| title.get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark));
+    MARKS.into_iter().find(is_there).map_or(title, |mark| &title[mark.len()..])
+}
+
+/// Without what a database appends: `[Chinese]`, `[Review] [33 refs]`, `(Structured abstract)`, also where it is cut off.
+fn without_tags(title: &str) -> &str {
+    static TAGS: LazyLock<Regex> = LazyLock::new(|| {
+        let tags = r"(?:[. ]\s*(?:\[(?:[A-Z][a-z]{3}[^\[\]]*|in [A-Z][a-z]+|[0-9]+ refs|)(?:\]|$)|\([A-Za-z]+ abstract\)))+\.?\s*$";
+        Regex::new(tags).expect("a valid pattern")
+    });
+    title.contains(['[', '(']).then(|| TAGS.find(title)).flatten().map_or(title, |tags| &title[..tags.start()])
 }
 
 /// Ignores where words break (`non-local`, `H_2O`), except between digits: `1.5` is not `15`.

@@ -64,12 +64,24 @@ pub fn detach(workbench: &mut Workbench, args: args::Detach, console: &mut Conso
 }
 
 pub fn set(workbench: &mut Workbench, start: &Path, args: args::Set, console: &mut Console) -> Result<Exit> {
-    let intent = match &args.body {
-        Some(file) => {
+    let intent = match (&args.body, &args.from) {
+        (Some(file), _) => {
             let key = workbench.resolve(&args.id, &[Kind::Papers])?;
             Intent::Body { was: body_of(workbench, &key)?, text: read(start, file)?, key }
         }
-        None => {
+        (_, Some(from)) => match &args.assignments[..] {
+            [Assignment::Set { field, text }] if field == "paper_id" => Intent::MoveSighting {
+                key: workbench.resolve(&args.id, &[Kind::Papers])?,
+                from: workbench.location.typed(from),
+                to: text.clone(),
+            },
+            _ => {
+                return Err(
+                    Error::cannot_run("`--from` corrects only an id").hint("give paper_id=ID, and nothing else")
+                );
+            }
+        },
+        _ => {
             let unset = args.unset.into_iter().map(|field| Assignment::Unset { field });
             let assignments = args.assignments.into_iter().chain(unset).collect();
             Intent::Set { key: workbench.resolve(&args.id, Kind::LISTED)?, assignments, bump: args.bump }

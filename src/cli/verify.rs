@@ -16,11 +16,11 @@ use crate::{
     record::lookup::Citation,
     snapshot::CITING,
     view::{Text, Tone},
-    workbench::{Checked, LookupResult, Workbench, tally},
+    workbench::{Checked, LookupResult, Sought, Workbench, tally},
 };
 
 pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Result<Exit> {
-    let Verify { selection, attest, editing } = args;
+    let Verify { selection, attest, find, editing } = args;
     if let Some(note) = attest {
         let keys = intents::select(workbench, &selection, &[Kind::Papers], console)?;
         return match keys.is_empty() {
@@ -30,7 +30,7 @@ pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Re
     }
     let is_named = !selection.ids.is_empty() || selection.query.is_some();
     let keys = is_named.then(|| intents::select(workbench, &selection, &CITING, console)).transpose()?;
-    let mut verification = workbench.verification(keys);
+    let mut verification = workbench.verification(keys.clone());
     let (interrupt, progress, total) = (Interrupt::catch(), Progress::new("Looking up"), verification.ids.len());
     verification.run(&interrupt.cancel, &|done, total| progress.show(done, total), &mut |answers, done| {
         if !editing.dry_run {
@@ -43,10 +43,14 @@ pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Re
         Ok(())
     })?;
     drop(progress);
-    let was_interrupted = interrupt.release();
 
     let plan = editing.dry_run.then(|| workbench.plan(verification.intent())).transpose()?;
-    let snapshot = plan.as_ref().map_or(workbench.snapshot(), |plan| &plan.after);
+    let mut after = plan.as_ref().map_or_else(|| workbench.clone(), |plan| workbench.after(plan));
+    let progress = Progress::new("Searching by title");
+    let sought =
+        find.then(|| after.find(keys.as_deref(), &interrupt.cancel, &|done, total| progress.show(done, total)));
+    drop(progress);
+    let (was_interrupted, snapshot) = (interrupt.release(), after.snapshot());
     let (mut results, unregistered) = (verification.results(snapshot), verification.without_registry(snapshot));
     if is_named {
         results.extend(unregistered);
@@ -54,12 +58,17 @@ pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Re
         console.warn(format!("{} with no arXiv id or DOI can only be attested", count(left, "paper")));
     }
     let diff = plan.as_ref().map(|plan| plan.diff());
-    match (editing.format, diff) {
-        (Format::Json, None) => console.out.json(&json!({ "results": results })),
-        (Format::Json, Some(diff)) => console.out.json(&json!({ "results": results, "diff": diff })),
-        (Format::Text, diff) => {
+    match editing.format {
+        Format::Json => {
+            let mut report = json!({ "results": results });
+            diff.into_iter().for_each(|diff| report["diff"] = diff.into());
+            sought.iter().for_each(|sought| report["searches"] = json!(sought));
+            console.out.json(&report);
+        }
+        Format::Text => {
             console.out.diff(&diff.unwrap_or_default());
             results.iter().for_each(|checked| console.out.line(line(checked)));
+            sought.iter().flatten().for_each(|sought| print_search(sought, console));
             console.tell(summary(&results));
         }
     }
@@ -68,7 +77,31 @@ pub fn run(workbench: &mut Workbench, args: Verify, console: &mut Console) -> Re
         console.tell(format!("Interrupted after {} of {}{kept}.", verification.answers.len(), count(total, "id")));
         return Ok(Exit::Interrupted);
     }
-    Ok(exit(&results))
+    let could_not_search = sought.iter().flatten().any(|sought| sought.failure.is_some() && sought.offers.is_empty());
+    Ok(match exit(&results) {
+        Exit::Done if could_not_search => Exit::CannotRun,
+        exit => exit,
+    })
+}
+
+fn print_search(Sought { record, from, title, offers, failure }: &Sought, console: &mut Console) {
+    let (word, tone) = match (offers.is_empty(), failure) {
+        (false, _) => ("found-by-title", Tone::Good),
+        (true, Some(_)) => ("search-failed", Tone::Warning),
+        (true, None) => ("no-such-title", Tone::Muted),
+    };
+    let about = format!("  \"{title}\"{}", failure.as_ref().map(|why| format!("; {why}")).unwrap_or_default());
+    console.out.line(
+        Text::toned(format!("{word:17}"), tone)
+            .and(one_line(&record.id), Tone::Plain)
+            .and(one_line(&about), Tone::Muted),
+    );
+    for offer in offers {
+        let id = format!("paper_id={}", offer.id);
+        let from = from.iter().flat_map(|from| ["--from", from]);
+        let command = shell_words::join(["referee", "set", &record.id, &id].into_iter().chain(from));
+        console.out.line(one_line(&format!("{:17}{offer}: {command}", "")).into_owned());
+    }
 }
 
 /// A lookup that failed is neither a pass nor a fault of the record.
@@ -82,9 +115,10 @@ fn exit(results: &[Checked]) -> Exit {
     }
 }
 
-fn line(Checked { record, id, result, title, failure }: &Checked) -> Text {
+fn line(checked: &Checked) -> Text {
+    let Checked { record, id, result, title, failure, .. } = checked;
     let tone = match *result {
-        _ if result.is_invented() => Tone::Bad,
+        _ if result.is_invented() || checked.retracted => Tone::Bad,
         LookupResult::Citation(citation) if citation.is_verified() => Tone::Good,
         LookupResult::Citation(_) => Tone::Warning,
         LookupResult::Found => Tone::Plain,
@@ -98,6 +132,7 @@ fn line(Checked { record, id, result, title, failure }: &Checked) -> Text {
     };
     Text::toned(format!("{:17}", result.as_str()), tone)
         .and(one_line(&format!("{id}{cited_by}")), Tone::Plain)
+        .and(checked.remarks().map(|remark| format!("  {remark};")).collect::<String>(), Tone::Warning)
         .and(one_line(&detail), Tone::Muted)
 }
 

@@ -170,8 +170,13 @@ impl<'a> Draft<'a> {
     fn require_logs(&self) -> Result<()> {
         let corpus = self.base.corpus();
         let sources = corpus.listing().with_role(Role::Decisions).filter_map(|path| corpus.loaded_source(path));
-        let is_elsewhere = |path| corpus.presence(path) == Presence::LeftOut || corpus.bytes(path).is_ok_and(|bytes| document::lfs_object(&bytes).is_some());
-let mut unread = sources.filter(|source| source.text.is_none() && is_elsewhere(&source.path)).flat_map(|source| source.entries());
+        let is_elsewhere = |path| {
+            corpus.presence(path) == Presence::LeftOut
+                || corpus.bytes(path).is_ok_and(|bytes| document::lfs_object(&bytes).is_some())
+        };
+        let mut unread = sources
+            .filter(|source| source.text.is_none() && is_elsewhere(&source.path))
+            .flat_map(|source| source.entries());
         unread.find_map(|entry| super::in_the_way(entry)).map_or(Ok(()), Err)
     }
 

@@ -57,6 +57,12 @@ pub enum Intent {
     TakeMetadata {
         key: Key,
     },
+    /// Gives the sighting that `from` names, as in [`Triage::from`], the id `to`.
+    MoveSighting {
+        key: Key,
+        from: String,
+        to: String,
+    },
     /// Lets a sweep's faults be, and keeps a decision against the sweeps that contradict it.
     Acknowledge {
         keys: Vec<Key>,

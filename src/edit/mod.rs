@@ -95,6 +95,7 @@ fn carry_out(draft: &mut Draft, intent: &Intent) -> Result<()> {
         Intent::New { kind, id, assignments } => staged::new(draft, *kind, id, assignments),
         Intent::Triage(triage) => paper::triage(draft, triage),
         Intent::Attest { keys, note } => paper::attest(draft, keys, note),
+        Intent::MoveSighting { key, from, to } => paper::move_sighting(draft, key, from, to),
         Intent::TakeMetadata { key } => paper::take_metadata(draft, key),
         Intent::Acknowledge { keys, reason } => paper::acknowledge(draft, keys, reason),
         Intent::Recheck { keys, note } => logged::recheck(draft, keys, note),

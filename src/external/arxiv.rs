@@ -6,18 +6,23 @@ use roxmltree::{Document, Node};
 
 use super::{
     http::{Cancelled, Client, Reply},
-    lookup::Report,
+    lookup::{Doubts, Found, Report},
 };
-use crate::citation::{Answer, RegistryId, Work, arxiv_id, markup::one_line};
+use crate::{
+    base::percent,
+    citation::{Answer, RegistryId, Work, arxiv_id, markup::one_line, tells_of_withdrawal},
+};
 
 const BATCH: usize = 100;
+const MOST_VERSIONS: u32 = 10;
 /// Enough halvings in a row to isolate a bad id or two; any more, and arXiv is refusing everything.
 const MOST_HALVINGS: u32 = 12;
 const ATOM: &str = "http://www.w3.org/2005/Atom";
 
 pub(super) enum Feed {
     Entries {
-        works: HashMap<String, Work>,
+        /// By id, the latest version first, each with its number.
+        works: HashMap<String, Vec<(u32, Work)>>,
         /// Every result was delivered and understood, so an id that is missing does not exist.
         complete: bool,
     },
@@ -25,22 +30,37 @@ pub(super) enum Feed {
     Refusal(String),
 }
 
-pub(super) fn look_up(client: &mut Client, url: &str, ids: &[&str], report: &mut Report) -> Result<(), Cancelled> {
+pub(super) fn look_up(
+    client: &mut Client,
+    url: &str,
+    ids: &[&str],
+    doubts: Doubts,
+    report: &mut Report,
+) -> Result<(), Cancelled> {
     let mut batches: Vec<Vec<&str>> = ids.chunks(BATCH).rev().map(<[_]>::to_vec).collect();
     let mut halvings = 0;
     while let Some(mut batch) = batches.pop() {
-        let joiner = if url.contains('?') { '&' } else { '?' };
-        let query = format!("{url}{joiner}id_list={}&max_results={}", batch.join(","), batch.len());
+        let mut revised = Vec::new();
         let mut answers = Vec::new();
         let mut answer = |id: &str, answer| answers.push((RegistryId::Arxiv(id.to_owned()), answer));
         let failed = |reason: &str| Answer::Failed(reason.to_owned());
 
         // Whatever is still in `batch` after this is asked about again. Each round makes it smaller.
-        match client.get(&query, "application/atom+xml")?.and_then(|reply| read(&reply)) {
+        match ask(client, url, &format!("id_list={}", batch.join(",")), batch.len())? {
             Ok(Feed::Entries { mut works, complete }) => {
                 halvings = 0;
                 let asked = batch.len();
-                batch.retain(|id| works.remove(*id).map(|work| answer(id, Answer::Found(work))).is_none());
+                batch.retain(|id| {
+                    let Some((version, work)) = works.remove(*id).and_then(|versions| versions.into_iter().next())
+                    else {
+                        return true;
+                    };
+                    match version > 1 && doubts(&RegistryId::Arxiv((*id).to_owned()), &work) {
+                        true => revised.push((*id, version, work)),
+                        false => answer(id, Answer::Found(work)),
+                    }
+                    false
+                });
                 // An entry left over means that this feed answers some other question.
                 if complete && works.is_empty() {
                     batch.drain(..).for_each(|id| answer(id, Answer::NotFound));
@@ -64,11 +84,77 @@ pub(super) fn look_up(client: &mut Client, url: &str, ids: &[&str], report: &mut
         if !answers.is_empty() {
             report(answers);
         }
+        for papers in revised.chunks(BATCH / MOST_VERSIONS as usize) {
+            report(with_earlier_versions(client, url, papers)?);
+        }
         if !batch.is_empty() {
             batches.push(batch);
         }
     }
     Ok(())
+}
+
+fn ask(client: &mut Client, url: &str, query: &str, most: usize) -> Result<Result<Feed, String>, Cancelled> {
+    let joiner = if url.contains('?') { '&' } else { '?' };
+    Ok(client
+        .get(&format!("{url}{joiner}{query}&max_results={most}"), "application/atom+xml")?
+        .and_then(|reply| read(&reply)))
+}
+
+/// A citation may be of a version that had another title, or other authors. Until that is known, nothing is.
+fn with_earlier_versions(
+    client: &mut Client,
+    url: &str,
+    papers: &[(&str, u32, Work)],
+) -> Result<Vec<(RegistryId, Answer)>, Cancelled> {
+    let versions = |&(id, latest, _): &(&str, u32, Work)| {
+        Vec::from_iter((1..latest.min(MOST_VERSIONS + 1)).map(|version| format!("{id}v{version}")))
+    };
+    let asked: Vec<_> = papers.iter().flat_map(versions).collect();
+    let mut known = ask(client, url, &format!("id_list={}", asked.join(",")), asked.len())?.map(Feed::works);
+    let answer = |(id, _, latest): &(&str, u32, Work)| {
+        let answer = match &mut known {
+            Err(reason) => Answer::Failed(reason.clone()),
+            Ok(works) => {
+                let versions = works.remove(*id).into_iter().flatten().map(|(_, Work { title, authors, .. })| Work {
+                    title,
+                    authors,
+                    ..Work::default()
+                });
+                let mut earlier: Vec<_> =
+                    versions.filter(|it| (&it.title, &it.authors) != (&latest.title, &latest.authors)).collect();
+                earlier.dedup();
+                Answer::Found(Work { earlier, ..latest.clone() })
+            }
+        };
+        (RegistryId::Arxiv((*id).to_owned()), answer)
+    };
+    Ok(papers.iter().map(answer).collect())
+}
+
+/// The papers whose titles have these words.
+pub(super) fn search(client: &mut Client, url: &str, words: &[String], most: usize) -> Result<Found, Cancelled> {
+    // Short words are mostly stop words or mathematics, which the index spells its own way.
+    let terms =
+        words.iter().filter(|word| word.len() > 3).take(12).map(|word| format!("ti:{}", percent::encode_path(word)));
+    let query = format!("search_query={}", terms.collect::<Vec<_>>().join("+AND+"));
+    if query.ends_with('=') {
+        return Ok(Ok(Vec::new()));
+    }
+    Ok(ask(client, url, &query, most)?.and_then(|feed| match feed {
+        Feed::Refusal(_) => Err("arXiv refused the search; try again later".into()),
+        feed => Ok(feed
+            .works()
+            .into_iter()
+            .filter_map(|(id, versions)| Some((RegistryId::Arxiv(id), versions.into_iter().next()?.1)))
+            .collect()),
+    }))
+}
+
+impl Feed {
+    fn works(self) -> HashMap<String, Vec<(u32, Work)>> {
+        if let Self::Entries { works, .. } = self { works } else { HashMap::new() }
+    }
 }
 
 fn read(reply: &Reply) -> Result<Feed, String> {
@@ -85,12 +171,16 @@ fn read(reply: &Reply) -> Result<Feed, String> {
 pub(super) fn parse_feed(xml: &str) -> Option<Feed> {
     let document = Document::parse(xml).ok()?;
     let feed = Some(document.root_element()).filter(|root| root.has_tag_name((ATOM, "feed")))?;
-    let mut works = HashMap::new();
+    let mut works: HashMap<_, Vec<_>> = HashMap::new();
     let mut understood = true;
     for entry in children(feed, "entry") {
         let address = text(entry, "id").unwrap_or_default();
         match (address.split_once("/abs/").and_then(|(_, id)| arxiv_id(id)), text(entry, "title")) {
-            (Some(id), Some(title)) => drop(works.insert(id, work(entry, title))),
+            (Some(id), Some(title)) => {
+                let version = address.rsplit_once('v').and_then(|(_, version)| version.parse().ok()).unwrap_or(1);
+                let versions = works.entry(id).or_default();
+                versions.insert(versions.partition_point(|(other, _)| *other > version), (version, work(entry, title)));
+            }
             (None, Some(title)) if title == "Error" => {
                 return Some(Feed::Refusal(format!("{address} {}", text(entry, "summary").unwrap_or_default())));
             }
@@ -102,14 +192,18 @@ pub(super) fn parse_feed(xml: &str) -> Option<Feed> {
 }
 
 fn work(entry: Node, title: String) -> Work {
-    let published = text(entry, "published").and_then(|stamp| stamp.get(..10)?.parse::<jiff::civil::Date>().ok());
+    let month =
+        |name| Some(text(entry, name)?.get(..10)?.parse::<jiff::civil::Date>().ok()?.strftime("%Y-%m").to_string());
     Work {
         title,
+        other_dates: Vec::from_iter(month("updated").filter(|updated| Some(updated) != month("published").as_ref())),
+        notice: text(entry, "comment").filter(|comment| tells_of_withdrawal(comment)).map(|_| "withdrawal".into()),
         authors: children(entry, "author").filter_map(|author| text(author, "name")).collect(),
-        date: published.map(|date| format!("{:04}-{:02}", date.year(), date.month())),
+        date: month("published"),
         venue: text(entry, "journal_ref")
             .or_else(|| one_line(&format!("arxiv:{}", children(entry, "primary_category").next()?.attribute("term")?))),
         summary: text(entry, "summary"),
+        ..Work::default()
     }
 }
 

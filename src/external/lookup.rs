@@ -8,27 +8,33 @@ use std::{
 };
 
 use super::{
-    arxiv, doi,
-    http::{Cancelled, Client, Limits, Pace},
+    arxiv, crossref, doi,
+    http::{Cancelled, Client, Limits, Pace, Proxies},
 };
-use crate::citation::{Answer, RegistryId};
+use crate::citation::{Answer, RegistryId, Work, title_words};
 
 /// Receives each batch of answers as it arrives.
 pub(super) type Report<'a> = dyn FnMut(Vec<(RegistryId, Answer)>) + 'a;
+
+/// Whether a citation of the id fits the work so badly that an earlier version may be meant.
+pub(super) type Doubts<'a> = &'a dyn Fn(&RegistryId, &Work) -> bool;
+/// What one service has under a title, or why it could not be asked.
+pub(super) type Found = Result<Vec<(RegistryId, Work)>, String>;
 
 /// Where the registries are, and how hard they may be pressed.
 #[derive(Debug, Clone)]
 pub struct Services {
     pub(super) arxiv_url: String,
     pub(super) doi_url: String,
+    pub(super) crossref_url: String,
     pub(super) arxiv_pace: Pace,
     pub(super) doi_pace: Pace,
     pub(super) limits: Limits,
-    pub(super) proxy: Option<ureq::Proxy>,
+    pub(super) proxies: Proxies,
 }
 
 impl Services {
-    /// The public services, unless `REFEREE_ARXIV_URL` or `REFEREE_DOI_URL` names another.
+    /// The public services, unless `REFEREE_ARXIV_URL`, `REFEREE_DOI_URL` or `REFEREE_CROSSREF_URL` names another.
     pub fn from_env() -> Self {
         // Shared by the whole process, so that two runs in quick succession still keep arXiv's pace.
         static ARXIV_PACE: LazyLock<Pace> = LazyLock::new(|| Pace::new(Duration::from_secs(3)));
@@ -38,6 +44,7 @@ impl Services {
         Self {
             arxiv_url: url("REFEREE_ARXIV_URL", "https://export.arxiv.org/api/query"),
             doi_url: url("REFEREE_DOI_URL", "https://doi.org"),
+            crossref_url: url("REFEREE_CROSSREF_URL", "https://api.crossref.org"),
             arxiv_pace: ARXIV_PACE.clone(),
             doi_pace: Pace::new(Duration::from_millis(100)),
             limits: Limits {
@@ -46,7 +53,7 @@ impl Services {
                 longest_wait: Duration::from_secs(60),
                 reply_bytes: 16 << 20,
             },
-            proxy: ureq::Proxy::try_from_env(),
+            proxies: Proxies::from(|name| env::var(name).ok()),
         }
     }
 }
@@ -57,6 +64,7 @@ impl Services {
 pub fn look_up(
     services: &Services,
     ids: &[RegistryId],
+    doubts: Doubts,
     cancel: &AtomicBool,
     report: &mut dyn FnMut(Vec<(RegistryId, Answer)>),
 ) {
@@ -74,8 +82,32 @@ pub fn look_up(
     if !malformed.is_empty() {
         report(malformed);
     }
-    let client = |pace| Client::new(pace, services.limits, services.proxy.clone(), cancel);
+    let client = |pace| Client::new(pace, services.limits, &services.proxies, cancel);
     let (Ok(()) | Err(Cancelled)) =
-        arxiv::look_up(&mut client(&services.arxiv_pace), &services.arxiv_url, &arxiv_ids, report)
+        arxiv::look_up(&mut client(&services.arxiv_pace), &services.arxiv_url, &arxiv_ids, doubts, report)
             .and_then(|()| doi::look_up(&mut client(&services.doi_pace), &services.doi_url, &dois, report));
+}
+
+/// A run of searches by title.
+pub struct Search<'a> {
+    services: &'a Services,
+    arxiv: Client<'a>,
+    crossref: Client<'a>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(services: &'a Services, cancel: &'a AtomicBool) -> Self {
+        // Crossref's public pool allows one list request a second, and one at a time.
+        static CROSSREF_PACE: LazyLock<Pace> = LazyLock::new(|| Pace::new(Duration::from_secs(1)));
+        let client = |pace| Client::new(pace, services.limits, &services.proxies, cancel);
+        Self { services, arxiv: client(&services.arxiv_pace), crossref: client(&CROSSREF_PACE) }
+    }
+
+    /// What arXiv and Crossref each have. `None` if the run was cancelled.
+    pub fn title(&mut self, title: &str) -> Option<[Found; 2]> {
+        const MOST: usize = 20;
+        let words = title_words(title);
+        let at_arxiv = arxiv::search(&mut self.arxiv, &self.services.arxiv_url, &words, MOST).ok()?;
+        Some([at_arxiv, crossref::search(&mut self.crossref, &self.services.crossref_url, &words, MOST).ok()?])
+    }
 }

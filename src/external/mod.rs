@@ -1,6 +1,7 @@
 //! Services and programs outside the repository. Their answers reach the rules as data.
 
 mod arxiv;
+mod crossref;
 mod doi;
 mod http;
 pub mod lean;
@@ -8,4 +9,4 @@ mod lookup;
 #[cfg(test)]
 mod tests;
 
-pub use lookup::{Services, look_up};
+pub use lookup::{Search, Services, look_up};

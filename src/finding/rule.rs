@@ -51,7 +51,7 @@ impl Rule {
 
     /// Recording bad news is honest, so an edit that brings one of these to light is not refused for it.
     pub fn is_bad_news(self) -> bool {
-        matches!(self, Self::ClaimAudit | Self::PaperCitation) || self.is_change()
+        matches!(self, Self::ClaimAudit | Self::PaperCitation | Self::PaperRetracted) || self.is_change()
     }
 
     /// Whether it says that a record is no longer what was confirmed.
@@ -293,6 +293,10 @@ rules! {
         "A lookup failed, or found a paper that is close but not clearly the same.",
         "The title agrees and the authors do not.",
         "compare them and attest the paper, or look it up again" => Remedy::Verify;
+    PaperRetracted = "paper/retracted", Error,
+        "The paper is retracted or withdrawn. A warning unless it is filed as a bill's trigger.",
+        "Crossref lists a retraction under its DOI.",
+        "it cannot trigger a bill; reject it, or give it another verdict" => Remedy::ChooseVerdict;
     PaperRebuttalCitation = "paper/rebuttal-citation", Warning,
         "The registry does not know an id in `rebuttal_papers`, or could not be asked.",
         "A rebuttal that the sweep invented.",

@@ -58,10 +58,11 @@ fn needs(snapshot: &Snapshot, mut keys: Vec<Key>, is_new: &dyn Fn(&RelPath) -> b
     let (mut needed, mut followed) = (BTreeSet::new(), BTreeSet::new());
     while let Some(key) = keys.pop() {
         let Some(record) = snapshot.get(&key) else {
-let renamed = snapshot.probe(&key).decisions(&key).iter().rev().find_map(|it| it.what.destination().cloned());
-keys.extend(renamed.filter(|_| followed.insert(key)));
-continue;
-};
+            let renamed =
+                snapshot.probe(&key).decisions(&key).iter().rev().find_map(|it| it.what.destination().cloned());
+            keys.extend(renamed.filter(|_| followed.insert(key)));
+            continue;
+        };
         if let Some(claim) = record.home.claim() {
             let probe = snapshot.probe(&key);
             let run = Proof::of(&probe, claim).and_then(|proof| proof.ok()?.last_run(&probe, |_| true));

@@ -5,10 +5,14 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{patch::Patch, stacks::StepId, Anchor};
-use crate::{base::{Key, RelPath, one_line}, document, git::Git, history::Verb, record::decision::ATTRIBUTES};
-
-
+use super::{Anchor, patch::Patch, stacks::StepId};
+use crate::{
+    base::{Key, RelPath, one_line},
+    document,
+    git::Git,
+    history::Verb,
+    record::decision::ATTRIBUTES,
+};
 
 /// An undo or a redo has the verb and the summary of the edit that it goes back to.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -40,20 +44,22 @@ impl Step {
     /// Whether the work tree has it: `None` if its files cannot tell.
     pub fn is_in(&self, root: &Path) -> Option<bool> {
         let (mut is_logged, mut in_files) = (None, Vec::new());
-for patch in self.patches.iter().filter(|patch| patch.path.as_str() != ATTRIBUTES) {
-let text = document::read(&patch.path.under(root)).and_then(document::decode).ok();
-match patch.is_shown_by(text.as_deref()) {
-Some(is_there) if patch.anchor == Anchor::Log => is_logged = Some(is_there),
-None if patch.after.is_none() => {}
-shown => in_files.push(shown),
-}
-}
-// Two branches can have a file alike by chance, but not a log's line.
-match is_logged {
-Some(true) => Some(true),
-None if in_files.contains(&Some(true)) => Some(true),
-_ => is_logged.or(in_files.first().copied().flatten()).filter(|_| in_files.iter().all(|it| *it == Some(false))),
-}
+        for patch in self.patches.iter().filter(|patch| patch.path.as_str() != ATTRIBUTES) {
+            let text = document::read(&patch.path.under(root)).and_then(document::decode).ok();
+            match patch.is_shown_by(text.as_deref()) {
+                Some(is_there) if patch.anchor == Anchor::Log => is_logged = Some(is_there),
+                None if patch.after.is_none() => {}
+                shown => in_files.push(shown),
+            }
+        }
+        // Two branches can have a file alike by chance, but not a log's line.
+        match is_logged {
+            Some(true) => Some(true),
+            None if in_files.contains(&Some(true)) => Some(true),
+            _ => is_logged
+                .or(in_files.first().copied().flatten())
+                .filter(|_| in_files.iter().all(|it| *it == Some(false))),
+        }
     }
 
     /// The branch that it was made on, if that is another and this one has not merged it.

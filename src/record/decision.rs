@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use super::{audit::Verdict, bill::Cells, lean::Run, standing::Content};
 use crate::{
     base::{Key, Kind, RelPath, named_enum},
+    citation::PaperId,
     finding::Rule,
 };
 
@@ -87,6 +88,9 @@ pub enum What {
     Move {
         to: Key,
         sightings: Vec<(Key, SightingId)>,
+        /// Others stay, and so does all that was decided.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        partly: bool,
     },
     Acknowledge {
         faults: Vec<(Rule, String)>,
@@ -170,6 +174,18 @@ pub struct Triaged {
 pub struct ArchivedNote {
     pub path: RelPath,
     pub note: String,
+}
+
+impl Decision {
+    /// An earlier release may have read fewer spellings of an id as one.
+    pub fn respell(&mut self) {
+        let moved = if let What::Move { to, sightings, .. } = &mut self.what { Some((to, sightings)) } else { None };
+        let moved =
+            moved.into_iter().flat_map(|(to, sightings)| sightings.iter_mut().map(|(home, _)| home).chain([to]));
+        for key in moved.chain([&mut self.record]).filter(|key| key.kind == Kind::Papers) {
+            PaperId::parse(&key.id).into_iter().filter(PaperId::is_registered).for_each(|id| key.id = id.shared());
+        }
+    }
 }
 
 impl What {

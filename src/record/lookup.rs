@@ -3,7 +3,11 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{base::named_enum, citation::Answer};
+use super::summary::Paper;
+use crate::{
+    base::named_enum,
+    citation::{Answer, Comparison, Work},
+};
 
 /// Version 1 has no `after`.
 pub const VERSION: u32 = 2;
@@ -21,6 +25,17 @@ pub struct Lookup {
     #[serde(default)]
     pub titles: Vec<String>,
     pub answer: Answer,
+}
+
+impl Lookup {
+    pub fn work(&self) -> Option<&Work> {
+        if let Answer::Found(work) = &self.answer { Some(work) } else { None }
+    }
+
+    /// `None` unless the registry has a work under the id.
+    pub fn compared_with(&self, paper: &Paper) -> Option<Comparison> {
+        Some(paper.compared_with(self.work()?, self.when))
+    }
 }
 
 /// The latest answer, or the worst of concurrent ones. A failure says nothing about the paper, so it displaces none.

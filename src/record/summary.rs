@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use jiff::{Timestamp, tz::TimeZone};
 use smol_str::{SmolStr, ToSmolStr};
 
 use super::{
@@ -73,6 +74,7 @@ pub struct Paper {
     pub title: Arc<str>,
     /// A line each, so that comparing a citation needs no file.
     authors: Box<str>,
+    venue: SmolStr,
     pub verdict: Option<PaperVerdict>,
     pub bill: Option<BillId>,
     pub meta_cost: Option<SmolStr>,
@@ -91,6 +93,7 @@ impl Paper {
         Self {
             title: fields["title"].text().into(),
             authors: Vec::from_iter(fields["authors"].texts().map(|(_, name)| name)).join("\n").into(),
+            venue: fields["venue"].text().into(),
             verdict: fields["verdict"].as_str().map(PaperVerdict::new),
             bill: fields["bill"].as_str().and_then(BillId::parse),
             meta_cost: optional("meta_cost"),
@@ -101,11 +104,15 @@ impl Paper {
         }
     }
 
-    pub fn compared_with(&self, work: &Work) -> Comparison {
-        compare(
-            &Cited { title: &self.title, authors: self.authors.lines().collect(), date: self.date.as_deref() },
-            work,
-        )
+    /// `asked` is when the registry gave its answer.
+    pub fn compared_with(&self, work: &Work, asked: Timestamp) -> Comparison {
+        let cited = Cited {
+            title: &self.title,
+            authors: self.authors.lines().collect(),
+            date: self.date.as_deref(),
+            venue: &self.venue,
+        };
+        compare(&cited, work, TimeZone::UTC.to_datetime(asked).year())
     }
 
     pub fn verdict_name(&self) -> &str {

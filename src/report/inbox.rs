@@ -30,7 +30,7 @@ named_enum! {
     /// Most urgent first.
     pub enum Concern {
         Changed = "changed",
-Error = "error",
+Retracted = "retracted", Error = "error",
         Starred = "starred",
         Invented = "invented",
         Disagreement = "disagreement",
@@ -102,7 +102,9 @@ fn item(snapshot: &Snapshot, record: &Arc<Record>, starred: &[BillId]) -> Option
     let error = record.errors().next().map(|error| item(Concern::Error, matter(record, error)));
     let changed =
         (record.standing == Standing::Changed).then(|| item(Concern::Changed, "changed since it was confirmed"));
+    let retracted = record.breaks(Rule::PaperRetracted).then(|| item(Concern::Retracted, "is retracted or withdrawn"));
     changed
+        .or(retracted)
         .or(error)
         .or_else(|| Some(item(Concern::Starred, &star(snapshot, record, starred)?)))
         .or_else(|| flagged(Concern::Invented, &[Rule::PaperCitation]))

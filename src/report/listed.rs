@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::blind;
 use crate::{
     base::{Kind, RelPath},
+    citation::Field,
     finding::Severity,
     record::{lookup::Citation, standing::Standing},
     rules::Record,
@@ -22,13 +23,20 @@ pub struct Listed {
     pub line: usize,
     pub errors: usize,
     pub warnings: usize,
-    /// For a paper only.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub citation: Option<Citation>,
+
+    #[serde(flatten)]
+    pub paper: Option<OfPaper>,
     /// For a claim or a card.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub standing: Option<Standing>,
     pub fields: Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct OfPaper {
+    pub citation: Citation,
+    pub differs: Vec<Field>,
+    pub retracted: bool,
 }
 
 impl Listed {
@@ -44,7 +52,11 @@ impl Listed {
             line: snapshot.line(record),
             errors: count(Severity::Error),
             warnings: count(Severity::Warning),
-            citation: record.paper().map(|facts| facts.citation),
+            paper: record.paper().map(|facts| OfPaper {
+                citation: facts.citation,
+                differs: facts.differs.to_vec(),
+                retracted: facts.is_retracted,
+            }),
             standing: blind::standing(record, blind),
             fields: blind::fields(snapshot, record, blind),
         }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::Probe;
 use crate::{
     base::Kind,
-    citation::{Answer, Likeness, same_title},
+    citation::{Agreement, Answer, Field, Likeness, Work, same_title},
     corpus::{Data, Entry, normalised},
     document::{self, Syntax},
     record::{
@@ -61,7 +61,8 @@ impl<'c> Dossier<'c> {
         let sightings = sightings(probe, &log);
         let mut decisions = log.on(probe.key);
         let is_move = |decision: &Decision| matches!(decision.what, What::Move { .. });
-        let lapsed = log.seen_by(decisions.iter().copied().filter(|decision| is_move(decision)));
+        let lapsed =
+            log.seen_by(decisions.iter().copied().filter(|it| matches!(it.what, What::Move { partly: false, .. })));
         decisions.retain(|decision| !is_move(decision) && !lapsed.contains(&decision.id));
         let rulings = log.latest(|decision| decision.what.ruling().is_some() && !lapsed.contains(&decision.id));
         let rulings: Vec<_> = rulings
@@ -168,6 +169,19 @@ impl<'c> Dossier<'c> {
         lookup::best(self.probe.lookups(self.probe.key.id.clone()))
     }
 
+    /// The fields that the registry contradicts.
+    pub fn differs(&self) -> Vec<Field> {
+        let is_open = !matches!(self.citation, Citation::Matches | Citation::Unchecked);
+        let compared = self.lookup().filter(|_| is_open).and_then(|lookup| lookup.compared_with(&self.paper));
+        compared.map(|compared| compared.fields(Agreement::Differs)).unwrap_or_default()
+    }
+
+    /// What was retracted under a borrowed id is another paper.
+    pub fn is_retracted(&self) -> bool {
+        self.citation != Citation::DifferentPaper
+            && self.lookup().and_then(Lookup::work).is_some_and(Work::is_retracted)
+    }
+
     pub fn is_disputed(&self) -> bool {
         let mut outcomes = self.rulings.iter().map(|(_, ruling, details)| (ruling, &details.filed_as));
         outcomes.next().is_some_and(|first| outcomes.any(|other| other != first)) || !self.overlooked().is_empty()
@@ -191,7 +205,7 @@ impl<'c> Dossier<'c> {
                 let note = self.fields();
                 !self.rulings.is_empty() && fields.iter().any(|(name, value)| name != "notes" && note[name] != *value)
             }
-            What::Move { .. } => !moved_back.contains(&decision.id),
+            What::Move { partly: false, .. } => !moved_back.contains(&decision.id),
             _ => false,
         });
         own
@@ -214,11 +228,11 @@ pub fn frontmatter_of(note: &str) -> Value {
 fn looked_up(probe: &Probe, paper: &Paper) -> Citation {
     let lookups =
         probe.lookups(probe.key.id.clone()).filter(|lookup| lookup.titles.iter().any(|cited| *cited == *paper.title));
-    match lookup::best(lookups).map(|lookup| &lookup.answer) {
-        None => Citation::Unchecked,
-        Some(Answer::NotFound) => Citation::NotFound,
-        Some(Answer::Failed(_)) => Citation::LookupFailed,
-        Some(Answer::Found(work)) => match paper.compared_with(work).likeness {
+    let Some(lookup) = lookup::best(lookups) else { return Citation::Unchecked };
+    match &lookup.answer {
+        Answer::NotFound => Citation::NotFound,
+        Answer::Failed(_) => Citation::LookupFailed,
+        Answer::Found(work) => match paper.compared_with(work, lookup.when).likeness {
             Likeness::Same => Citation::Matches,
             Likeness::NearMiss => Citation::NearMiss,
             Likeness::Different => Citation::DifferentPaper,
@@ -231,7 +245,7 @@ fn sightings<'c>(probe: &Probe<'c>, log: &Log<'c>) -> Vec<Sighting<'c>> {
     let is_sighting = |entry: &&Arc<Entry>| matches!(entry.data, Data::Sighting(_) | Data::Stray(_));
     let mut entries: Vec<_> = probe.own().filter(is_sighting).collect();
     for decision in log.in_force() {
-        let What::Move { to, sightings } = &decision.what else { continue };
+        let What::Move { to, sightings, .. } = &decision.what else { continue };
         // Its retraction would be on the record that it left.
         if !probe.decisions(&decision.record).iter().any(|in_force| in_force.id == decision.id) {
             continue;

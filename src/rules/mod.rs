@@ -18,7 +18,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::{
     base::{Key, Kind, Named},
-    citation::Answer,
+    citation::{Answer, Field},
     corpus::{Corpus, Data, Entry, case_key},
     finding::{Fault, Rule, Severity, Spot},
     record::{
@@ -62,6 +62,9 @@ pub struct PaperFacts {
     pub state: PaperState,
     pub paper: Arc<Paper>,
     pub citation: Citation,
+    /// The fields that the registry contradicts.
+    pub differs: Box<[Field]>,
+    pub is_retracted: bool,
     pub disagreement: bool,
     /// It has no id, so it is not counted as a paper.
     pub stray: bool,
@@ -232,6 +235,7 @@ fn file(probe: &Probe) -> Option<Judged> {
 /// A fault for an id that is cited in passing, if its registry does not know it or could not be asked.
 fn unknown_citation(probe: &Probe, rule: Rule, spot: impl Into<Spot>, id: &str) -> Option<Fault> {
     let message = match &lookup::best(probe.lookups(id.into()))?.answer {
+        Answer::Found(work) if work.is_retracted() => format!("`{id}` is retracted or withdrawn"),
         Answer::Found(_) => return None,
         Answer::NotFound => format!("the registry has no `{id}`"),
         Answer::Failed(reason) => format!("`{id}` could not be checked: {reason}"),

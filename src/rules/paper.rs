@@ -2,7 +2,6 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-pub use super::wiki::{WantedRow, missing_rows, stray_rows, unreadable_note, wanted_rows};
 use super::{
     Flag, Judged, PaperFacts, Probe, State,
     dossier::{Base, Dossier, Sighting},
@@ -11,7 +10,7 @@ use super::{
 };
 use crate::{
     base::{Help, Pointer, Remedy, quoted, truncate},
-    citation::{Answer, same_title},
+    citation::{Answer, Field, same_title},
     corpus::{Data, Entry, any_bill},
     finding::{Fault, Rule, Spot},
     inspect,
@@ -22,6 +21,8 @@ use crate::{
     },
     schema::Builtin,
 };
+
+pub use super::wiki::{WantedRow, missing_rows, stray_rows, unreadable_note, wanted_rows};
 
 pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     let Some(dossier) = Dossier::of(probe) else {
@@ -34,6 +35,8 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
         state: dossier.state,
         paper: Arc::clone(paper),
         citation: dossier.citation,
+        differs: dossier.differs().into(),
+        is_retracted: dossier.is_retracted(),
         disagreement: !dossier.disagreements.is_empty(),
         stray: dossier.is_stray(),
     };
@@ -124,7 +127,13 @@ fn citation_faults(probe: &Probe, dossier: &Dossier) -> Vec<Fault> {
     let fault = match dossier.citation {
         Citation::NotFound => Some((Rule::PaperCitation, format!("the registry has no `{id}`"))),
         Citation::DifferentPaper => Some((Rule::PaperCitation, format!("`{id}` is a different paper: {}", found()))),
-        Citation::NearMiss => Some((Rule::PaperCitationUnsure, format!("`{id}` is a near miss: {}", found()))),
+        Citation::NearMiss => Some((
+            Rule::PaperCitationUnsure,
+            match dossier.differs()[..] {
+                [] | [Field::Title, ..] => format!("`{id}` is a near miss: {}", found()),
+                ref fields => format!("`{id}` is a near miss: the registry differs in {}", quoted(fields)),
+            },
+        )),
         Citation::LookupFailed => {
             Some((Rule::PaperCitationUnsure, format!("`{id}` could not be checked: {}", found())))
         }
@@ -136,7 +145,13 @@ fn citation_faults(probe: &Probe, dossier: &Dossier) -> Vec<Fault> {
     let rebuttals = dossier.paper.rebuttals.iter();
     let unknown =
         rebuttals.filter_map(|id| unknown_citation(probe, Rule::PaperRebuttalCitation, "rebuttal_papers", id.as_str()));
-    own.into_iter().chain(unknown).collect()
+    let is_trigger = dossier.state == PaperState::Filed && dossier.paper.is_known_bill();
+    let retracted = dossier.is_retracted().then(|| {
+        let message =
+            format!("`{id}` is retracted or withdrawn{}", if is_trigger { ", and is filed as a trigger" } else { "" });
+        Fault::new(Rule::PaperRetracted, "paper_id", message).warning_unless(is_trigger)
+    });
+    own.into_iter().chain(retracted).chain(unknown).collect()
 }
 
 fn bill_fault(probe: &Probe, dossier: &Dossier) -> Option<Fault> {

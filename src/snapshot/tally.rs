@@ -38,12 +38,12 @@ impl Tally {
         Self { bill, candidates: 0, verified: 0, clean: 0, rebuttals: 0, gated: 0, state: BillState::Empty }
     }
 
-    fn add(&mut self, record: &Record, PaperFacts { state, paper, citation, .. }: &PaperFacts) {
+    fn add(&mut self, record: &Record, PaperFacts { state, paper, citation, is_retracted, .. }: &PaperFacts) {
         let is_rebuttal = |flag: &Flag| {
             flag.fault.rule == Rule::PaperContradicted && flag.fault.top_field() == Some("rebuttal_papers")
         };
         let is_rebutted = !paper.rebuttals.is_empty() || record.flags.iter().any(is_rebuttal);
-        let verified = *state == PaperState::Filed && paper.is_known_bill() && citation.is_verified();
+        let verified = *state == PaperState::Filed && paper.is_known_bill() && citation.is_verified() && !is_retracted;
         let is_confident = paper.confidence.is_some_and(|confidence| confidence >= CLEAN_CONFIDENCE);
         self.candidates += 1;
         self.verified += usize::from(verified);

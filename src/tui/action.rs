@@ -123,6 +123,7 @@ actions! {
     "Citations" {
         Verify         ["V"]                EDITABLE   "verify"          "Look its citations up at arXiv or by DOI"
         VerifyAll      []                   EVERYWHERE "verify all"      "Look up every citation that is unchecked"
+        Find           ["Ctrl-f"]           PAPERS     "find by title"   "Search arXiv and Crossref for its right id"
         Attest         ["T"]                PAPERS     "attest"          "Vouch for the citation yourself, with a note"
         TakeMetadata   ["M"]                PAPERS     "take metadata"   "Adopt the details that the lookup found"
         CorrectId      ["i"]                PAPERS     "correct id"      "Give the paper its right id"

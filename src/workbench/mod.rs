@@ -2,6 +2,7 @@
 
 mod check;
 mod commit;
+mod find;
 
 #[cfg(test)]
 mod log_tests;
@@ -16,6 +17,7 @@ mod verify;
 pub use self::{
     check::{CheckOptions, CheckReport},
     commit::PendingCommit,
+    find::Sought,
     verify::{Checked, LookupResult, Verification, tally},
 };
 
@@ -85,6 +87,11 @@ impl Workbench {
 
     pub fn snapshot(&self) -> &Snapshot {
         &self.snapshot
+    }
+
+    /// As it would be if the plan were applied, for looking only.
+    pub fn after(&self, plan: &Plan) -> Self {
+        Self { snapshot: plan.after.clone(), ..self.clone() }
     }
 
     pub fn root(&self) -> &Path {

@@ -7,16 +7,20 @@ use std::{
     time::{Duration, Instant},
 };
 
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{Progress, Workbench};
 use crate::{
-    base::{Key, Named, Result},
-    citation::{Answer, RegistryId},
+    base::{Key, Kind, Named, Result},
+    citation::{Agreement, Answer, Field, RegistryId, Work},
     edit::Intent,
     external::{self, Services},
-    record::lookup::{self, Citation},
-    rules::Record,
+    record::{
+        lookup::{self, Citation},
+        summary::Paper,
+    },
+    rules::{Record, dossier::Dossier},
     snapshot::{CITING, Snapshot},
 };
 
@@ -26,6 +30,7 @@ const LONGEST_UNSAVED: Duration = Duration::from_secs(10);
 
 /// The ids to look up, the records that cite them, and the answers so far.
 pub struct Verification {
+    snapshot: Snapshot,
     keys: Vec<Key>,
     pub ids: Vec<RegistryId>,
     pub answers: HashMap<RegistryId, Answer>,
@@ -42,7 +47,7 @@ impl Workbench {
                 (snapshot.unchecked_ids(), records.map(|record| record.key.clone()).collect())
             }
         };
-        Verification { keys, ids, answers: HashMap::new() }
+        Verification { snapshot: self.snapshot.clone(), keys, ids, answers: HashMap::new() }
     }
 }
 
@@ -58,7 +63,17 @@ impl Verification {
     ) -> Result<()> {
         let (mut unsaved, mut last_save, mut saved) = (Vec::new(), Instant::now(), Ok(()));
         progress(0, self.ids.len());
-        external::look_up(&Services::from_env(), &self.ids, cancel, &mut |answers| {
+        let doubts = |id: &RegistryId, work: &Work| {
+            let may_be_earlier = |paper: &Paper| {
+                let compared = paper.compared_with(work, Timestamp::now());
+                !compared.has_no_author_in_common && [compared.title, compared.authors].contains(&Agreement::Differs)
+            };
+            let any = |dossier: &Dossier| {
+                dossier.sightings.iter().map(|it| it.paper).chain([&*dossier.paper]).any(may_be_earlier)
+            };
+            self.snapshot.dossier(&Key::new(Kind::Papers, id.to_string()), any) == Some(true)
+        };
+        external::look_up(&Services::from_env(), &self.ids, &doubts, cancel, &mut |answers| {
             let is_arxiv = answers.iter().any(|(id, _)| matches!(id, RegistryId::Arxiv(_)));
             self.answers.extend(answers.iter().cloned());
             unsaved.extend(answers);
@@ -105,8 +120,29 @@ pub struct Checked {
     pub result: LookupResult,
     /// The title that the registry has under the id.
     pub title: Option<String>,
+    /// The fields that the registry contradicts, and those that it cannot confirm.
+    pub differs: Vec<Field>,
+    pub unconfirmed: Vec<Field>,
+    pub retracted: bool,
     /// Why this run learned nothing. An earlier answer may still stand.
     pub failure: Option<String>,
+}
+
+impl Checked {
+    /// What is to be said beyond the result.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        let list = |lead: &str, fields: &[Field]| {
+            (!fields.is_empty())
+                .then(|| format!("{lead} {}", fields.iter().map(Field::to_string).collect::<Vec<_>>().join(", ")))
+        };
+        [
+            self.retracted.then(|| "retracted or withdrawn".to_owned()),
+            list("differs in", &self.differs),
+            list("could not confirm the", &self.unconfirmed),
+        ]
+        .into_iter()
+        .flatten()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -148,7 +184,14 @@ fn checked(snapshot: &Snapshot, record: &Record, answers: &HashMap<RegistryId, A
         };
         let title = if let Answer::Found(work) = best { Some(work.title.clone()) } else { None };
         let failure = if let Answer::Failed(why) = latest { Some(why.clone()) } else { None };
-        Some(Checked { record: record.key.clone(), id, result, title, failure })
+        let facts = record.paper().filter(|_| *record.key.id == id);
+        let compared =
+            facts.and_then(|facts| lookup::best(probe.lookups(id.as_str().into()))?.compared_with(&facts.paper));
+        let [differs, unconfirmed] = [Agreement::Differs, Agreement::Unconfirmed]
+            .map(|that| compared.map(|it| it.fields(that)).unwrap_or_default());
+        let retracted =
+            facts.map_or(matches!(best, Answer::Found(work) if work.is_retracted()), |facts| facts.is_retracted);
+        Some(Checked { record: record.key.clone(), id, result, title, differs, unconfirmed, retracted, failure })
     };
     snapshot.cited_by(record).into_iter().filter_map(check).collect()
 }
@@ -161,6 +204,9 @@ fn without_registry(record: &Record) -> Option<Checked> {
         id: record.key.id.to_string(),
         result: LookupResult::Citation(paper.citation),
         title: None,
+        differs: Vec::new(),
+        unconfirmed: Vec::new(),
+        retracted: false,
         failure: (!paper.citation.is_verified()).then(|| why.to_owned()),
     })
 }

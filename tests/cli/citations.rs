@@ -1,6 +1,7 @@
 //! What a citation's result allows, and the ways to put one right.
 
 use super::*;
+use crate::support::registry::Failure;
 
 const BORROWED: (&str, &str) = (TEAPOT.0, "A Complete Proof That Space Is Made of Cubes");
 
@@ -110,4 +111,88 @@ fn a_fake_sighting_does_not_condemn_the_real_one() {
     let figures =
         |at: usize| json!(["records", "duplicates", "checked", "invented_share"].map(|name| &sweeps[at][name]));
     assert_eq!([figures(0), figures(1)], [json!([2, 0, 2, 0.5]), json!([2, 1, 1, 0.0])]);
+}
+
+fn feed(entries: &[(&str, &str)]) -> Failure {
+    let authors = AUTHORS.map(|name| format!("<author><name>{name}</name></author>")).concat();
+    let entry = |(id, title): &(&str, &str)| {
+        format!("<entry><id>http://arxiv.org/abs/{id}</id><title>{title}</title>{authors}</entry>")
+    };
+    Failure::Body(
+        200,
+        format!("<feed xmlns='http://www.w3.org/2005/Atom'>{}</feed>", entries.iter().map(entry).collect::<String>()),
+    )
+}
+
+#[test]
+fn each_field_that_the_registry_contradicts_is_named_and_can_be_taken() {
+    let _wording = wording();
+    let (doi, title) = ("doi:10.5555/moss", "Moss on Rings");
+    let mut cited = with(with(paper((doi, title)), "venue", "Phys. Rev. D"), "date", "2099");
+    cited["authors"] = json!([AUTHORS[0], "Olu Pine"]);
+    let mut repo = wiki(&[cited, with(paper(TEAPOT), "venue", "Nature")]);
+    let _registry = registry(&mut repo, &[(doi, title), TEAPOT]);
+    repo.run(&["verify"]).ok().pinned();
+    assert_eq!(repo.json(&["list", "papers", "differs:venue"])[0]["differs"], json!(["authors", "date", "venue"]));
+    repo.run(&["show", TEAPOT.0]).says("Could not confirm the venue");
+    repo.run(&["triage", doi, "--take-metadata"]).ok();
+    assert_eq!((citation(&repo, doi), &repo.json(&["show", doi])["differs"]), ("matches".into(), &json!([])));
+}
+
+#[test]
+fn a_retracted_paper_triggers_no_bill() {
+    let _wording = wording();
+    let (doi, title) = ("doi:10.5555/moss", "Moss on Rings");
+    let mut repo = wiki(&[paper((doi, title))]);
+    let registry = registry(&mut repo, &[]);
+    let record = json!({ "DOI": "10.5555/moss", "title": title, "updated-by": [{ "type": "correction" }, { "type": "retraction" }] });
+    registry.fail_when("moss", Failure::Body(200, record.to_string()));
+    repo.run(&["triage", doi, "--accept"]).ok();
+    repo.run(&["verify"]).pinned();
+    assert_eq!(repo.findings(&[]), [format!("error paper/retracted {doi}")]);
+    assert_eq!(repo.json(&["report", "bills"])[0]["verified"], 0);
+    repo.run(&["triage", doi, "--reopen"]).ok();
+    repo.run(&["triage", doi, "--accept"]).refused();
+    repo.run(&["triage", doi, "--accept", "--verdict", "out_of_scope"]).ok();
+    assert_eq!(repo.json(&["list", "papers", "retracted:true"])[0]["retracted"], true);
+    repo.run(&["list", "papers"]).pinned();
+}
+
+#[test]
+fn the_title_of_an_earlier_version_is_right() {
+    let mut repo = wiki(&[paper(BORROWED)]);
+    let registry = registry(&mut repo, &[TEAPOT]);
+    registry.fail_when("90001v1", feed(&[("2412.90001v1", BORROWED.1)]));
+    repo.run(&["verify"]).ok();
+    assert_eq!(citation(&repo, TEAPOT.0), "matches");
+}
+
+#[test]
+fn find_offers_an_id_for_one_sighting_and_changes_nothing() {
+    let _wording = wording();
+    let mut repo = wiki(&[paper(TEAPOT), with(paper(BORROWED), "authors", json!(["Olu Pine"]))]);
+    let registry = registry(&mut repo, &[TEAPOT]);
+    repo.set_env("REFEREE_CROSSREF_URL", registry.proxy_url());
+    let work =
+        |doi, family| json!({ "DOI": doi, "title": [BORROWED.1], "author": [{ "given": "Olu", "family": family }] });
+    let works = json!({ "message": { "items": [work("10.5555/other", "Oak"), work("10.5555/Cubes", "Pine")] } });
+    registry.fail_when("/works?", Failure::Body(200, works.to_string()));
+    registry.fail_when("search_query", feed(&[("2412.90009v1", BORROWED.1)]));
+    repo.run(&["triage", TEAPOT.0, "--defer"]).ok();
+    repo.run(&["verify"]);
+    assert!(registry.requests().iter().all(|request| !request.target.to_lowercase().contains("cubes")));
+    let search = &repo.json(&["verify", "--find"])["searches"][0];
+    assert_eq!(column(&search["offers"], "id"), ["doi:10.5555/cubes"]);
+    assert_eq!(column(&repo.json(&["list", "papers"]), "id"), [TEAPOT.0]);
+    repo.run(&["set", TEAPOT.0, "paper_id=10.5555/cubes", "--from", search["from"].as_str().unwrap()]).ok().pinned();
+    assert_eq!([repo.state(TEAPOT.0), repo.state("doi:10.5555/cubes")], ["deferred", "pending"]);
+}
+
+#[test]
+fn what_was_logged_under_an_older_reading_of_an_id_still_counts() {
+    let id = "doi:10.1101/2024.03.02.999968v2";
+    let repo = wiki(&[paper((id, "Moss"))]);
+    let line = json!({ "version": 1, "id": "a", "who": "Ana", "when": "2025-01-01T00:00:00Z", "record": format!("papers/{id}"), "what": "reject" });
+    repo.write(".referee/decisions/ana.jsonl", format!("{line}\n"));
+    assert_eq!(repo.state("doi:10.1101/2024.03.02.999968"), "rejected");
 }

@@ -34,7 +34,10 @@ fn named_papers_are_asked_for_again_and_by_id_alone() {
     let _wording = wording();
     let mut repo = wiki(&[TEAPOT, DICE, ("blog:2024-12:toast", "Toast")].map(paper));
     let registry = registry(&mut repo, &[TEAPOT, DICE]);
-    let result = json!({ "record": "papers/arxiv:2412.90001", "id": TEAPOT.0, "result": "matches", "title": TEAPOT.1, "failure": null });
+    let result = json!({
+        "record": "papers/arxiv:2412.90001", "id": TEAPOT.0, "result": "matches", "title": TEAPOT.1,
+        "differs": [], "unconfirmed": [], "retracted": false, "failure": null,
+    });
     assert_eq!(repo.json(&["verify", "2412.90001"]), json!({ "results": [result] }));
     assert_eq!(citation(&repo, DICE.0), "unchecked");
     repo.run(&["verify", "--where", "teapots"]).ok().says("matches");

@@ -34,7 +34,8 @@ fn an_audit_is_told_by_its_content() {
         ("a.md", "# Proof audit\n\n## Fix 1\n\nVerdict: PASS\n", "could-not-check"),
         ("a.md", "# Proof audit\n\nVerdict: PASS\n", "passed"),
         ("audit-trail.md", "# Our audit trail\n\nWe keep one.\n", "passed"),
-        ("data.json", r#"{"verdict": "FAIL"}"#, "could-not-check"), ("data.json", r#"{"verdict": "known_bill"}"#, "passed"),
+        ("data.json", r#"{"verdict": "FAIL"}"#, "could-not-check"),
+        ("data.json", r#"{"verdict": "known_bill"}"#, "passed"),
         ("scan.pdf", POINTER, "passed"),
     ] {
         assert_eq!(audit_check(&citing(name, content.as_bytes())), outcome, "{name}: {content}");

@@ -44,6 +44,8 @@ const NOT_FOUND: &str = r#"{"result":"not-found"}"#;
 const FOUND: &str =
     r#"{"result":"found","title":"Dimensional flow in a layer cake","authors":["A. Alder","D. Damson"]}"#;
 
+const WITHDRAWN: &str = r#"{"result":"found","title":"Dimensional flow in a layer cake","notice":"withdrawal"}"#;
+
 const CONFIRM: Step = Do(|repo| drop(repo.run(&["confirm", "odd-sum"]).ok()));
 const CONFIRM_CARD: Step = Do(|repo| drop(repo.run(&["confirm", "stokes-drag"]).ok()));
 const RUN: &str = r#""what":"prove","run":{"theorem":"Words.shift_period","toolchain":{"found":"4"},"inputs":{"proofs/Words.lean":"other"},"outcome":"built","statements":{"a":"b"}}"#;
@@ -208,6 +210,8 @@ pub const PAPERS_AND_BILLS: &[Case] = cases! {
         unless [Answer("arxiv:2412.90007", "A title that was since corrected", NOT_FOUND)];
     "warning paper/citation-unsure": [Answer("arxiv:2412.90007", CAKE, r#"{"result":"failed","reason":"timed out"}"#)],
         at (SWEEP, "\"arxiv:2412.90007"), unless [Answer("arxiv:2412.90007", CAKE, FOUND)];
+    "warning paper/retracted": [Answer("arxiv:2412.90007", CAKE, WITHDRAWN)], at (SWEEP, "\"arxiv:2412.90007"),
+        unless [Answer("arxiv:2412.90007", CAKE, FOUND)];
     "warning paper/rebuttal-citation": [Answer("arxiv:2412.90004", "", NOT_FOUND)], at (REBUTTED, "- paper_id"),
         unless [Answer("arxiv:2412.90004", "", FOUND)];
     "warning paper/unverified-trigger": [STAR], at ("wiki/papers/arxiv:2024-12/arxiv:2412.90003.md", "Bill_3"),

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{findings, ids, text};
-use crate::support::{Repo, Run, shared};
+use crate::support::{Repo, Run, replay, shared};
 
 fn corpus(name: &str) -> Repo {
     Repo::copy_of(&shared(&format!("corpora/{name}")))
@@ -119,4 +119,12 @@ fn awkward_text_in_a_sweep_is_filed_unchanged() {
     let bill = repo.read(text(&repo.json(&["show", "Bill_3"])["path"]));
     let rows: Vec<_> = bill.lines().filter(|line| line.starts_with("| [[")).collect();
     assert_eq!(rows.iter().map(|row| row.replace("\\|", "").matches('|').count()).collect::<Vec<_>>(), [4; 4]);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn faulty_citations_are_caught_and_true_ones_are_not_accused() {
+    assert!(replay::pairs(&shared("corpora/citations/faulty.jsonl")).percent("matches") <= 8.0);
+    let respelled = replay::pairs(&shared("corpora/citations/respelled.jsonl"));
+    assert!(respelled.percent("matches") >= 82.0 && respelled.percent("different-paper") < 0.5);
 }

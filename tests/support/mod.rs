@@ -1,6 +1,7 @@
 //! What the tests of the binary share: a scratch repository, a terminal, registries on loopback, and snapshots.
 
 pub mod registry;
+pub mod replay;
 mod repo;
 pub mod terminal;
 mod wording;

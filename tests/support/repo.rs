@@ -41,7 +41,7 @@ impl Repo {
         let config = "[user]\nname = Ada Example\nemail = ada@example.invalid\n[init]\ndefaultBranch = main\n\
                       [gc]\nauto = 0\n[maintenance]\nauto = false\n";
         fs::write(home.join(".gitconfig"), config).unwrap();
-        let variables: [(&str, OsString); 8] = [
+        let variables: [(&str, OsString); 9] = [
             ("PATH", env::var_os("PATH").unwrap()),
             ("HOME", home.clone().into()),
             ("TMPDIR", top.clone().into()),
@@ -50,6 +50,7 @@ impl Repo {
             ("GIT_CEILING_DIRECTORIES", top.into()),
             ("REFEREE_ARXIV_URL", "http://127.0.0.1:0/arxiv".into()),
             ("REFEREE_DOI_URL", "http://127.0.0.1:0/doi".into()),
+            ("REFEREE_CROSSREF_URL", "http://127.0.0.1:0/crossref".into()),
         ];
         Self { root, home, env: variables.map(|(name, value)| (name.to_owned(), value)).into(), _folder: folder }
     }

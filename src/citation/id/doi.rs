@@ -18,11 +18,19 @@ static START: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:doi[._-]?|https?://[^\s?#]*?/)?(?<doi>10\.[0-9]{4,9}[0-9.]*\s*(?:/|%2f))"));
 
 /// bioRxiv's and medRxiv's pages add a version and a view, which are no part of the DOI.
-static PREPRINT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(10\.1101/[0-9.]+)v[0-9]+(?:[.+][a-z.+-]+)?$"));
+static PREPRINT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(10\.(?:1101|64898)/[0-9.]+)v[0-9]+(?:[.+][a-z.+-]+)?$"));
+/// shortdoi.org's aliases, which doi.org resolves.
+static SHORT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?:(?:https?://)?(?:short|dx\.)?doi\.org/(?:10/)?|(?:doi:?\s*)?10/)([a-z][a-z0-9]{2,7}|[0-9][a-z0-9]*[a-z][a-z0-9]*)$",
+    )
+});
 
 pub fn is_normal(text: &str) -> bool {
     text.strip_prefix("doi:10.").is_some_and(|rest| {
         !rest.starts_with("48550/")
+            && !((rest.starts_with("1101/") || rest.starts_with("64898/")) && rest.contains('v'))
             && rest.ends_with(|c: char| c.is_ascii_alphanumeric())
             && !rest.contains("...")
             && !rest.contains("xxxx")
@@ -32,6 +40,9 @@ pub fn is_normal(text: &str) -> bool {
 
 /// The DOI without its prefix, if the lower-case text is a DOI or says that it is one.
 pub fn recognise(lower: &str) -> Option<String> {
+    if let Some(short) = lower.contains('/').then(|| SHORT.captures(lower)).flatten() {
+        return Some(format!("10/{}", &short[1]));
+    }
     let (label, body) = lower.split_at(LABEL.find(lower).map_or(0, |label| label.end()));
     let Some(start) = START.captures(body).and_then(|parts| parts.name("doi")).map(|doi| doi.start()) else {
         return label.contains([':', '/']).then(|| body.to_owned());
@@ -44,9 +55,10 @@ pub fn recognise(lower: &str) -> Option<String> {
     if on_publishers_page {
         const VIEWS: [&str; 7] = ["/pdf", "/epdf", "/meta", "/full", "/abstract", "/html", ".pdf"];
         doi = VIEWS.iter().find_map(|view| doi.strip_suffix(view)).unwrap_or(doi);
-        doi = PREPRINT.captures(doi).and_then(|parts| parts.get(1)).map_or(doi, |bare| bare.as_str());
     }
-    let decoded = percent::decode(doi).to_lowercase();
+    doi = PREPRINT.captures(doi).and_then(|parts| parts.get(1)).map_or(doi, |bare| bare.as_str());
+    // BibTeX escapes an underscore.
+    let decoded = percent::decode(doi).to_lowercase().replace("{\\_}", "_").replace("\\_", "_");
     let joined = decoded.split('/').map(str::trim).collect::<Vec<_>>().join("/");
     Some(without_trailing_punctuation(&joined).to_owned())
 }
@@ -68,6 +80,9 @@ fn without_trailing_punctuation(mut doi: &str) -> &str {
 }
 
 pub fn flaw(body: &str) -> Option<&'static str> {
+    if body.starts_with("10/") && SHORT.is_match(body) {
+        return None;
+    }
     let Some((registrant, name)) = body.strip_prefix("10.").and_then(|rest| rest.split_once('/')) else {
         return Some("those look like `10.1234/name`");
     };

@@ -108,7 +108,8 @@ fn respell(text: &str) -> Result<String, String> {
     {
         return Err(format!("the paper id names both `{first}` and `{second}`"));
     }
-    let id = recognise(unwrap(&lower)).unwrap_or_else(|| written.to_owned());
+    let id = recognise(unwrap(lower.strip_prefix("url:").unwrap_or(&lower).trim_start()))
+        .unwrap_or_else(|| written.to_owned());
     if is_placeholder(&id) {
         return Err(format!("`{written}` is a placeholder, not a paper id"));
     }

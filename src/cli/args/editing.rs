@@ -93,6 +93,9 @@ pub struct Set {
     /// Replace the body of a paper's note with this file, or with standard input for -
     #[arg(long, value_name = "FILE", conflicts_with_all = ["assignments", "unset", "bump"])]
     pub body: Option<PathBuf>,
+    /// With paper_id=ID, correct only this sighting: its sweep's path or name, with :LINE if that is not enough
+    #[arg(long, value_name = "SWEEP", conflicts_with_all = ["unset", "bump", "body"], value_hint = ValueHint::FilePath)]
+    pub from: Option<String>,
     #[command(flatten)]
     pub editing: Editing,
 }
@@ -209,6 +212,9 @@ pub struct Verify {
     /// Look nothing up; record that you checked these papers yourself, and how
     #[arg(long, value_name = "NOTE", requires = "papers")]
     pub attest: Option<String>,
+    /// Also search arXiv and Crossref by title where the id is wrong or missing, and offer ids
+    #[arg(long, conflicts_with = "attest")]
+    pub find: bool,
     #[command(flatten)]
     pub editing: Editing,
 }

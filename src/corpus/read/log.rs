@@ -2,7 +2,6 @@
 
 use std::{ops::Range, sync::Arc};
 
-
 use serde::Deserialize;
 
 use super::{Reader, Slot, others};
@@ -69,7 +68,8 @@ impl Reader<'_> {
         Entry { faults: vec![fault], ..self.entry(Key::file(self.path), Data::Nothing) }
     }
 
-    fn decision(&self, decision: Decision) -> (u32, Entry) {
+    fn decision(&self, mut decision: Decision) -> (u32, Entry) {
+        decision.respell();
         let (version, record) = (decision.version, decision.record.clone());
         let (key, faults) = match decision.what {
             What::Unknown => {

@@ -2,7 +2,6 @@
 
 use std::{ops::Range, sync::Arc};
 
-
 use serde_json::Value;
 
 use super::{Reader, Slot, others, slot};

@@ -6,7 +6,6 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-
 use serde_json::Value;
 
 use super::{Reader, Slot, others, slot};

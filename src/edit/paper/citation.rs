@@ -6,12 +6,12 @@ use super::{
     guards::{require_no_broken_note, require_readable_bill},
     note::{Note, require_editable},
     rows::{Tables, kept_cells},
-    ruling::{Case, READING},
+    ruling::{Case, READING, sighting_named},
     seen, skip_or_refuse, sweeps, take, with_dossier,
 };
 use crate::{
     base::{Error, Help, Key, Remedy, Result},
-    citation::{Answer, Likeness, PaperId},
+    citation::{Agreement, Answer, Likeness, PaperId},
     edit::{
         Draft,
         logged::{keep_lookup, require_reason},
@@ -20,7 +20,7 @@ use crate::{
     history::Verb,
     record::{
         decision::{Ruling, Triaged, What},
-        lookup::Citation,
+        lookup::{Citation, Lookup},
         summary::PaperState,
     },
     rules::dossier::{Base, Dossier},
@@ -50,15 +50,15 @@ pub fn take_metadata(draft: &mut Draft, key: &Key) -> Result<()> {
     let (base, id) = (draft.base, &key.id);
     draft.describe(Verb::Edit, format!("Take the registry's metadata for {id}"));
     with_dossier(base, key, |dossier| {
-        let Some(answer @ Answer::Found(work)) = dossier.lookup().map(|lookup| &lookup.answer) else {
+        let Some(Lookup { answer: answer @ Answer::Found(work), when, .. }) = dossier.lookup() else {
             return Err(Error::refused(format!("no registry has given a record of {id}"))
                 .hint(Help::with("correct its id, or look it up", Remedy::Verify).on(id)));
         };
         let fields = dossier.fields();
-        let compared = dossier.paper.compared_with(work);
+        let compared = dossier.paper.compared_with(work, *when);
         // A borrowed title under other authors is an invention too.
         let is_another_paper = compared.likeness == Likeness::Different || compared.has_no_author_in_common;
-        if !is_another_paper && compared.likeness == Likeness::NearMiss {
+        if !is_another_paper && compared.title == Agreement::Differs {
             draft
                 .notes
                 .push("the sweep's summary and verdict stay, so you vouch that they are about this paper".into());
@@ -102,8 +102,7 @@ pub fn take_metadata(draft: &mut Draft, key: &Key) -> Result<()> {
 /// Moves the paper's sightings, note and corrections to another id. What was decided under the old one lapses.
 pub fn correct_id(draft: &mut Draft, key: &Key, typed: &str) -> Result<Key> {
     let base = draft.base;
-    let id = PaperId::parse(typed).and_then(|id| id.flaw().map_or(Ok(id), Err));
-    let to = Key::from(&id.map_err(|why| Error::refused(why).hint("give an arXiv id, a DOI or a short name"))?);
+    let to = key_for(typed)?;
     if to == *key {
         return Ok(to);
     }
@@ -131,7 +130,7 @@ pub fn correct_id(draft: &mut Draft, key: &Key, typed: &str) -> Result<Key> {
             _ => {}
         }
         let sightings = dossier.sightings.iter().map(|it| (it.entry.key.clone(), it.paper.sighting_id())).collect();
-        draft.decide(key, What::Move { to: to.clone(), sightings }, "")?;
+        draft.decide(key, What::Move { to: to.clone(), sightings, partly: false }, "")?;
         draft.edit.evidence.extend(sweeps(dossier));
         let mut corrections = dossier.corrections.clone();
         match dossier.base {
@@ -171,4 +170,31 @@ pub fn correct_id(draft: &mut Draft, key: &Key, typed: &str) -> Result<Key> {
         )
     })??;
     Ok(to)
+}
+
+fn key_for(typed: &str) -> Result<Key> {
+    let id = PaperId::parse(typed).and_then(|id| id.flaw().map_or(Ok(id), Err));
+    Ok(Key::from(&id.map_err(|why| Error::refused(why).hint("give an arXiv id, a DOI or a short name"))?))
+}
+
+/// Gives one sighting another id. The others, the note and all that was decided stay.
+pub fn move_sighting(draft: &mut Draft, key: &Key, from: &str, typed: &str) -> Result<()> {
+    let (base, to) = (draft.base, key_for(typed)?);
+    let (moved, sweep, is_all) = with_dossier(base, key, |dossier| {
+        let chosen = sighting_named(base, key, dossier, from)?;
+        let is_all = dossier.sightings.iter().all(|other| other.paper.sighting_id() == chosen.paper.sighting_id());
+        Ok::<_, Error>((
+            (chosen.entry.key.clone(), chosen.paper.sighting_id()),
+            chosen.entry.path.clone(),
+            is_all && matches!(dossier.base, Base::Sighting(_)),
+        ))
+    })??;
+    draft.describe(Verb::Edit, format!("Correct the id of {} in {} to {}", key.id, sweep.file_name(), to.id));
+    if is_all || to == *key {
+        return correct_id(draft, key, typed).map(drop);
+    }
+    draft.renamed.push((key.clone(), to.clone()));
+    draft.edit.records.extend([key.clone(), to.clone()]);
+    draft.edit.evidence.push(sweep);
+    draft.decide(key, What::Move { to, sightings: vec![moved], partly: true }, "")
 }

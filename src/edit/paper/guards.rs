@@ -13,7 +13,7 @@ use crate::{
     finding::{Fault, Rule, Severity},
     inspect,
     record::{
-        lookup::Citation,
+        lookup::{Citation, Lookup},
         paper::Ambiguity,
         summary::{Paper, PaperState},
     },
@@ -87,11 +87,11 @@ impl Case<'_> {
         let was_filed = self.dossier.state == PaperState::Filed;
 
         // A new title makes the paper unchecked, but it does not make the registry's answer go away.
-        let known = match self.dossier.lookup().filter(|_| citation.needs_lookup()).map(|lookup| &lookup.answer) {
-            Some(Answer::NotFound) => Citation::NotFound,
-            Some(Answer::Found(work)) if paper.compared_with(work).likeness == Likeness::Different => {
-                Citation::DifferentPaper
-            }
+        let is_different =
+            |lookup: &Lookup| lookup.compared_with(paper).is_some_and(|it| it.likeness == Likeness::Different);
+        let known = match self.dossier.lookup().filter(|_| citation.needs_lookup()) {
+            Some(lookup) if lookup.answer == Answer::NotFound => Citation::NotFound,
+            Some(lookup) if is_different(lookup) => Citation::DifferentPaper,
             _ => citation,
         };
         if known.is_invented() && !was_filed {
@@ -101,6 +101,12 @@ impl Case<'_> {
                 .into());
         }
         let is_new_trigger = paper.is_known_bill() && !(was_filed && self.dossier.paper.table() == paper.table());
+        if is_new_trigger && self.dossier.is_retracted() {
+            let refusal = Error::refused(format!("{id} is retracted or withdrawn, so it cannot trigger a bill"));
+            return Err(refusal
+                .hint(Help::with("reject it, or file it under another verdict", Remedy::ChooseVerdict).on(id))
+                .into());
+        }
         let starred =
             paper.bill.filter(|bill| self.snapshot.probe(self.key).bill(*bill).is_some_and(|bill| bill.starred));
         let Some(bill) = starred.filter(|_| is_new_trigger) else { return Ok(None) };

@@ -8,7 +8,7 @@ mod ruling;
 
 use rayon::prelude::*;
 
-pub use citation::{attest, take_metadata};
+pub use citation::{attest, move_sighting, take_metadata};
 pub use note::set_body;
 pub use rows::fix;
 use ruling::{Obstacle, Step};

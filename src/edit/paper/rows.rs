@@ -83,7 +83,7 @@ impl<'s> Tables<'s> {
     /// Takes a paper's rows out of a table, and keeps under `heir` what someone wrote in them. `own` is referee's note.
     fn remove(&mut self, path: &RelPath, table: Table, id: &PaperId, heir: &(Key, bool), own: &str) {
         self.edits.entry((path.clone(), table)).or_default().remove.push(id.clone());
-        
+
         for Row { mut cells, .. } in self.rows(path, table, id).to_vec() {
             cells.note = if cells.note == own { String::new() } else { cells.note };
             match self.kept.entry(heir.clone()) {
@@ -145,7 +145,8 @@ impl<'s> Tables<'s> {
     fn add_missing(&mut self, draft: &mut Draft, now: &Snapshot, record: &Record) -> Result<()> {
         let (Some(paper), Ok(id)) = (record.home.paper(), PaperId::parse(&record.key.id)) else { return Ok(()) };
         for WantedRow { bill, table, rebuttal } in missing_rows(&now.probe(&record.key), paper) {
-            let is_rebuttal = rebuttal.is_some(); let mut row = match rebuttal {
+            let is_rebuttal = rebuttal.is_some();
+            let mut row = match rebuttal {
                 Some(rebuttal) => rebuttal_row(now, &now.fields(record), rebuttal),
                 None => {
                     let date = paper.date.as_deref().unwrap_or_default().to_owned();
@@ -279,7 +280,13 @@ pub fn fix(draft: &mut Draft, within: &[RelPath]) -> Result<()> {
                 edit.remove.push(id.clone());
                 edit.add.push(NewRow { paper: id.clone(), date: first.date.clone(), cells: first.cells.clone() });
             } else if stray.contradicted {
-                tables.remove(path, table, &id, &(record.key.clone(), false), &record.home.paper().map(own_cell).unwrap_or_default());
+                tables.remove(
+                    path,
+                    table,
+                    &id,
+                    &(record.key.clone(), false),
+                    &record.home.paper().map(own_cell).unwrap_or_default(),
+                );
             }
             is_mended |= is_doubled || stray.contradicted;
         }

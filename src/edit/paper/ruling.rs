@@ -76,26 +76,35 @@ pub fn prepare(snapshot: &Snapshot, key: &Key, dossier: &Dossier, triage: &Triag
     case.step(triage.ruling, &triage.reason)
 }
 
+/// `from` is a sweep's path or name, with `:LINE` if that is not enough.
+pub fn sighting_named<'d>(
+    snapshot: &Snapshot,
+    key: &Key,
+    dossier: &'d Dossier,
+    from: &str,
+) -> Result<&'d Sighting<'d>, Error> {
+    let address = |it: &Sighting| format!("{}:{}", it.entry.path, snapshot.corpus().stored(it.entry).line());
+    let is_named = |it: &&Sighting| {
+        let path = &it.entry.path;
+        from == path.stem()
+            || [path.to_string(), address(it)].iter().any(|name| format!("/{name}").ends_with(&format!("/{from}")))
+    };
+    let mut named = dossier.sightings.iter().filter(is_named);
+    let chosen = named.next().filter(|first| named.all(|other| other.paper.sighting_id() == first.paper.sighting_id()));
+    chosen.ok_or_else(|| {
+        Error::refused(format!("`{from}` does not name one sighting of {}", key.id))
+            .hint(format!("it was seen in {}", quoted(dossier.sightings.iter().map(address))))
+    })
+}
+
 impl<'a> Case<'a> {
     pub fn new(snapshot: &'a Snapshot, key: &'a Key, dossier: &'a Dossier, corrections: Map<String, Value>) -> Self {
         Self { snapshot, key, dossier, base: dossier.base, chosen: None, corrections, unset: Vec::new() }
     }
 
     fn choose(&mut self, from: &str) -> Result<(), Obstacle> {
-        let address = |it: &Sighting| format!("{}:{}", it.entry.path, self.snapshot.corpus().stored(it.entry).line());
-        let is_named = |it: &&Sighting| {
-            let path = &it.entry.path;
-            from == path.stem()
-                || [path.to_string(), address(it)].iter().any(|name| format!("/{name}").ends_with(&format!("/{from}")))
-        };
-        let mut named = self.dossier.sightings.iter().filter(is_named);
-        let Some(chosen) =
-            named.next().filter(|first| named.all(|other| other.paper.sighting_id() == first.paper.sighting_id()))
-        else {
-            let error = Error::refused(format!("`{from}` does not name one sighting of {}", self.key.id))
-                .hint(format!("it was seen in {}", quoted(self.dossier.sightings.iter().map(address))));
-            return Err(Obstacle { error, need: Some(Need::Sighting) });
-        };
+        let chosen = sighting_named(self.snapshot, self.key, self.dossier, from)
+            .map_err(|error| Obstacle { error, need: Some(Need::Sighting) })?;
         let Value::Object(said) = normalised(self.snapshot.corpus().fields(chosen.entry)).0 else { return Ok(()) };
         match self.base {
             Base::Sighting(_) => (self.base, self.chosen) = (Base::Sighting(chosen.entry), Some(chosen)),

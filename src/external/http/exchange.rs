@@ -2,8 +2,10 @@
 
 use std::{io::ErrorKind, time::Duration};
 
-use ureq::http::{StatusCode, Uri, header};
-use ureq::{Agent, Error, ProxyProtocol, Timeout};
+use ureq::{
+    Agent, Error, Proxy, Timeout,
+    http::{StatusCode, Uri, header},
+};
 
 /// A complete reply that asking again would not improve.
 pub struct Reply {
@@ -36,15 +38,14 @@ impl Failure {
     }
 }
 
-pub(super) fn exchange(agent: &Agent, url: &Uri, accept: &str, reply_bytes: u64) -> Result<Reply, Failure> {
-    // ureq would go round a proxy that it cannot speak to, which is not what the person set it for.
-    if let Some(proxy) = agent.config().proxy()
-        && !matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https)
-        && !proxy.is_no_proxy(url)
-    {
-        return Err(Failure::new(Kind::Unreachable, "cannot be reached through a SOCKS proxy; set an HTTP proxy"));
-    }
-    let (head, body) = agent.get(url).header(header::ACCEPT, accept).call()?.into_parts();
+pub(super) fn exchange(
+    agent: &Agent,
+    proxy: Option<Proxy>,
+    url: &Uri,
+    accept: &str,
+    reply_bytes: u64,
+) -> Result<Reply, Failure> {
+    let (head, body) = agent.get(url).header(header::ACCEPT, accept).config().proxy(proxy).build().call()?.into_parts();
     let (status, header) = (head.status, |name| head.headers.get(name)?.to_str().ok());
     if status.is_server_error() || matches!(status, StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT) {
         let what = format!("answered with status {}; try again later", status.as_u16());

@@ -4,19 +4,25 @@
 //! registrar must not make doi.org look down.
 
 mod exchange;
+mod proxy;
 mod wait;
 
 use std::{
     collections::HashMap,
-    sync::atomic::AtomicBool,
+    sync::{LazyLock, atomic::AtomicBool},
     time::{Duration, Instant},
 };
 
+use exchange::{Failure, Kind, exchange};
 use fluent_uri::{Iri, IriRef};
-use ureq::{Agent, Proxy, http::Uri};
+use ureq::{
+    Agent,
+    http::Uri,
+    tls::{Certificate, RootCerts, TlsConfig},
+};
 
 pub use exchange::Reply;
-use exchange::{Failure, Kind, exchange};
+pub use proxy::Proxies;
 pub use wait::{Cancelled, Pace};
 
 const USER_AGENT: &str = concat!("referee/", env!("CARGO_PKG_VERSION"), " (citation checker)");
@@ -24,6 +30,16 @@ const ATTEMPTS: u32 = 3;
 const MOST_REDIRECTS: usize = 8;
 /// A host with this many strikes in a row is not asked again in this run.
 const MOST_STRIKES: u32 = 4;
+
+/// The platform's, or those that `SSL_CERT_FILE` and `SSL_CERT_DIR` name.
+static ROOTS: LazyLock<RootCerts> = LazyLock::new(|| {
+    rustls_native_certs::load_native_certs()
+        .certs
+        .iter()
+        .map(|root| Certificate::from_der(root).to_owned())
+        .collect::<Vec<_>>()
+        .into()
+});
 
 /// A reply, or the reason that there is none.
 type Fetched = Result<Reply, String>;
@@ -49,6 +65,7 @@ struct Host {
 
 pub struct Client<'a> {
     agent: Agent,
+    proxies: &'a Proxies,
     pace: &'a Pace,
     limits: Limits,
     cancel: &'a AtomicBool,
@@ -56,16 +73,17 @@ pub struct Client<'a> {
 }
 
 impl<'a> Client<'a> {
-    pub fn new(pace: &'a Pace, limits: Limits, proxy: Option<Proxy>, cancel: &'a AtomicBool) -> Self {
+    pub fn new(pace: &'a Pace, limits: Limits, proxies: &'a Proxies, cancel: &'a AtomicBool) -> Self {
         let config = Agent::config_builder()
             .user_agent(USER_AGENT)
-            .proxy(proxy)
+            .proxy(None)
+            .tls_config(TlsConfig::builder().root_certs(ROOTS.clone()).build())
             .http_status_as_error(false)
             .max_redirects(0)
             .timeout_global(Some(limits.timeout))
             .timeout_connect(Some(limits.timeout / 3))
             .build();
-        Self { agent: config.new_agent(), pace, limits, cancel, hosts: HashMap::new() }
+        Self { agent: config.new_agent(), proxies, pace, limits, cancel, hosts: HashMap::new() }
     }
 
     /// Why the host of `url` is no longer being asked, if it is not.
@@ -75,7 +93,7 @@ impl<'a> Client<'a> {
 
     pub fn get(&mut self, url: &str, accept: &'static str) -> Result<Fetched, Cancelled> {
         let Some(mut url) = web_address(url) else {
-            return Ok(Err("the service's address is no URL; check `REFEREE_ARXIV_URL` and `REFEREE_DOI_URL`".into()));
+            return Ok(Err("the service's address is no URL; check `REFEREE_ARXIV_URL`, `REFEREE_DOI_URL` and `REFEREE_CROSSREF_URL`".into()));
         };
         let service = host_name(&url);
         for hop in 0..=MOST_REDIRECTS {
@@ -104,7 +122,8 @@ impl<'a> Client<'a> {
             wait::sleep_until(host.not_before.unwrap_or_else(Instant::now), self.cancel)?;
             pace.map_or(Ok(()), |pace| pace.take_turn(self.cancel))?;
             let (agent, url, reply_bytes) = (self.agent.clone(), url.clone(), self.limits.reply_bytes);
-            let outcome = wait::in_background(self.cancel, move || exchange(&agent, &url, accept, reply_bytes));
+            let proxy = self.proxies.for_address(&url);
+            let outcome = wait::in_background(self.cancel, move || exchange(&agent, proxy?, &url, accept, reply_bytes));
             pace.inspect(|pace| pace.end_turn());
             let failure = match outcome? {
                 Some(Ok(reply)) => {

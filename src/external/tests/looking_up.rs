@@ -13,7 +13,7 @@ use crate::{
     citation::{Answer, RegistryId, Work},
     external::{
         Services,
-        http::{Limits, Pace},
+        http::{Limits, Pace, Proxies},
         look_up,
     },
 };
@@ -37,7 +37,8 @@ fn start() -> (Registry, Services) {
             longest_wait: FOREVER,
             reply_bytes: 1 << 20,
         },
-        proxy: None,
+        proxies: Proxies::default(),
+        crossref_url: String::new(),
     };
     (registry, services)
 }
@@ -57,7 +58,7 @@ fn articles(count: usize) -> Vec<RegistryId> {
 /// The answers in the order of `ids`, each of which must be reported exactly once.
 fn answers(services: &Services, ids: &[RegistryId]) -> Vec<Answer> {
     let mut reported = Vec::new();
-    look_up(services, ids, &AtomicBool::new(false), &mut |batch| reported.extend(batch));
+    look_up(services, ids, &|_, _| false, &AtomicBool::new(false), &mut |batch| reported.extend(batch));
     assert_eq!(reported.len(), ids.len());
     ids.iter().map(|id| reported.iter().find(|(reported, _)| reported == id).unwrap().1.clone()).collect()
 }
@@ -87,6 +88,7 @@ fn finds_what_exists_and_sends_only_ids() {
         date: Some("2024-12".into()),
         venue: Some("arxiv:gr-qc".into()),
         summary: Some("Abstract of Moss & lichen on rings.".into()),
+        ..Work::default()
     };
     let article = Work {
         title: "Ferns in flat space".into(),
@@ -94,6 +96,7 @@ fn finds_what_exists_and_sends_only_ids() {
         date: Some("2023-04".into()),
         venue: Some("Journal of Invented Results".into()),
         summary: Some("Abstract of Ferns in flat space.".into()),
+        ..Work::default()
     };
     assert_eq!(
         answers(&services, &["arxiv:gr-qc/9912905", PREPRINT, ARTICLE, "doi:10.5555/none"].map(id)),
@@ -114,7 +117,9 @@ fn four_hundred_papers_take_four_requests_even_if_listed_twice() {
     let ids = preprints(400);
     ids.iter().for_each(|id| registry.add(&id.to_string(), &format!("On {id}"), &[], "2024-12"));
     let mut batches = Vec::new();
-    look_up(&services, &[&ids[..], &ids[..]].concat(), &AtomicBool::new(false), &mut |batch| batches.push(batch));
+    look_up(&services, &[&ids[..], &ids[..]].concat(), &|_, _| false, &AtomicBool::new(false), &mut |batch| {
+        batches.push(batch)
+    });
     assert_eq!(batches.iter().map(Vec::len).collect::<Vec<_>>(), [100; 4]);
     assert_eq!(registry.requests().len(), 4);
     for (id, answer) in batches.concat() {
@@ -294,10 +299,10 @@ fn https_opens_with_a_tls_handshake() {
 fn a_proxy_is_used_and_never_bypassed() {
     let (registry, mut services) = start();
     let (proxy, _) = start();
-    services.proxy = Some(ureq::Proxy::new(&proxy.proxy_url()).unwrap());
+    services.proxies = Proxies::from(|name| (name == "http_proxy").then(|| proxy.proxy_url()));
     assert!(is_found(&answer(&services, PREPRINT)));
-    services.proxy = Some(ureq::Proxy::new(&proxy.proxy_url().replace("http", "socks5")).unwrap());
-    assert!(failed_with(&answer(&services, PREPRINT), "SOCKS"));
+    services.proxies = Proxies::from(|name| (name == "http_proxy").then(|| "gopher://127.0.0.1:1".into()));
+    assert!(failed_with(&answer(&services, PREPRINT), "proxy"));
     assert_eq!((proxy.requests().len(), registry.requests().len()), (1, 0));
 }
 
@@ -310,7 +315,11 @@ fn cancelling_interrupts_a_request_and_a_retry() {
         stall(&registry);
         let cancel = AtomicBool::new(false);
         thread::scope(|scope| {
-            scope.spawn(|| look_up(&services, &[PREPRINT, ARTICLE].map(id), &cancel, &mut |batch| panic!("{batch:?}")));
+            scope.spawn(|| {
+                look_up(&services, &[PREPRINT, ARTICLE].map(id), &|_, _| false, &cancel, &mut |batch| {
+                    panic!("{batch:?}")
+                })
+            });
             registry.wait_for_requests(1);
             cancel.store(true, Ordering::Relaxed);
         });
@@ -323,7 +332,7 @@ fn a_cancelled_run_keeps_what_it_has() {
     let (_registry, mut services) = start();
     services.arxiv_pace = Pace::new(FOREVER);
     let (cancel, mut kept) = (AtomicBool::new(false), 0);
-    look_up(&services, &preprints(150), &cancel, &mut |batch| {
+    look_up(&services, &preprints(150), &|_, _| false, &cancel, &mut |batch| {
         kept += batch.len();
         cancel.store(true, Ordering::Relaxed);
     });

@@ -82,14 +82,14 @@ fn mentions_are_found_and_normalised() {
 fn a_feed_is_read_by_normalised_id() {
     let Some(Feed::Entries { works, complete: true }) = parse_feed(FEED) else { panic!("not a complete feed") };
     let expected = json!({"title": "Knotted ivy", "authors": ["Ana Alder"], "date": "2003-09", "venue": "Ivy 1"});
-    assert_eq!(json!(works["math/0309999"]), expected);
+    assert_eq!(json!(works["math/0309999"]), json!([[12, expected]]));
 }
 
 #[test]
 fn a_record_is_read_in_any_registrar_s_dialect() {
     let expected = json!({
         "title": "Ivy & moss: a survey", "authors": ["Jo van Elm", "Moss Group"], "date": "2021",
-        "venue": "Invented Press",
+        "venue": "Invented Press", "has_no_venue": true,
     });
     assert_eq!(json!(parse_record(RECORD)), expected);
 }
@@ -102,7 +102,7 @@ fn deep_nesting_is_refused() {
 
 #[test]
 fn answers_are_stored_flat() {
-    let work = Work { title: "Ivy".into(), authors: Vec::new(), date: Some("2024".into()), venue: None, summary: None };
+    let work = Work { title: "Ivy".into(), authors: Vec::new(), date: Some("2024".into()), ..Work::default() };
     let cases = [
         (Answer::Found(work), r#"{"result":"found","title":"Ivy","date":"2024"}"#),
         (Answer::NotFound, r#"{"result":"not-found"}"#),
@@ -124,7 +124,7 @@ proptest! {
     fn damaged_replies_never_panic_or_yield_control_characters(feed in mutated(&[FEED], PIECES), record in mutated(&[RECORD], PIECES)) {
         let mut found = Vec::from_iter(parse_record(&record));
         if let Some(Feed::Entries { works, .. }) = parse_feed(&feed) {
-            found.extend(works.into_values());
+            found.extend(works.into_values().flatten().map(|(_, work)| work));
         }
         prop_assert!(found.iter().all(|work| !work.title.is_empty() && !work.title.contains(char::is_control)));
     }
@@ -139,8 +139,8 @@ proptest! {
     #[test]
     fn damaged_citations_never_panic(a in mutated(&[PROSE], PIECES), b in mutated(&[PROSE], PIECES)) {
         let authors = b.split(' ').map(str::to_owned).collect();
-        let work = Work { title: b.clone(), authors, date: Some(b.clone()), venue: None, summary: None };
-        compare(&Cited { title: &a, authors: a.split(';').collect(), date: Some(&a) }, &work);
+        let work = Work { title: b.clone(), authors, date: Some(b.clone()), ..Work::default() };
+        compare(&Cited { title: &a, authors: a.split(';').collect(), date: Some(&a), venue: &a }, &Work { venue: Some(b.clone()), ..work }, 2025);
         prop_assert_eq!(same_title(&a, &b), same_title(&b, &a));
     }
 }

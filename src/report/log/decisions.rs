@@ -41,7 +41,7 @@ fn described(decision: &Decision) -> (&'static str, String) {
         What::Reopen(_) => ("reopen", "reopened".into()),
         What::Correct { fields, .. } if fields.is_empty() => ("correct", "chose one sweep's record".into()),
         What::Correct { .. } => ("correct", "corrected".into()),
-        What::Move { to, sightings } => {
+        What::Move { to, sightings, .. } => {
             ("move", format!("moved {} from {id} to {}", count(sightings.len(), "sighting"), to.id))
         }
         What::Acknowledge { faults, .. } if faults.is_empty() => ("acknowledge", "kept the decision".into()),

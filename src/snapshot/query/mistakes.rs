@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::{facets::Field, term::HAD};
 use crate::{
     base::{Error, Kind, Named, nearest, suggest},
+    citation,
     finding::Rule,
     record::{
         card::Tier,
@@ -64,6 +65,8 @@ pub fn value_mistake(snapshot: &Snapshot, kind: Kind, field: &str, value: &str, 
         ("state", Kind::Bills) => BillState::names().collect(),
         ("standing", Kind::Claims | Kind::Cards) => Standing::names().collect(),
         ("citation", Kind::Papers) => Citation::names().collect(),
+        ("differs", Kind::Papers) => citation::Field::names().collect(),
+        ("retracted", Kind::Papers) | ("starred", Kind::Papers | Kind::Bills) => vec!["true", "false"],
         _ => return None,
     };
     let is_it = |name: &str| name.eq_ignore_ascii_case(value);

@@ -86,6 +86,12 @@ impl Term {
                 self.matches(if bill.is_some_and(|bill| starred.contains(&bill)) { "true" } else { "false" })
             }
             ("citation", Some(_)) => paper.is_some_and(|facts| self.matches(facts.citation.as_str())),
+            ("differs", Some(_)) => {
+                paper.is_some_and(|facts| facts.differs.iter().any(|field| self.matches(field.as_str())))
+            }
+            ("retracted", Some(_)) => {
+                paper.is_some_and(|facts| self.matches(if facts.is_retracted { "true" } else { "false" }))
+            }
             ("sweep", Some(_)) => {
                 snapshot.dossier(&record.key, |dossier| {
                     dossier.sightings.iter().any(|seen| contains(seen.entry.path.as_str()))
@@ -113,6 +119,8 @@ impl Term {
             "warnings" | "warning" => record.count(Severity::Warning) > 0,
             "findings" => !record.flags.is_empty(),
             "disagreement" | "disagreements" => record.paper().is_some_and(|paper| paper.disagreement),
+            "differs" => record.paper().is_some_and(|facts| !facts.differs.is_empty()),
+            "retracted" => record.paper().is_some_and(|facts| facts.is_retracted),
             "rebuttals" => record.paper().is_some_and(|facts| !facts.paper.rebuttals.is_empty()),
             _ => self.facet.0.is_set(snapshot, record),
         }

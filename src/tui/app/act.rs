@@ -110,6 +110,7 @@ impl App {
 
             Action::Verify => return self.on_chosen(flow::verify),
             Action::VerifyAll => return self.task(flow::verify_all),
+            Action::Find => return self.on_record(flow::find),
             Action::Attest => return self.on_chosen(flow::attest),
             Action::TakeMetadata => return self.on_record(flow::take_metadata),
             Action::CorrectId => return self.on_record(flow::correct_id),

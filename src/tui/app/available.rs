@@ -85,6 +85,9 @@ impl App {
                 matches!(paper?.citation, Citation::Unchecked | Citation::NotFound | Citation::LookupFailed),
                 "no lookup has found the paper",
             ),
+            Action::Find => {
+                (RegistryId::parse(&record.key.id).is_some() && paper?.citation.needs_lookup(), "look its id up first")
+            }
             Action::CheckLean => (!record.has_proof(), "the claim names no Lean proof"),
             Action::JudgeIssue => match record.home.audit() {
                 Some(audit) => {

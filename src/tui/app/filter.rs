@@ -131,7 +131,8 @@ fn values(snapshot: &Snapshot, kind: Kind, field: &str) -> Vec<String> {
         (Kind::Papers, "meta_cost") => taxonomy.meta_costs.clone(),
         (Kind::Papers, "has") => words("errors warnings findings disagreement rebuttals"),
         (_, "has") => words("errors warnings findings"),
-        (_, "starred") => words("true false"),
+        (_, "starred" | "retracted") => words("true false"),
+        (_, "differs") => words("title authors date venue"),
         _ => Vec::new(),
     }
 }

@@ -3,6 +3,7 @@
 use super::{Ask, carry_out, promote, value};
 use crate::{
     base::{Error, Key, Kind, Named, truncate},
+    citation::same_title,
     document,
     edit::{self, Assignment, Field, Intent},
     record::{card::CardKind, version::Bump},
@@ -10,7 +11,7 @@ use crate::{
         widget::Item,
         worker::{Flow, Menu, Worker},
     },
-    view::Page,
+    view::{Page, pages},
 };
 
 pub fn edit_field(worker: &mut Worker, key: Key) -> Flow {
@@ -72,10 +73,21 @@ pub(super) fn ask_for_id(worker: &mut Worker, key: Key, why: Page) -> Flow {
         about: "an arXiv id or a DOI, in any spelling".to_owned(),
         ..value::plain("paper_id", if is_stray { "" } else { &key.id })
     };
-    let intent = value::ask(worker, &format!("The right id of {}", key.id), &field, why, |text| Intent::Set {
-        key: key.clone(),
-        assignments: vec![Assignment::set("paper_id", text)],
-        bump: None,
+    let sightings = pages::sightings(worker.snapshot(), &key);
+    let is_split = worker
+        .snapshot()
+        .dossier(&key, |it| it.sightings.iter().any(|other| !same_title(&other.paper.title, &it.paper.title)));
+    let each = sightings
+        .into_iter()
+        .map(|(place, said)| Item::new(Some(place.clone()), format!("only {place}")).detail(said.plain()));
+    let from = match is_split {
+        Some(true) => worker
+            .pick(Menu::new("Whose id is wrong?", [Item::new(None, "every sighting's")].into_iter().chain(each)))?,
+        _ => None,
+    };
+    let intent = value::ask(worker, &format!("The right id of {}", key.id), &field, why, |text| match from.clone() {
+        Some(from) => Intent::MoveSighting { key: key.clone(), from, to: text.into() },
+        None => Intent::Set { key: key.clone(), assignments: vec![Assignment::set("paper_id", text)], bump: None },
     })?;
     carry_out(worker, intent, Ask::IfInDoubt)
 }

@@ -20,7 +20,7 @@ pub use self::{
     fields::{correct_id, edit_body, edit_field, new_record},
     promote::{confirm, demote, promote, promote_to},
     triage::{Reason, acknowledge, bill, meta_cost, recheck, rule, verdict},
-    verify::{attest, browse, take_metadata, verify, verify_all},
+    verify::{attest, browse, find, take_metadata, verify, verify_all},
 };
 use super::{
     action::Action,
@@ -153,7 +153,7 @@ fn write(worker: &mut Worker, plan: Plan) -> Flow {
     }
     worker.say(account(&done));
     let has_new_id = match &done.intent {
-        Intent::New { .. } => true,
+        Intent::New { .. } | Intent::MoveSighting { .. } => true,
         Intent::Set { key, assignments, .. } => {
             worker.snapshot().get(key).is_none() || assignments.iter().any(|change| change.field() == "paper_id")
         }

@@ -52,6 +52,7 @@ fn was_typed(intent: &Intent) -> bool {
         | Intent::Recheck { note: reason, .. } => !reason.is_empty(),
         Intent::Confirm { .. }
         | Intent::Prove(_)
+        | Intent::MoveSighting { .. }
         | Intent::TakeMetadata { .. }
         | Intent::Lookups(_)
         | Intent::Fix { .. }

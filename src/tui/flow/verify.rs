@@ -10,7 +10,8 @@ use crate::{
         dialog::{Answer, Dialog},
         job::Job,
         outside,
-        worker::{Flow, Stop, Worker, success},
+        widget::Item,
+        worker::{Flow, Menu, Stop, Worker, success},
     },
     view::{Page, Text, Tone},
     workbench::{Checked, LookupResult, Verification, tally},
@@ -90,6 +91,13 @@ fn summary(what: &str, checked: &[Checked]) -> Text {
         let number = if checked.len() == 1 { String::new() } else { format!("{number} ") };
         text = text.and(" · ", Tone::Muted).and(number + result.as_str(), tone);
     }
+    match checked {
+        [one] => one.remarks().for_each(|remark| text.push(format!(" · {remark}"), Tone::Warning)),
+        _ if let retracted @ 1.. = checked.iter().filter(|it| it.retracted).count() => {
+            text.push(format!(" · {retracted} retracted"), Tone::Bad)
+        }
+        _ => {}
+    }
     let failure = checked.iter().find_map(|checked| checked.failure.as_ref());
     failure.into_iter().fold(text, |text, why| text.and(format!(" · {why}"), Tone::Warning))
 }
@@ -109,5 +117,35 @@ pub fn browse(worker: &mut Worker, key: Key) -> Flow {
     let url = RegistryId::parse(&key.id).ok_or(Stop::Cancelled)?.url();
     outside::browse(&url)?;
     worker.say(success(format!("Opened {url}")));
+    Ok(())
+}
+
+pub fn find(worker: &mut Worker, key: Key) -> Flow {
+    let mut workbench = worker.workbench.clone();
+    worker.in_background(Job::new(format!("Searching for {}", key.id)), move |job, _| {
+        let sought = workbench.find(Some(std::slice::from_ref(&key)), &job.cancel, &|_, _| ());
+        let was_stopped = job.is_stopped();
+        Box::new(move |worker| {
+            let offers = sought.iter().flat_map(|it| {
+                it.offers.iter().map(|offer| Item::new(it.correction(offer), offer.to_string()).detail(&it.title))
+            });
+            let offers: Vec<_> = offers.collect();
+            match sought.iter().find_map(|it| it.failure.as_ref()) {
+                _ if was_stopped => Err(Stop::Cancelled),
+                _ if !offers.is_empty() => {
+                    let intent = worker.pick(Menu::new(format!("The right id of {}", key.id), offers))?;
+                    carry_out(worker, intent, Ask::IfInDoubt)
+                }
+                Some(why) => Err(Error::cannot_run(format!("could not search: {why}")).into()),
+                None if sought.is_empty() => {
+                    Err(Error::refused(format!("nothing says that {} is the wrong id", key.id)).into())
+                }
+                None => {
+                    Err(Error::refused("neither arXiv nor Crossref has a paper with this title and these authors")
+                        .into())
+                }
+            }
+        })
+    });
     Ok(())
 }

@@ -7,11 +7,10 @@ use serde_json::Value;
 use super::{fields::inline, row, sheet::title_text};
 use crate::{
     base::truncate,
-    citation::{Agreement, Answer, RegistryId, Work, mentions, title_words},
+    citation::{Agreement, Answer, Comparison, RegistryId, Work, mentions, title_words},
     record::{
         decision::What,
         lookup::{self, Citation, Lookup},
-        summary::Paper,
     },
     rules::{Probe, dossier::Dossier},
     view::{Page, Text, Tone},
@@ -30,6 +29,7 @@ pub fn section(page: &mut Page, probe: &Probe, dossier: &Dossier, fields: &Value
         page.paragraph(format!("{} checked it: {}", decision.who, decision.why));
     }
     let is_current = dossier.citation != Citation::Unchecked;
+    let compared = dossier.lookup().and_then(|lookup| lookup.compared_with(&dossier.paper));
     let remark = match dossier.lookup().map(|lookup| &lookup.answer) {
         None if is_current => return,
         None if RegistryId::parse(&probe.key.id).is_none() => {
@@ -38,7 +38,9 @@ pub fn section(page: &mut Page, probe: &Probe, dossier: &Dossier, fields: &Value
         None => "It has not been looked up.".into(),
         Some(Answer::NotFound) => "The registry had no such id.".into(),
         Some(Answer::Failed(reason)) => format!("Nothing was learned: {reason}"),
-        Some(Answer::Found(work)) if is_current => return side_by_side(page, &dossier.paper, fields, work),
+        Some(Answer::Found(work)) if is_current && let Some(compared) = compared => {
+            return side_by_side(page, compared, fields, work);
+        }
         Some(Answer::Found(work)) => format!(
             "Its title has changed since, so verify it again. The registry had \"{}\".",
             truncate(&work.title, CELL_COLUMNS)
@@ -47,13 +49,13 @@ pub fn section(page: &mut Page, probe: &Probe, dossier: &Dossier, fields: &Value
     page.paragraph(remark);
 }
 
-fn side_by_side(page: &mut Page, paper: &Paper, fields: &Value, work: &Work) {
-    let compared = paper.compared_with(work);
+fn side_by_side(page: &mut Page, compared: Comparison, fields: &Value, work: &Work) {
     let row = |name: &str, agreement, registered: &str| {
         let cited = fields.get(name).filter(|value| !value.is_null()).map(inline).unwrap_or_default();
         let (mark, tone) = match agreement {
             Agreement::Agrees => ("✓", Tone::Good),
             Agreement::Differs => ("✗", Tone::Bad),
+            Agreement::Unconfirmed => ("?", Tone::Warning),
             Agreement::Unknown => (" ", Tone::Muted),
         };
         let [cited, registered] = [&cited, registered].map(|text| truncate(text, CELL_COLUMNS));
@@ -64,9 +66,25 @@ fn side_by_side(page: &mut Page, paper: &Paper, fields: &Value, work: &Work) {
         row("title", compared.title, &work.title),
         row("authors", compared.authors, &work.authors.join(", ")),
         row("date", compared.date, work.date.as_deref().unwrap_or_default()),
-        row("venue", Agreement::Unknown, work.venue.as_deref().unwrap_or_default()),
+        row("venue", compared.venue, work.venue.as_deref().unwrap_or_default()),
     ];
     page.blank().table(&["", "cited", "registry"], rows);
+    for field in compared.fields(Agreement::Unconfirmed) {
+        page.item(
+            Text::toned("?", Tone::Warning),
+            format!("Could not confirm the {field}: the registry's record does not mention it."),
+        );
+    }
+    for version in &work.earlier {
+        page.item(
+            "•",
+            format!(
+                "An earlier version: {}, by {}",
+                version.title,
+                truncate(&version.authors.join(", "), CELL_COLUMNS)
+            ),
+        );
+    }
     if let Some(summary) = &work.summary {
         page.heading("The registry's abstract").paragraph(summary.as_str());
     }
@@ -88,6 +106,9 @@ pub fn mentioned(page: &mut Page, probe: &Probe, source: &str) {
         let found = lookup::best(probe.lookups(id.to_string().into()));
         let (mark, tone, words) = match found.map(|lookup| &lookup.answer) {
             None => ("○", Tone::Muted, Text::toned("not looked up", Tone::Muted)),
+            Some(Answer::Found(work)) if work.is_retracted() => {
+                ("⊘", Tone::Bad, Text::toned("retracted or withdrawn: ", Tone::Bad).then(title_text(&work.title)))
+            }
             Some(Answer::Found(work)) => {
                 ("→", Tone::Muted, Text::toned("registered as ", Tone::Muted).then(title_text(&work.title)))
             }

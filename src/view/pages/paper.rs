@@ -34,6 +34,12 @@ pub fn write(sheet: &mut RecordPage) {
     sheet.fields.text("title");
     sheet.fields.take_if("paper_id", |id| *id == *probe.key.id);
     sheet.status([sheet.state(), Text::from(&*probe.key.id), row::citation(dossier.citation)]);
+    if dossier.is_retracted() {
+        sheet.page.item(
+            Text::toned("⊘", Tone::Bad),
+            Text::toned("Retracted or withdrawn, so it can trigger no bill", Tone::Bad),
+        );
+    }
     proposal(sheet, &dossier.paper);
     if !dossier.disagreements.is_empty() {
         let words = format!("⚠ disagree on {}", dossier.disagreements.join(", "));

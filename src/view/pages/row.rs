@@ -29,7 +29,7 @@ pub struct Row {
     /// One printable line.
     pub name: String,
     pub state: Text,
-    /// Empty for a record that has none.
+    /// A claim's or a card's standing, or that a paper is retracted.
     pub standing: Text,
     /// At most three glyphs for what calls for attention.
     pub badge: Text,
@@ -70,6 +70,9 @@ pub fn row(snapshot: &Snapshot, record: &Record, options: Options) -> Row {
                 Text::toned(mark, tone),
                 Text::toned(standing.as_str(), if is_confirmed { Tone::Good } else { Tone::Muted }),
             )
+        }
+        _ if record.paper().is_some_and(|facts| facts.is_retracted) => {
+            (Text::toned("⊘", Tone::Bad), Text::toned("retracted", Tone::Bad))
         }
         _ => (Text::toned(mark, tone), Text::new()),
     };
@@ -144,7 +147,7 @@ pub(super) fn citation(citation: Citation) -> Text {
 
 pub fn concern_mark(concern: Concern) -> Text {
     match concern {
-        Concern::Changed | Concern::Error | Concern::Invented => Text::toned("✗", Tone::Bad),
+        Concern::Changed | Concern::Retracted | Concern::Error | Concern::Invented => Text::toned("✗", Tone::Bad),
         Concern::Starred => Text::toned("★", Tone::Accent),
         Concern::Disagreement => Text::toned("?", Tone::Warning),
         Concern::Stale => Text::toned("⚠", Tone::Warning),

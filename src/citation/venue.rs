@@ -1,0 +1,193 @@
+//! Whether two names are of one journal or conference.
+
+use super::{
+    Agreement,
+    fold::{plain, words},
+};
+
+/// Names are short. A longer text is compared by its start.
+const LONGEST: usize = 400;
+const FILLER: &str = "a an and at de der des du et for fur in la of on the und";
+/// What a name may have or lack and stay the same.
+const TRIMMINGS: &str = "acm advances annual cvf ieee meeting no pp proc proceedings vol volume nd rd st th first second \
+    third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth twenty thirty forty";
+/// What an acronym may leave out besides.
+const UNSPOKEN: &str = "chapter conference international journal";
+const MEETINGS: &str = "conf conference congress meeting proc proceedings symposium workshop workshops";
+/// Where a paper is before it is published, and what stands for no venue.
+const PREPRINTS: &str =
+    "arxiv biorxiv chemrxiv corr eprint medrxiv none preprint preprints psyarxiv ssrn unknown unpublished zenodo";
+/// An answer that an earlier release stored may have the publisher for its venue.
+const PUBLISHERS: &str = "elsevier gmbh inc laboratory llc ltd openrxiv press publishing springer verlag wiley";
+const SERIES: [&str; 4] = [
+    "lecture notes in",
+    "proceedings of machine learning research",
+    "ceur workshop",
+    "communications in computer and information",
+];
+/// Short names that no rule leads to.
+const ALIASES: [(&str, &str); 4] =
+    [("nips", "NeurIPS"), ("www", "Web Conference"), ("kdd", "SIGKDD"), ("apj", "Astrophysical Journal")];
+
+fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+pub(super) fn compare<'v>(cited: &str, registered: impl Iterator<Item = &'v String>) -> Agreement {
+    let registered: Vec<_> = registered.collect();
+    if registered.iter().any(|venue| *venue == cited) {
+        return Agreement::Agrees;
+    }
+    let Some(cited) = Venue::read(cited).filter(|venue| !venue.has_any(PREPRINTS)) else { return Agreement::Unknown };
+    let registered: Vec<_> = registered.into_iter().filter_map(|venue| Venue::read(venue)).collect();
+    let names_one = |venue: &Venue| {
+        !venue.has_any(PREPRINTS)
+            && !venue.has_any(PUBLISHERS)
+            && !SERIES.iter().any(|series| venue.words.join(" ").starts_with(series))
+    };
+    if registered.iter().any(|venue| venue.holds(&cited) || cited.holds(venue)) {
+        Agreement::Agrees
+    } else if registered.first().is_some_and(names_one) && names_one(&cited) {
+        Agreement::Differs
+    } else {
+        Agreement::Unconfirmed
+    }
+}
+
+struct Venue {
+    words: Vec<String>,
+    /// The name, without what follows it in brackets or figures.
+    whole: Name,
+    /// Each stretch that could be the name by itself: a subtitle, a translation, the journal in a whole reference.
+    parts: Vec<Name>,
+}
+
+struct Name {
+    words: Vec<String>,
+    /// Its words that have several capitals.
+    acronyms: Vec<String>,
+}
+
+impl Venue {
+    fn read(text: &str) -> Option<Self> {
+        let text = plain(&text[..text.floor_char_boundary(LONGEST)]).replace(" of the United States of America", "");
+        let breaks = |c: char| c.is_ascii_digit() || "([])".contains(c);
+        let stretches: Vec<_> =
+            text.split(breaks).filter(|stretch| !Name::read(stretch).telling().is_empty()).collect();
+        let mut parts = Vec::new();
+        for stretch in &stretches {
+            // In a whole reference, the journal follows the authors or the title.
+            let is_reference = stretch.split(' ').count() > 8;
+            let ends =
+                stretch.match_indices([':', ';', '=', '/', '.', ',', '-', '–', '"']).filter(|(at, mark)| match *mark {
+                    "." | "," => is_reference || stretch[..*at].rsplit(' ').next().is_some_and(|word| word.len() > 5),
+                    "-" => stretch[..*at].ends_with(' '),
+                    _ => true,
+                });
+            let mut start = 0;
+            for (at, mark) in ends.chain([(stretch.len(), "")]) {
+                parts.extend([&stretch[..at], &stretch[start..at], &stretch[start..]].map(Name::read));
+                start = at + mark.len();
+            }
+        }
+        let whole = Name::read(stretches.first()?);
+        (whole.words.concat().len() > 1).then(|| Self { words: words(&text), whole, parts })
+    }
+
+    fn has_any(&self, list: &str) -> bool {
+        self.words.iter().any(|word| is_among(list, word))
+    }
+
+    fn holds(&self, other: &Self) -> bool {
+        let alias =
+            ALIASES.iter().find(|(short, _)| other.whole.telling() == [*short]).map(|(_, name)| Name::read(name));
+        let is_workshop = |venue: &Self| venue.has_any("workshop workshops findings");
+        let is_it = |name: &Name| {
+            let is_named =
+                |part: &Name| matches!(name.telling()[..], [word] if part.acronyms.iter().any(|own| own == word));
+            self.parts.iter().any(|part| part.is(name) || (self.has_any(MEETINGS) && is_named(part)))
+        };
+        // A meeting's acronym often follows its name, in brackets.
+        let acronyms = other
+            .parts
+            .iter()
+            .filter(|part| other.has_any(MEETINGS) && part.words.len() == 1 && part.acronyms.len() == 1);
+        (is_workshop(self) == is_workshop(other)
+            || other.words.len() <= 2 && !is_workshop(other) && self.whole.is(&other.whole))
+            && [&other.whole].into_iter().chain(&alias).chain(acronyms).any(is_it)
+    }
+}
+
+impl Name {
+    fn read(text: &str) -> Self {
+        let is_acronym = |word: &&str| word.chars().filter(|c| c.is_uppercase()).count() > 1;
+        let acronyms = text
+            .split(|c: char| !c.is_alphabetic() && c != '&')
+            .filter(is_acronym)
+            .map(|word| word.to_lowercase().replace('&', ""));
+        Self { words: words(text), acronyms: acronyms.collect() }
+    }
+
+    /// A letter at the end names a section, as in "Physical Review A".
+    fn telling(&self) -> Vec<&str> {
+        let is_telling = |(at, word): &(usize, &String)| {
+            !is_among(TRIMMINGS, word) && (!is_among(FILLER, word) || (*word == "a" && at + 1 == self.words.len()))
+        };
+        self.words.iter().enumerate().filter(is_telling).map(|(_, word)| word.as_str()).collect()
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.telling(), other.telling());
+        let agree = |(one, other): (&&str, &&str)| shortens(one, other) || shortens(other, one);
+        let stands_for = |short: &Self, long: &Self| {
+            let letters: String = short
+                .words
+                .iter()
+                .filter(|word| *word != "and" && !is_among(TRIMMINGS, word))
+                .map(String::as_str)
+                .collect();
+            !short.acronyms.is_empty()
+                && letters.len() <= 14
+                && long.words.len() > 1
+                && spells(letters.as_bytes(), &long.words)
+        };
+        !ours.is_empty()
+            && (ours.concat() == theirs.concat()
+                || (ours.len() == theirs.len()
+                    && ours.iter().zip(&theirs).all(agree)
+                    && (ours.len() > 1 || self.acronyms.is_empty() && other.acronyms.is_empty()))
+                || stands_for(self, other)
+                || stands_for(other, self))
+    }
+}
+
+/// `phys`, `natl` and `j` shorten a word, and `gynecology` is `gynaecology`. Any other single letter names a section.
+fn shortens(short: &str, long: &str) -> bool {
+    let mut letters = long.chars();
+    match short.len() {
+        1 => short == long || matches!((short, long.get(..4)), ("j", Some("jour")) | ("z", Some("zeit")) | ("n", None)),
+        _ if long.starts_with(short) => true,
+        length => {
+            short.chars().next() == long.chars().next()
+                && (length <= 4 || length + 1 == long.len())
+                && short.chars().all(|letter| letters.any(|other| other == letter))
+        }
+    }
+}
+
+/// Whether the letters are the starts of the words in turn, as `NeurIPS` and `PRD` are.
+fn spells(letters: &[u8], words: &[String]) -> bool {
+    // Which counts of letters the words so far can account for.
+    let mut reached = vec![0];
+    for word in words {
+        let may_skip = [FILLER, TRIMMINGS, UNSPOKEN].iter().any(|list| is_among(list, word));
+        let taken = reached.iter().flat_map(|&at| {
+            let shared = letters[at..].iter().zip(word.bytes()).take_while(|(one, other)| *one == other).count();
+            let plural = (shared > 2 && letters.get(at + shared) == Some(&b's') && word.ends_with('s'))
+                .then_some(at + shared + 1);
+            (at + usize::from(!may_skip)..=at + shared).chain(plural)
+        });
+        reached = Vec::from_iter(taken.collect::<std::collections::BTreeSet<_>>());
+    }
+    reached.contains(&letters.len())
+}

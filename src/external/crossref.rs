@@ -1,0 +1,35 @@
+//! Crossref's REST API, which is asked only to search by title.
+
+use serde_json::Value;
+
+use super::{
+    doi,
+    http::{Cancelled, Client},
+    lookup::Found,
+};
+use crate::{
+    base::percent,
+    citation::{PaperId, RegistryId},
+};
+
+/// The works that rank highest for these words. The right one is on the first page, or is not there.
+pub(super) fn search(client: &mut Client, url: &str, words: &[String], most: usize) -> Result<Found, Cancelled> {
+    let query: Vec<_> = words
+        .iter()
+        .filter(|word| word.contains(char::is_alphanumeric))
+        .take(40)
+        .map(|word| percent::encode_path(word))
+        .collect();
+    let address = format!("{}/works?query.bibliographic={}&rows={most}", url.trim_end_matches('/'), query.join("+"));
+    Ok(client.get(&address, "application/json")?.and_then(|reply| {
+        let list: Value = serde_json::from_str(&reply.body).unwrap_or_default();
+        let items = list["message"]["items"].as_array().filter(|_| reply.status == 200);
+        let items = items.ok_or_else(|| {
+            format!("Crossref answered with status {} and no list of works; try again later", reply.status.as_u16())
+        })?;
+        let found = |item: &Value| {
+            Some((RegistryId::parse(PaperId::parse(item["DOI"].as_str()?).ok()?.as_str())?, doi::work(item)?))
+        };
+        Ok(items.iter().filter_map(found).collect())
+    }))
+}
