@@ -33,6 +33,8 @@ pub enum Remedy {
     Prove,
     /// With the audit.
     Conclude(SmolStr),
+    Resolve,
+    Settle,
     Fix,
 }
 
@@ -66,6 +68,8 @@ impl Remedy {
             Self::ConfirmTicked => format!("confirm {id} --ticked"),
             Self::Prove => format!("prove {id}"),
             Self::Conclude(audit) => format!("judge {} --verdict V --reason TEXT", shell_words::quote(audit)),
+            Self::Resolve => format!("comment {id} TEXT --resolve"),
+            Self::Settle => format!("triage {id} --accept | --reject REASON | --verdict V"),
             Self::Fix => "check --fix".into(),
         };
         format!("`referee {command}`")

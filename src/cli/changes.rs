@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 
 use super::{
     Exit,
-    args::{self, Format},
+    args::{self, Format, ShowFormat},
     console::Console,
     interrupt::Interrupt,
 };
 use crate::{
     base::{RelPath, Result, count, one_line, quoted},
     history::{self, Changes, Group, Pending},
-    view::{Text, Tone},
+    view::{Page, Text, Tone, pages},
     workbench::Workbench,
 };
 
@@ -74,12 +74,28 @@ fn described(group: &Group) -> Value {
     })
 }
 
-pub fn diff(workbench: &mut Workbench, format: Format, console: &mut Console) -> Result<Exit> {
-    let project = workbench.snapshot().project();
-    let diff = history::diff(project, &history::changes(workbench.snapshot())?.groups)?;
-    match format {
-        Format::Text => console.out.diff(&diff),
-        Format::Json => console.out.json(&json!({ "diff": diff })),
+pub fn diff(workbench: &mut Workbench, args: &args::Diff, console: &mut Console) -> Result<Exit> {
+    let Some(since) = &args.since else {
+        let diff = history::diff(workbench.snapshot().project(), &history::changes(workbench.snapshot())?.groups)?;
+        match args.format {
+            ShowFormat::Json => console.out.json(&json!({ "diff": diff })),
+            _ => console.out.diff(&diff),
+        }
+        return Ok(Exit::Done);
+    };
+    let review = workbench.review(since)?;
+    match args.format {
+        ShowFormat::Json => console.out.json(&json!({ "since": since, "records": review.in_order() })),
+        ShowFormat::Markdown => console.out.line(pages::review_markdown(&review).trim_end()),
+        ShowFormat::Text if review.deltas.is_empty() => console.tell(format!("No record has changed since {since}.")),
+        ShowFormat::Text => {
+            let mut page = Page::default();
+            review
+                .in_order()
+                .into_iter()
+                .for_each(|delta| _ = page.append(pages::delta(&delta.record.to_string(), delta)));
+            console.out.page(&page);
+        }
     }
     Ok(Exit::Done)
 }

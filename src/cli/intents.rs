@@ -11,7 +11,7 @@ use super::{
 use crate::{
     base::{Error, Key, Kind, Result, quoted},
     document::body,
-    edit::{Assignment, Intent, Promotion, Triage},
+    edit::{Assignment, CommentKind, Intent, Promotion, Triage},
     record::{audit::Verdict, decision::Ruling, standing::Standing},
     rules::{Record, gate::Stage},
     snapshot::Query,
@@ -92,6 +92,17 @@ pub fn set(workbench: &mut Workbench, start: &Path, args: args::Set, console: &m
 
 pub fn new(workbench: &mut Workbench, args: args::New, console: &mut Console) -> Result<Exit> {
     let intent = Intent::New { kind: args.kind, id: args.id, assignments: args.assignments };
+    edit::run(workbench, intent, args.editing, console)
+}
+
+pub fn comment(workbench: &mut Workbench, args: args::Comment, console: &mut Console) -> Result<Exit> {
+    let what = match (args.resolve, args.blocking) {
+        (true, _) => CommentKind::Resolving,
+        (_, true) => CommentKind::Blocking,
+        _ => CommentKind::Plain,
+    };
+    let intent =
+        Intent::Comment { key: workbench.resolve(&args.id, Kind::LISTED)?, text: args.text.unwrap_or_default(), what };
     edit::run(workbench, intent, args.editing, console)
 }
 

@@ -34,6 +34,7 @@ const WIDEST_COLUMN: usize = 60;
 const NARROWEST_TITLE: usize = 20;
 
 pub fn list(workbench: &mut Workbench, args: &List, console: &mut Console) -> Result<Exit> {
+    let review = args.since.as_ref().map(|since| workbench.review(since)).transpose()?;
     let snapshot = workbench.load(&[args.kind]);
     let query = args.query.iter().chain(&args.words).cloned().collect::<Vec<_>>().join(" ");
     let mut parsed = Query::parse(&query, snapshot, args.kind);
@@ -48,6 +49,7 @@ pub fn list(workbench: &mut Workbench, args: &List, console: &mut Console) -> Re
         records = Query::default().select(snapshot, args.kind, args.sort);
         records.retain(|record| matched.contains(&record.key));
     }
+    records.retain(|record| review.as_ref().is_none_or(|review| review.deltas.contains_key(&record.key)));
     let listed = || records.par_iter().map(|record| Listed::of(snapshot, record, args.blind)).collect::<Vec<_>>();
     match args.format {
         ListFormat::Text => print_rows(snapshot, &records, args.blind, &mut console.out),
@@ -56,7 +58,9 @@ pub fn list(workbench: &mut Workbench, args: &List, console: &mut Console) -> Re
     }
     if records.is_empty() {
         let kind = args.kind;
-        console.tell(if query.is_empty() {
+        console.tell(if let Some(since) = &args.since {
+            format!("No such {kind} have changed since {since}.")
+        } else if query.is_empty() {
             format!("There are no {kind}.")
         } else {
             format!("No {kind} match `{query}`.")

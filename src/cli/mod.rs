@@ -15,6 +15,7 @@ mod open;
 mod progress;
 mod prove;
 mod reports;
+mod sync;
 mod table;
 mod verify;
 
@@ -63,10 +64,13 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn dispatch(Arguments { start, dir, command }: Arguments, console: &mut Console) -> Result<Exit> {
+fn dispatch(Arguments { start, dir, since, command }: Arguments, console: &mut Console) -> Result<Exit> {
     let start = start.unwrap_or_else(|| PathBuf::from("."));
     let command = match (command, dir) {
-        (None, dir) => return open::workbench(&start, dir.as_deref()),
+        (None, dir) => return open::workbench(&start, dir.as_deref(), since.as_deref()),
+        (Some(_), _) if since.is_some() => {
+            return Err(Error::cannot_run("`--since` stands before the command").hint("put it after"));
+        }
         (Some(command), None) => command,
         (Some(_), Some(dir)) => {
             let error = Error::cannot_run(format!("`{}` stands before the command", dir.display()));
@@ -96,7 +100,9 @@ fn dispatch(Arguments { start, dir, command }: Arguments, console: &mut Console)
         Command::Undo(editing) => edit::run(open(&start, console)?, Intent::Undo, editing, console),
         Command::Redo(editing) => edit::run(open(&start, console)?, Intent::Redo, editing, console),
         Command::Status(printing) => changes::status(open(&start, console)?, printing.format, console),
-        Command::Diff(printing) => changes::diff(open(&start, console)?, printing.format, console),
+        Command::Diff(args) => changes::diff(open(&start, console)?, &args, console),
+        Command::Comment(args) => intents::comment(records(&start, console)?, args, console),
+        Command::Sync(args) => sync::run(open(&start, console)?, &args, console),
         Command::Commit(args) => changes::commit(open(&start, console)?, args, console),
         Command::Explain(args) => explain::run(&args, console),
         Command::Completions { shell } => {

@@ -20,18 +20,19 @@ use crate::{
     workbench::Workbench,
 };
 
-pub fn workbench(start: &Path, dir: Option<&Path>) -> Result<Exit> {
+pub fn workbench(start: &Path, dir: Option<&Path>, since: Option<&str>) -> Result<Exit> {
     let folder = dir.map_or_else(|| start.to_owned(), |dir| start.join(dir));
     if let Some(typed) = dir.filter(|_| !folder.exists()) {
         return Err(unknown_command(&typed.to_string_lossy()));
     }
-    let workbench = Workbench::open(&folder)?;
+    let mut workbench = Workbench::open(&folder)?;
     workbench.require_records()?;
     if !has_terminal() {
         return Err(Error::cannot_run("the workbench needs a terminal")
             .hint("in a script, use a command such as `referee check` or `referee list`; `referee --help` has them"));
     }
-    tui::run(workbench).map(|()| Exit::Done)
+    let review = since.map(|since| workbench.review(since)).transpose()?;
+    tui::run(workbench, review).map(|()| Exit::Done)
 }
 
 pub fn demo(start: &Path, args: &Demo, console: &mut Console) -> Result<Exit> {
@@ -39,7 +40,7 @@ pub fn demo(start: &Path, args: &Demo, console: &mut Console) -> Result<Exit> {
     match args.printing.format {
         Format::Json => console.out.json(&json!({ "path": root.to_string_lossy() })),
         Format::Text if has_terminal() => {
-            tui::run(Workbench::open(&root)?)?;
+            tui::run(Workbench::open(&root)?, None)?;
             console.tell(format!("The practice repository stays in {}", root.display()));
         }
         Format::Text => console.out.line(root.display().to_string()),

@@ -40,6 +40,13 @@ pub fn run(workbench: &mut Workbench, args: &Report, console: &mut Console) -> R
         (Topic::Bills, format) => print(snapshot.tallies(), BILLS, "There are no bills.", format, console),
         (Topic::Sweeps, ReportFormat::Text) => print_sweeps(&report::sweeps(snapshot), console),
         (Topic::Sweeps, format) => print(&report::sweeps(snapshot), SWEEPS, "There are no sweeps.", format, console),
+        (Topic::Agreement, format) => print(
+            &report::agreement(snapshot),
+            &["reviewers", "both", "agreed", "kappa"],
+            "No two reviewers have voted on one paper.",
+            format,
+            console,
+        ),
         (Topic::Due, format) => print(&report::due(snapshot, today), DUE, "Nothing is due.", format, console),
     }
     look::warn_of_unread_files(snapshot, Kind::Papers, console);

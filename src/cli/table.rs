@@ -9,6 +9,9 @@ pub fn text_of(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
         Value::String(text) => text.clone(),
+        Value::Array(items) if items.iter().all(Value::is_string) => {
+            Vec::from_iter(items.iter().map(text_of)).join("; ")
+        }
         other => other.to_string(),
     }
 }

@@ -202,6 +202,11 @@ impl<'a> Draft<'a> {
 
     /// Adds a line to the reviewer's decision log.
     pub fn decide(&mut self, record: &Key, what: What, why: &str) -> Result<()> {
+        self.decide_after(record, what, why, Vec::new())
+    }
+
+    /// The same, for a line that also answers some under the record's earlier ids.
+    pub fn decide_after(&mut self, record: &Key, what: What, why: &str, answered: Vec<DecisionId>) -> Result<()> {
         if self.decided == 0 {
             self.require_logs()?;
         }
@@ -210,7 +215,7 @@ impl<'a> Draft<'a> {
             Some(own) => vec![own.clone()],
             None => self.base.probe(key).log(key).heads().cloned().collect(),
         };
-        let after = Vec::from_iter(keys.iter().flat_map(heads).collect::<BTreeSet<_>>());
+        let after = Vec::from_iter(keys.iter().flat_map(heads).chain(answered).collect::<BTreeSet<_>>());
         let who = self.reviewer().name.clone();
         self.decided += 1;
         let id = DecisionId(digest::short(format!("{who}\n{}\n{record}\n{}", self.started, self.decided)));

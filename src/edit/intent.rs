@@ -96,8 +96,24 @@ pub enum Intent {
     Fix {
         within: Vec<RelPath>,
     },
+    /// Carries agreed votes out, and mends the rows of all papers but these, which are sorted.
+    FollowMerge {
+        were_wrong: Vec<Key>,
+    },
+    Comment {
+        key: Key,
+        text: String,
+        what: CommentKind,
+    },
     Undo,
     Redo,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CommentKind {
+    Plain,
+    Blocking,
+    Resolving,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -182,6 +198,7 @@ impl Intent {
             | Self::Demote { key, .. }
             | Self::Attach { key, .. }
             | Self::Detach { key, .. }
+            | Self::Comment { key, .. }
             | Self::Set { key, .. } => vec![key.kind],
             Self::New { kind, .. } => vec![*kind],
             Self::Confirm { keys, .. } => {

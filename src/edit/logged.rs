@@ -1,6 +1,6 @@
 //! The intents that only add lines to a log.
 
-use super::{Draft, Need, subject};
+use super::{CommentKind, Draft, Need, subject};
 use crate::{
     base::{Error, Key, Kind, RelPath, Result, count, quoted},
     citation::{Answer, RegistryId},
@@ -11,6 +11,7 @@ use crate::{
         decision::{Judgement, What},
         lookup::{self, Lookup},
     },
+    rules::comments,
 };
 
 pub fn require_reason(draft: &mut Draft, reason: &str, what: &str) -> Result<()> {
@@ -31,6 +32,22 @@ pub fn recheck(draft: &mut Draft, keys: &[Key], note: &str) -> Result<()> {
         draft.edit.records.push(key.clone());
     }
     Ok(())
+}
+
+pub fn comment(draft: &mut Draft, key: &Key, text: &str, kind: CommentKind) -> Result<()> {
+    draft.record(key)?;
+    draft.edit.records.push(key.clone());
+    if kind != CommentKind::Resolving {
+        draft.describe(Verb::Comment, format!("Comment on {}", key.id));
+        require_reason(draft, text, "a comment")?;
+        return draft.decide(key, What::Comment { blocking: kind == CommentKind::Blocking }, text);
+    }
+    draft.describe(Verb::Comment, format!("Resolve the comments on {}", key.id));
+    let open = comments::open(&draft.base.probe(key));
+    if open.is_empty() {
+        return Err(Error::refused(format!("{} has no open comment", key.id)));
+    }
+    draft.decide_after(key, What::Resolve, text, open.iter().map(|comment| comment.id.clone()).collect())
 }
 
 pub fn judge(draft: &mut Draft, key: &Key, issue: &str, judgement: Judgement, reason: &str) -> Result<()> {

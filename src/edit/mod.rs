@@ -9,6 +9,7 @@ mod form;
 
 mod intent;
 mod logged;
+pub mod merge;
 mod new_findings;
 mod paper;
 mod plan;
@@ -20,7 +21,7 @@ mod undo_logs;
 
 pub use choices::{Field, attachable, detachable, fields, required};
 pub use draft::Draft;
-pub use intent::{Assignment, Intent, Promotion, Triage};
+pub use intent::{Assignment, CommentKind, Intent, Promotion, Triage};
 pub use plan::{Need, Plan};
 
 pub use prove::{Proofs, Proved};
@@ -104,6 +105,8 @@ fn carry_out(draft: &mut Draft, intent: &Intent) -> Result<()> {
         Intent::Conclude { audit, verdict, reason } => logged::conclude(draft, audit, *verdict, reason),
         Intent::Lookups(answers) => logged::lookups(draft, answers),
         Intent::Fix { within } => paper::fix(draft, within),
+        Intent::FollowMerge { were_wrong } => paper::follow_merge(draft, were_wrong),
+        Intent::Comment { key, text, what } => logged::comment(draft, key, text, *what),
         Intent::Undo => undo::reverse(draft, Direction::Undo),
         Intent::Redo => undo::reverse(draft, Direction::Redo),
     }

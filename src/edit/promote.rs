@@ -109,6 +109,7 @@ impl Passage {
         let input = GateInput {
             reviewer: Some(&reviewer),
             again: was >= Some(to),
+            goes_back: was > Some(to) && !matches!(to, Stage::Kind(_)),
             ticked: Some(options.ticked),
             publication: options.publication,
             proof: None,

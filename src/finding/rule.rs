@@ -73,6 +73,10 @@ rules! {
         "A file lies where records do and looks like one, but is in a form that is not read.",
         "`sweeps/second.yaml`, or `Claims.yaml`.",
         "save a sweep or a card as JSON, spell the registry's name exactly, or move the file away";
+    FileReturned = "file/returned", Warning,
+        "A rebase dropped a commit, and the merge of the log brought its decisions back. Only that clone can tell.",
+        "`git rebase --onto HEAD~2 HEAD~1`, where each commit added to one log.",
+        "delete the line and commit that; next time, take a decision back with undo or reopen";
     FileIdCase = "file/id-case", Warning,
         "Two ids differ only in case. They may be one record, and their files collide on macOS and Windows.",
         "The papers `Elm2021` and `elm2021`.",
@@ -282,9 +286,9 @@ rules! {
         "A filed trigger that a new sweep calls `out_of_scope`.",
         "decide again, or keep the decision" => Remedy::Acknowledge;
     PaperDisputed = "paper/disputed", Warning,
-        "Two reviewers decided a paper differently, neither knowing of the other.",
+        "Reviewers voted, decided or corrected differently, and neither had seen the other's line.",
         "One clone accepted it and another rejected it.",
-        "settle it by deciding again";
+        "compare the choices, and settle it" => Remedy::Settle;
     PaperCitation = "paper/citation", Error,
         "The registry has no such id, or another paper under it. A warning until the paper is filed.",
         "An invented title with a real arXiv id.",
@@ -293,6 +297,10 @@ rules! {
         "A lookup failed, or found a paper that is close but not clearly the same.",
         "The title agrees and the authors do not.",
         "compare them and attest the paper, or look it up again" => Remedy::Verify;
+    PaperAgreed = "paper/agreed", Note,
+        "Enough votes agree, but the paper is not filed or rejected yet.",
+        "Two clones each cast one vote, and `git pull` brought them together.",
+        "carry the votes out" => Remedy::Fix;
     PaperRetracted = "paper/retracted", Error,
         "The paper is retracted or withdrawn. A warning unless it is filed as a bill's trigger.",
         "Crossref lists a retraction under its DOI.",
@@ -452,4 +460,13 @@ rules! {
         "An input cannot be checked here, so the audit is neither fresh nor stale.",
         "An absolute path into someone else's home folder.",
         "run the audit again with its inputs inside the repository";
+
+    CommentBlocking = "comment/blocking", Warning,
+        "A reviewer's comment holds the record's gates until it is resolved.",
+        "A comment made with `--blocking`.",
+        "answer it, and resolve it" => Remedy::Resolve;
+    CommentOpen = "comment/open", Note,
+        "A reviewer's comment has not been resolved.",
+        "Any other comment.",
+        "answer it, or resolve it" => Remedy::Resolve;
 }

@@ -8,6 +8,7 @@ mod ignored;
 mod place;
 pub(crate) mod program;
 mod recency;
+mod remote;
 mod revision;
 #[cfg(test)]
 pub(crate) mod sandbox;
@@ -31,6 +32,7 @@ pub use ignored::is_linked_work_tree;
 pub use place::work_tree;
 pub(crate) use place::{follow_links, is_in_git_folder};
 pub use recency::Recency;
+pub use remote::Upstream;
 pub use revision::Revision;
 pub use settings::author_name;
 pub(crate) use settings::{Identity, Role};

@@ -95,6 +95,9 @@ fn phrase(verb: Verb) -> String {
         Verb::Detach => "detach evidence from".into(),
         Verb::Prove => "run Lean on".into(),
         Verb::Verify => "look up".into(),
+        Verb::Vote => "vote on".into(),
+        Verb::Comment => "comment on".into(),
+        Verb::Agree => "carry out the votes on".into(),
         other => other.to_string(),
     }
 }

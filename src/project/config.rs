@@ -1,6 +1,6 @@
 //! `referee.toml`: places, taxonomy and policy. It holds data only, and can name no program to run.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::BTreeMap, num::NonZeroUsize, path::Path};
 
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
@@ -181,6 +181,8 @@ impl Default for ClaimPolicy {
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Taxonomy {
+    /// How many votes must agree.
+    pub reviewers: NonZeroUsize,
     pub file_names: NameStyle,
     pub verdicts: Vec<String>,
     pub meta_costs: Vec<String>,
@@ -208,6 +210,7 @@ impl Default for Taxonomy {
             ("background_independence_preserved", flag_or("fixed_background_only")),
         ];
         Self {
+            reviewers: NonZeroUsize::MIN,
             file_names: NameStyle::default(),
             verdicts: list("known_bill needs_gate out_of_scope needs_gate_declaration rebuttal_paper", ' '),
             meta_costs: list("M1 M2 M3 M4 M5 M6", ' '),

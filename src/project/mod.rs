@@ -9,25 +9,27 @@ mod role;
 mod schemas;
 pub mod settings;
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::OnceLock};
 
 use config::Config;
-pub use discover::Listing;
-pub use location::Location;
-pub use reviewer::Reviewer;
-pub use role::Role;
-pub use schemas::Schemas;
 
 use crate::{
     base::{Error, Result},
     git::Git,
 };
 
+pub use discover::Listing;
+pub use location::Location;
+pub use reviewer::Reviewer;
+pub use role::Role;
+pub use schemas::Schemas;
+
 pub struct Project {
     /// Absolute, with no links in it.
     pub root: PathBuf,
     pub config: Config,
     pub schemas: Schemas,
+    reviewer: OnceLock<Reviewer>,
 }
 
 impl Project {
@@ -35,7 +37,12 @@ impl Project {
         let config = Config::load(&root)?;
         let listing = Listing::of(&root, &config.places)?;
         let schemas = Schemas::load(&root, &config, &listing)?;
-        Ok((Self { root, config, schemas }, listing))
+        Ok((Self { root, config, schemas, reviewer: OnceLock::new() }, listing))
+    }
+
+    /// Whoever is looking. An edit asks git afresh.
+    pub fn me(&self) -> &Reviewer {
+        self.reviewer.get_or_init(|| Reviewer::of(self))
     }
 
     /// `None` outside git.

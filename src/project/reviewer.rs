@@ -2,7 +2,7 @@
 
 use std::env;
 
-use crate::{git, project::Project};
+use crate::{git, project::Project, record::card::same_name};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Reviewer {
@@ -17,6 +17,10 @@ impl Reviewer {
         let name = git::author_name(&project.root);
         let login = || ["USER", "USERNAME"].iter().find_map(|name| env::var(name).ok().filter(|name| !name.is_empty()));
         Self { is_known: name.is_some(), name: name.or_else(login).unwrap_or_else(|| "anonymous".into()) }
+    }
+
+    pub fn is(&self, name: &str) -> bool {
+        self.name == name || same_name(&self.name, name)
     }
 
     /// The name as it stands in the names of the reviewer's logs.

@@ -71,6 +71,15 @@ pub enum What {
     Reject(Triaged),
     Quarantine(Triaged),
     Reopen(Triaged),
+    /// One reviewer's choice, where several must agree.
+    Vote(Box<Vote>),
+    /// Its text is the line's `why`.
+    Comment {
+        #[serde(default)]
+        blocking: bool,
+    },
+    /// Closes the comments that it saw.
+    Resolve,
     /// New values for a paper's fields, since its sweep is never changed.
     Correct {
         fields: Map<String, Value>,
@@ -169,6 +178,25 @@ pub struct Triaged {
     pub row: Option<String>,
 }
 
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Vote {
+    pub choice: Ruling,
+    /// The verdict and bill under which the paper would be filed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filed_as: Option<String>,
+    /// The voter's corrections and choice of sighting, which a line of their own would show to everyone.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub fields: Map<String, Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sighting: Option<SightingId>,
+}
+
+impl Vote {
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        (self.choice, &self.filed_as) == (other.choice, &other.filed_as)
+    }
+}
+
 /// A note that was taken out of the wiki, whole, so that it comes back if the paper is filed again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct ArchivedNote {
@@ -205,6 +233,10 @@ impl What {
             Self::Correct { seen, .. } | Self::Acknowledge { seen, .. } => seen,
             other => other.ruling().map_or(&[], |(_, details)| &details.seen),
         }
+    }
+
+    pub fn vote(&self) -> Option<&Vote> {
+        if let Self::Vote(vote) = self { Some(vote) } else { None }
     }
 
     /// The other record that it bears on.

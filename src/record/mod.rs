@@ -1,5 +1,6 @@
 //! The kinds of record, as their files hold them. Nothing here reads or writes a file.
 
+mod account;
 pub mod audit;
 pub mod bill;
 pub mod card;

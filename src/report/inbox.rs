@@ -30,11 +30,11 @@ named_enum! {
     /// Most urgent first.
     pub enum Concern {
         Changed = "changed",
-Retracted = "retracted", Error = "error",
+Retracted = "retracted", Conflict = "conflict", Error = "error",
         Starred = "starred",
         Invented = "invented",
         Disagreement = "disagreement",
-        Stale = "stale",
+        Comment = "comment", Stale = "stale",
         Ready = "ready",
         Pending = "pending",
         Due = "due",
@@ -83,7 +83,7 @@ pub fn inbox(snapshot: &Snapshot, today: Date) -> Vec<Item> {
 }
 
 fn item(snapshot: &Snapshot, record: &Arc<Record>, starred: &[BillId]) -> Option<Item> {
-    const DISAGREEMENTS: &[Rule] = &[Rule::PaperDisputed, Rule::PaperContradicted, Rule::PaperDisagreement];
+    const DISAGREEMENTS: &[Rule] = &[Rule::PaperContradicted, Rule::PaperDisagreement];
     const STALE: &[Rule] = &[
         Rule::AuditStale,
         Rule::ClaimAudit,
@@ -95,7 +95,10 @@ fn item(snapshot: &Snapshot, record: &Arc<Record>, starred: &[BillId]) -> Option
 
     let item = |concern, matter: &str| Item::new(&record.key, concern, matter);
     let flagged = |concern, rules: &[Rule]| {
-        let counts = |fault: &&Fault| fault.severity != Severity::Note || fault.rule == Rule::PaperDisagreement;
+        let counts = |fault: &&Fault| {
+            fault.severity != Severity::Note
+                || matches!(fault.rule, Rule::PaperDisagreement | Rule::CommentOpen | Rule::PaperAgreed)
+        };
         let mut faults = record.flags.iter().map(|flag| &flag.fault).filter(counts);
         faults.find(|fault| rules.contains(&fault.rule)).map(|fault| item(concern, matter(record, fault)))
     };
@@ -105,7 +108,10 @@ fn item(snapshot: &Snapshot, record: &Arc<Record>, starred: &[BillId]) -> Option
     let retracted = record.breaks(Rule::PaperRetracted).then(|| item(Concern::Retracted, "is retracted or withdrawn"));
     changed
         .or(retracted)
+        .or_else(|| flagged(Concern::Conflict, &[Rule::PaperDisputed]))
         .or(error)
+        .or_else(|| flagged(Concern::Comment, &[Rule::CommentBlocking, Rule::CommentOpen]))
+        .or_else(|| flagged(Concern::Ready, &[Rule::PaperAgreed]))
         .or_else(|| Some(item(Concern::Starred, &star(snapshot, record, starred)?)))
         .or_else(|| flagged(Concern::Invented, &[Rule::PaperCitation]))
         .or_else(|| flagged(Concern::Disagreement, DISAGREEMENTS))
@@ -129,7 +135,8 @@ fn star(snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> Option<Stri
         return (verified > 0)
             .then(|| format!("was predicted to stay empty, and has {}", count(verified, "verified trigger")));
     }
-    let PaperFacts { state, paper, citation, .. } = record.paper()?;
+    let PaperFacts { state, paper, citation, .. } =
+        record.paper().filter(|facts| !facts.has_my_vote(snapshot.project()))?;
     let bill = paper.bill.filter(|bill| starred.contains(bill))?;
     match state {
         _ if citation.is_invented() => None,
@@ -163,7 +170,9 @@ fn unconfirmed(snapshot: &Snapshot, kind: Kind, listed: &HashSet<Key>) -> Option
 }
 
 fn pending(snapshot: &Snapshot, listed: &HashSet<Key>) -> Option<Item> {
-    let is_pending = |record: &&Arc<Record>| record.paper().is_some_and(|facts| facts.state == PaperState::Pending);
+    let is_pending = |record: &&Arc<Record>| {
+        record.paper().is_some_and(|facts| facts.state == PaperState::Pending && !facts.has_my_vote(snapshot.project()))
+    };
     let papers = snapshot.list(Kind::Papers).iter().filter(is_pending);
     let others: Vec<_> = papers.clone().filter(|record| !listed.contains(&record.key)).collect();
     let confidence = |record: &Record| record.paper().and_then(|facts| facts.paper.confidence).unwrap_or(0.0);

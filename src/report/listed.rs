@@ -9,7 +9,7 @@ use crate::{
     citation::Field,
     finding::Severity,
     record::{lookup::Citation, standing::Standing},
-    rules::Record,
+    rules::{Record, votes::Votes},
     snapshot::Snapshot,
 };
 
@@ -37,6 +37,7 @@ pub struct OfPaper {
     pub citation: Citation,
     pub differs: Vec<Field>,
     pub retracted: bool,
+    pub votes: Votes,
 }
 
 impl Listed {
@@ -56,6 +57,7 @@ impl Listed {
                 citation: facts.citation,
                 differs: facts.differs.to_vec(),
                 retracted: facts.is_retracted,
+                votes: facts.votes,
             }),
             standing: blind::standing(record, blind),
             fields: blind::fields(snapshot, record, blind),

@@ -1,22 +1,26 @@
 //! What the records add up to, as plain data for both faces.
 
+mod agreement;
 mod blind;
 mod due;
 mod inbox;
 mod listed;
 mod log;
 mod proofs;
+mod review;
 mod sweeps;
 
 use std::sync::Arc;
 
 pub use self::{
+    agreement::agreement,
     blind::{fields, findings, flags, is_hidden, standing, state},
     due::{Due, due},
     inbox::{Concern, Item, inbox},
     listed::Listed,
     log::{Change, Event, log},
     proofs::{ProofOutcome, ProofResult},
+    review::{Delta, Review},
     sweeps::{SweepRow, sweeps},
 };
 use crate::{base::Kind, record::bill::BillId, rules::Record, snapshot::Snapshot};

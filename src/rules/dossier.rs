@@ -4,7 +4,10 @@ use std::{collections::HashSet, sync::Arc};
 
 use serde_json::{Map, Value};
 
-use super::Probe;
+use super::{
+    Probe,
+    votes::{Round, Votes},
+};
 use crate::{
     base::Kind,
     citation::{Agreement, Answer, Field, Likeness, Work, same_title},
@@ -37,7 +40,7 @@ pub enum Base<'c> {
 }
 
 pub struct Dossier<'c> {
-    probe: &'c Probe<'c>,
+    pub(super) probe: &'c Probe<'c>,
     pub state: PaperState,
     pub base: Base<'c>,
 
@@ -46,6 +49,8 @@ pub struct Dossier<'c> {
     pub decisions: Vec<&'c Decision>,
     /// The rulings that no other replaces. More than one means that reviewers did not know of each other.
     pub rulings: Vec<(&'c Decision, Ruling, &'c Triaged)>,
+    /// Empty once it is filed or dismissed.
+    pub round: Round<'c>,
     /// What replaces the base's values. A note has none, since it is edited itself.
     pub corrections: Map<String, Value>,
     /// The base with its corrections.
@@ -94,6 +99,8 @@ impl<'c> Dossier<'c> {
             (_, Some((_, Ruling::Quarantine, _))) => PaperState::Quarantined,
             _ => PaperState::Pending,
         };
+        let is_open = matches!(state, PaperState::Pending | PaperState::Deferred);
+        let round = if is_open { Round::of(&log, &decisions) } else { Round::default() };
         let paper = match base {
             Base::Note(entry) | Base::Sighting(entry) => entry.shared_paper().cloned().unwrap_or_default(),
             Base::Archived(..) => Arc::default(),
@@ -105,6 +112,7 @@ impl<'c> Dossier<'c> {
             sightings,
             decisions,
             rulings,
+            round,
             corrections,
             paper,
             citation: Citation::Unchecked,
@@ -182,33 +190,16 @@ impl<'c> Dossier<'c> {
             && self.lookup().and_then(Lookup::work).is_some_and(Work::is_retracted)
     }
 
-    pub fn is_disputed(&self) -> bool {
-        let mut outcomes = self.rulings.iter().map(|(_, ruling, details)| (ruling, &details.filed_as));
-        outcomes.next().is_some_and(|first| outcomes.any(|other| other != first)) || !self.overlooked().is_empty()
-    }
-
-    /// What was corrected in one clone while another filed the paper, and so is not in the note.
-    pub fn overlooked(&self) -> Vec<&'c Decision> {
-        if self.state != PaperState::Filed
-            || self.probe.own().filter_map(|entry| entry.decision()).all(|it| it.what.ruling().is_some())
-        {
-            return Vec::new();
-        }
-        let log = self.probe.log(self.probe.key);
-        let (mut own, arrivals): (Vec<_>, Vec<_>) =
-            log.in_force().iter().partition(|decision| decision.record == *self.probe.key);
-        let known = log.seen_by(own.iter().copied().filter(|decision: &&Decision| decision.what.ruling().is_some()));
-        let moved_back = log.seen_by(arrivals);
-        own.retain(|decision| match &decision.what {
-            _ if known.contains(&decision.id) => false,
-            What::Correct { fields, in_note: false, .. } => {
-                let note = self.fields();
-                !self.rulings.is_empty() && fields.iter().any(|(name, value)| name != "notes" && note[name] != *value)
+    pub fn votes(&self) -> Votes {
+        match self.state {
+            PaperState::Pending | PaperState::Deferred => self.round.state(self.probe.config().papers.reviewers.get()),
+            PaperState::Filed | PaperState::Rejected
+                if self.decisions.iter().any(|line| line.what.vote().is_some()) =>
+            {
+                Votes::Agreed
             }
-            What::Move { partly: false, .. } => !moved_back.contains(&decision.id),
-            _ => false,
-        });
-        own
+            _ => Votes::None,
+        }
     }
 }
 

@@ -4,6 +4,8 @@
 pub mod audit;
 pub mod card;
 pub mod claim;
+pub mod comments;
+pub mod dispute;
 pub mod dossier;
 pub mod gate;
 pub mod lean;
@@ -12,6 +14,7 @@ mod probe;
 pub mod receipt;
 pub mod since;
 pub mod standing;
+pub mod votes;
 mod wiki;
 
 use std::sync::{Arc, OnceLock};
@@ -21,6 +24,7 @@ use crate::{
     citation::{Answer, Field},
     corpus::{Corpus, Data, Entry, case_key},
     finding::{Fault, Rule, Severity, Spot},
+    project::Project,
     record::{
         audit::Verdict,
         card::Tier,
@@ -65,9 +69,18 @@ pub struct PaperFacts {
     /// The fields that the registry contradicts.
     pub differs: Box<[Field]>,
     pub is_retracted: bool,
+    pub votes: votes::Votes,
+    /// Who has voted, while it is undecided.
+    pub voters: Box<[String]>,
     pub disagreement: bool,
     /// It has no id, so it is not counted as a paper.
     pub stray: bool,
+}
+
+impl PaperFacts {
+    pub fn has_my_vote(&self, project: &Project) -> bool {
+        self.voters.iter().any(|voter| project.me().is(voter))
+    }
 }
 
 /// A record, judged.
@@ -100,6 +113,10 @@ impl Record {
 
     pub fn paper(&self) -> Option<&PaperFacts> {
         if let State::Paper(facts) = &self.state { Some(facts) } else { None }
+    }
+
+    pub fn has_wrong_row(&self) -> bool {
+        self.breaks(Rule::BillMissingRow) || self.breaks(Rule::BillStrayRow)
     }
 
     pub fn has_proof(&self) -> bool {
@@ -179,6 +196,7 @@ pub fn judge(corpus: &Corpus, key: &Key, hashes: &Hashes) -> Option<Record> {
     }?;
     let home = Arc::clone(&judged.home);
     judged.flag(&home, same_but_for_case(&probe));
+    judged.flag(&home, comments::open(&probe).into_iter().map(comments::fault));
     let config = &corpus.project.config;
     judged
         .flags

@@ -6,6 +6,7 @@ use super::{
     Flag, Judged, PaperFacts, Probe, State,
     dossier::{Base, Dossier, Sighting},
     unknown_citation,
+    votes::Votes,
     wiki::dead_links,
 };
 use crate::{
@@ -37,6 +38,8 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
         citation: dossier.citation,
         differs: dossier.differs().into(),
         is_retracted: dossier.is_retracted(),
+        votes: dossier.votes(),
+        voters: dossier.round.0.iter().map(|(line, _)| line.who.clone()).collect(),
         disagreement: !dossier.disagreements.is_empty(),
         stray: dossier.is_stray(),
     };
@@ -57,21 +60,22 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     }
     judged.flags.extend(stray_rows(probe).into_iter().map(|stray| stray.flag));
     judged.flags.extend(contradictions(&dossier));
-    if dossier.is_disputed() {
-        let said = dossier.rulings.iter().map(|(decision, ruling, details)| {
-            format!(
-                "{} chose {ruling}{}",
-                decision.who,
-                details.filed_as.as_ref().map(|as_| format!(" as {as_}")).unwrap_or_default()
-            )
+    let dispute = dossier.dispute();
+    if !dispute.is_empty() {
+        // A finding is the same for every reader, so it tells no one's vote.
+        let said = dispute.iter().map(|line| {
+            format!("{} {}", line.who, if line.what.vote().is_some() { "voted".into() } else { line.described() })
         });
-        let corrected = dossier.overlooked().into_iter().map(|decision| match &decision.what {
-            What::Move { to, .. } => format!("{} corrected its id to `{}`", decision.who, to.id),
-            What::Correct { fields, .. } => format!("{} corrected {}", decision.who, quoted(fields.keys())),
-            _ => format!("{} corrected it", decision.who),
-        });
-        let said = said.chain(corrected);
-        judged.flag(home, [Fault::new(Rule::PaperDisputed, Spot::START, said.collect::<Vec<_>>().join(", and "))]);
+        let differently = if dossier.votes() == Votes::Conflict { ", and they disagree" } else { "" };
+        judged.flag(
+            home,
+            [Fault::new(Rule::PaperDisputed, Spot::START, said.collect::<Vec<_>>().join(", and ") + differently)],
+        );
+    } else if dossier.votes() == Votes::Agreed && !dossier.round.0.is_empty() {
+        judged.flag(
+            home,
+            [Fault::new(Rule::PaperAgreed, Spot::START, "enough votes agree, and have not been carried out")],
+        );
     }
     Some(judged)
 }

@@ -10,20 +10,23 @@ mod tally;
 use std::sync::{Arc, OnceLock};
 
 use bloom::Bloom;
-pub use cited::CITING;
 use foldhash::HashSet;
-pub use query::{Order, Query};
 use rayon::prelude::*;
 use serde_json::Value;
-pub use tally::Tally;
 
 use crate::{
     base::{Error, Key, Kind, Named, RelPath, Result, Shards},
     corpus::{Corpus, Planned, Touched, folders_of},
     finding::Finding,
+    git::{Git, Revision},
     project::Project,
+    record::{decision::Decision, summary::PaperState},
     rules::{self, Flag, Hashes, Probe, Record, State, dossier::Dossier},
 };
+
+pub use cited::CITING;
+pub use query::{Order, Query};
+pub use tally::Tally;
 
 /// Up to this many changed keys are looked for in the Bloom filters first.
 const FEW_KEYS: usize = 32;
@@ -78,6 +81,12 @@ impl Snapshot {
         let touched = next.corpus.plan(files);
         let judged = next.follow(touched, &HashSet::default());
         (next, judged)
+    }
+
+    /// The repository as a commit has it, and the records that differ from this one's or read something that does.
+    pub fn at(&self, git: &Git, revision: &Revision) -> Result<(Self, Vec<Key>)> {
+        let read = |path: RelPath| Ok((path.clone(), git.read_content(revision, &path)?.map(Arc::from)));
+        Ok(self.with(git.differing_from(revision)?.into_iter().map(read).collect::<Result<Vec<_>>>()?))
     }
 
     /// The planned files are now on disk.
@@ -198,6 +207,20 @@ impl Snapshot {
     pub fn dossier<T>(&self, key: &Key, read: impl FnOnce(&Dossier) -> T) -> Option<T> {
         let probe = self.probe(key);
         Dossier::of(&probe).as_ref().map(read)
+    }
+
+    /// These lines on a record, without the votes that whoever is looking may not see before their own.
+    pub fn visible<'d>(&self, key: &Key, mut lines: Vec<&'d Decision>) -> Vec<&'d Decision> {
+        let undecided = self
+            .get(key)
+            .and_then(|record| record.paper())
+            .filter(|facts| !facts.voters.is_empty() || facts.state == PaperState::Pending);
+        if lines.iter().any(|line| line.what.vote().is_some())
+            && undecided.is_some_and(|facts| !facts.has_my_vote(self.project()))
+        {
+            lines.retain(|line| line.what.vote().is_none() || self.project().me().is(&line.who));
+        }
+        lines
     }
 
     pub fn place(&self, key: &Key, Flag { entry, fault }: &Flag) -> Finding {

@@ -3,6 +3,7 @@
 mod commit;
 mod create;
 mod disk;
+mod exchange;
 #[cfg(test)]
 mod faults;
 mod journal;
@@ -14,5 +15,6 @@ mod write;
 
 pub use commit::{CommitRequest, Committed, commit, may_prompt};
 pub use create::create_repository;
+pub use exchange::Exchange;
 pub use lock::{Lock, Written, recover, write_local};
 pub use write::{Write, WriteError};

@@ -106,6 +106,7 @@ actions! {
         EditBody       ["B"]                PAPERS     "edit note"       "Change the text of a paper's note"
         OpenEditor     ["E"]                EVERYWHERE "editor"          "Open the record in your own editor"
         JudgeIssue     ["I"]                AUDITED        "judge"           "Judge an audit's issue, or its unknown verdict"
+        Comment        ["#"]                RECORDS    "comment"         "Keep a remark with the record, or resolve its remarks"
         Undo           ["u"]                EVERYWHERE "undo"            "Take the last edit back"
         Redo           ["Ctrl-r"]           EVERYWHERE "redo"            "Make the edit that was taken back again"
     }
@@ -116,6 +117,7 @@ actions! {
         Defer          ["d"]                PAPERS     "defer"           "Leave the paper for later, and go to the next"
         Quarantine     ["X"]                PAPERS     "quarantine"      "Set the paper aside as suspect, with a reason"
         Reopen         ["r"]                PAPERS     "reopen"          "Make the paper pending again"
+        Settle         ["%"]                PAPERS     "settle"          "Choose among the choices in conflict"
         Verdict        ["v"]                PAPERS     "verdict"         "Choose the paper's verdict"
         Bill           ["b"]                PAPERS     "bill"            "Choose the paper's bill"
         MetaCost       ["m"]                PAPERS     "meta cost"       "Choose the paper's meta cost"
@@ -138,6 +140,7 @@ actions! {
     "Commit" {
         Commit         ["c"]                EVERYWHERE "commit"          "Review the diff and the message, and commit"
         CommitSelected ["C"]                CHANGES    "commit selected" "Commit only the selected changes"
+        Sync           ["S"]                EVERYWHERE "sync"            "Commit, pull, merge, check and push"
     }
     "Workbench" {
         Palette        [":"]                EVERYWHERE "palette"         "Find any action or record by name"

@@ -3,7 +3,10 @@
 use ratatui::buffer::Buffer;
 
 /// Every glyph that carries a meaning, each with a stand-in of its own.
-const GLYPHS: [(char, char); 16] = [
+const GLYPHS: [(char, char); 19] = [
+    ('◐', 'c'),
+    ('↑', '^'),
+    ('↓', ','),
     ('⊘', '0'),
     ('✓', 'v'),
     ('✗', 'x'),

@@ -32,7 +32,10 @@ mod worker;
 use std::{
     iter,
     ops::ControlFlow,
-    sync::mpsc::{self, Receiver, Sender},
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, Sender},
+    },
     thread,
     time::Duration,
 };
@@ -44,19 +47,21 @@ use self::{
     terminal::Terminal,
     worker::WorkerHandle,
 };
-use crate::{base::Result, workbench::Workbench};
+use crate::{base::Result, report::Review, workbench::Workbench};
 
 /// How often progress is drawn. With no work under way, nothing is.
 const TICK: Duration = Duration::from_millis(120);
 
 /// Shows the workbench until the reviewer quits.
-pub fn run(workbench: Workbench) -> Result<()> {
+/// With a `review`, it lists only the records in that.
+pub fn run(workbench: Workbench, review: Option<Review>) -> Result<()> {
     let config = Config::load()?;
     let (sender, messages) = mpsc::channel();
     let terminal = Terminal::open(&config, sender.clone())?;
     let root = workbench.root().to_owned();
     let saved = Saved::read(&root);
     let mut app = App::new(config, workbench.snapshot().clone(), &saved);
+    app.review = review.map(Arc::new);
     let worker = WorkerHandle::start(workbench, app.tab.kind(), app.config.keymap.clone(), sender.clone());
 
     let mut screen = Screen { terminal, worker, sender, messages };

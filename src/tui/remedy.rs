@@ -16,6 +16,8 @@ impl From<&Remedy> for Action {
             Remedy::ChooseSighting => Self::Accept,
             Remedy::Acknowledge => Self::Acknowledge,
             Remedy::Attest => Self::Attest,
+            Remedy::Resolve => Self::Comment,
+            Remedy::Settle => Self::Settle,
             Remedy::Verify => Self::Verify,
             Remedy::Attach => Self::Attach,
             Remedy::Detach(_) => Self::Detach,

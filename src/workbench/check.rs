@@ -10,9 +10,13 @@ use crate::{
     base::{Error, Key, Kind, RelPath, Result},
     corpus::folders_of,
     external::lean::Job,
-    finding::{Fault, Finding, Rule},
+    finding::{Fault, Finding, Rule, Spot},
     project::Role,
-    record::{claim::Status, standing::shifts},
+    record::{
+        claim::Status,
+        decision::{self, Decision},
+        standing::shifts,
+    },
     rules::{
         Flag, Record,
         gate::Stage,
@@ -70,6 +74,7 @@ impl Workbench {
             named.is_empty() || folders_of(path.as_str()).chain([path.as_str()]).any(|place| named.contains(place))
         };
         let mut findings = snapshot.findings();
+        findings.extend(returned(&snapshot));
         if let Some(revision) = options.since {
             findings.extend(since(&snapshot, revision)?);
         }
@@ -92,6 +97,26 @@ impl Workbench {
         let counted = snapshot.all().filter(|record| COUNTED.contains(&record.key.kind) && record.is_listed());
         Ok(CheckReport { records: counted.filter(lies_in_scope).count(), findings, snapshot })
     }
+}
+
+/// The decisions that a rebase should have dropped.
+fn returned(snapshot: &Snapshot) -> Vec<Finding> {
+    let lines =
+        snapshot.project().git().ok().flatten().map(|git| git.returned_lines(decision::FOLDER)).unwrap_or_default();
+    let finding = |line: &String| {
+        let Decision { id, record, .. } = serde_json::from_str(line).ok()?;
+        let probe = snapshot.probe(&record);
+        let line = probe.decisions(&record).into_iter().find(|line| line.id == id)?;
+        let entry = Arc::clone(probe.own().find(|entry| entry.decision() == Some(line))?);
+        let message = format!(
+            "a rebase dropped the commit in which {} {} {}, but the line came back",
+            line.who,
+            line.described(),
+            record.id
+        );
+        placed(snapshot, &record, Flag { entry, fault: Fault::new(Rule::FileReturned, Spot::START, message) })
+    };
+    lines.iter().filter_map(finding).collect()
 }
 
 /// What went backwards since a commit.

@@ -10,6 +10,7 @@ mod log_tests;
 mod page_tests;
 #[cfg(test)]
 mod standing_tests;
+mod sync;
 #[cfg(test)]
 mod tests;
 mod verify;
@@ -34,6 +35,7 @@ use crate::{
     external::lean::{self, Job},
     history::{self, Direction},
     project::{Location, Project, Role, config},
+    report::Review,
     rules::{Record, lean::Proof},
     snapshot::Snapshot,
     store::{self, Lock, WriteError, Written},
@@ -126,6 +128,10 @@ impl Workbench {
     pub fn load(&mut self, kinds: &[Kind]) -> &Snapshot {
         self.read(|snapshot| snapshot.load(kinds));
         &self.snapshot
+    }
+
+    pub fn review(&mut self, since: &str) -> Result<Review> {
+        Review::of(self.load(Kind::LISTED), since)
     }
 
     /// The one record of these kinds that `id` names.

@@ -129,7 +129,10 @@ fn every_rule_is_explained() {
     let listed = repo.run(&["explain"]).ok().out;
     for rule in column(&rules, "rule") {
         let family = rule.split('/').next().unwrap();
-        assert!(["file", "claim", "receipt", "lean", "paper", "bill", "card", "audit"].contains(&family), "{rule}");
+        assert!(
+            ["file", "claim", "receipt", "lean", "paper", "bill", "card", "audit", "comment"].contains(&family),
+            "{rule}"
+        );
         assert!(listed.contains(rule), "{rule}");
     }
     let sorry = repo.json(&["explain", "lean/sorry"]);

@@ -74,6 +74,15 @@ const AUDIT_AGAIN: Step = Do(|repo| {
     repo.replace(CLAIMS, FAILED, &format!("{FAILED}\n      - prompts/again/PROOF_ORCHESTRATOR_AUDIT.json"));
 });
 
+/// Commits two decisions, and moves the second onto `onto`.
+fn rebase(repo: &Repo, onto: &str) {
+    for ruling in ["--defer", "--reopen"] {
+        repo.run(&["triage", "arxiv:2412.90007", ruling]).ok();
+        repo.run(&["commit"]).ok();
+    }
+    repo.git(&["rebase", "-q", "--force-rebase", "--onto", onto, "HEAD~1"]);
+}
+
 pub const FILES: &[Case] = cases! {
     "error file/unreadable": [Do(|repo| symlink("nowhere", repo.root.join(NEW_CARD)).unwrap())], at (NEW_CARD, ""),
         unless [Do(|repo| symlink("simple-pendulum.json", repo.root.join(NEW_CARD)).unwrap())];
@@ -212,6 +221,13 @@ pub const PAPERS_AND_BILLS: &[Case] = cases! {
         at (SWEEP, "\"arxiv:2412.90007"), unless [Answer("arxiv:2412.90007", CAKE, FOUND)];
     "warning paper/retracted": [Answer("arxiv:2412.90007", CAKE, WITHDRAWN)], at (SWEEP, "\"arxiv:2412.90007"),
         unless [Answer("arxiv:2412.90007", CAKE, FOUND)];
+    "note paper/agreed": [Decide("papers/arxiv:2412.90007", r#""what":"vote","choice":"reject""#)], at (SWEEP, "{\n    \"paper_id\": \"arxiv:2412.90007"),
+        unless [Put(CONFIG, "papers.reviewers = 2"), Decide("papers/arxiv:2412.90007", r#""what":"vote","choice":"reject""#)];
+    "warning comment/blocking": [Decide("cards/simple-pendulum", r#""what":"comment","blocking":true"#)], at (CARD, ""),
+        unless [Decide("cards/simple-pendulum", r#""what":"comment""#)];
+    "note comment/open": [Decide("cards/simple-pendulum", r#""what":"comment""#)], at (CARD, ""),
+        unless [Decide("cards/simple-pendulum", r#""what":"resolve""#)];
+    "warning file/returned": [Do(|repo| rebase(repo, "HEAD~2"))], at (LOG, "{\"version\":2"), unless [Do(|repo| rebase(repo, "HEAD~1"))];
     "warning paper/rebuttal-citation": [Answer("arxiv:2412.90004", "", NOT_FOUND)], at (REBUTTED, "- paper_id"),
         unless [Answer("arxiv:2412.90004", "", FOUND)];
     "warning paper/unverified-trigger": [STAR], at ("wiki/papers/arxiv:2024-12/arxiv:2412.90003.md", "Bill_3"),

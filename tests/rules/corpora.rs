@@ -125,6 +125,7 @@ fn awkward_text_in_a_sweep_is_filed_unchanged() {
 #[ignore = "needs ../shared"]
 fn faulty_citations_are_caught_and_true_ones_are_not_accused() {
     assert!(replay::pairs(&shared("corpora/citations/faulty.jsonl")).percent("matches") <= 8.0);
+    assert!(replay::works(&shared("corpora/registry-replies/crossref-works.jsonl")).percent("matches") >= 98.0);
     let respelled = replay::pairs(&shared("corpora/citations/respelled.jsonl"));
     assert!(respelled.percent("matches") >= 82.0 && respelled.percent("different-paper") < 0.5);
 }

@@ -9,6 +9,7 @@ mod hooks;
 mod hostile;
 mod lab;
 mod server;
+mod sync;
 mod teams;
 mod undo;
 mod walk;

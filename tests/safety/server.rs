@@ -50,6 +50,8 @@ impl Server {
         for line in BufReader::new(self.0.stdout.as_mut().unwrap()).lines().map(Result::unwrap) {
             match line.strip_prefix(END) {
                 Some(code) => return (code.parse().unwrap(), out),
+                // The test harness remarks on a slow test.
+                None if line.ends_with("has been running for over 60 seconds") => {}
                 None => out += &line,
             }
         }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     base::{Kind, Named},
-    edit::Assignment,
+    edit::{Assignment, merge::Side},
     record::{audit::Verdict, decision::Judgement, version::Bump},
     rules::gate::Stage,
 };
@@ -255,4 +255,33 @@ pub struct Commit {
     pub with_inputs: bool,
     #[command(flatten)]
     pub editing: Editing,
+}
+
+#[derive(Args)]
+pub struct Comment {
+    /// The record's id, or KIND/ID if two kinds share it
+    pub id: String,
+    /// The remark
+    #[arg(required_unless_present = "resolve")]
+    pub text: Option<String>,
+    /// Hold the record's gates until it is resolved
+    #[arg(long, conflicts_with = "resolve")]
+    pub blocking: bool,
+    /// Close the record's open comments
+    #[arg(long)]
+    pub resolve: bool,
+    #[command(flatten)]
+    pub editing: Editing,
+}
+
+#[derive(Args)]
+pub struct Sync {
+    /// Do all but push
+    #[arg(long)]
+    pub no_push: bool,
+    /// Settle every true conflict for this side
+    #[arg(long, value_name = "SIDE", value_parser = spelled(vec![("mine", Side::Mine), ("theirs", Side::Theirs)]))]
+    pub take: Option<Side>,
+    #[command(flatten)]
+    pub printing: super::Printing,
 }

@@ -16,7 +16,7 @@ const EXIT_STATUS: &str = "Exit status: 0, done and no errors; 1, the records ha
 /// A review workbench for claims, papers and cards kept in git
 #[derive(Parser)]
 #[command(name = "referee", bin_name = "referee", version, after_help = EXIT_STATUS, max_term_width = 110)]
-#[command(override_usage = "referee [-C DIR] [DIR]\n       referee [-C DIR] <COMMAND>")]
+#[command(override_usage = "referee [-C DIR] [DIR] [--since REV]\n       referee [-C DIR] <COMMAND>")]
 pub struct Arguments {
     /// Run as if started in this folder
     #[arg(short = 'C', value_name = "DIR", global = true, value_hint = ValueHint::DirPath, display_order = 100)]
@@ -24,6 +24,9 @@ pub struct Arguments {
     /// Open the workbench in this folder
     #[arg(value_hint = ValueHint::DirPath)]
     pub dir: Option<PathBuf>,
+    /// Show only the records that this branch has touched since it parted from REV
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -56,16 +59,16 @@ pub enum Command {
     New(New),
     /// Decide on papers, or change their verdict, bill or meta cost
     Triage(Triage),
-    /// Look citations up at arXiv and doi.org; the only command that uses the network
+    /// Look citations up at arXiv and doi.org, over the network
     Verify(Verify),
     /// Record a decision on one of an audit's issues, or say what an audit of unknown verdict concludes
     Judge(Judge),
-    /// Sum up the bills, the sweeps, or what is due for another look
+    /// Sum up the bills, the sweeps, the reviewers' agreement, or what is due for another look
     Report(Report),
     /// List the edits that are not committed
     Status(Printing),
-    /// Show the edits that are not committed, with the evidence that they cite
-    Diff(Printing),
+    /// Show the edits that are not committed, with the evidence that they cite; or what a branch did to each record
+    Diff(Diff),
     /// Take the last edit back
     Undo(Editing),
     /// Make the last undone edit again
@@ -74,6 +77,10 @@ pub enum Command {
     Log(Log),
     /// Commit referee's edits and the evidence that they cite, and nothing else
     Commit(Commit),
+    /// Keep a remark with a record, or resolve its remarks
+    Comment(Comment),
+    /// Commit, pull, merge, carry out agreed votes, check and push, over the network
+    Sync(Sync),
     /// Give a rule's reason, an example and the remedy
     Explain(Explain),
     /// Print a shell's completion script

@@ -93,6 +93,9 @@ pub struct List {
     /// Leave out cards' metadata and tiers
     #[arg(long)]
     pub blind: bool,
+    /// Only those that this branch has touched since it parted from REV
+    #[arg(long, value_name = "REV")]
+    pub since: Option<String>,
     /// The order; by default, the best match first
     #[arg(long, value_name = "ORDER", value_parser = one_of(Order::ALL))]
     pub sort: Option<Order>,
@@ -118,6 +121,7 @@ pub enum Topic {
     Bills,
     Sweeps,
     Due,
+    Agreement,
 }
 
 #[derive(Args)]
@@ -142,4 +146,14 @@ pub struct Explain {
     pub rule: Option<String>,
     #[command(flatten)]
     pub printing: Printing,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// Say what changed, by record and field, since this branch parted from REV
+    #[arg(long, value_name = "REV", required_if_eq("format", "markdown"))]
+    pub since: Option<String>,
+    /// How to print it; Markdown is for a pull request
+    #[arg(long, default_value = "text")]
+    pub format: ShowFormat,
 }

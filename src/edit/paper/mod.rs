@@ -5,23 +5,23 @@ mod guards;
 mod note;
 mod rows;
 mod ruling;
+mod votes;
 
 use rayon::prelude::*;
-
-pub use citation::{attest, move_sighting, take_metadata};
-pub use note::set_body;
-pub use rows::fix;
 use ruling::{Obstacle, Step};
 
 use super::{Assignment, Draft, Need, Triage, describe_assignments, logged::require_reason, subject};
 use crate::{
-    base::{Error, Key, Result, count},
+    base::{Error, Key, RelPath, Result, count},
     finding::Rule,
     history::Verb,
     record::decision::{Ruling, SightingId, What},
-    rules::{dossier::Dossier, paper},
+    rules::{Record, dossier::Dossier, paper},
     snapshot::Snapshot,
 };
+
+pub use citation::{attest, move_sighting, take_metadata};
+pub use note::set_body;
 
 pub fn set(draft: &mut Draft, key: &Key, assignments: &[Assignment]) -> Result<()> {
     let (ids, others): (Vec<_>, Vec<_>) = assignments.iter().cloned().partition(|it| it.field() == "paper_id");
@@ -48,8 +48,11 @@ pub fn triage(draft: &mut Draft, triage: &Triage) -> Result<()> {
     let mut seen = std::collections::HashSet::new();
     let keys: Vec<_> = triage.keys.iter().filter(|key| seen.insert(*key)).collect();
     let now = draft.now().clone();
-    let prepared: Vec<_> =
-        keys.par_iter().map(|key| with_dossier(&now, key, |it| ruling::prepare(&now, key, it, triage))).collect();
+    let voter = (now.project().config.papers.reviewers.get() > 1).then(|| draft.reviewer().clone());
+    let prepared: Vec<_> = keys
+        .par_iter()
+        .map(|key| with_dossier(&now, key, |it| ruling::prepare(&now, key, it, triage, voter.as_ref())))
+        .collect();
 
     let (mut steps, mut unverified) = (Vec::new(), Vec::new());
     for (key, prepared) in keys.iter().zip(prepared) {
@@ -73,7 +76,36 @@ pub fn triage(draft: &mut Draft, triage: &Triage) -> Result<()> {
     if let Some(first) = steps.first() {
         describe(draft, triage, &steps.iter().map(|step| step.key.clone()).collect::<Vec<_>>(), &first.reading);
     }
-    take(draft, &now, steps, &triage.reason)
+    if steps.iter().any(|step| step.is_vote) {
+        draft.describe(
+            Verb::Vote,
+            format!("Vote on {}", subject(&Vec::from_iter(steps.iter().map(|step| step.key.clone())))),
+        );
+    }
+    take(draft, &now, steps.into_iter().map(|step| (step, triage.reason.clone())).collect())
+}
+
+/// Carries agreed votes out and mends the tables, in these files and folders or, with none, everywhere.
+pub fn fix(draft: &mut Draft, within: &[RelPath]) -> Result<()> {
+    let is_within =
+        |path: &RelPath| within.is_empty() || within.iter().any(|place| place == path || path.inside(place).is_some());
+    draft.describe(Verb::Fix, "Mend the bills' tables");
+    rows::resolve_conflicts(draft, &is_within)?;
+    mend(draft, &|record| record.flags.iter().any(|flag| is_within(&flag.entry.path)))
+}
+
+/// The same after a merge, which leaves alone the rows that were wrong before it.
+pub fn follow_merge(draft: &mut Draft, were_wrong: &[Key]) -> Result<()> {
+    draft.describe(Verb::Fix, "Mend the bills' tables");
+    mend(draft, &|record| were_wrong.binary_search(&record.key).is_err())
+}
+
+fn mend(draft: &mut Draft, is_wanted: &dyn Fn(&Record) -> bool) -> Result<()> {
+    votes::carry_out(draft, is_wanted)?;
+    if !draft.edit.records.is_empty() {
+        draft.describe(Verb::Agree, format!("Carry out the votes on {}", subject(&draft.edit.records)));
+    }
+    rows::mend(draft, is_wanted)
 }
 
 fn describe(draft: &mut Draft, triage: &Triage, keys: &[Key], reading: &str) {
@@ -95,11 +127,11 @@ fn describe(draft: &mut Draft, triage: &Triage, keys: &[Key], reading: &str) {
 }
 
 /// Writes the steps' notes and decisions, and has the bills' tables follow. `before` is what they were prepared on.
-fn take(draft: &mut Draft, before: &Snapshot, steps: Vec<Step>, why: &str) -> Result<()> {
+fn take(draft: &mut Draft, before: &Snapshot, steps: Vec<(Step, String)>) -> Result<()> {
     let mut refiled = Vec::new();
-    for Step { key, decisions, unfile, file, notes, evidence, .. } in steps {
+    for (Step { key, decisions, unfile, file, notes, evidence, mut answered, .. }, why) in steps {
         for what in decisions {
-            draft.decide(&key, what, why)?;
+            draft.decide_after(&key, what, &why, std::mem::take(&mut answered))?;
         }
         if let Some(path) = &unfile {
             *draft.file(path)? = None;

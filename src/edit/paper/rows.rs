@@ -9,7 +9,6 @@ use crate::{
     citation::PaperId,
     edit::Draft,
     finding::Rule,
-    history::Verb,
     project::Role,
     record::{
         bill::{self, BillBody, BillId, Cells, NewRow, Row, Table},
@@ -242,11 +241,8 @@ fn month_in(paper: &PaperId) -> Option<String> {
     Some(format!("{}{year}-{month}", if year >= "91" { 19 } else { 20 }))
 }
 
-/// Mends what has one right answer: a conflict among rows, and a row that is missing, misplaced or doubled.
-pub fn fix(draft: &mut Draft, within: &[RelPath]) -> Result<()> {
-    draft.describe(Verb::Fix, "Mend the bills' tables");
-    let is_within =
-        |path: &RelPath| within.is_empty() || within.iter().any(|place| place == path || path.inside(place).is_some());
+/// Keeps both sides' rows where a merge left its markers among them.
+pub fn resolve_conflicts(draft: &mut Draft, is_within: &dyn Fn(&RelPath) -> bool) -> Result<()> {
     let corpus = draft.base.corpus();
     for path in corpus.listing().with_role(Role::Bill).filter(|path| is_within(path)) {
         if let Some(text) = corpus.loaded_source(path).and_then(|source| bill::resolve_conflicts(source.text())) {
@@ -254,12 +250,16 @@ pub fn fix(draft: &mut Draft, within: &[RelPath]) -> Result<()> {
             draft.notes.push(format!("{path}: kept both sides' rows"));
         }
     }
+    Ok(())
+}
+
+/// Mends a row that is missing, misplaced or doubled.
+pub fn mend(draft: &mut Draft, is_wanted: &dyn Fn(&Record) -> bool) -> Result<()> {
     let now = draft.now().clone();
     let is_mendable = |record: &&std::sync::Arc<Record>| {
-        let mut flags =
-            record.flags.iter().filter(|flag| matches!(flag.fault.rule, Rule::BillMissingRow | Rule::BillStrayRow));
         record.key.kind == Kind::Papers
-            && flags.any(|flag| is_within(&flag.entry.path))
+            && record.has_wrong_row()
+            && is_wanted(record)
             && !record.breaks(Rule::PaperDuplicateNote)
     };
     let mut records: Vec<_> = now.all().filter(is_mendable).collect();

@@ -12,14 +12,18 @@ use crate::{
     citation::same_title,
     corpus::normalised,
     edit::{Assignment, Need, Triage, form::Form},
-    finding::Rule,
+    finding::{Fault, Rule},
+    project::Reviewer,
     record::{
-        decision::{ArchivedNote, Ruling, Triaged, What},
+        decision::{ArchivedNote, DecisionId, Ruling, Triaged, What},
         items,
         paper::Ambiguity,
         summary::{Paper, PaperState},
     },
-    rules::dossier::{Base, Dossier, Sighting, likeliest},
+    rules::{
+        comments,
+        dossier::{Base, Dossier, Sighting, likeliest},
+    },
     snapshot::Snapshot,
 };
 
@@ -34,6 +38,10 @@ pub struct Step {
     pub file: Option<Note>,
     pub notes: Vec<String>,
     pub evidence: Vec<RelPath>,
+    /// It only casts a vote, of which its summary must say nothing more.
+    pub is_vote: bool,
+    /// The lines under an earlier id that it settles.
+    pub answered: Vec<DecisionId>,
 }
 
 impl Step {
@@ -54,18 +62,26 @@ impl From<Error> for Obstacle {
 }
 
 /// A paper with what the reviewer wants changed in it.
+#[derive(Clone)]
 pub struct Case<'a> {
     pub(super) snapshot: &'a Snapshot,
     pub(super) key: &'a Key,
     pub(super) dossier: &'a Dossier<'a>,
     pub(super) base: Base<'a>,
-    chosen: Option<&'a Sighting<'a>>,
+    pub(super) chosen: Option<&'a Sighting<'a>>,
     pub(super) corrections: Map<String, Value>,
     /// Fields to take out of a note, and not only empty.
     unset: Vec<String>,
 }
 
-pub fn prepare(snapshot: &Snapshot, key: &Key, dossier: &Dossier, triage: &Triage) -> Result<Step, Obstacle> {
+/// `voter` is the reviewer, where several must agree.
+pub fn prepare(
+    snapshot: &Snapshot,
+    key: &Key,
+    dossier: &Dossier,
+    triage: &Triage,
+    voter: Option<&Reviewer>,
+) -> Result<Step, Obstacle> {
     let mut case = Case::new(snapshot, key, dossier, Map::new());
     if let Some(from) = &triage.from {
         case.choose(from)?;
@@ -73,7 +89,10 @@ pub fn prepare(snapshot: &Snapshot, key: &Key, dossier: &Dossier, triage: &Triag
     // Among many papers' refusals, each must say whose it is.
     let named = |error: Error| Error { message: format!("{}: {}", key.id, error.message), ..error };
     case.assign(&triage.assignments).map_err(|error| if triage.keys.len() > 1 { named(error) } else { error })?;
-    case.step(triage.ruling, &triage.reason)
+    match (triage.ruling, voter) {
+        (Some(choice @ (Ruling::Accept | Ruling::Reject)), Some(voter)) => case.vote(choice, &triage.reason, voter),
+        (ruling, _) => case.step(ruling, &triage.reason),
+    }
 }
 
 /// `from` is a sweep's path or name, with `:LINE` if that is not enough.
@@ -165,6 +184,11 @@ impl<'a> Case<'a> {
         if was_filed {
             super::note::require_editable(self.snapshot, self.key, self.dossier)?;
         } else if is_filed {
+            if let Some(Fault { message, help, .. }) = comments::objection(&self.snapshot.probe(self.key)) {
+                return Err(Error::refused(format!("{} cannot be filed while {message}", self.key.id))
+                    .hint(help.on(&self.key.id))
+                    .into());
+            }
             self.settle_sightings(&mut notes)?;
         }
         let (mut fields, ambiguities) = self.fields();
@@ -183,7 +207,16 @@ impl<'a> Case<'a> {
         }
 
         let old = self.dossier.fields();
-        let changes = |name: &String| old[name] != fields[name] || self.dossier.disagreements.contains(&name.as_str());
+        let clashes: Vec<_> = self.dossier.clashes().into_iter().map(|(name, _)| name).collect();
+        if let Some(name) = clashes.iter().find(|name| is_filed && !self.corrections.contains_key(**name)) {
+            let refusal = Error::refused(format!("reviewers gave {} different values of `{name}`", self.key.id));
+            return Err(refusal.hint(Help::with("settle that first", Remedy::Settle).on(&self.key.id)).into());
+        }
+        let changes = |name: &String| {
+            old[name] != fields[name]
+                || clashes.contains(&name.as_str())
+                || self.dossier.disagreements.contains(&name.as_str())
+        };
         self.corrections.retain(|name, _| changes(name) || self.unset.contains(name));
         let note = (was_filed || is_filed).then(|| Note::of(self.snapshot, self.base, &fields)).transpose();
         let note = note.map_err(|error| Error { message: format!("{}: {}", self.key.id, error.message), ..error })?;
@@ -220,6 +253,8 @@ impl<'a> Case<'a> {
             key: self.key.clone(),
             reading: paper.reading(),
             evidence: if decisions.is_empty() { Vec::new() } else { sweeps(self.dossier) },
+            is_vote: false,
+            answered: self.dossier.stranded().iter().map(|line| line.id.clone()).collect(),
             unfile: home.filter(|_| file.is_some() || !is_filed),
             decisions,
             file,
@@ -240,7 +275,7 @@ impl<'a> Case<'a> {
         };
         state != self.dossier.state
             || (!reason.is_empty() && reason != last_reason)
-            || self.dossier.is_disputed()
+            || !self.dossier.dispute().is_empty()
             || is_flagged(Rule::PaperContradicted)
     }
 

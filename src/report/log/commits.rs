@@ -148,7 +148,7 @@ fn event(commit: LogEntry, before: Option<Version>, after: Option<Version>) -> O
 }
 
 /// Maps are compared field by field, and anything else as a whole.
-fn compare(field: &str, old: &Value, new: &Value, changes: &mut Vec<Change>) {
+pub fn compare(field: &str, old: &Value, new: &Value, changes: &mut Vec<Change>) {
     match (old, new) {
         _ if old == new => {}
         (Value::Object(before), Value::Object(after)) => {

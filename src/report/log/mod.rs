@@ -3,6 +3,8 @@
 mod commits;
 mod decisions;
 
+pub(super) use commits::compare;
+
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
@@ -40,7 +42,7 @@ pub struct Change {
 /// Newest first, under the record's earlier ids too. Outside git there are only decisions.
 pub fn log(snapshot: &Snapshot, key: &Key) -> Result<Vec<Event>> {
     let (keys, log) = snapshot.probe(key).lineage();
-    let decisions = log.all().to_vec();
+    let decisions = snapshot.visible(key, log.all().to_vec());
     let commits =
         snapshot.project().git()?.map(|git| commits::events(snapshot, &git, &keys, &decisions)).transpose()?;
     // Clocks only place the decisions among the commits, and never before one that they saw.

@@ -7,7 +7,7 @@ use std::{borrow::Borrow, fmt};
 
 use serde::Serialize;
 
-use super::{Probe, Record, State};
+use super::{Probe, Record, State, comments};
 use crate::{
     base::{Help, Key, Kind, Named, Pointer, Remedy, named_enum},
     corpus::Entry,
@@ -143,6 +143,8 @@ pub struct GateInput<'a> {
     pub reviewer: Option<&'a Reviewer>,
     /// The record has the stage already, or goes back to it, so that what changed under it is confirmed anew.
     pub again: bool,
+    /// No comment holds a record where it is.
+    pub goes_back: bool,
     /// `None` while the gate is only being shown.
     pub ticked: Option<bool>,
     pub publication: Option<&'a str>,
@@ -156,6 +158,13 @@ impl Gate {
             (Stage::Status(status), Some(claim), _) => gate.claim(probe, record, claim, status, input),
             (Stage::Tier(tier), _, Some(card)) => gate.tier(probe, record, card, tier, input),
             _ => gate.no_errors(record.errors()),
+        }
+        if let Some(Fault { message, .. }) = comments::objection(probe).filter(|_| !input.goes_back) {
+            gate.add(
+                Outcome::Failed,
+                "no blocking comment",
+                Help::with(format!("{message}; resolve it"), Remedy::Resolve),
+            );
         }
         gate
     }

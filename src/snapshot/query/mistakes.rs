@@ -4,7 +4,10 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
-use super::{facets::Field, term::HAD};
+use super::{
+    facets::Field,
+    term::{self, HAD},
+};
 use crate::{
     base::{Error, Kind, Named, nearest, suggest},
     citation,
@@ -16,6 +19,7 @@ use crate::{
         standing::Standing,
         summary::{BillState, PaperState},
     },
+    rules::votes::Votes,
     snapshot::Snapshot,
 };
 
@@ -65,6 +69,12 @@ pub fn value_mistake(snapshot: &Snapshot, kind: Kind, field: &str, value: &str, 
         ("state", Kind::Bills) => BillState::names().collect(),
         ("standing", Kind::Claims | Kind::Cards) => Standing::names().collect(),
         ("citation", Kind::Papers) => Citation::names().collect(),
+        ("part", _) => {
+            return term::part(value).is_none().then(|| {
+                Error::cannot_run(format!("`{value}` is no part")).hint("write `part:1/3` for the first of three")
+            });
+        }
+        ("votes", Kind::Papers) => Votes::names().collect(),
         ("differs", Kind::Papers) => citation::Field::names().collect(),
         ("retracted", Kind::Papers) | ("starred", Kind::Papers | Kind::Bills) => vec!["true", "false"],
         _ => return None,

@@ -50,14 +50,17 @@ impl Query {
     pub fn field_names(snapshot: &Snapshot, kind: Kind) -> Vec<String> {
         let own: &[&str] = match kind {
             Kind::Claims => &["standing", "status", "lean", "review_receipts", "sources", "notes"],
-            Kind::Papers => &["citation", "differs", "retracted", "sweep", "starred", "notes"],
+            Kind::Papers => &["citation", "differs", "retracted", "votes", "sweep", "starred", "notes"],
             Kind::Bills => &["bill_number", "bill_name", "empty_space_candidate", "starred"],
             Kind::Cards => &["standing", "kind", "domain", "tier", "version", "name", "origin", "principles"],
             Kind::Audits => &["verdict", "reason_code", "reviewer_model", "review_independence"],
             _ => &["model", "schema"],
         };
-        let mut names: Vec<_> =
-            ["state", "has", "rule", "id", "title", "path"].iter().chain(own).map(|name| name.to_string()).collect();
+        let mut names: Vec<_> = ["state", "has", "rule", "id", "title", "path", "part", "reviewer"]
+            .iter()
+            .chain(own)
+            .map(|name| name.to_string())
+            .collect();
         if kind == Kind::Papers {
             names.extend(
                 NOTE_ORDER

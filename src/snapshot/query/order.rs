@@ -4,7 +4,7 @@ use super::clipped;
 use crate::{
     base::named_enum,
     record::{bill::BillId, summary::PaperState},
-    rules::Record,
+    rules::{Record, votes::Votes},
     snapshot::Snapshot,
 };
 
@@ -31,10 +31,12 @@ pub fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillI
         (Order::Urgency, Some(facts)) => {
             let is_starred = facts.paper.bill.is_some_and(|bill| starred.contains(&bill));
             let queue = match facts.state {
+                _ if facts.votes == Votes::Conflict && facts.has_my_vote(snapshot.project()) => 1,
+                _ if facts.has_my_vote(snapshot.project()) => 3,
                 PaperState::Pending => 0,
-                PaperState::Deferred => 1,
-                PaperState::Filed => 2,
-                PaperState::Rejected | PaperState::Quarantined => 3,
+                PaperState::Deferred => 2,
+                PaperState::Filed => 4,
+                PaperState::Rejected | PaperState::Quarantined => 5,
             };
             let ranks = [queue, i64::from(!is_starred), i64::from(!facts.disagreement), confidence];
             (ranks.into_iter().fold(0, |total, rank| total << 14 | rank), None)

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::facets::{Field, shortened};
 use crate::{
     base::{Kind, Named},
@@ -40,7 +42,8 @@ pub struct Term {
 impl Term {
     pub fn tells_of_metadata(&self) -> bool {
         let field = if self.field == "has" { &self.value } else { &self.field };
-        matches!(field.as_str(), "state" | "standing" | "tier" | "rule" | "findings") || field.starts_with("metadata")
+        matches!(field.as_str(), "state" | "standing" | "tier" | "rule" | "findings" | "reviewer")
+            || field.starts_with("metadata")
     }
 
     pub fn new(field: &str, value: &str, negated: bool) -> Self {
@@ -92,6 +95,11 @@ impl Term {
             ("retracted", Some(_)) => {
                 paper.is_some_and(|facts| self.matches(if facts.is_retracted { "true" } else { "false" }))
             }
+            ("votes", Some(_)) => paper.is_some_and(|facts| self.matches(facts.votes.as_str())),
+            ("part", _) => {
+                part(&self.value).is_some_and(|(number, of)| xxh3_64(record.key.id.as_bytes()) % of + 1 == number)
+            }
+            ("reviewer", _) if self.is_decided_by(snapshot, record) => true,
             ("sweep", Some(_)) => {
                 snapshot.dossier(&record.key, |dossier| {
                     dossier.sightings.iter().any(|seen| contains(seen.entry.path.as_str()))
@@ -111,6 +119,17 @@ impl Term {
                     .any(|value| self.matches(value) || (self.accepts.is_empty() && value == short))
             }
         }
+    }
+
+    fn is_decided_by(&self, snapshot: &Snapshot, record: &Record) -> bool {
+        let is_named = |who: &str| {
+            if self.value == "me" {
+                snapshot.project().me().is(who)
+            } else {
+                who.to_lowercase().contains(&self.value.to_lowercase())
+            }
+        };
+        snapshot.probe(&record.key).decisions(&record.key).iter().any(|line| is_named(&line.who))
     }
 
     fn is_had_by(&self, snapshot: &Snapshot, record: &Record) -> bool {
@@ -148,4 +167,10 @@ impl Term {
         });
         order.is_some_and(|order| self.accepts.contains(&order))
     }
+}
+
+/// `2/3` is the second of three parts.
+pub fn part(value: &str) -> Option<(u64, u64)> {
+    let (number, of) = value.split_once('/')?;
+    Some((number.parse().ok()?, of.parse().ok()?)).filter(|(number, of)| (1..=*of).contains(number))
 }

@@ -5,6 +5,8 @@ mod index;
 mod library;
 mod program;
 
+pub(super) use hooks::capture;
+
 use std::{
     collections::BTreeSet,
     env,

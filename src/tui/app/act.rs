@@ -121,6 +121,9 @@ impl App {
             Action::Acknowledge => return self.on_chosen(flow::acknowledge),
             Action::CheckLean => return self.on_chosen(flow::check_lean),
 
+            Action::Comment => return self.on_record(flow::comment),
+            Action::Settle => return self.on_record(flow::settle),
+            Action::Sync => return self.task(flow::sync),
             Action::Commit => return self.task(|worker| flow::commit(worker, &[])),
             Action::CommitSelected => return self.on_chosen(|worker, groups| flow::commit(worker, &groups.keys)),
 

@@ -31,7 +31,7 @@ impl App {
                 has_rows && self.subject().as_ref() == self.detail.as_ref().map(|detail| &detail.subject)
             }
             Palette => has_rows && !self.is_loading(),
-            Undo | Redo | Commit | Fix | VerifyAll | Reload | Quit => is_idle,
+            Undo | Redo | Commit | Sync | Fix | VerifyAll | Reload | Quit => is_idle,
             MarkAll => is_idle && is_fresh,
             _ => is_idle && has_rows,
         }
@@ -88,6 +88,7 @@ impl App {
             Action::Find => {
                 (RegistryId::parse(&record.key.id).is_some() && paper?.citation.needs_lookup(), "look its id up first")
             }
+            Action::Settle => (!record.breaks(Rule::PaperDisputed), "nothing is in conflict"),
             Action::CheckLean => (!record.has_proof(), "the claim names no Lean proof"),
             Action::JudgeIssue => match record.home.audit() {
                 Some(audit) => {

@@ -132,6 +132,9 @@ fn values(snapshot: &Snapshot, kind: Kind, field: &str) -> Vec<String> {
         (Kind::Papers, "has") => words("errors warnings findings disagreement rebuttals"),
         (_, "has") => words("errors warnings findings"),
         (_, "starred" | "retracted") => words("true false"),
+        (_, "votes") => words("none waiting agreed conflict"),
+        (_, "reviewer") => words("me"),
+        (_, "part") => words("1/2 2/2"),
         (_, "differs") => words("title authors date venue"),
         _ => Vec::new(),
     }

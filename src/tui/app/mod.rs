@@ -16,10 +16,7 @@ use std::{
     sync::Arc,
 };
 
-pub use filter::Filter;
-pub use list::List;
 use ratatui::layout::Rect;
-pub use saved::Saved;
 
 use super::{
     config::Config,
@@ -33,10 +30,15 @@ use super::{
 };
 use crate::{
     base::{Key, Kind},
+    report::Review,
     rules::Record,
     snapshot::Snapshot,
     view::{Text, pages::Options},
 };
+
+pub use filter::Filter;
+pub use list::List;
+pub use saved::Saved;
 
 pub struct App {
     pub config: Config,
@@ -47,6 +49,7 @@ pub struct App {
     loaded_at: Option<Generation>,
     pub overview: Overview,
     pub uncommitted: Uncommitted,
+    pub review: Option<Arc<Review>>,
     pub detail: Option<Detail>,
     under_way: HashSet<Lane>,
     /// A dialog that is slow to make, until its reading begins.
@@ -113,6 +116,7 @@ impl App {
             loaded_at: None,
             overview: Overview::default(),
             uncommitted: Uncommitted::default(),
+            review: None,
             detail: None,
             under_way: HashSet::new(),
             to_prepare: None,

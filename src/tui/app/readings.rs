@@ -12,6 +12,7 @@ use crate::{
         },
         tab::Tab,
     },
+    view::pages,
 };
 
 impl App {
@@ -58,9 +59,11 @@ impl App {
             None if tab == Tab::Inbox => (Source::Inbox(Arc::clone(&self.overview.inbox)), self.overview.generation),
             None => (Source::Changes(self.uncommitted.groups.clone()), self.uncommitted.generation),
         };
-        let shape = list.shape.clone();
+        let (shape, review) = (list.shape.clone(), self.review.clone());
         (generation != Generation::default() && (!list.is_settled() || list.generation != generation)).then(|| {
-            self.on_snapshot(move |snapshot| Read::List(Listing::of(snapshot, generation, tab, shape, source)))
+            self.on_snapshot(move |snapshot| {
+                Read::List(Listing::of(snapshot, generation, tab, shape, source, review.as_deref()))
+            })
         })
     }
 
@@ -89,9 +92,13 @@ impl App {
         let is_whole = lane == Lane::SlowPage || !subject.has_slow_part();
         let group = if let RowKind::Group(group) = &self.row()?.kind { Some(Arc::clone(group)) } else { None };
         let (columns, keymap) = (self.areas.detail.width, self.config.keymap.clone());
+        let review = self.review.as_ref().filter(|_| matches!(subject.topic, Topic::Record(options) if !options.blind));
+        let above = review
+            .and_then(|review| Some(pages::delta(&format!("Since {}", review.since), review.deltas.get(&subject.key)?)))
+            .unwrap_or_default();
         is_wanted.then(|| {
             self.on_snapshot(move |snapshot| {
-                Read::Detail(lane, Box::new(Detail::of(snapshot, subject, group, is_whole, columns, &keymap)))
+                Read::Detail(lane, Box::new(Detail::of(snapshot, subject, group, above, is_whole, columns, &keymap)))
             })
         })
     }

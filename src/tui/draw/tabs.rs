@@ -26,10 +26,13 @@ enum Fit {
 }
 
 pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
-    let branch = truncate(app.uncommitted.branch.as_deref().unwrap_or_default(), 24);
+    let since = app.review.as_ref().map(|review| format!(" since {}", truncate(&review.since, 16)));
+    let branch = app.uncommitted.branch.clone().unwrap_or_default() + &since.unwrap_or_default();
     let labels = |fit| Tab::ALL.map(|tab| label(app, tab, fit, theme));
     let columns = |labels: &[Line; 7]| labels.iter().map(Line::width).sum::<usize>();
-    let fits = |labels: &[Line; 7]| columns(labels) + width(&branch).min(8) < area.width.into();
+    let fits = |labels: &[Line; 7]| {
+        columns(labels) + width(&branch).min(if branch.contains(' ') { 28 } else { 8 }) < area.width.into()
+    };
     let mut choices = [Fit::Counts, Fit::MainCounts, Fit::Names].into_iter().map(labels);
     let labels = choices.find(fits).unwrap_or_else(|| labels(Fit::Keys));
 
@@ -48,6 +51,9 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
 fn label(app: &App, tab: Tab, fit: Fit, theme: &Theme) -> Line<'static> {
     let is_open = tab == app.tab;
     let count = match tab.kind() {
+        Some(kind) if let Some(review) = &app.review => {
+            Some(review.deltas.keys().filter(|key| key.kind == kind).count())
+        }
         Some(kind) => app.overview.counts.get(&kind).copied(),
         None if tab == Tab::Inbox => Some(app.overview.inbox.len()),
         None => Some(app.uncommitted.edits()),

@@ -7,6 +7,7 @@ mod evidence;
 mod fields;
 mod needs;
 mod promote;
+mod team;
 mod triage;
 mod unwritten;
 mod value;
@@ -19,6 +20,7 @@ pub use self::{
     evidence::{attach, detach},
     fields::{correct_id, edit_body, edit_field, new_record},
     promote::{confirm, demote, promote, promote_to},
+    team::{comment, settle, sync},
     triage::{Reason, acknowledge, bill, meta_cost, recheck, rule, verdict},
     verify::{attest, browse, find, take_metadata, verify, verify_all},
 };
@@ -191,6 +193,7 @@ fn past(verb: &str) -> String {
     match verb {
         "Undo" => "Undid".to_owned(),
         "Redo" => "Redid".to_owned(),
+        "Carry" => "Carried".to_owned(),
         "Take" => "Took".to_owned(),
         "Make" => "Made".to_owned(),
         "Set" | "Read" => verb.to_owned(),

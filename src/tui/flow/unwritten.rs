@@ -40,7 +40,11 @@ fn second_chance(plan: &Plan, error: &Error, keymap: &Keymap) -> Dialog {
 
 fn was_typed(intent: &Intent) -> bool {
     match intent {
-        Intent::Set { .. } | Intent::New { .. } | Intent::Body { .. } | Intent::Attach { .. } => true,
+        Intent::Comment { .. }
+        | Intent::Set { .. }
+        | Intent::New { .. }
+        | Intent::Body { .. }
+        | Intent::Attach { .. } => true,
         Intent::Promote(promotion) => !(promotion.assignments.is_empty() && promotion.sources.is_empty()),
         Intent::Triage(triage) => !(triage.assignments.is_empty() && triage.reason.is_empty()),
         Intent::Demote { reason, .. }
@@ -56,6 +60,7 @@ fn was_typed(intent: &Intent) -> bool {
         | Intent::TakeMetadata { .. }
         | Intent::Lookups(_)
         | Intent::Fix { .. }
+        | Intent::FollowMerge { .. }
         | Intent::Undo
         | Intent::Redo => false,
     }

@@ -65,6 +65,7 @@ impl Detail {
         snapshot: &Snapshot,
         subject: Subject,
         group: Option<Arc<Group>>,
+        mut above: Page,
         is_whole: bool,
         columns: u16,
         keymap: &Keymap,
@@ -79,8 +80,8 @@ impl Detail {
             (_, Some(_), _) => Ok(remark("Reading the history…")),
             (_, None, _) => Ok(remark("It has no file of its own.")),
         };
-        let mut scroll =
-            Scroll::new(page.unwrap_or_else(|error| Page::default().paragraph(keymap.error_text(&error)).clone()));
+        above.append(page.unwrap_or_else(|error| Page::default().paragraph(keymap.error_text(&error)).clone()));
+        let mut scroll = Scroll::new(above);
         scroll.height(columns);
         let title = match subject.topic {
             Topic::Record(Options { source: true, .. }) => format!("{} · source", subject.key.id),

@@ -8,7 +8,7 @@ use super::Generation;
 use crate::{
     base::{Error, Key, Kind},
     history::Group,
-    report::Item,
+    report::{Item, Review},
     snapshot::{Order, Query, Snapshot},
     tui::tab::Tab,
 };
@@ -62,7 +62,14 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub fn of(snapshot: &Snapshot, generation: Generation, tab: Tab, shape: Shape, source: Source) -> Self {
+    pub fn of(
+        snapshot: &Snapshot,
+        generation: Generation,
+        tab: Tab,
+        shape: Shape,
+        source: Source,
+        review: Option<&Review>,
+    ) -> Self {
         let mut mistake = None;
         let (mut rows, words, earlier) = match source {
             Source::Records { kind, earlier, is_blind } => {
@@ -73,12 +80,15 @@ impl Listing {
                 }
                 let records = query.select(snapshot, kind, order);
                 mistake = query.mistake.take();
-                let rows = records.iter().map(|record| Row::record(record.key.clone())).collect();
+                let rows: Vec<_> = records.iter().map(|record| Row::record(record.key.clone())).collect();
                 (rows, query.words().collect::<Vec<_>>().join(" "), earlier)
             }
             Source::Inbox(items) => (concerns(snapshot, &items, &shape.filter), shape.filter.clone(), None),
             Source::Changes(groups) => (changes(groups, &shape.filter), shape.filter.clone(), None),
         };
+        rows.retain(|row: &Row| {
+            tab == Tab::Changes || review.is_none_or(|review| review.deltas.contains_key(&row.key))
+        });
         let matches = Arc::new(rows.iter().map(|row| row.key.clone()).collect());
         if let Some(earlier) = earlier {
             rows = merged(&earlier, rows, |key| snapshot.get(key).is_some());

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::Generation;
 use crate::{
-    base::{Error, Kind},
+    base::{Error, Kind, truncate},
     history::{self, Group},
     record::summary::PaperState,
     report,
@@ -32,7 +32,9 @@ impl Overview {
             inbox: Arc::new(report::inbox(snapshot, report::today())),
             overview: Scroll::new(pages::overview(snapshot)),
             counts: loaded.map(|&kind| (kind, snapshot.list(kind).len())).collect(),
-            pending: papers.filter(|paper| paper.state == PaperState::Pending).count(),
+            pending: papers
+                .filter(|paper| paper.state == PaperState::Pending && !paper.has_my_vote(snapshot.project()))
+                .count(),
         }
     }
 }
@@ -41,6 +43,7 @@ impl Overview {
 pub struct Uncommitted {
     pub generation: Generation,
     pub groups: Vec<Arc<Group>>,
+    /// With how far it is ahead of its upstream and behind it.
     pub branch: Option<String>,
     /// Why the changes could not be read.
     pub trouble: Option<Error>,
@@ -48,7 +51,20 @@ pub struct Uncommitted {
 
 impl Uncommitted {
     pub fn of(snapshot: &Snapshot, generation: Generation) -> Self {
-        let branch = snapshot.project().git().ok().flatten().and_then(|git| git.branch());
+        let branch = snapshot.project().git().ok().flatten().and_then(|git| {
+            let (ahead, behind) = git.ahead_and_behind().unwrap_or_default();
+            let marks = [
+                (ahead > 0).then(|| format!(" ↑{ahead}")),
+                (behind > 0).then(|| format!(" ↓{behind}")),
+                git.is_merging().then(|| " merging".into()),
+            ];
+            Some(
+                marks
+                    .into_iter()
+                    .flatten()
+                    .fold(truncate(&git.branch()?, 24).into_owned(), |branch, mark| branch + &mark),
+            )
+        });
         let (groups, trouble) = match history::changes(snapshot) {
             Ok(changes) => (changes.groups.into_iter().map(Arc::new).collect(), None),
             Err(error) => (Vec::new(), Some(error)),

@@ -40,7 +40,7 @@ pub(super) fn one(page: &mut Page, event: &Event) {
     });
 }
 
-fn changed(Change { field, from, to }: &Change) -> Text {
+pub(super) fn changed(Change { field, from, to }: &Change) -> Text {
     let short = |value: &Value| {
         truncate(&if value.is_array() { inline(value) } else { shown(value).plain() }, VALUE_COLUMNS).into_owned()
     };

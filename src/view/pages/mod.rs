@@ -20,10 +20,12 @@ mod overview;
 mod paper;
 mod plan;
 mod receipt;
+mod review;
 mod row;
 mod sheet;
 mod sightings;
 mod similar;
+mod votes;
 
 use self::sheet::RecordPage;
 pub use self::{
@@ -35,8 +37,10 @@ pub use self::{
     markdown::markdown,
     overview::overview,
     plan::{confirmed, differences, evidence, plan, plan_without_diff, proofs},
+    review::{conflict, delta, review_markdown},
     row::{Row, concern_mark, row},
     sightings::sightings,
+    votes::{choices, section as votes},
 };
 use crate::{
     base::{Kind, Wording},

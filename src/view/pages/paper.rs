@@ -9,10 +9,12 @@ use super::{
     sheet::{self, MOST_ITEMS, title_text},
     sightings,
     similar::similar,
+    votes,
 };
 use crate::{
     corpus::Layout,
     document,
+    finding::Rule,
     record::summary::Paper,
     rules::{
         Probe, Record,
@@ -40,6 +42,8 @@ pub fn write(sheet: &mut RecordPage) {
             Text::toned("Retracted or withdrawn, so it can trigger no bill", Tone::Bad),
         );
     }
+    sheet.page.append(votes::section(snapshot, sheet.record, sheet.wording));
+    sheet.findings.retain(|finding| finding.rule != Rule::PaperDisputed);
     proposal(sheet, &dossier.paper);
     if !dossier.disagreements.is_empty() {
         let words = format!("⚠ disagree on {}", dossier.disagreements.join(", "));

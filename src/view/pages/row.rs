@@ -41,6 +41,7 @@ pub fn row(snapshot: &Snapshot, record: &Record, options: Options) -> Row {
         State::Claim(Status::Conjecture) | State::Card(Tier::None | Tier::Bronze) => ("○", Tone::Muted),
         State::Claim(Status::VerifiedByAi) | State::Card(Tier::Silver) => ("●", Tone::Accent),
         State::Claim(_) | State::Card(Tier::Gold) => ("●", Tone::Good),
+        State::Paper(facts) if facts.has_my_vote(snapshot.project()) => ("◐", Tone::Accent),
         State::Paper(facts) => paper_look(facts.state),
         State::Bill => record
             .home
@@ -150,7 +151,8 @@ pub fn concern_mark(concern: Concern) -> Text {
         Concern::Changed | Concern::Retracted | Concern::Error | Concern::Invented => Text::toned("✗", Tone::Bad),
         Concern::Starred => Text::toned("★", Tone::Accent),
         Concern::Disagreement => Text::toned("?", Tone::Warning),
-        Concern::Stale => Text::toned("⚠", Tone::Warning),
+        Concern::Comment => Text::toned("•", Tone::Note),
+        Concern::Stale | Concern::Conflict => Text::toned("⚠", Tone::Warning),
         Concern::Ready => Text::toned("✓", Tone::Good),
         Concern::Pending => Text::toned("○", Tone::Plain),
         Concern::Unconfirmed => Text::toned("?", Tone::Muted),

@@ -3,7 +3,7 @@
 use super::{Options, events, fields::Fields, findings, links, row};
 use crate::{
     base::{Kind, Named, Remedy, Wording},
-    finding::Finding,
+    finding::{Finding, Rule},
     record::{standing::Standing, text},
     report::{self, Event},
     rules::{Record, standing::Confirmation},
@@ -79,6 +79,16 @@ impl<'s> RecordPage<'s> {
     /// The line under the title. It counts the findings, which may lie below the pane's edge.
     pub fn status(&mut self, parts: impl IntoIterator<Item = Text>) {
         self.page.series(parts.into_iter().chain(findings::counts(&self.findings)), "·").blank();
+        for comment in
+            self.findings.extract_if(.., |finding| matches!(finding.rule, Rule::CommentBlocking | Rule::CommentOpen))
+        {
+            let mark = if comment.rule == Rule::CommentBlocking {
+                Text::toned("✗", Tone::Bad)
+            } else {
+                Text::toned("•", Tone::Note)
+            };
+            self.page.item(mark, comment.message);
+        }
     }
 
     /// A field that holds text, as a paragraph under `heading`, or under none if that is empty.
@@ -109,7 +119,8 @@ impl<'s> RecordPage<'s> {
     }
 
     pub fn decisions(&mut self) {
-        let decisions = self.snapshot.probe(&self.record.key).decisions(&self.record.key);
+        let key = &self.record.key;
+        let decisions = self.snapshot.visible(key, self.snapshot.probe(key).decisions(key));
         if !decisions.is_empty() && !self.is_blind() {
             let newest_first = decisions.into_iter().rev().map(Event::decided);
             self.page.heading("Decisions").at_most(DECISIONS, newest_first, |page, event| events::one(page, &event));

@@ -1,0 +1,196 @@
+//! Merging a file that git could not, by what its text means. No I/O.
+
+mod fields;
+mod text;
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use self::text::Three;
+use crate::{
+    base::{Pointer, RelPath, digest},
+    document::{self, Syntax},
+    project::Role,
+    record::bill,
+};
+
+/// One thing that both sides changed, in different ways. `None` is its absence.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Conflict {
+    pub path: RelPath,
+    /// The claim's id, in a registry.
+    pub record: Option<String>,
+    /// Empty for text that is no field.
+    pub field: String,
+    pub base: Option<String>,
+    pub mine: Option<String>,
+    pub theirs: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Mine = 1,
+    Theirs = 2,
+}
+
+/// What a person chose, if anyone has.
+pub type Choices<'a> = &'a (dyn Fn(&Conflict) -> Option<Side> + Sync);
+
+struct Merge<'a> {
+    path: &'a RelPath,
+    record: Option<String>,
+    choices: Choices<'a>,
+    open: Vec<Conflict>,
+}
+
+/// The merged file, or none if it goes. The error has the conflicts for which nothing is chosen.
+pub fn file(
+    path: &RelPath,
+    role: Option<Role>,
+    versions: Three<Option<&[u8]>>,
+    choices: Choices,
+) -> Result<Option<Vec<u8>>, Vec<Conflict>> {
+    let mut merge = Merge { path, record: None, choices, open: Vec::new() };
+    let texts = versions.map(|bytes| bytes.map(|bytes| str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))));
+    let merged = match texts {
+        [base @ (None | Some(Some(_))), Some(Some(mine)), Some(Some(theirs))] => {
+            Some(merge.text(role, base.flatten(), mine, theirs).into_bytes())
+        }
+        _ => {
+            let shown = |bytes: &[u8]| {
+                str::from_utf8(bytes)
+                    .map_or_else(|_| format!("binary content {:.8}", digest::sha256(bytes)), String::from)
+            };
+            versions[merge.choose("", versions.map(|bytes| bytes.map(shown)))].map(Vec::from)
+        }
+    };
+    if merge.open.is_empty() { Ok(merged) } else { Err(merge.open) }
+}
+
+impl Merge<'_> {
+    /// Which of the three to take.
+    fn choose(&mut self, field: &str, [base, mine, theirs]: Three<Option<String>>) -> usize {
+        let conflict =
+            Conflict { path: self.path.clone(), record: self.record.clone(), field: field.into(), base, mine, theirs };
+        let chosen = (self.choices)(&conflict);
+        self.open.extend((chosen.is_none() && !self.open.contains(&conflict)).then_some(conflict));
+        chosen.unwrap_or(Side::Mine) as usize
+    }
+
+    fn text(&mut self, role: Option<Role>, base: Option<&str>, mine: &str, theirs: &str) -> String {
+        let common = || text::common(mine, theirs);
+        let texts = [base.unwrap_or_default(), mine, theirs];
+        match role {
+            Some(Role::Registry) => {
+                self.registry(texts).unwrap_or_else(|| self.document(texts, Syntax::Yaml, &Pointer::default()))
+            }
+            Some(Role::Card) => self.document(texts, Syntax::Json, &Pointer::default()),
+            Some(Role::Decisions | Role::Lookups) => {
+                text::merge(texts, &mut |[_, mine, theirs]| text::both(mine, theirs))
+            }
+            Some(Role::Note | Role::Bill) if let [base, Some(mine), Some(theirs)] = texts.map(parts) => {
+                let fields = self.document(
+                    [base.unwrap_or_default(), mine, theirs].map(|parts| parts[1]),
+                    Syntax::Yaml,
+                    &Pointer::default(),
+                );
+                let body = base.map_or_else(|| text::common(mine[3], theirs[3]), |base| base[3].into());
+                let body = self.prose([&body, mine[3], theirs[3]], true);
+                let page = [mine[0], &fields, mine[2], &body].concat();
+                bill::resolve_conflicts(&page).unwrap_or(page)
+            }
+            _ => self.prose([&base.map_or_else(common, String::from), mine, theirs], false),
+        }
+    }
+
+    /// In a page of the wiki, what both added at one place stays, and a table's rows are left between markers to be sorted.
+    fn prose(&mut self, texts: Three<&str>, is_page: bool) -> String {
+        let is_bill = is_page && bill::BillId::from_file_name(self.path.file_name()).is_some();
+        text::merge(texts, &mut |texts @ [base, mine, theirs]| match () {
+            () if is_bill
+                && texts
+                    .iter()
+                    .flat_map(|text| text.split_inclusive('\n'))
+                    .all(|line| line.starts_with("| [[") && line.ends_with('\n')) =>
+            {
+                format!("<<<<<<< mine\n{mine}||||||| base\n{base}=======\n{theirs}>>>>>>> theirs\n")
+            }
+            () if is_page && base.is_empty() => text::both(mine, theirs),
+            () => texts[self.choose("", texts.map(|text| Some(text.to_owned())))].into(),
+        })
+    }
+
+    /// Claim by claim. `None` unless each side is a block list of claims with different ids.
+    fn registry(&mut self, texts: Three<&str>) -> Option<String> {
+        let empty = || Some(Registry { head: texts[0], ..Registry::default() }).filter(|_| !texts[0].contains("id:"));
+        let [base, mine, theirs] =
+            [Registry::read(texts[0]).or_else(empty)?, Registry::read(texts[1])?, Registry::read(texts[2])?];
+        // What only they have goes before the next claim that both have.
+        let mut before: HashMap<Option<&String>, Vec<&String>> = HashMap::new();
+        let mut next = None;
+        for id in theirs.ids.iter().rev() {
+            if mine.claims.contains_key(id) { next = Some(id) } else { before.entry(next).or_default().insert(0, id) }
+        }
+        let mut merged = self.prose([base.head, mine.head, theirs.head], true);
+        let order = mine
+            .ids
+            .iter()
+            .map(Some)
+            .chain([None])
+            .flat_map(|own| before.remove(&own).into_iter().flatten().chain(own));
+        for id in order {
+            self.record = Some(id.clone());
+            let versions = [&base, &mine, &theirs].map(|registry| registry.claims.get(id).copied());
+            let claim = match (text::plain(versions), versions) {
+                (Ok(claim), _) => claim.map(String::from),
+                (_, [base, Some(mine), Some(theirs)]) => Some(self.document(
+                    [base.unwrap_or_default(), mine, theirs],
+                    Syntax::Yaml,
+                    &Pointer::default().index(0),
+                )),
+                _ => versions[self.choose("", versions.map(|claim| claim.map(String::from)))].map(String::from),
+            };
+            merged.extend((!merged.ends_with('\n') && claim.is_some()).then(|| document::newline_of(texts[1])));
+            merged.extend(claim);
+        }
+        self.record = None;
+        Some(merged + &self.prose([base.tail, mine.tail, theirs.tail], true))
+    }
+}
+
+/// The opening fence, the fields, the closing fence and the body.
+fn parts(page: &str) -> Option<[&str; 4]> {
+    let parts = document::frontmatter(page).ok()?;
+    Some([
+        &page[..parts.yaml.start],
+        &page[parts.yaml.clone()],
+        &page[parts.yaml.end..parts.body.start],
+        &page[parts.body],
+    ])
+}
+
+#[derive(Default)]
+struct Registry<'t> {
+    head: &'t str,
+    ids: Vec<String>,
+    claims: HashMap<String, &'t str>,
+    tail: &'t str,
+}
+
+impl<'t> Registry<'t> {
+    fn read(text: &'t str) -> Option<Self> {
+        let ranges = document::split_list(text, "claims")?;
+        let mut registry =
+            Self { head: &text[..ranges.first()?.start], tail: &text[ranges.last()?.end..], ..Self::default() };
+        for claim in ranges.into_iter().map(|range| &text[range]) {
+            let id = document::parse_ref(claim, Syntax::Yaml).ok()?.value.items().first()?["id"].as_str()?.to_owned();
+            registry.claims.insert(id.clone(), claim).is_none().then_some(())?;
+            registry.ids.push(id);
+        }
+        Some(registry)
+    }
+}
+
+#[cfg(test)]
+mod tests;

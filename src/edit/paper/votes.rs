@@ -1,0 +1,137 @@
+//! Accepting or rejecting where several reviewers must agree.
+
+use super::{
+    ruling::{Case, Obstacle, Step},
+    sweeps, take, with_dossier,
+};
+use crate::{
+    base::{Error, Key, Result},
+    edit::Draft,
+    finding::Rule,
+    project::Reviewer,
+    record::{
+        decision::{Decision, DecisionId, Ruling, Vote, What},
+        summary::PaperState,
+    },
+    rules::{
+        dossier::{Base, Dossier},
+        votes::{Round, Votes},
+    },
+    snapshot::Snapshot,
+};
+
+impl Case<'_> {
+    /// A vote passes the gates that its choice would. The one that completes an agreement also carries it out.
+    pub(super) fn vote(self, choice: Ruling, reason: &str, voter: &Reviewer) -> Result<Step, Obstacle> {
+        let Self { snapshot, key, dossier, .. } = self;
+        let has_voted = dossier.round.0.iter().any(|(line, _)| voter.is(&line.who));
+        match (dossier.state, choice) {
+            (PaperState::Filed, Ruling::Accept) | (PaperState::Rejected, Ruling::Reject) => {
+                return self.step(Some(choice), reason);
+            }
+            // Whoever can see both sides settles it.
+            _ if has_voted && dossier.votes() == Votes::Conflict => return self.step(Some(choice), reason),
+            (PaperState::Pending | PaperState::Deferred, _) => {}
+            _ if !dossier.dispute().is_empty() => return self.step(Some(choice), reason),
+            (state, _) => {
+                return Err(Error::refused(format!("{} is {state}, and one vote cannot change that", key.id))
+                    .hint("reopen it first")
+                    .into());
+            }
+        }
+        let (fields, sighting) = (self.corrections.clone(), self.chosen.map(|chosen| chosen.paper.sighting_id()));
+        let reading = self.step(Some(choice), reason)?.reading;
+        let what = What::Vote(Box::new(Vote {
+            choice,
+            filed_as: (choice == Ruling::Accept).then(|| reading.clone()),
+            fields,
+            sighting,
+        }));
+        let is_said = |(line, _): &(&Decision, _)| voter.is(&line.who) && line.what == what && line.why == reason;
+        let decisions = Vec::from_iter((!dossier.round.0.iter().any(is_said)).then(|| what.clone()));
+
+        let (who, id) = (voter.name.clone(), DecisionId(String::new()));
+        let mine = Decision {
+            version: 0,
+            id,
+            who,
+            when: jiff::Timestamp::MIN,
+            record: key.clone(),
+            after: Vec::new(),
+            what,
+            why: reason.into(),
+        };
+        let mut round = Round(dossier.round.0.clone());
+        round.add(&mine);
+        Ok(match agreed(snapshot, key, dossier, &round) {
+            Some(Ok((step, _))) => Step { decisions: [decisions, step.decisions].concat(), ..step },
+            outcome => {
+                let notes = Vec::from_iter(
+                    outcome
+                        .and_then(Result::err)
+                        .map(|obstacle| format!("the votes agree, but {}", obstacle.error.message)),
+                );
+                Step {
+                    key: key.clone(),
+                    reading,
+                    decisions,
+                    unfile: None,
+                    file: None,
+                    notes,
+                    evidence: sweeps(dossier),
+                    is_vote: true,
+                    answered: Vec::new(),
+                }
+            }
+        })
+    }
+}
+
+/// What the votes agree on, with their reasons. The first by name says how it is filed, so every clone writes the same.
+fn agreed(
+    snapshot: &Snapshot,
+    key: &Key,
+    dossier: &Dossier,
+    round: &Round,
+) -> Option<Result<(Step, String), Obstacle>> {
+    let mut votes = round.agreed(snapshot.project().config.papers.reviewers.get())?;
+    votes.sort_by_key(|(line, _)| &line.who);
+    let (first, mut reasons) =
+        (votes[0].1, Vec::from_iter(votes.iter().map(|(line, _)| line.why.as_str()).filter(|why| !why.is_empty())));
+    reasons.dedup();
+    let mut case = Case::new(snapshot, key, dossier, first.fields.clone());
+    if let Some(chosen) = dossier.sightings.iter().find(|it| Some(it.paper.sighting_id()) == first.sighting) {
+        (case.base, case.chosen) = (Base::Sighting(chosen.entry), Some(chosen));
+    }
+    let why = reasons.join("; ");
+    Some(case.step(Some(first.choice), &why).and_then(|step| {
+        match &first.filed_as {
+            Some(reading) if *reading != step.reading => {
+                Err(Error::refused(format!("{} was voted on as `{reading}`, and is `{}` now", key.id, step.reading))
+                    .hint("vote again")
+                    .into())
+            }
+            _ => Ok((step, why)),
+        }
+    }))
+}
+
+/// Files or rejects the wanted papers whose votes were cast in different clones, and agree.
+pub fn carry_out(draft: &mut Draft, is_wanted: impl Fn(&crate::rules::Record) -> bool) -> Result<()> {
+    let now = draft.now().clone();
+    let mut keys: Vec<_> = now
+        .all()
+        .filter(|record| record.breaks(Rule::PaperAgreed) && is_wanted(record))
+        .map(|record| &record.key)
+        .collect();
+    keys.sort();
+    let mut steps = Vec::new();
+    for key in keys {
+        match with_dossier(&now, key, |dossier| agreed(&now, key, dossier, &dossier.round))? {
+            Some(Ok(step)) => steps.push(step),
+            Some(Err(obstacle)) => draft.skipped.push((key.clone(), obstacle.error)),
+            None => {}
+        }
+    }
+    take(draft, &now, steps)
+}

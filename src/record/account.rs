@@ -1,0 +1,58 @@
+//! A decision in words.
+
+use super::decision::{Decision, What};
+use crate::base::{count, quoted};
+
+impl Decision {
+    pub fn described(&self) -> String {
+        self.account().1
+    }
+
+    /// Its sort as `log` names it, and what its reviewer did.
+    pub fn account(&self) -> (&'static str, String) {
+        let id = &self.record.id;
+        match &self.what {
+            What::Accept(details) => (
+                "accept",
+                details.filed_as.as_ref().map_or("accepted".into(), |reading| format!("accepted as {reading}")),
+            ),
+            What::Defer(_) => ("defer", "deferred".into()),
+            What::Reject(_) => ("reject", "rejected".into()),
+            What::Quarantine(_) => ("quarantine", "quarantined".into()),
+            What::Reopen(_) => ("reopen", "reopened".into()),
+            What::Correct { fields, .. } if fields.is_empty() => ("correct", "chose one sweep's record".into()),
+            What::Correct { fields, .. } => ("correct", format!("corrected {}", quoted(fields.keys()))),
+            What::Move { to, sightings, .. } => {
+                ("move", format!("moved {} from {id} to {}", count(sightings.len(), "sighting"), to.id))
+            }
+            What::Acknowledge { faults, .. } if faults.is_empty() => ("acknowledge", "kept the decision".into()),
+            What::Acknowledge { faults, .. } => {
+                ("acknowledge", format!("acknowledged {}", quoted(faults.iter().map(|(rule, _)| rule))))
+            }
+            What::Attest { .. } => ("attest", "attested".into()),
+            What::Row { .. } => ("row", "kept what was written in its row".into()),
+            What::Vote(vote) => (
+                "vote",
+                format!(
+                    "voted to {}{}",
+                    vote.choice,
+                    vote.filed_as.as_ref().map(|reading| format!(" as {reading}")).unwrap_or_default()
+                ),
+            ),
+            What::Comment { blocking } => ("comment", if *blocking { "objected" } else { "commented" }.into()),
+            What::Resolve => ("resolve", "resolved the comments".into()),
+            What::Recheck => ("recheck", "rechecked".into()),
+            What::Promote { from, to, .. } if from == to => ("confirm", format!("confirmed as {to}")),
+            What::Promote { from, to, .. } => ("promote", format!("promoted from {from} to {to}")),
+            What::Prove { .. } => ("prove", "ran Lean".into()),
+            What::Conclude { verdict, .. } => ("judge", format!("read its verdict as {verdict}")),
+            What::Demote { from, to, .. } => ("demote", format!("demoted from {from} to {to}")),
+            What::Detach { audit } => ("detach", format!("detached {audit}")),
+            What::Rename { to } => ("rename", format!("renamed from {id} to {}", to.id)),
+            What::Revise { to } => ("revise", format!("made a MAJOR change, to {to}")),
+            What::Judge { issue, judgement, .. } => ("judge", format!("marked {issue} as {judgement}")),
+            What::Retract { .. } => ("retract", "took an earlier decision back".into()),
+            What::Unknown => ("unknown", "did something that only a later referee can read".into()),
+        }
+    }
+}

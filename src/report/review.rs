@@ -1,0 +1,125 @@
+//! What a branch did, by record and field.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use serde::Serialize;
+
+use super::{Change, Event, log::compare};
+use crate::{
+    base::{Key, Kind, Result},
+    document,
+    record::standing::Standing,
+    rules::{Record, gate::Stage},
+    snapshot::Snapshot,
+};
+
+pub struct Review {
+    /// The revision, as it was named.
+    pub since: String,
+    pub deltas: BTreeMap<Key, Delta>,
+}
+
+/// One record, where the branches parted and now. `None` is no record, or none that has a standing.
+#[derive(Debug, Serialize)]
+pub struct Delta {
+    pub record: Key,
+    pub title: String,
+    pub state: [Option<String>; 2],
+    pub standing: [Option<Standing>; 2],
+    /// Why there is less reason to trust it.
+    pub weakened: Vec<String>,
+    pub changes: Vec<Change>,
+    pub decisions: Vec<Event>,
+}
+
+impl Review {
+    /// Every kind must be loaded.
+    pub fn of(now: &Snapshot, since: &str) -> Result<Self> {
+        let git = now.project().needs_git("`--since`")?;
+        let (old, judged) = now.at(&git, &git.parting(since)?)?;
+        let keys = BTreeSet::from_iter(judged.into_iter().filter(|key| Kind::LISTED.contains(&key.kind)));
+        Ok(Self {
+            since: since.into(),
+            deltas: keys.into_iter().filter_map(|key| Some((key.clone(), Delta::of(&old, now, key)?))).collect(),
+        })
+    }
+
+    /// Weakened evidence first.
+    pub fn in_order(&self) -> Vec<&Delta> {
+        let mut deltas: Vec<_> = self.deltas.values().collect();
+        deltas.sort_by_key(|delta| delta.weakened.is_empty());
+        deltas
+    }
+}
+
+impl Delta {
+    /// `None` if nothing of the record differs.
+    fn of(old: &Snapshot, now: &Snapshot, key: Key) -> Option<Self> {
+        let sides =
+            [old, now].map(|snapshot| Some((snapshot, &**snapshot.get(&key).filter(|record| record.is_listed())?)));
+        let title = sides[1].or(sides[0])?.1.title.to_string();
+        let state = sides.map(|side| side.map(|(snapshot, record)| snapshot.state(record).to_owned()));
+        let standing = sides.map(|side| super::standing(side?.1, false));
+        let mut changes = Vec::new();
+        if let [Some(was), Some(is)] = sides.map(|side| side.map(|(snapshot, record)| content(snapshot, record))) {
+            compare("", &was, &is, &mut changes);
+        }
+        let known: HashSet<_> = old.probe(&key).log(&key).all().iter().map(|line| &line.id).collect();
+        let mut lines = now.probe(&key).log(&key).all().to_vec();
+        lines.retain(|line| !known.contains(&line.id));
+        let has_new_lines = !lines.is_empty();
+        let decisions = now.visible(&key, lines).into_iter().map(Event::decided).collect();
+        let weakened = weakened(sides.map(|side| side.map(|(_, record)| record)), &changes);
+        let differs = state[0] != state[1]
+            || standing[0] != standing[1]
+            || has_new_lines
+            || !changes.is_empty()
+            || !weakened.is_empty();
+        differs.then_some(Self { record: key, title, state, standing, weakened, changes, decisions })
+    }
+}
+
+/// A record's fields, with the text of a note or a bill as one more.
+fn content(snapshot: &Snapshot, record: &Record) -> serde_json::Value {
+    let (mut fields, stored) = (snapshot.fields(record), snapshot.corpus().stored(&record.home));
+    let body = (record.home.is_note() || record.key.kind == Kind::Bills).then(|| document::body(stored.source.text()));
+    let lines = body.into_iter().flat_map(str::lines).filter(|line| !line.trim().is_empty());
+    if let (Some(fields), lines @ [_, ..]) = (fields.as_object_mut(), &Vec::from_iter(lines)[..]) {
+        fields.insert("body".into(), lines.into());
+    }
+    fields
+}
+
+fn weakened(sides: [Option<&Record>; 2], changes: &[Change]) -> Vec<String> {
+    let [was, Some(is)] = sides else { return vec!["it is gone".into()] };
+    let stages = [was.and_then(|was| Stage::of(&was.home)), Stage::of(&is.home)];
+    let is_unconfirmed = is.standing == Standing::Unconfirmed;
+    let moved = match stages {
+        [Some(was), Some(is)] if is < was => Some(format!("it went back from {was} to {is}")),
+        [was, Some(is)] if was < Some(is) && is_unconfirmed => {
+            Some(format!("it was raised to {is}, and no one confirmed that"))
+        }
+        [_, Some(is)] if is_unconfirmed && !changes.is_empty() => {
+            Some(format!("it changed while {is}, and no one confirmed that"))
+        }
+        _ => None,
+    };
+    let lost = changes
+        .iter()
+        .filter(|change| matches!(&*change.field, "lean" | "review_receipts" | "sources" | "references"))
+        .flat_map(|Change { from, to, .. }| {
+            let texts = |value: &serde_json::Value| {
+                Vec::from_iter(
+                    crate::record::texts(value).map(|(_, text)| text).chain(value.as_str()).map(String::from),
+                )
+            };
+            let kept = texts(to);
+            from.iter()
+                .flat_map(texts)
+                .filter(move |text| !kept.contains(text))
+                .map(|text| format!("it no longer cites {text}"))
+                .collect::<Vec<_>>()
+        });
+    let errors = is.errors().filter(|fault| was.is_none_or(|was| was.errors().all(|old| old.rule != fault.rule)));
+    errors.map(|fault| fault.message.clone()).chain(moved).chain(lost).collect()
+}

@@ -1,0 +1,35 @@
+//! The remarks that reviewers keep with a record.
+
+use super::Probe;
+use crate::{
+    base::truncate,
+    finding::{Fault, Rule, Spot},
+    record::decision::{Decision, What},
+};
+
+/// Those that no one has resolved, oldest first, also from before a change of id.
+pub fn open<'c>(probe: &Probe<'c>) -> Vec<&'c Decision> {
+    let is_comment = |line: &Decision| matches!(line.what, What::Comment { .. });
+    let mut lines = probe.own().chain(probe.mentions()).filter_map(|entry| entry.decision());
+    if !lines.any(|line| is_comment(line) || line.what.destination() == Some(probe.key)) {
+        return Vec::new();
+    }
+    let (_, log) = probe.lineage();
+    let resolved = log.seen_by(log.in_force().iter().copied().filter(|line| line.what == What::Resolve));
+    log.in_force().iter().copied().filter(|line| is_comment(line) && !resolved.contains(&line.id)).collect()
+}
+
+pub fn blocks(comment: &Decision) -> bool {
+    comment.what == What::Comment { blocking: true }
+}
+
+/// What holds the record's gates, if anything does.
+pub fn objection(probe: &Probe) -> Option<Fault> {
+    open(probe).into_iter().find(|comment| blocks(comment)).map(fault)
+}
+
+pub(super) fn fault(comment: &Decision) -> Fault {
+    let (rule, verb) =
+        if blocks(comment) { (Rule::CommentBlocking, "objects") } else { (Rule::CommentOpen, "remarks") };
+    Fault::new(rule, Spot::START, format!("{} {verb}: {}", comment.who, truncate(&comment.why, 500)))
+}

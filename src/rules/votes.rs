@@ -1,0 +1,64 @@
+//! The votes on a paper, and what they add up to. No clock has a say.
+
+use crate::{
+    base::named_enum,
+    record::{
+        card::same_name,
+        decision::{Decision, Ruling, Vote},
+        log::Log,
+    },
+};
+
+named_enum! {
+    pub enum Votes {
+        None = "none",
+        Waiting = "waiting",
+        Agreed = "agreed",
+        Conflict = "conflict",
+    }
+}
+
+/// Each reviewer's latest vote since the paper was last decided or reopened, in an order that every clone shares.
+#[derive(Default)]
+pub struct Round<'c>(pub Vec<(&'c Decision, &'c Vote)>);
+
+impl<'c> Round<'c> {
+    /// `decisions` are those in force on the paper.
+    pub fn of(log: &Log<'c>, decisions: &[&'c Decision]) -> Self {
+        if decisions.iter().all(|line| line.what.vote().is_none()) {
+            return Self::default();
+        }
+        let ends = |line: &&Decision| line.what.ruling().is_some_and(|(ruling, _)| ruling != Ruling::Defer);
+        let counted = log.seen_by(decisions.iter().copied().filter(ends));
+        Self::latest(decisions.iter().copied().filter(|line| !counted.contains(&line.id)))
+    }
+
+    pub fn latest(lines: impl Iterator<Item = &'c Decision>) -> Self {
+        let mut round = Self::default();
+        lines.for_each(|line| round.add(line));
+        round
+    }
+
+    pub fn add(&mut self, line: &'c Decision) {
+        if let Some(vote) = line.what.vote() {
+            self.0.retain(|(earlier, _)| !same_name(&earlier.who, &line.who));
+            self.0.push((line, vote));
+        }
+    }
+
+    /// The votes for the one choice that has enough of them.
+    pub fn agreed(&self, needed: usize) -> Option<Vec<(&'c Decision, &'c Vote)>> {
+        let with = |vote: &Vote| Vec::from_iter(self.0.iter().copied().filter(|(_, other)| other.agrees_with(vote)));
+        let mut enough = self.0.iter().map(|(_, vote)| with(vote)).filter(|votes| votes.len() >= needed);
+        enough.next().filter(|first| enough.all(|other| other[0].1.agrees_with(first[0].1)))
+    }
+
+    pub fn state(&self, needed: usize) -> Votes {
+        match self.0.first() {
+            None => Votes::None,
+            Some(_) if self.agreed(needed).is_some() => Votes::Agreed,
+            Some((_, first)) if self.0.iter().all(|(_, vote)| vote.agrees_with(first)) => Votes::Waiting,
+            Some(_) => Votes::Conflict,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Working with others: syncing, settling a conflict, commenting.
+
+use std::collections::HashMap;
+
+use super::{Ask, carry_out};
+use crate::{
+    base::{Error, Key},
+    edit::{Assignment, CommentKind, Intent, Triage, merge::Side},
+    record::decision::{Decision, Ruling, What},
+    rules::comments,
+    tui::{
+        widget::Item,
+        worker::{Flow, Menu, Worker, success},
+    },
+    view::{Tone, pages},
+};
+
+/// A sync that meets conflicts changes nothing, so it is simply run again with the answers.
+pub fn sync(worker: &mut Worker) -> Flow {
+    let mut choices = HashMap::new();
+    loop {
+        worker.working("Syncing", false);
+        let (mut workbench, chosen) = (worker.workbench.clone(), choices.clone());
+        let synced = worker.with_terminal(move || {
+            eprintln!("Syncing…");
+            workbench.sync(true, &|conflict| chosen.get(conflict).copied())
+        })?;
+        worker.workbench.reload()?;
+        worker.publish();
+        let synced = synced?;
+        if synced.conflicts.is_empty() {
+            let errors = synced.errors.iter().map(|error| format!("\n{}: {}", error.record.id, error.message));
+            synced.check().map_err(|refusal| Error {
+                message: errors.fold(refusal.message.clone(), |all, one| all + &one),
+                ..refusal
+            })?;
+            worker.say(
+                synced
+                    .notes
+                    .iter()
+                    .fold(success(synced.summary()), |news, note| news.and(format!(" · {note}"), Tone::Warning)),
+            );
+            return Ok(());
+        }
+        let total = synced.conflicts.len();
+        for (number, conflict) in (1..).zip(synced.conflicts) {
+            let sides = [Item::new(Side::Mine, "mine"), Item::new(Side::Theirs, "theirs")];
+            let side = worker.pick(
+                Menu::new(format!("Conflict {number} of {total}: which is right?"), sides)
+                    .below(pages::conflict(&conflict)),
+            )?;
+            choices.insert(conflict, side);
+        }
+    }
+}
+
+pub fn settle(worker: &mut Worker, key: Key) -> Flow {
+    let record = worker.record(&key)?;
+    let choices = pages::choices(worker.snapshot(), &key).into_iter();
+    let items: Vec<_> = choices
+        .map(|(line, said)| Item::new(repeated(&key, &line), format!("{}: {said}", line.who)).detail(&line.why))
+        .collect();
+    if items.is_empty() {
+        return Err(Error::refused("vote on it first; until then the votes are hidden").into());
+    }
+    let intent = worker.pick(Menu::new(format!("Settle {}", record.title), items))?;
+    carry_out(worker, intent, Ask::IfInDoubt)
+}
+
+/// The edit that does what a line did, knowing of the others.
+fn repeated(key: &Key, line: &Decision) -> Intent {
+    let assign = |(name, value): (&String, &serde_json::Value)| match value {
+        serde_json::Value::Null => Assignment::set(name, "null"),
+        value => Assignment::set(name, value.as_str().map_or_else(|| value.to_string(), String::from)),
+    };
+    let (ruling, assignments) = match &line.what {
+        What::Move { to, .. } => {
+            return Intent::Set {
+                key: key.clone(),
+                assignments: vec![Assignment::set("paper_id", &*to.id)],
+                bump: None,
+            };
+        }
+        What::Vote(vote) => (Some(vote.choice), vote.fields.iter().map(assign).collect()),
+        What::Correct { fields, .. } => (None, fields.iter().map(assign).collect()),
+        what => (what.ruling().map(|(ruling, _)| ruling), Vec::new()),
+    };
+    let reason = if ruling == Some(Ruling::Accept) { String::new() } else { line.why.clone() };
+    Intent::Triage(Triage { keys: vec![key.clone()], ruling, reason, assignments, from: None })
+}
+
+pub fn comment(worker: &mut Worker, key: Key) -> Flow {
+    let has_open = !comments::open(&worker.snapshot().probe(&key)).is_empty();
+    let kinds = [
+        (CommentKind::Plain, "remark", ""),
+        (CommentKind::Blocking, "object", "holds its gates until it is resolved"),
+        (CommentKind::Resolving, "resolve", "closes its open comments"),
+    ];
+    let items = kinds
+        .into_iter()
+        .take(2 + usize::from(has_open))
+        .map(|(kind, name, about)| Item::new(kind, name).detail(about));
+    let what = worker.pick(Menu::new(format!("Comment on {}", key.id), items))?;
+    let text = worker.line(&format!("Comment on {}", key.id), "for whoever reads the record")?;
+    carry_out(worker, Intent::Comment { key, text, what }, Ask::IfInDoubt)
+}

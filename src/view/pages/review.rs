@@ -1,0 +1,83 @@
+//! What a branch did to a record, and what two branches did to one field.
+
+use super::{events, sheet::MOST_ITEMS};
+use crate::{
+    base::{count, truncate},
+    edit::merge::Conflict,
+    record::bill::escape,
+    report::{Delta, Review},
+    view::{Page, Text, Tone},
+};
+
+const COLUMNS: usize = 2000;
+/// A forge takes some 65,000 characters in one comment.
+const MOST_IN_MARKDOWN: usize = 60_000;
+
+/// "conjecture → published, now changed".
+fn movement(Delta { state, standing, .. }: &Delta) -> String {
+    let state = match state {
+        [None, Some(is)] => format!("new, {is}"),
+        [Some(was), None] => format!("was {was}"),
+        [Some(was), Some(is)] if was != is => format!("{was} → {is}"),
+        [_, is] => is.clone().unwrap_or_default(),
+    };
+    match standing {
+        [Some(was), Some(is)] if was != is => format!("{state}; standing {was} → {is}"),
+        _ => state,
+    }
+}
+
+fn lines(delta: &Delta) -> impl Iterator<Item = (Text, Text)> {
+    let weakened = delta.weakened.iter().map(|why| (Text::toned("✗", Tone::Bad), Text::from(why.as_str())));
+    let changes = delta.changes.iter().map(|change| (Text::toned("•", Tone::Muted), events::changed(change)));
+    let decisions = delta.decisions.iter().map(|event| {
+        let why = if event.why.is_empty() { String::new() } else { format!(": {}", event.why) };
+        (Text::toned("▸", Tone::Accent), format!("{} {}{why}", event.who, event.summary).into())
+    });
+    weakened.chain(changes).chain(decisions)
+}
+
+pub fn delta(heading: &str, delta: &Delta) -> Page {
+    let mut page = Page::default();
+    page.heading(Text::from(heading).and(format!(" · {}", movement(delta)), Tone::Muted));
+    page.at_most(MOST_ITEMS, lines(delta), |page, (mark, text)| _ = page.item(mark, text)).abridge(super::LONGEST_TEXT);
+    page
+}
+
+/// For a pull request.
+pub fn review_markdown(review: &Review) -> String {
+    let deltas = review.in_order();
+    let mut text = format!("## {} changed since {}\n", count(deltas.len(), "record"), escape(&review.since));
+    // A mention would notify a stranger.
+    let inert = |words: &str| escape(&truncate(words, COLUMNS)).replace('@', "@\u{200b}");
+    for (at, delta) in deltas.iter().enumerate() {
+        if text.len() > MOST_IN_MARKDOWN {
+            return text + &format!("\n… and {} more.\n", deltas.len() - at);
+        }
+        if at == 0 || delta.weakened.is_empty() != deltas[at - 1].weakened.is_empty() {
+            text += if delta.weakened.is_empty() { "\n### Changes\n\n" } else { "\n### Weakened evidence\n\n" };
+        }
+        text += &format!(
+            "- **{}** {} ({})\n",
+            inert(&delta.record.to_string()),
+            inert(&delta.title),
+            inert(&movement(delta))
+        );
+        text.extend(lines(delta).take(MOST_ITEMS).map(|(_, line)| format!("  - {}\n", inert(&line.plain()))));
+    }
+    text
+}
+
+pub fn conflict(Conflict { path, record, field, base, mine, theirs }: &Conflict) -> Page {
+    let place = [Some(path.as_str()), record.as_deref(), Some(field.as_str()).filter(|field| !field.is_empty())];
+    let mut page = Page::default();
+    page.heading(Vec::from_iter(place.into_iter().flatten()).join(" · "));
+    for (name, value) in [("base", base), ("mine", mine), ("theirs", theirs)] {
+        page.field(
+            name,
+            value.as_ref().map_or_else(|| Text::toned("not there", Tone::Muted), |text| text.trim_end().into()),
+        );
+    }
+    page.abridge(COLUMNS);
+    page
+}

@@ -1,0 +1,238 @@
+//! Blind votes, `sync`, and the review of a branch, among clones of a bare repository.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use serde_json::json;
+
+use super::lab::*;
+use crate::support::{Repo, Run, wording};
+
+/// The bare repository, and a clone for each name.
+fn team<const N: usize>(reviewers: usize, names: [&str; N]) -> (Lab, [Lab; N]) {
+    let (first, bare) = (Lab::new(), Lab(Repo::without_git()));
+    first.write("referee.toml", format!("[papers]\nreviewers = {reviewers}\n"));
+    first.save("Set up");
+    bare.git(&["clone", "-q", "--bare", first.root.to_str().unwrap(), "."]);
+    let clones = names.map(|name| bare.cloned_by(name));
+    (bare, clones)
+}
+
+fn sync(labs: &[&Lab]) {
+    for lab in labs {
+        lab.does("sync");
+        assert_eq!(lab.dirt(), "");
+    }
+}
+
+fn votes(lab: &Lab, number: usize) -> String {
+    let paper = lab.json(&["show", &paper(number)]);
+    format!("{} {}", paper["state"].as_str().unwrap(), paper["votes"].as_str().unwrap())
+}
+
+#[test]
+fn no_one_sees_a_vote_before_their_own() {
+    let (_bare, [ana, ben]) = team(2, ["Ana Alder", "Ben Birch"]);
+    ana.triage(0, "--reject Secret");
+    ana.triage(1, "--accept --verdict needs_gate");
+    sync(&[&ana, &ben]);
+    assert_eq!([votes(&ben, 0), votes(&ben, 1)], ["pending waiting"; 2]);
+    let mut seen = ben.git(&["log", "--format=%B"]);
+    for command in [
+        "list papers",
+        "list papers --format csv",
+        "report sweeps",
+        "report agreement",
+        "check",
+        "diff --since HEAD~ --format json",
+    ] {
+        seen += &ben.does(command).out;
+    }
+    for (command, number) in
+        ["show", "show --format json", "log", "log --format json"].iter().flat_map(|it| [(it, 0), (it, 1)])
+    {
+        seen += &ben.does(&format!("{command} {}", paper(number))).out;
+    }
+    assert!(
+        ["Secret", "needs_gate", "voted to", "Reject", "Accept"].iter().all(|secret| !seen.contains(secret)),
+        "{seen}"
+    );
+    assert_eq!(ana.json(&["list", "papers", "reviewer:me"]).as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn votes_that_agree_are_carried_out_and_those_that_do_not_are_settled() {
+    let _wording = wording();
+    let (_bare, [ana, ben]) = team(2, ["Ana Alder", "Ben Birch"]);
+    for (number, hers, his) in
+        [(0, "--accept", "--accept"), (1, "--reject old", "--reject dull"), (2, "--accept", "--reject off-topic")]
+    {
+        ana.triage(number, hers);
+        ben.triage(number, his);
+    }
+    ana.triage(3, "--accept");
+    sync(&[&ana, &ben, &ana]);
+    assert_eq!(
+        [0, 1, 2, 3].map(|number| votes(&ana, number)),
+        ["filed agreed", "rejected agreed", "pending conflict", "pending waiting"]
+    );
+    ben.does(&format!("show {}", paper(2))).says("off-topic").says("voted to accept as known_bill Bill_1");
+    assert_eq!(
+        ana.json(&["report", "agreement"]),
+        json!([{ "reviewers": ["Ana Alder", "Ben Birch"], "both": 3, "agreed": 2, "kappa": 0.4 }])
+    );
+    ana.tries(&format!("triage {} --reject alone", paper(0))).refused();
+    ana.triage(2, "--accept");
+    ben.triage(3, "--accept");
+    sync(&[&ana, &ben, &ana]);
+    assert_eq!([votes(&ben, 2), votes(&ana, 3)], ["filed agreed"; 2]);
+    assert_eq!(ana.files(), ben.files());
+    ana.does("check --strict");
+}
+
+#[test]
+fn concurrent_corrections_and_a_ruling_under_an_old_id_wait_for_a_person() {
+    let (_bare, [ana, ben]) = team(1, ["Ana Alder", "Ben Birch"]);
+    ana.triage(0, "--verdict out_of_scope");
+    ben.triage(0, "--verdict needs_gate");
+    ana.does(&format!("set {} paper_id={}", paper(1), paper(9)));
+    ben.triage(1, "--quarantine fabricated");
+    sync(&[&ana, &ben]);
+    assert_eq!(ben.findings(&[]), [0, 9].map(|number| format!("warning paper/disputed {}", paper(number))));
+    ben.tries(&format!("triage {} --accept", paper(0))).exits(1);
+    ben.triage(0, "--verdict needs_gate");
+    ben.triage(9, "--quarantine fabricated");
+    ben.does("check --strict");
+}
+
+#[test]
+fn a_true_conflict_leaves_all_as_it_was_until_a_side_is_chosen() {
+    let _wording = wording();
+    let (_bare, [ana, ben]) = team(1, ["Ana Alder", "Ben Birch"]);
+    for (lab, name) in [(&ana, "Ana"), (&ben, "Ben")] {
+        lab.does(&format!("set a title={name}"));
+        lab.does(&format!("new claim {} title=New", name.to_lowercase()));
+    }
+    sync(&[&ana]);
+    let before = (ben.files(), ben.git(&["rev-parse", "HEAD"]), ben.dirt(), ben.pending());
+    ben.tries("sync").refused();
+    assert_eq!((ben.files(), ben.git(&["rev-parse", "HEAD"]), ben.dirt(), ben.pending()), before);
+    ben.does("commit");
+    Run::of(ben.command("git").args(["pull", "--no-rebase"])).exits(1);
+    ben.does("sync --take theirs");
+    assert_eq!(ben.json(&["show", "a"])["title"], "Ana");
+    assert_eq!([ben.state("ana"), ben.state("ben")], ["conjecture"; 2]);
+    ben.write("notes.md", "By hand.\n");
+    ben.tries("sync").refused();
+}
+
+#[test]
+fn an_error_that_a_merge_caused_is_not_pushed_however_often_one_syncs() {
+    let (bare, [ana, ben]) = team(1, ["Ana Alder", "Ben Birch"]);
+    ana.promote("a");
+    ben.does("set a title=Another");
+    sync(&[&ana]);
+    let pushed = bare.git(&["rev-parse", "main"]);
+    for _ in 0..2 {
+        ben.tries("sync").exits(1).says("claim/changed");
+        assert_eq!((bare.git(&["rev-parse", "main"]), ben.dirt()), (pushed.clone(), String::new()));
+    }
+    ben.does("confirm a");
+    sync(&[&ben]);
+    assert_eq!(bare.git(&["rev-parse", "main"]), ben.git(&["rev-parse", "HEAD"]));
+}
+
+#[test]
+fn a_branch_is_reviewed_by_record_and_a_blocking_comment_holds_its_gates() {
+    let _wording = wording();
+    let lab = Lab::new();
+    lab.promote("c");
+    lab.does("commit");
+    lab.git(&["switch", "-qc", "work"]);
+    lab.replace(CLAIMS, "id: c\n    title: A bound", "id: c\n    title: A <b>better</b> bound");
+    lab.does("comment a Sharp? --blocking");
+    lab.triage(0, "--reject off-topic");
+    lab.does("diff --since main").pinned();
+    lab.does("diff --since main --format markdown").pinned();
+    assert_eq!(lab.json(&["list", "claims", "--since", "main"]).as_array().unwrap().len(), 2);
+    lab.does("set a id=z");
+    let promote = format!("promote z --receipt {RECEIPT}");
+    lab.tries(&promote).refused();
+    lab.does("comment z Yes. --resolve");
+    lab.does(&promote);
+}
+
+#[test]
+fn parts_share_the_papers_out() {
+    let lab = Lab::new();
+    let mut ids: Vec<_> = (1..=3)
+        .flat_map(|part| lab.json(&["list", "papers", &format!("part:{part}/3")]).as_array().unwrap().clone())
+        .map(|it| it["id"].to_string())
+        .collect();
+    ids.sort();
+    assert_eq!(ids, Vec::from_iter((0..6).map(|number| format!("{:?}", paper(number)))));
+}
+
+/// Moves the times in a clone's uncommitted lines, as a wrong clock would have written them.
+fn skew(lab: &Lab, year: usize) {
+    let known = lab.git(&["log", "-p", "--format="]);
+    for (path, log) in lab.files().into_iter().filter(|(path, _)| path.ends_with(".jsonl")) {
+        let skewed = |line: &str| match line.split_once("\"when\":\"") {
+            Some((before, after)) if !known.contains(line) => format!("{before}\"when\":\"{year}{}\n", &after[4..]),
+            _ => format!("{line}\n"),
+        };
+        lab.write(&path, String::from_utf8(log).unwrap().lines().map(skewed).collect::<String>());
+    }
+}
+
+fn walk(moves: &[(usize, &str, usize)]) {
+    let (_bare, clones) = team(2, ["Ana Alder", "Ben Birch", "Cleo Cedar"]);
+    let (mut lines, mut fields) = (BTreeSet::new(), BTreeMap::new());
+    let logged = |lab: &Lab| {
+        Vec::from_iter(
+            lab.files()
+                .into_iter()
+                .filter(|(path, _)| path.ends_with(".jsonl"))
+                .flat_map(|(_, log)| Vec::from_iter(String::from_utf8(log).unwrap().lines().map(String::from))),
+        )
+    };
+    for (step, &(who, what, number)) in moves.iter().enumerate() {
+        let lab = &clones[who];
+        match what {
+            "sync" => sync(&[lab]),
+            "new" => drop(lab.does(&format!("new claim n{step} title=New"))),
+            "set" => {
+                let field = ["title", "notes", "sources+"][who];
+                lab.does(&format!("set {} {field}=doi:10.5555/{step}.", ["a", "b"][number % 2]));
+                fields.insert((field, number % 2), format!("doi:10.5555/{step}"));
+            }
+            vote => drop(lab.tries(&format!("triage {} {vote}", paper(number)))),
+        }
+        skew(lab, [1999, 2026, 2077][who]);
+        if !lab.dirt().is_empty() {
+            lab.save("Work");
+        }
+        lines.extend(logged(lab));
+    }
+    let [ana, ben, cleo] = &clones;
+    sync(&[ana, ben, cleo, ana, ben]);
+    assert!(ana.files() == ben.files() && ben.files() == cleo.files());
+    assert!(lines.is_subset(&BTreeSet::from_iter(logged(ana))));
+    assert!(fields.values().all(|value| ana.read(CLAIMS).contains(value)));
+    assert_eq!(ana.read(CLAIMS).matches("title: New").count(), moves.iter().filter(|it| it.1 == "new").count());
+    assert_eq!(ana.json(&["list", "papers"]), cleo.json(&["list", "papers"]));
+    ana.does("check");
+}
+
+#[test]
+fn three_clones_with_wrong_clocks_end_with_one_tree() {
+    let what = select(vec!["sync", "sync", "sync", "--accept", "--accept", "--accept", "--reject no", "new", "set"]);
+    let cases = std::env::var("PROPTEST_CASES").map_or(6, |cases| cases.parse().unwrap());
+    let config = ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 10,
+        ..ProptestConfig::with_cases(cases)
+    };
+    proptest!(config, |(moves in prop::collection::vec((0..3usize, what, 0..3usize), 25..35))| walk(&moves));
+}
