@@ -115,6 +115,11 @@ impl Name {
     }
 }
 
+/// Folded, and its last word only.
+pub fn family_name(written: &str) -> Option<String> {
+    Name::read(&plain(written)).map(|name| name.family)
+}
+
 /// The words of a name, with each initial as one.
 fn parts(name: &str, has_lower_case: bool) -> Vec<String> {
     let is_filler = |part: &str| matches!(part, "Jr" | "Sr" | "II" | "III" | "IV" | "2nd" | "3rd" | "The" | "null");

@@ -44,6 +44,11 @@ pub fn similar_titles(a: &[String], b: &[String]) -> bool {
     one_extends_the_other || within_edits(a, b, edits) || same_letters(a, b)
 }
 
+/// Whether two databases could have written one title so.
+pub fn is_close_title(a: &str, b: &str) -> bool {
+    matches!(relation(a, b), Relation::Equal | Relation::SubtitleDropped(_) | Relation::Close | Relation::Unknown)
+}
+
 pub(super) fn relation(cited: &str, registered: &str) -> Relation {
     if cited == registered && cited.contains(char::is_alphanumeric) {
         return Relation::Equal;
@@ -79,7 +84,7 @@ pub(super) fn without_notice(title: &str) -> &str {
 }
 
 /// Without what a database appends: `[Chinese]`, `[Review] [33 refs]`, `(Structured abstract)`, also where it is cut off.
-fn without_tags(title: &str) -> &str {
+pub(super) fn without_tags(title: &str) -> &str {
     static TAGS: LazyLock<Regex> = LazyLock::new(|| {
         let tags = r"(?:[. ]\s*(?:\[(?:[A-Z][a-z]{3}[^\[\]]*|in [A-Z][a-z]+|[0-9]+ refs|)(?:\]|$)|\([A-Za-z]+ abstract\)))+\.?\s*$";
         Regex::new(tags).expect("a valid pattern")

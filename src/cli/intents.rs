@@ -13,6 +13,7 @@ use crate::{
     document::body,
     edit::{Assignment, CommentKind, Intent, Promotion, Triage},
     record::{audit::Verdict, decision::Ruling, standing::Standing},
+    report,
     rules::{Record, gate::Stage},
     snapshot::Query,
     workbench::Workbench,
@@ -65,6 +66,9 @@ pub fn detach(workbench: &mut Workbench, args: args::Detach, console: &mut Conso
 
 pub fn set(workbench: &mut Workbench, start: &Path, args: args::Set, console: &mut Console) -> Result<Exit> {
     let intent = match (&args.body, &args.from) {
+        _ if let Some(into) = &args.merge_into => {
+            Intent::MergeBills(workbench.resolve(&args.id, &[Kind::Bills])?, workbench.resolve(into, &[Kind::Bills])?)
+        }
         (Some(file), _) => {
             let key = workbench.resolve(&args.id, &[Kind::Papers])?;
             Intent::Body { was: body_of(workbench, &key)?, text: read(start, file)?, key }
@@ -128,7 +132,20 @@ pub fn triage(workbench: &mut Workbench, args: args::Triage, console: &mut Conso
     edit::run(workbench, intent, editing, console)
 }
 
-fn triage_intent(workbench: &Workbench, keys: Vec<Key>, args: args::Triage) -> Result<Intent> {
+fn triage_intent(workbench: &mut Workbench, keys: Vec<Key>, args: args::Triage) -> Result<Intent> {
+    if let Some(other) = args.same_as.as_ref().or(args.distinct_from.as_ref()) {
+        let other = workbench.resolve(other, &[Kind::Papers])?;
+        return match &keys[..] {
+            _ if args.same_as.is_some() => Ok(Intent::Join(keys.into_iter().map(|key| (key, other.clone())).collect())),
+            [key] => Ok(Intent::TellApart(key.clone(), other)),
+            _ => Err(Error::cannot_run("`--distinct-from` takes one paper at a time")),
+        };
+    }
+    if args.join_duplicates {
+        let (mut pairs, chosen) = (report::duplicates(workbench.snapshot()), HashSet::<_>::from_iter(keys));
+        pairs.retain(|pair| pair.keys().iter().any(|key| chosen.contains(key)));
+        return Ok(Intent::Join(report::joins(workbench.snapshot(), &pairs)));
+    }
     if args.take_metadata {
         let [key] = keys.try_into().map_err(|_| {
             Error::cannot_run("`--take-metadata` takes one paper at a time").hint("compare each with `referee show ID`")

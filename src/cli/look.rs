@@ -6,18 +6,17 @@ use std::{
 };
 
 use rayon::prelude::*;
-use serde_json::json;
 
 use super::{
     Exit,
     args::{Format, List, ListFormat, Log, Show, ShowFormat},
     console::{Console, Stream},
-    table,
 };
 use crate::{
     base::{Error, Kind, Remedy, Result, one_line, quoted, truncate, width},
     project::Role,
-    report::{self, Listed},
+    record::paper::export,
+    report::{self, Listed, Table},
     rules::Record,
     snapshot::{Order, Query, Snapshot},
     view::{
@@ -27,8 +26,6 @@ use crate::{
     workbench::Workbench,
 };
 
-const COLUMNS: [&str; 8] = ["kind", "id", "title", "state", "path", "line", "errors", "warnings"];
-const PAPER_COLUMNS: [&str; 6] = ["citation", "verdict", "bill", "meta_cost", "confidence", "date"];
 /// A longer id pushes its own row out of line, and not all the others.
 const WIDEST_COLUMN: usize = 60;
 const NARROWEST_TITLE: usize = 20;
@@ -43,6 +40,9 @@ pub fn list(workbench: &mut Workbench, args: &List, console: &mut Console) -> Re
         return Err(Error::cannot_run("choosing or sorting cards by their metadata would give it away")
             .hint("leave out that term, or `--blind`"));
     }
+    if args.sort == Some(Order::Relevance) && args.kind != Kind::Papers {
+        return Err(Error::cannot_run("only papers can be sorted by relevance").hint("choose another order"));
+    }
     let mut records = parsed.select(snapshot, args.kind, None);
     if args.sort.is_some() {
         let matched: HashSet<_> = records.iter().map(|record| record.key.clone()).collect();
@@ -50,11 +50,22 @@ pub fn list(workbench: &mut Workbench, args: &List, console: &mut Console) -> Re
         records.retain(|record| matched.contains(&record.key));
     }
     records.retain(|record| review.as_ref().is_none_or(|review| review.deltas.contains_key(&record.key)));
-    let listed = || records.par_iter().map(|record| Listed::of(snapshot, record, args.blind)).collect::<Vec<_>>();
+    let table = || Table::of_records(snapshot, args.kind, &records, &args.columns, args.blind);
     match args.format {
-        ListFormat::Text => print_rows(snapshot, &records, args.blind, &mut console.out),
-        ListFormat::Json => console.out.json(&listed()),
-        ListFormat::Csv => print_csv(args.kind, listed(), &mut console.out),
+        ListFormat::Text if args.columns.is_empty() => print_rows(snapshot, &records, args.blind, &mut console.out),
+        ListFormat::Text => console.out.page(&pages::table(&table()?)),
+        ListFormat::Csv => console.out.raw(&table()?.csv()),
+        _ if !args.columns.is_empty() => {
+            return Err(
+                Error::cannot_run("`--columns` is for text and CSV").hint("leave it out, or choose one of those")
+            );
+        }
+        ListFormat::Json => console
+            .out
+            .json(&Vec::from_par_iter(records.par_iter().map(|record| Listed::of(snapshot, record, args.blind)))),
+        _ if args.kind != Kind::Papers => return Err(Error::cannot_run("only papers can be listed as BibTeX or RIS")),
+        ListFormat::Bibtex => console.out.raw(&report::bibliography(snapshot, &records, export::bibtex)),
+        ListFormat::Ris => console.out.raw(&report::bibliography(snapshot, &records, export::ris)),
     }
     if records.is_empty() {
         let kind = args.kind;
@@ -104,18 +115,6 @@ fn print_rows(snapshot: &Snapshot, records: &[Arc<Record>], blind: bool, out: &m
     }
 }
 
-fn print_csv(kind: Kind, records: Vec<Listed>, out: &mut Stream) {
-    let extra: &[&str] = if kind == Kind::Papers { &PAPER_COLUMNS } else { &[] };
-    let row = |record: Listed| {
-        let mut row = json!(record);
-        for &name in extra.iter().filter(|name| **name != "citation") {
-            row[name] = row["fields"].get(name).cloned().unwrap_or_default();
-        }
-        row
-    };
-    table::csv(out, &[&COLUMNS[..], extra].concat(), records.into_iter().map(row));
-}
-
 pub fn show(workbench: &mut Workbench, args: &Show, console: &mut Console) -> Result<Exit> {
     let key = workbench.resolve(&args.id, Kind::LISTED)?;
     let snapshot = workbench.snapshot();
@@ -123,7 +122,7 @@ pub fn show(workbench: &mut Workbench, args: &Show, console: &mut Console) -> Re
     let options = Options { blind: args.blind, ..Options::default() };
     match args.format {
         ShowFormat::Text => console.out.page(&pages::record(snapshot, record, options, &Remedy::command)),
-        ShowFormat::Json => console.out.json(&Listed::of(snapshot, record, args.blind)),
+        ShowFormat::Json => console.out.json(&Listed::in_full(snapshot, record, args.blind)),
         ShowFormat::Markdown => console.out.line(pages::markdown(snapshot, record, options).trim_end()),
     }
     Ok(Exit::Done)

@@ -16,7 +16,7 @@ mod progress;
 mod prove;
 mod reports;
 mod sync;
-mod table;
+
 mod verify;
 
 use std::{
@@ -80,6 +80,7 @@ fn dispatch(Arguments { start, dir, since, command }: Arguments, console: &mut C
 
     match command {
         Command::Demo(args) => open::demo(&start, &args, console),
+        Command::Init(args) => open::init(&start, &args, console),
         Command::Check(args) => check::run(&start, &args, console),
         Command::List(args) => look::list(records(&start, console)?, &args, console),
         Command::Show(args) => look::show(records(&start, console)?, &args, console),

@@ -10,13 +10,14 @@ use serde_json::json;
 
 use super::{
     Exit,
-    args::{Arguments, Demo, Format},
+    args::{Arguments, Demo, Format, Init},
     console::Console,
 };
 use crate::{
     base::{Error, Result, nearest},
-    project::demo,
-    tui,
+    edit::Intent,
+    project::{Location, demo},
+    store, tui,
     workbench::Workbench,
 };
 
@@ -46,6 +47,27 @@ pub fn demo(start: &Path, args: &Demo, console: &mut Console) -> Result<Exit> {
         Format::Text => console.out.line(root.display().to_string()),
     }
     Ok(Exit::Done)
+}
+
+pub fn init(start: &Path, args: &Init, console: &mut Console) -> Result<Exit> {
+    let folder = args.dir.as_ref().map_or_else(|| start.to_owned(), |dir| start.join(dir));
+    // A dry run makes no folder either.
+    let scratch = (args.editing.dry_run && !folder.exists())
+        .then(tempfile::tempdir)
+        .transpose()
+        .map_err(|error| Error::cannot_run(error.to_string()))?;
+    if !args.editing.dry_run {
+        store::start_repository(&folder)?;
+    }
+    let mut location = Location::of(scratch.as_ref().map_or(&folder, |scratch| scratch.path()))?;
+    if args.dir.is_some() {
+        location.root.clone_from(&location.start);
+    }
+    let exit = super::edit::run(&mut Workbench::at(location)?, Intent::Init, args.editing, console)?;
+    if args.editing.format == Format::Text && !args.editing.dry_run {
+        console.tell("Next: put your exports in the folder of sweeps, and run `referee` there.");
+    }
+    Ok(exit)
 }
 
 fn has_terminal() -> bool {

@@ -43,6 +43,8 @@ pub enum Layout {
     Frontmatter,
     /// The text is the whole of a YAML file that cannot be cut into items, as when they share an anchor.
     Within(Box<(Pointer, Value)>),
+    /// The text is a record of an export, and these are its fields as JSON.
+    Converted(Box<Box<str>>),
 }
 
 #[derive(Debug)]

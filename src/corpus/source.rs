@@ -122,7 +122,7 @@ impl Stored {
     pub fn document(&self) -> Option<(Range<usize>, Syntax, Pointer)> {
         let range = self.range.clone();
         match &self.entry.layout {
-            Layout::NoFields => None,
+            Layout::NoFields | Layout::Converted(_) => None,
             Layout::Document(syntax) => Some((range, *syntax, Pointer::default())),
             Layout::Item => Some((range, Syntax::Yaml, Pointer::default().index(0))),
             Layout::Within(within) => Some((range, Syntax::Yaml, within.0.clone())),
@@ -139,6 +139,9 @@ impl Stored {
             |(range, syntax, _): (Range<usize>, _, _)| document::parse_ref(&self.source.text()[range], syntax).ok();
         match (&self.entry.layout, self.document().filter(|_| !self.is_within()).and_then(parse)) {
             (Layout::Within(within), _) => (&within.1).into(),
+            (Layout::Converted(json), _) => {
+                document::parse_ref(json, Syntax::Json).map(|parsed| parsed.value).unwrap_or_default()
+            }
             (Layout::Item, Some(Parsed { value: ValueRef::List(mut items), .. })) => items.pop().unwrap_or_default(),
             (_, parsed) => parsed.map(|parsed| parsed.value).unwrap_or_default(),
         }

@@ -10,6 +10,7 @@ use crate::{
     document::Change,
     project::Role,
     record::{
+        bill::{BillBody, Section},
         card::CardKind,
         claim::{Claim, Reference},
         plain, texts,
@@ -37,6 +38,14 @@ pub fn fields(snapshot: &Snapshot, record: &Record) -> Vec<Field> {
     let form = Form::new(snapshot.project(), record.key.kind, snapshot.fields(record));
     let mut fields = Vec::new();
     list_fields(&form, &Pointer::default(), &mut fields);
+    if record.key.kind == Kind::Bills {
+        let body = BillBody::read(snapshot.corpus().stored(&record.home).source.text());
+        for (section, text) in
+            [(Section::Description, body.description), (Section::Cadence, body.cadence.unwrap_or_default())]
+        {
+            fields.push(Field { is_set: !text.is_empty(), text, ..field(&form, &section.as_str().into()) });
+        }
+    }
     if record.key.kind == Kind::Papers {
         fields.retain(|field| field.name != "schema_version");
         for field in &mut fields {
@@ -97,7 +106,8 @@ fn field(form: &Form, at: &Pointer) -> Field {
 pub fn required(snapshot: &Snapshot, kind: Kind, card_kind: Option<CardKind>) -> Vec<Field> {
     let blank = match kind {
         Kind::Cards => card::blank("new", card_kind.unwrap_or(CardKind::Principle)),
-        _ => claim::blank("new"),
+        Kind::Claims => claim::blank("new"),
+        _ => json!({}),
     };
     let mut form = Form::new(snapshot.project(), kind, blank);
     let missing = fill_empty_lists(&mut form).unwrap_or_default();

@@ -63,6 +63,13 @@ pub enum Intent {
         from: String,
         to: String,
     },
+    /// The first of each pair is the same paper as the second, which is kept.
+    Join(Vec<(Key, Key)>),
+    TellApart(Key, Key),
+    /// Gives the first bill's papers and text to the second.
+    MergeBills(Key, Key),
+    /// Writes what a new project needs and this one lacks.
+    Init,
     /// Lets a sweep's faults be, and keeps a decision against the sweeps that contradict it.
     Acknowledge {
         keys: Vec<Key>,

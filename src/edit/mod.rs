@@ -1,17 +1,20 @@
 //! The one edit path: an intent becomes patched text, which is read and checked again before anything is written.
 
+mod bill;
 mod card;
 mod choices;
 mod claim;
 mod confirm;
 mod draft;
 mod form;
+mod init;
 
 mod intent;
 mod logged;
 pub mod merge;
 mod new_findings;
 mod paper;
+mod parts;
 mod plan;
 mod promote;
 mod prove;
@@ -22,6 +25,7 @@ mod undo_logs;
 pub use choices::{Field, attachable, detachable, fields, required};
 pub use draft::Draft;
 pub use intent::{Assignment, CommentKind, Intent, Promotion, Triage};
+pub use parts::{PartsForm, forms};
 pub use plan::{Need, Plan};
 
 pub use prove::{Proofs, Proved};
@@ -87,12 +91,19 @@ fn carry_out(draft: &mut Draft, intent: &Intent) -> Result<()> {
             Err(Error::cannot_run("only cards have a version to bump"))
         }
         Intent::Set { key, assignments, bump } => match key.kind {
-            Kind::Claims | Kind::Cards | Kind::Bills => staged::set(draft, key, assignments, *bump),
+            Kind::Claims | Kind::Cards => staged::set(draft, key, assignments, *bump),
+            Kind::Bills => bill::set(draft, key, assignments),
             Kind::Papers => paper::set(draft, key, assignments),
             kind => {
                 Err(Error::refused(format!("{kind} are evidence, and are never edited")).hint("have a new one made"))
             }
         },
+        Intent::Init => init::init(draft),
+        Intent::Join(pairs) => paper::join(draft, pairs),
+        Intent::TellApart(key, other) => paper::tell_apart(draft, key, other),
+        Intent::MergeBills(key, into) => bill::merge(draft, key, into),
+        Intent::New { kind: Kind::Papers, id, assignments } => paper::new(draft, id, assignments),
+        Intent::New { kind: Kind::Bills, id, assignments } => bill::new(draft, id, assignments),
         Intent::New { kind, id, assignments } => staged::new(draft, *kind, id, assignments),
         Intent::Triage(triage) => paper::triage(draft, triage),
         Intent::Attest { keys, note } => paper::attest(draft, keys, note),

@@ -37,11 +37,7 @@ fn store(
     match entry.key.kind {
         _ if !form.is_changed() && bump.is_none() && options.again.is_none() => Ok(()),
         Kind::Claims => claim::store(draft, entry, &form, options),
-        Kind::Cards => card::store(draft, entry, &mut form, bump, options),
-        _ => {
-            *draft.file(&entry.path)? = Some(form.patch(&draft.base.corpus().stored(entry))?);
-            Ok(())
-        }
+        _ => card::store(draft, entry, &mut form, bump, options),
     }
 }
 
@@ -204,7 +200,6 @@ pub fn detach(draft: &mut Draft, key: &Key, references: &[String], reason: &str)
     store(draft, &record.home, form, None, EditOptions { reason, ..EditOptions::default() })
 }
 
-/// For claims, cards and bills.
 pub fn set(draft: &mut Draft, key: &Key, assignments: &[Assignment], bump: Option<Bump>) -> Result<()> {
     let record = draft.record(key)?;
     if key.kind == Kind::Cards
@@ -216,7 +211,7 @@ pub fn set(draft: &mut Draft, key: &Key, assignments: &[Assignment], bump: Optio
     }
     draft.describe(Verb::Edit, super::describe_assignments(key, assignments));
     // Of two records with one id, a new id is for the later.
-    let renames = assignments.iter().any(|assignment| matches!(assignment.field(), "id" | "bill_number"));
+    let renames = assignments.iter().any(|assignment| assignment.field() == "id");
     let mut twins =
         draft.base.corpus().entries(key).iter().filter(|entry| entry.key == *key && entry.decision().is_none());
     let entry = twins.next_back().filter(|_| renames).unwrap_or(&record.home);
@@ -240,8 +235,7 @@ pub fn new(draft: &mut Draft, kind: Kind, id: &str, assignments: &[Assignment]) 
             return Err(Error::refused(format!("there is a {} `{id}` already", kind.noun())).hint("choose another id"));
         }
         Kind::Claims => claim::blank(id),
-        Kind::Cards => card::blank(id, card_kind.unwrap_or(CardKind::Principle)),
-        _ => return Err(Error::cannot_run("only claims and cards can be added").hint("papers come from sweeps")),
+        _ => card::blank(id, card_kind.unwrap_or(CardKind::Principle)),
     };
     let mut form = Form::new(draft.base.project(), kind, blank);
     for assignment in assignments {

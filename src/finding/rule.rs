@@ -72,7 +72,7 @@ rules! {
     FileUnread = "file/unread", Warning,
         "A file lies where records do and looks like one, but is in a form that is not read.",
         "`sweeps/second.yaml`, or `Claims.yaml`.",
-        "save a sweep or a card as JSON, spell the registry's name exactly, or move the file away";
+        "save a card as JSON, and a sweep as JSON, RIS, NBIB, BibTeX or CSV;  spell the registry's name exactly; or move the file away";
     FileReturned = "file/returned", Warning,
         "A rebase dropped a commit, and the merge of the log brought its decisions back. Only that clone can tell.",
         "`git rebase --onto HEAD~2 HEAD~1`, where each commit added to one log.",
@@ -393,8 +393,28 @@ rules! {
         "correct the expression or its symbols";
     CardDimensionsUnchecked = "card/dimensions-unchecked", Warning,
         "Dimensions could not be derived, so they neither passed nor failed.",
-        "The expression calls `exp`, or has an undeclared symbol.",
+        "The expression calls `erf`, or has an undeclared symbol.",
         "declare the symbols, or check the dimensions by hand";
+    CardLimit = "card/limit", Error,
+        "A limit, a substitution, a root or a fixed point that the card claims is not so at a point that was tried.",
+        "The terminal velocity of `-m*g - b*v` is given as `m*g/b`.",
+        "correct the formula or the target";
+    CardConservation = "card/conservation", Error,
+        "A quantity does not change at the rate that the card claims.",
+        "Energy under drag is given the rate 0.",
+        "correct the quantity, the system or the rate";
+    CardClaimUnchecked = "card/claim-unchecked", Note,
+        "A limit or a law has a form for programs, and neither held nor failed.",
+        "It calls `erf`, or converges like `1/log(log(x))`.",
+        "check it by hand";
+    CardNotPrinciple = "card/not-principle", Error,
+        "`derivedFrom` or the reference corpus names a card that is no principle, where the format's own engine does not look.",
+        "A hypothesis that extends another hypothesis.",
+        "name a principle, or promote that card";
+    CardByteOrderMark = "card/byte-order-mark", Warning,
+        "A card's file opens with a byte order mark, which the format's own engine refuses.",
+        "It was saved as \"UTF-8 with BOM\".",
+        "save it as UTF-8 without one";
     CardTier = "card/tier", Note,
         "A card has a tier whose criteria it does not meet.",
         "A silver card with no reference.",

@@ -2,10 +2,10 @@
 
 use super::against;
 use crate::{
-    base::{Pointer, RelPath, Step},
+    base::{Pointer, RelPath},
     document::ValueRef,
     finding::{Fault, Rule},
-    math::{DimensionOutcome, dimension_checks, tex_problem},
+    math::{Check, CheckKind, Outcome, dimension_checks, tex_problem},
     project::Project,
     record::card::{Card, CardKind, Envelope},
     schema::Builtin,
@@ -22,12 +22,37 @@ pub fn card(project: &Project, path: &RelPath, card: &Card, value: &ValueRef) ->
         let message = "the card has no validation envelope, and does not say why";
         faults.push(Fault::new(Rule::CardSilentEnvelope, "expectedLimits", message));
     }
-    for field in ["formulaTeX", "proposedFormulaTeX"] {
-        let problem = value[field].as_str().and_then(tex_problem);
-        faults.extend(problem.map(|why| Fault::new(Rule::CardTex, field, format!("the TeX does not parse: {why}"))));
-    }
-    faults.extend(envelopes(value).chain(orcids(value)).chain(blog_references(value)).chain(dimensions(value)));
+    faults.extend(envelopes(value).chain(orcids(value)).chain(blog_references(value)));
+    faults.extend(own_checks(value).into_iter().filter_map(check_fault));
     faults
+}
+
+/// The checks that need no other card.
+pub fn own_checks(card: &ValueRef) -> Vec<Check> {
+    let tex = ["formulaTeX", "proposedFormulaTeX"].into_iter().filter_map(|field| {
+        let outcome = tex_problem(card[field].as_str()?).map_or(Outcome::Holds("the TeX parses".into()), |why| {
+            Outcome::Fails(format!("the TeX does not parse: {why}"))
+        });
+        Some(Check { kind: CheckKind::Tex, name: field.into(), field: field.into(), outcome })
+    });
+    tex.chain(dimension_checks(card)).collect()
+}
+
+pub fn check_fault(Check { kind, name, field, outcome }: Check) -> Option<Fault> {
+    let (rule, message) = match (kind, outcome) {
+        (_, Outcome::Holds(_)) => return None,
+        (CheckKind::Tex, Outcome::Fails(why) | Outcome::Unchecked(why)) => (Rule::CardTex, why),
+        (CheckKind::Dimensions, Outcome::Fails(why)) => (Rule::CardDimensions, why),
+        (CheckKind::Dimensions, Outcome::Unchecked(why)) => {
+            (Rule::CardDimensionsUnchecked, format!("could not check the dimensions: {why}"))
+        }
+        (CheckKind::Limit, Outcome::Fails(why)) => (Rule::CardLimit, format!("the limit `{name}` fails: {why}")),
+        (CheckKind::Conservation, Outcome::Fails(why)) => {
+            (Rule::CardConservation, format!("the law `{name}` fails: {why}"))
+        }
+        (_, Outcome::Unchecked(why)) => (Rule::CardClaimUnchecked, format!("could not check `{name}`: {why}")),
+    };
+    Some(Fault::new(rule, field, message))
 }
 
 fn domain(cards: &RelPath, path: &RelPath, card: &ValueRef) -> Option<Fault> {
@@ -93,19 +118,6 @@ fn blog_references(card: &ValueRef) -> impl Iterator<Item = Fault> {
             let message = format!("`{reference}` looks like a blog post");
             Fault::new(Rule::CardBlogReference, Pointer::from("references").index(index), message)
         })
-    })
-}
-
-fn dimensions(card: &ValueRef) -> impl Iterator<Item = Fault> {
-    dimension_checks(card).into_iter().filter_map(|check| {
-        let field = check.field.into_iter().map(Step::Key).collect::<Pointer>();
-        match check.outcome {
-            DimensionOutcome::Holds(_) => None,
-            DimensionOutcome::Fails(why) => Some(Fault::new(Rule::CardDimensions, field, why)),
-            DimensionOutcome::Unchecked(why) => {
-                Some(Fault::new(Rule::CardDimensionsUnchecked, field, format!("could not check the dimensions: {why}")))
-            }
-        }
     })
 }
 

@@ -5,7 +5,7 @@ mod paper;
 
 use std::cell::LazyCell;
 
-pub use card::card;
+pub use card::{card, check_fault, own_checks};
 pub use paper::{NOTE_VERSION, is_later_note, paper};
 use serde_json::Value;
 

@@ -7,7 +7,10 @@ use crate::{
     document::ValueRef,
     finding::{Fault, Rule},
     project::{Project, config::Taxonomy},
-    record::{paper::Ambiguity, plain},
+    record::{
+        paper::{Ambiguity, export::ENTERED_FROM},
+        plain,
+    },
     schema::Builtin,
 };
 
@@ -57,7 +60,7 @@ pub fn paper(project: &Project, schema: Builtin, fields: &ValueRef, ambiguities:
     if fields["verdict"].text() == "known_bill" && fields["bill"].is_null() {
         faults.push(Fault::new(Rule::PaperNoBill, "bill", "`known_bill` names no bill").warning_unless(filed));
     }
-    if !filed && fields["verdict"].is_null() {
+    if !filed && fields["verdict"].is_null() && fields[ENTERED_FROM].is_null() {
         faults.push(Fault::new(Rule::PaperNoVerdict, "verdict", "the paper has no verdict"));
     }
     faults.extend(unknown_values(&project.config.papers, fields));

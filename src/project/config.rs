@@ -185,10 +185,15 @@ pub struct Taxonomy {
     pub reviewers: NonZeroUsize,
     pub file_names: NameStyle,
     pub verdicts: Vec<String>,
+    /// The verdict under which a paper is filed that came with none, and has no bill.
+    pub accept_as: String,
     pub meta_costs: Vec<String>,
     pub watchlist_tiers: Vec<String>,
     /// Offered when a paper is rejected or quarantined.
     pub reasons: Vec<String>,
+    /// Words to mark wherever a paper is shown.
+    pub keywords_for: Vec<String>,
+    pub keywords_against: Vec<String>,
     /// Extra fields with their values. An empty list allows any, and `other:` allows that prefix.
     pub fields: BTreeMap<String, Vec<Value>>,
 }
@@ -213,9 +218,12 @@ impl Default for Taxonomy {
             reviewers: NonZeroUsize::MIN,
             file_names: NameStyle::default(),
             verdicts: list("known_bill needs_gate out_of_scope needs_gate_declaration rebuttal_paper", ' '),
+            accept_as: "needs_gate".into(),
             meta_costs: list("M1 M2 M3 M4 M5 M6", ' '),
             watchlist_tiers: list("monthly quarterly triggered", ' '),
             reasons: list("off topic,duplicate of another paper,invented citation,wrong summary,not research", ','),
+            keywords_for: Vec::new(),
+            keywords_against: Vec::new(),
             fields: fields.into_iter().map(|(name, values)| (name.to_owned(), values)).collect(),
         }
     }

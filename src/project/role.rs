@@ -61,7 +61,12 @@ impl Role {
             "md" if within(&places.wiki) => Self::Page,
             "jsonl" if folder == decision::FOLDER => Self::Decisions,
             "jsonl" if folder == lookup::FOLDER => Self::Lookups,
-            "json" | "jsonl" | "ndjson" if places.sweeps.iter().any(within) => Self::Sweep,
+            "json" | "jsonl" | "ndjson" | "ris" | "nbib" | "medline" | "csv" | "tsv" | "bib" | "bibtex" | "ciw"
+            | "enw" | "txt"
+                if places.sweeps.iter().any(within) =>
+            {
+                Self::Sweep
+            }
             "json" if within(&places.cards) => Self::Card,
             "json" if folder == "schema" && name.starts_with("card.") => Self::Schema(Builtin::Card),
             "json" if name == "claims-registry.schema.json" && in_schemas() => Self::Schema(Builtin::Registry),
@@ -75,6 +80,7 @@ impl Role {
             {
                 Self::Unread
             }
+            "xlsx" | "xls" | "ods" | "xml" | "enl" | "enlx" | "rdf" if places.sweeps.iter().any(within) => Self::Unread,
             _ if places.claims.iter().any(|registry| registry.as_str().eq_ignore_ascii_case(path)) => Self::Unread,
             // An attachment is known, as a page is, for the links to it.
             _ if within(&places.wiki) && !extension.is_empty() && !name.starts_with('.') => Self::Page,

@@ -29,6 +29,7 @@ impl Decision {
             What::Acknowledge { faults, .. } => {
                 ("acknowledge", format!("acknowledged {}", quoted(faults.iter().map(|(rule, _)| rule))))
             }
+            What::Distinct { from } => ("distinct", format!("told it apart from {}", from.id)),
             What::Attest { .. } => ("attest", "attested".into()),
             What::Row { .. } => ("row", "kept what was written in its row".into()),
             What::Vote(vote) => (

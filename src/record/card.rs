@@ -46,6 +46,8 @@ pub struct Card {
     pub tier: Tier,
     pub envelope: Envelope,
     pub has_reference: bool,
+    /// It lists limits or conservation laws under `checks`.
+    pub has_claims: bool,
     /// Whether someone who is neither author nor curator is credited as reviewer.
     pub independently_reviewed: bool,
     /// The other cards that it names.
@@ -63,6 +65,7 @@ impl Card {
             kind: CardKind::named(value["kind"].text()),
             tier: Tier::named(value["metadata"]["tier"].text()).unwrap_or(Tier::None),
             envelope: envelope(value),
+            has_claims: ["limits", "conservationLaws"].iter().any(|list| !value["checks"][*list].items().is_empty()),
             has_reference: references().any(|(_, reference)| !is_placeholder(reference)),
             independently_reviewed: people.iter().any(|person| {
                 person["role"].text() == "reviewer"

@@ -101,6 +101,10 @@ pub enum What {
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         partly: bool,
     },
+    /// It only looks like this other paper.
+    Distinct {
+        from: Key,
+    },
     Acknowledge {
         faults: Vec<(Rule, String)>,
         seen: Vec<SightingId>,

@@ -8,10 +8,11 @@ use smol_str::{SmolStr, ToSmolStr};
 use super::{
     bill::{BillId, Table},
     decision::SightingId,
+    paper::export::ENTERED_FROM,
 };
 use crate::{
     base::{Key, Kind, digest, named_enum},
-    citation::{Cited, Comparison, PaperId, Work, compare},
+    citation::{Cited, Comparison, PaperId, Work, compare, is_close_title, same_title},
     document::ValueRef,
 };
 
@@ -46,12 +47,13 @@ pub enum PaperVerdict {
     Rebuttal,
     NeedsGate,
     NeedsGateDeclaration,
+    OutOfScope,
     Other(SmolStr),
 }
 
 impl PaperVerdict {
-    fn new(name: &str) -> Self {
-        [Self::KnownBill, Self::Rebuttal, Self::NeedsGate, Self::NeedsGateDeclaration]
+    pub fn new(name: &str) -> Self {
+        [Self::KnownBill, Self::Rebuttal, Self::NeedsGate, Self::NeedsGateDeclaration, Self::OutOfScope]
             .into_iter()
             .find(|verdict| verdict.as_str() == name)
             .unwrap_or_else(|| Self::Other(name.into()))
@@ -63,6 +65,7 @@ impl PaperVerdict {
             Self::Rebuttal => "rebuttal_paper",
             Self::NeedsGate => "needs_gate",
             Self::NeedsGateDeclaration => "needs_gate_declaration",
+            Self::OutOfScope => "out_of_scope",
             Self::Other(name) => name,
         }
     }
@@ -81,6 +84,9 @@ pub struct Paper {
     pub confidence: Option<f64>,
     pub date: Option<SmolStr>,
     pub watchlist_tier: Option<SmolStr>,
+    /// It came from an export or by hand, and has no verdict yet, which is no fault.
+    pub is_unjudged: bool,
+    pub has_abstract: bool,
     /// The papers that rebut it.
     pub rebuttals: Box<[PaperId]>,
 }
@@ -100,19 +106,30 @@ impl Paper {
             confidence: fields["confidence"].as_f64(),
             date: optional("date"),
             watchlist_tier: optional("watchlist_tier"),
+            is_unjudged: fields["verdict"].is_null() && !fields[ENTERED_FROM].is_null(),
+            has_abstract: !fields["abstract"].text().is_empty(),
             rebuttals: rebuttals.filter_map(|rebuttal| PaperId::parse(rebuttal["paper_id"].text()).ok()).collect(),
+        }
+    }
+
+    pub fn cited(&self) -> Cited<'_> {
+        Cited {
+            title: &self.title,
+            authors: self.authors.lines().collect(),
+            date: self.date.as_deref(),
+            venue: &self.venue,
         }
     }
 
     /// `asked` is when the registry gave its answer.
     pub fn compared_with(&self, work: &Work, asked: Timestamp) -> Comparison {
-        let cited = Cited {
-            title: &self.title,
-            authors: self.authors.lines().collect(),
-            date: self.date.as_deref(),
-            venue: &self.venue,
-        };
-        compare(&cited, work, TimeZone::UTC.to_datetime(asked).year())
+        compare(&self.cited(), work, TimeZone::UTC.to_datetime(asked).year())
+    }
+
+    /// Databases spell a title each in their own way. A model that does has got it wrong.
+    pub fn has_title_of(&self, other: &Self) -> bool {
+        same_title(&self.title, &other.title)
+            || ((self.is_unjudged || other.is_unjudged) && is_close_title(&self.title, &other.title))
     }
 
     pub fn verdict_name(&self) -> &str {

@@ -8,8 +8,9 @@ use crate::{
     base::{Kind, RelPath},
     citation::Field,
     finding::Severity,
+    math::Check,
     record::{lookup::Citation, standing::Standing},
-    rules::{Record, votes::Votes},
+    rules::{Record, card, votes::Votes},
     snapshot::Snapshot,
 };
 
@@ -29,6 +30,9 @@ pub struct Listed {
     /// For a claim or a card.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub standing: Option<Standing>,
+    /// For a card that is shown by itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checks: Option<Vec<Check>>,
     pub fields: Value,
 }
 
@@ -38,6 +42,7 @@ pub struct OfPaper {
     pub differs: Vec<Field>,
     pub retracted: bool,
     pub votes: Votes,
+    pub sightings: Vec<Place>,
 }
 
 impl Listed {
@@ -58,9 +63,33 @@ impl Listed {
                 differs: facts.differs.to_vec(),
                 retracted: facts.is_retracted,
                 votes: facts.votes,
+                sightings: snapshot
+                    .dossier(&record.key, |dossier| {
+                        dossier
+                            .sightings
+                            .iter()
+                            .map(|it| Place {
+                                path: it.entry.path.clone(),
+                                line: snapshot.corpus().stored(it.entry).line(),
+                            })
+                            .collect()
+                    })
+                    .unwrap_or_default(),
             }),
             standing: blind::standing(record, blind),
+            checks: None,
             fields: blind::fields(snapshot, record, blind),
         }
     }
+
+    pub fn in_full(snapshot: &Snapshot, record: &Record, blind: bool) -> Self {
+        let checks = record.home.card().map(|_| card::checks(&snapshot.probe(&record.key), &snapshot.fields(record)));
+        Self { checks, ..Self::of(snapshot, record, blind) }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Place {
+    pub path: RelPath,
+    pub line: usize,
 }

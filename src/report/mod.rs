@@ -2,28 +2,45 @@
 
 mod agreement;
 mod blind;
+mod brief;
 mod due;
+mod duplicates;
 mod inbox;
 mod listed;
 mod log;
 mod proofs;
 mod review;
+mod screening;
 mod sweeps;
+mod table;
 
 use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde_json::Value;
+
+use crate::{
+    base::Kind,
+    record::bill::BillId,
+    rules::{Record, dossier::Dossier},
+    snapshot::Snapshot,
+};
 
 pub use self::{
     agreement::agreement,
     blind::{fields, findings, flags, is_hidden, standing, state},
+    brief::brief,
     due::{Due, due},
+    duplicates::{Duplicate, duplicates, joins},
     inbox::{Concern, Item, inbox},
     listed::Listed,
     log::{Change, Event, log},
     proofs::{ProofOutcome, ProofResult},
     review::{Delta, Review},
+    screening::{Screening, reading_order, screening},
     sweeps::{SweepRow, sweeps},
+    table::Table,
 };
-use crate::{base::Kind, record::bill::BillId, rules::Record, snapshot::Snapshot};
 
 /// The papers with this bill that are not rejected or quarantined.
 pub fn candidates(snapshot: &Snapshot, bill: BillId) -> impl Iterator<Item = &Arc<Record>> {
@@ -35,4 +52,14 @@ pub fn candidates(snapshot: &Snapshot, bill: BillId) -> impl Iterator<Item = &Ar
 /// Days are counted in UTC, so that every clone agrees on what is due.
 pub fn today() -> jiff::civil::Date {
     jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date()
+}
+
+/// These papers in a reference manager's format.
+pub fn bibliography(snapshot: &Snapshot, papers: &[Arc<Record>], write: fn(&Value) -> String) -> String {
+    let entry = |dossier: &Dossier| {
+        let mut fields = dossier.fields();
+        fields["abstract"] = dossier.abstract_text(&(&fields).into()).into();
+        write(&fields)
+    };
+    papers.par_iter().filter_map(|paper| snapshot.dossier(&paper.key, entry)).collect()
 }

@@ -2,10 +2,15 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::{Judged, Probe, State, standing::Confirmation, unknown_citation};
 use crate::{
-    base::{Key, Kind, Pointer, quoted},
+    base::{Key, Kind, Pointer, Step, quoted},
+    corpus::Entry,
     finding::{Fault, Rule, Severity},
+    inspect,
+    math::{Check, claim_checks},
     project::config::Criterion,
     record::{
         card::{Card, CardKind, Envelope, Tier},
@@ -32,6 +37,26 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
                 fault.related(named_so.map(|other| &other.path))
             }),
         );
+        let is_no_principle = |id: &str| {
+            card_named(probe, id).and_then(|it| it.card()?.kind).is_some_and(|kind| kind != CardKind::Principle)
+        };
+        let misplaced = card
+            .links
+            .iter()
+            .filter(|(field, id)| !field.steps().contains(&Step::Key("limits".into())) && is_no_principle(id));
+        judged.flag(
+            entry,
+            misplaced.map(|(field, id)| {
+                Fault::new(Rule::CardNotPrinciple, field.clone(), format!("`{id}` is no principle"))
+            }),
+        );
+        if card.has_claims {
+            let claims = claims(probe, &probe.corpus().fields(entry)).into_iter();
+            judged.flag(
+                entry,
+                claims.filter_map(|(check, is_for_programs)| inspect::check_fault(check).filter(|_| is_for_programs)),
+            );
+        }
         let cited = card.cited.iter().map(|(index, id)| (Pointer::from("references").index(*index), id.to_string()));
         judged.flag(entry, cited.filter_map(|(field, id)| unknown_citation(probe, Rule::CardCitation, field, &id)));
     }
@@ -41,10 +66,27 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     Some(judged)
 }
 
-fn exists(probe: &Probe, id: &str) -> bool {
+fn card_named<'c>(probe: &Probe<'c>, id: &str) -> Option<&'c Arc<Entry>> {
     let key = Key::new(Kind::Cards, id);
-    probe.entries(key.clone()).iter().any(|entry| entry.key == key && entry.card().is_some())
-        || probe.is_unreadable(key)
+    probe.entries(key.clone()).iter().find(|entry| entry.key == key && entry.card().is_some())
+}
+
+fn exists(probe: &Probe, id: &str) -> bool {
+    card_named(probe, id).is_some() || probe.is_unreadable(Key::new(Kind::Cards, id))
+}
+
+fn claims(probe: &Probe, card: &Value) -> Vec<(Check, bool)> {
+    claim_checks(card, |id| {
+        card_named(probe, id).map(|entry| probe.corpus().fields(entry)["formula"].clone()).unwrap_or_default()
+    })
+}
+
+/// All that a machine can say of a card with these fields.
+pub fn checks(probe: &Probe, card: &Value) -> Vec<Check> {
+    inspect::own_checks(&card.into())
+        .into_iter()
+        .chain(claims(probe, card).into_iter().map(|(check, _)| check))
+        .collect()
 }
 
 /// Whether a card, as it stands, meets a criterion. Ticks are the reviewer's act, which a file cannot show.

@@ -10,9 +10,9 @@ use super::{
 };
 use crate::{
     base::Kind,
-    citation::{Agreement, Answer, Field, Likeness, Work, same_title},
+    citation::{Agreement, Answer, Field, Likeness, Work},
     corpus::{Data, Entry, normalised},
-    document::{self, Syntax},
+    document::{self, Syntax, ValueRef},
     record::{
         decision::{ArchivedNote, Decision, Ruling, Triaged, What},
         log::Log,
@@ -166,6 +166,20 @@ impl<'c> Dossier<'c> {
         normalised(fields)
     }
 
+    /// Its own abstract, or else an export's or the registry's. `fields` are its own.
+    pub fn abstract_text(&self, fields: &ValueRef) -> Option<String> {
+        let of =
+            |fields: &ValueRef| fields["abstract"].as_str().filter(|text| !text.trim().is_empty()).map(String::from);
+        let seen = || {
+            self.sightings
+                .iter()
+                .filter(|it| it.paper.has_abstract)
+                .find_map(|it| of(&self.probe.corpus().stored(it.entry).fields()))
+        };
+        let registered = || self.lookup().filter(|_| !self.citation.is_invented())?.work()?.summary.clone();
+        of(fields).or_else(seen).or_else(registered)
+    }
+
     /// The citation's state if the paper were described so.
     pub fn citation_of(&self, paper: &Paper) -> Citation {
         let attests = |decision: &&Decision| matches!(&decision.what, What::Attest { title } if *title == *paper.title);
@@ -281,7 +295,7 @@ pub fn likeliest<'c>(
 ) -> Option<(Base<'c>, Vec<&'static str>)> {
     type Agree = fn(&Paper, &Paper) -> bool;
     const FIELDS: [(&str, Agree); 4] = [
-        ("title", |one, other| same_title(&one.title, &other.title)),
+        ("title", Paper::has_title_of),
         ("verdict", |one, other| one.verdict == other.verdict),
         ("bill", |one, other| one.bill == other.bill),
         ("meta_cost", |one, other| one.meta_cost == other.meta_cost),
@@ -300,9 +314,15 @@ pub fn likeliest<'c>(
     for (_, agree) in FIELDS.iter().filter(|(field, _)| corrections.contains_key(*field)) {
         prefer(&|sighting| agree(sighting.paper, &corrected));
     }
-    let first = likely.iter().min_by_key(|sighting| sighting.entry.faults.iter().any(|fault| fault.is_error()))?;
+    let has_error = |sighting: &Sighting| sighting.entry.faults.iter().any(|fault| fault.is_error());
+    let first = likely
+        .iter()
+        .min_by_key(|it| (has_error(it), it.paper.is_unjudged, it.paper.is_unjudged && !it.paper.has_abstract))?;
+    let speaks_of =
+        |other: &Sighting, field: &str| field == "title" || !(other.paper.is_unjudged || first.paper.is_unjudged);
     let differs = |(field, agree): &&(&str, Agree)| {
-        !corrections.contains_key(*field) && likely.iter().any(|other| !agree(first.paper, other.paper))
+        !corrections.contains_key(*field)
+            && likely.iter().any(|other| speaks_of(other, field) && !agree(first.paper, other.paper))
     };
     Some((Base::Sighting(first.entry), FIELDS.iter().filter(differs).map(|(field, _)| *field).collect()))
 }

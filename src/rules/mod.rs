@@ -96,6 +96,8 @@ pub struct Record {
     pub reads: Box<[Key]>,
     /// Its fields flattened for queries, once one has asked.
     pub facets: OnceLock<Box<str>>,
+    /// Of a paper's title, summary and abstract, once the queue has asked.
+    pub text_hash: OnceLock<u64>,
 }
 
 impl Record {
@@ -211,6 +213,7 @@ pub fn judge(corpus: &Corpus, key: &Key, hashes: &Hashes) -> Option<Record> {
         flags: flags.into(),
         reads: probe.into_reads(),
         facets: OnceLock::new(),
+        text_hash: OnceLock::new(),
     })
 }
 

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     base::{Help, Pointer, Remedy, quoted, truncate},
-    citation::{Answer, Field, same_title},
+    citation::{Answer, Field},
     corpus::{Data, Entry, any_bill},
     finding::{Fault, Rule, Spot},
     inspect,
@@ -194,11 +194,11 @@ fn contradictions(dossier: &Dossier) -> Vec<Flag> {
         };
         let rebuttals: Vec<_> =
             paper.rebuttals.iter().filter(|id| !known().any(|other| other.rebuttals.contains(id))).collect();
-        let (field, says) = if !known().any(|other| same_title(&other.title, &paper.title)) {
+        let (field, says) = if !known().any(|other| other.has_title_of(paper)) {
             ("title", "gives it another title".to_owned())
         } else if !rebuttals.is_empty() {
             ("rebuttal_papers", format!("says that {} rebuts it", quoted(rebuttals)))
-        } else if !known().any(agrees) {
+        } else if !paper.is_unjudged && !known().any(agrees) {
             ("verdict", format!("calls it `{}`, not `{}`", paper.reading(), decided.reading()))
         } else {
             return None;

@@ -4,6 +4,7 @@
 mod bloom;
 mod cited;
 mod query;
+mod relevance;
 mod resolve;
 mod tally;
 
@@ -20,7 +21,10 @@ use crate::{
     finding::Finding,
     git::{Git, Revision},
     project::Project,
-    record::{decision::Decision, summary::PaperState},
+    record::{
+        decision::{Decision, What},
+        summary::PaperState,
+    },
     rules::{self, Flag, Hashes, Probe, Record, State, dossier::Dossier},
 };
 
@@ -36,6 +40,7 @@ pub struct Snapshot {
     corpus: Corpus,
     records: Shards<Key, (Arc<Record>, Bloom)>,
     derived: Arc<Derived>,
+    vectors: Arc<relevance::Vectors>,
 }
 
 /// Worked out when first asked for. None of it is made in parallel, since rayon's threads may be the ones asking.
@@ -43,11 +48,12 @@ pub struct Snapshot {
 struct Derived {
     lists: [OnceLock<Vec<Arc<Record>>>; Kind::LISTED.len()],
     tallies: OnceLock<Vec<Tally>>,
+    relevance: OnceLock<relevance::Relevance>,
 }
 
 impl Snapshot {
     pub fn new(corpus: Corpus) -> Self {
-        Self { corpus, records: Shards::default(), derived: Arc::default() }
+        Self { corpus, records: Shards::default(), derived: Arc::default(), vectors: Arc::default() }
     }
 
     pub fn corpus(&self) -> &Corpus {
@@ -220,6 +226,19 @@ impl Snapshot {
         {
             lines.retain(|line| line.what.vote().is_none() || self.project().me().is(&line.who));
         }
+        lines
+    }
+
+    /// The lines that decided a record as it stands, as far as whoever is looking may see them.
+    pub fn verdicts<'s>(&'s self, record: &'s Record) -> Vec<&'s Decision> {
+        let mut lines = self.visible(&record.key, self.probe(&record.key).decisions(&record.key));
+        let is_ruling = |line: &&Decision| {
+            line.what.ruling().is_some() || matches!(line.what, What::Promote { .. } | What::Demote { .. })
+        };
+        let reopened = lines.iter().rposition(|line| matches!(line.what, What::Reopen(_))).map_or(0, |at| at + 1);
+        lines.drain(..reopened);
+        let last = lines.iter().copied().rfind(is_ruling);
+        lines.retain(|line| Some(*line) == last || line.what.vote().is_some());
         lines
     }
 

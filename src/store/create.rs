@@ -1,13 +1,13 @@
 //! A new repository with one commit.
 
-use std::{fs, path::Path};
+use std::{fs, path::Path, process::Command};
 
 use git2::{Repository, RepositoryInitOptions};
 
 use super::{Lock, Write, commit::signature, disk::failure};
 use crate::{
     base::{Error, RelPath, Result},
-    git::{Git, Role},
+    git::{self, Git, Role},
 };
 
 /// Makes `dir`, which must be empty or absent, a repository with `files` committed on `main`.
@@ -38,5 +38,16 @@ pub fn create_repository(dir: &Path, files: &[(RelPath, Vec<u8>)], message: &str
     let who = |role| git.identity(role).and_then(|who| signature(&who)).or_else(|_| repo.signature());
     let (author, committer) = (who(Role::Author)?, who(Role::Committer)?);
     repo.commit(Some("HEAD"), &author, &committer, &git2::message_prettify(message, None)?, &tree, &[])?;
+    Ok(())
+}
+
+/// Makes the folder, and a repository in it unless it lies in one.
+pub fn start_repository(dir: &Path) -> Result<()> {
+    fs::create_dir_all(dir).map_err(failure(dir.display()))?;
+    if git::work_tree(dir).is_none()
+        && !Command::new("git").current_dir(dir).args(["init", "-q"]).status().is_ok_and(|status| status.success())
+    {
+        Repository::init(dir)?;
+    }
     Ok(())
 }

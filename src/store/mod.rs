@@ -14,7 +14,7 @@ mod tests;
 mod write;
 
 pub use commit::{CommitRequest, Committed, commit, may_prompt};
-pub use create::create_repository;
+pub use create::{create_repository, start_repository};
 pub use exchange::Exchange;
 pub use lock::{Lock, Written, recover, write_local};
 pub use write::{Write, WriteError};

@@ -7,6 +7,8 @@ use super::tab::Tab;
 const EVERYWHERE: &[Tab] = &Tab::ALL;
 const RECORDS: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Audits, Tab::Bills];
 const EDITABLE: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards];
+const WRITABLE: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Bills];
+const BILLS: &[Tab] = &[Tab::Bills];
 const PROMOTABLE: &[Tab] = &[Tab::Claims, Tab::Cards];
 const MARKABLE: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Bills, Tab::Changes];
 const WATCHED: &[Tab] = &[Tab::Papers, Tab::Bills];
@@ -93,6 +95,8 @@ actions! {
         History        ["h"]                RECORDS    "history"         "Show how this record has changed"
         CopyId         ["Y"]                EVERYWHERE "copy id"         "Copy the record's id"
         CopyPath       ["Ctrl-y"]           EVERYWHERE "copy path"       "Copy the path of the record's file"
+        Report         ["Ctrl-o"]           EVERYWHERE "report"          "Show the screening's counts, or another report"
+        Export         ["Ctrl-e"]           PAPERS     "export"          "Save the listed papers as BibTeX, RIS or CSV"
     }
     "Edit" {
         Promote        ["p"]                PROMOTABLE "promote"         "Show the gate to the next state, and pass it"
@@ -101,8 +105,9 @@ actions! {
         Confirm        ["="]                PROMOTABLE "confirm"         "Meet the gate of the present state again"
         Attach         ["a"]                PROMOTABLE "attach"          "Attach evidence or a citation"
         Detach         ["A"]                PROMOTABLE "detach"          "Take evidence or a citation away"
-        New            ["n"]                PROMOTABLE "new"             "Write a new claim or card"
-        Edit           ["e"]                EDITABLE   "edit"            "Change one field"
+        New            ["n"]                WRITABLE   "new"             "Write a new claim, paper, card or bill"
+        Edit           ["e"]                WRITABLE   "edit"            "Change one field"
+        MergeBill      []                   BILLS      "merge"           "Give the bill's papers and text to another"
         EditBody       ["B"]                PAPERS     "edit note"       "Change the text of a paper's note"
         OpenEditor     ["E"]                EVERYWHERE "editor"          "Open the record in your own editor"
         JudgeIssue     ["I"]                AUDITED        "judge"           "Judge an audit's issue, or its unknown verdict"
@@ -121,6 +126,7 @@ actions! {
         Verdict        ["v"]                PAPERS     "verdict"         "Choose the paper's verdict"
         Bill           ["b"]                PAPERS     "bill"            "Choose the paper's bill"
         MetaCost       ["m"]                PAPERS     "meta cost"       "Choose the paper's meta cost"
+        Duplicates     ["D"]                EVERYWHERE "duplicates"      "Go through the papers that look like one"
     }
     "Citations" {
         Verify         ["V"]                EDITABLE   "verify"          "Look its citations up at arXiv or by DOI"

@@ -36,6 +36,8 @@ pub fn simplify(buffer: &mut Buffer) {
 
 fn stand_in(glyph: char) -> Option<char> {
     match glyph {
+        '▁'..='▃' => Some('_'),
+        '▄'..='▇' => Some('='),
         '─' => Some('-'),
         '│' => Some('|'),
         '┃' => Some('#'),

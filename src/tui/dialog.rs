@@ -10,7 +10,7 @@ use super::{
     action::Action,
     keymap::Keymap,
     theme::{Role, Theme},
-    widget::{self, Checklist, GUTTER, Input, Outcome, Picked, Picker, Scroll},
+    widget::{self, Checklist, Form, GUTTER, Input, Outcome, Picked, Picker, Scroll},
 };
 use crate::{
     base::Key,
@@ -49,6 +49,7 @@ enum Control {
     Picker(Picker<Choice>),
     Input(Input),
     Checklist(Checklist),
+    Form(Form),
 }
 
 pub struct Dialog {
@@ -78,6 +79,10 @@ impl Dialog {
 
     pub fn input(title: impl Into<String>, input: Input) -> Self {
         Self::new(title, Control::Input(input), Some("save"))
+    }
+
+    pub fn form(title: impl Into<String>, form: Form) -> Self {
+        Self::new(title, Control::Form(form), Some("save"))
     }
 
     pub fn checklist(title: impl Into<String>, checklist: Checklist) -> Self {
@@ -110,12 +115,18 @@ impl Dialog {
 
     /// The text so far, if the dialog asks for text.
     pub fn text(&self) -> Option<String> {
-        if let Control::Input(input) = &self.control { Some(input.text()) } else { None }
+        match &self.control {
+            Control::Input(input) => Some(input.text()),
+            Control::Form(form) => Some(form.text()),
+            _ => None,
+        }
     }
 
     pub fn remark(&mut self, remark: Option<Text>) {
-        if let Control::Input(input) = &mut self.control {
-            input.set_message(remark);
+        match &mut self.control {
+            Control::Input(input) => input.set_message(remark),
+            Control::Form(form) => form.message = remark,
+            _ => {}
         }
     }
 
@@ -131,6 +142,7 @@ impl Dialog {
             }
             (Control::Picker(picker), ..) => picker.on_key(key).map(Answer::from),
             (Control::Input(input), ..) => input.on_key(key).map(Answer::Typed),
+            (Control::Form(form), ..) => form.on_key(key).map(Answer::Typed),
             (Control::Checklist(checklist), ..) => checklist.on_key(key).map(Answer::Ticked),
         }
     }
@@ -142,7 +154,7 @@ impl Dialog {
         match &mut self.control {
             Control::Picker(picker) => picker.on_mouse(mouse).map(Answer::from),
             Control::Checklist(checklist) => checklist.on_mouse(mouse).map(Answer::Ticked),
-            Control::None | Control::Input(_) => Outcome::Handled,
+            Control::None | Control::Input(_) | Control::Form(_) => Outcome::Handled,
         }
     }
 
@@ -150,6 +162,7 @@ impl Dialog {
         match &mut self.control {
             Control::Picker(picker) => picker.paste(text),
             Control::Input(input) => input.paste(text),
+            Control::Form(form) => form.paste(text),
             Control::None | Control::Checklist(_) => {}
         }
     }
@@ -157,27 +170,24 @@ impl Dialog {
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: &Theme) {
         let columns = area.width.saturating_sub(4).min(WIDEST);
         let room = area.height.saturating_sub(2);
-        if let Control::Checklist(checklist) = &self.control {
-            // Whoever ticks an item must be able to read all of it.
-            let whole = Page::default().paragraph(checklist.label()).clone();
-            self.page = checklist.is_cut(columns).then(|| Scroll::new(whole));
-        }
-        let wanted = match (&mut self.page, &self.control) {
-            (Some(_), Control::Checklist(_)) => 4,
-            (page, _) => page.as_mut().map_or(0, |page| page.height(columns + GUTTER)),
-        };
+        let wanted = self.page.as_mut().map_or(0, |page| page.height(columns + GUTTER));
         let control = match &self.control {
             Control::None => 0,
             Control::Picker(picker) => picker.height().min(20),
             Control::Input(input) => input.height(columns),
-            Control::Checklist(checklist) => checklist.height(),
+            Control::Checklist(checklist) => checklist.height(columns),
+            Control::Form(form) => form.height(),
         };
         let rule = u16::from(wanted > 0 && control > 0);
         let control = control.min(room.saturating_sub(wanted.min(room / 2) + rule));
         let page = wanted.min(room.saturating_sub(control + rule));
 
         let keys = self.keys(page < wanted);
-        let inner = widget::dialog(frame, area, theme, &self.title, &keys, (columns, page + rule + control));
+        let title = match &self.control {
+            Control::Checklist(checklist) => format!("{}: {} to go", self.title, checklist.left()),
+            _ => self.title.clone(),
+        };
+        let inner = widget::dialog(frame, area, theme, &title, &keys, (columns, page + rule + control));
         let [above, between, below] = inner.layout(&Layout::vertical([page, rule, control].map(Constraint::Length)));
         if let Some(page) = &mut self.page {
             // The scrollbar lies on the border.
@@ -188,6 +198,7 @@ impl Dialog {
             Control::None => {}
             Control::Picker(picker) => picker.draw(frame, below, theme),
             Control::Input(input) => input.draw(frame, below, theme),
+            Control::Form(form) => form.draw(frame, below, theme),
             Control::Checklist(checklist) => checklist.draw(frame, below, theme),
         }
     }
@@ -195,6 +206,7 @@ impl Dialog {
     fn keys(&self, scrolls: bool) -> Vec<(&str, &str)> {
         let keys = [
             matches!(self.control, Control::Checklist(_)).then_some(("Space", "tick")),
+            matches!(self.control, Control::Form(_)).then_some(("Tab", "next line")),
             self.way_out.as_ref().map(|(action, key)| (key.as_str(), action.label())),
             self.enter.map(|meaning| ("Enter", meaning)),
             Some(("Esc", if self.enter.is_some() { "cancel" } else { "close" })),

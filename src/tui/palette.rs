@@ -32,6 +32,7 @@ pub fn orders(kind: Kind, current: Option<Order>) -> Dialog {
     let own: &[_] = match kind {
         Kind::Papers => &[
             (Some(Order::Urgency), "starred bills, then disagreements, then low confidence"),
+            (Some(Order::Relevance), "most like what was accepted; learns as you go"),
             (Some(Order::Confidence), "the highest first"),
             (Some(Order::Date), "the oldest first"),
             (Some(Order::Id), ""),

@@ -58,7 +58,10 @@ pub struct Workbench {
 impl Workbench {
     /// Finds the root and lists its files. No record is read until its kind is loaded.
     pub fn open(start: &Path) -> Result<Self> {
-        let location = Location::of(start)?;
+        Self::at(Location::of(start)?)
+    }
+
+    pub fn at(location: Location) -> Result<Self> {
         let recovered = store::recover(&location.root)?;
         Ok(Self { recovered, ..Self::listed(location)? })
     }
@@ -113,7 +116,12 @@ impl Workbench {
         if listing.files.iter().any(is_record) || !listing.unreadable.is_empty() || !listing.misnamed.is_empty() {
             return Ok(());
         }
-        let places = &self.snapshot.project().config.places;
+        let Project { config, root, .. } = self.snapshot.project();
+        let places = &config.places;
+        // It is set up, and waits for its first sweep.
+        if !config.text.is_empty() && places.sweeps.iter().any(|folder| folder.under(root).is_dir()) {
+            return Ok(());
+        }
         let files = places.claims.iter().map(RelPath::to_string);
         let looked_for: Vec<_> = files.chain(places.folders().map(|folder| format!("{folder}/"))).collect();
         let message = format!(
@@ -122,7 +130,7 @@ impl Workbench {
             looked_for.join(", ")
         );
         Err(Error::cannot_run(message)
-            .hint("`referee demo` makes a practice repository; referee.toml can name other places"))
+            .hint("`referee init` starts a project, and `referee demo` makes one to practise on; referee.toml can name other places"))
     }
 
     pub fn load(&mut self, kinds: &[Kind]) -> &Snapshot {

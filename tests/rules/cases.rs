@@ -30,6 +30,8 @@ const NEW_CARD: &str = "cards/physics/mechanics/new.json";
 const HYPOTHESIS: &str = "cards/hypotheses/oseen-drag.json";
 const SILVER: &str = "cards/physics/fluids/stokes-drag.json";
 const NEW_SWEEP: &str = "sweeps/late.json";
+const LAW: &str = r#""conservationLaws": [{"law": "speed", "statement": "It decays.",
+    "evolution": {"quantity": "v", "system": [{"of": "v", "expr": "-v"}], "rate": "-v"}}], "limits""#;
 const NEW_NOTE: &str = "wiki/papers/copy.md";
 const REBUTTED: &str = "wiki/papers/arxiv:2024-12/arxiv:2412.90001.md";
 const CLASSIFIER: &str = "scripts/bill_classifier.py";
@@ -74,9 +76,9 @@ const AUDIT_AGAIN: Step = Do(|repo| {
     repo.replace(CLAIMS, FAILED, &format!("{FAILED}\n      - prompts/again/PROOF_ORCHESTRATOR_AUDIT.json"));
 });
 
-/// Commits two decisions, and moves the second onto `onto`.
+/// Commits three decisions, and moves the last onto `onto`.
 fn rebase(repo: &Repo, onto: &str) {
-    for ruling in ["--defer", "--reopen"] {
+    for ruling in ["--defer", "--reopen", "--defer"] {
         repo.run(&["triage", "arxiv:2412.90007", ruling]).ok();
         repo.run(&["commit"]).ok();
     }
@@ -227,7 +229,7 @@ pub const PAPERS_AND_BILLS: &[Case] = cases! {
         unless [Decide("cards/simple-pendulum", r#""what":"comment""#)];
     "note comment/open": [Decide("cards/simple-pendulum", r#""what":"comment""#)], at (CARD, ""),
         unless [Decide("cards/simple-pendulum", r#""what":"resolve""#)];
-    "warning file/returned": [Do(|repo| rebase(repo, "HEAD~2"))], at (LOG, "{\"version\":2"), unless [Do(|repo| rebase(repo, "HEAD~1"))];
+    "warning file/returned": [Do(|repo| rebase(repo, "HEAD~2"))], at (".referee/decisions/ada-example.jsonl", "}\n^{"), unless [Do(|repo| rebase(repo, "HEAD~1"))];
     "warning paper/rebuttal-citation": [Answer("arxiv:2412.90004", "", NOT_FOUND)], at (REBUTTED, "- paper_id"),
         unless [Answer("arxiv:2412.90004", "", FOUND)];
     "warning paper/unverified-trigger": [STAR], at ("wiki/papers/arxiv:2024-12/arxiv:2412.90003.md", "Bill_3"),
@@ -275,6 +277,11 @@ pub const CARDS: &[Case] = cases! {
         unless [Sub(HYPOTHESIS, "v**2/4", "exp(v)/4")];
     "warning card/dimensions-unchecked": [Sub(HYPOTHESIS, "v**2/4", "exp(v)/4")], at (HYPOTHESIS, "\"6*pi"),
         unless [Sub(HYPOTHESIS, "v**2/4", "v*v/4")];
+    "error card/limit": [Sub(HYPOTHESIS, "\"to\": \"0", "\"to\": \"1")], at (HYPOTHESIS, "{\n        \"name\": \"no inertia"), unless [Sub(HYPOTHESIS, "\"to\": \"0", "\"to\": \"0.0")];
+    "note card/claim-unchecked": [Sub(HYPOTHESIS, "\"to\": \"0", "\"to\": \"erf(0)")], at (HYPOTHESIS, "{\n        \"name\": \"no inertia"), unless [Sub(HYPOTHESIS, "\"to\": \"0", "\"to\": \"sin(0)")];
+    "error card/conservation": [Sub(HYPOTHESIS, "\"limits\"", LAW), Sub(HYPOTHESIS, "\"rate\": \"-v", "\"rate\": \"v")], at (HYPOTHESIS, "{\"law"), unless [Sub(HYPOTHESIS, "\"limits\"", LAW)];
+    "error card/not-principle": [Sub(HYPOTHESIS, "stokes-drag", "cubic-drag")], at (HYPOTHESIS, "\"cubic-drag"), unless [Sub(HYPOTHESIS, "stokes-drag", "ideal-gas")];
+    "warning card/byte-order-mark": [Do(|repo| repo.write(CARD, "\u{feff}".to_owned() + &repo.read(CARD)))], at (CARD, ""), unless [Append(CARD, "\r\n")];
     "note card/tier": [Sub(CARD, "bronze", "gold")], at (CARD, "\"gold"), unless [Sub(CARD, "bronze", "silver")];
     "warning card/review-again": [Decide("cards/stokes-drag", r#""what":"revise","to":"2.0.0""#)],
         at (SILVER, "\"silver"),

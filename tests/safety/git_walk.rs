@@ -61,7 +61,7 @@ fn walk(moves: &[Move]) {
     lab.git(&["branch", "side"]);
     let (mut here, mut there, mut expected) = ("main", "side", BTreeSet::new());
     for (number, step) in moves.iter().enumerate() {
-        let is_own_commit = || lab.git(&["rev-list", "--no-merges", "HEAD^!", &format!("^{there}")]) != "";
+        let is_own_commit = || !lab.git(&["rev-list", "--no-merges", "HEAD^!", &format!("^{there}")]).is_empty();
         match step {
             Move::Reject => lab.triage(number, &format!("--reject Mark-{number}-")),
             Move::File => lab.triage(number, "--accept"),

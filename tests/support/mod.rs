@@ -3,6 +3,7 @@
 pub mod registry;
 pub mod replay;
 mod repo;
+pub mod screening;
 pub mod terminal;
 mod wording;
 

@@ -76,7 +76,7 @@ pub struct Detach {
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("change").args(["assignments", "unset", "body"]).required(true).multiple(true))]
+#[command(group = ArgGroup::new("change").args(["assignments", "unset", "body", "merge_into"]).required(true).multiple(true))]
 #[command(override_usage = "referee set [OPTIONS] <ID> [FIELD=VALUE]...")]
 pub struct Set {
     /// The record's id, or KIND/ID if two kinds share it
@@ -96,13 +96,16 @@ pub struct Set {
     /// With paper_id=ID, correct only this sighting: its sweep's path or name, with :LINE if that is not enough
     #[arg(long, value_name = "SWEEP", conflicts_with_all = ["unset", "bump", "body"], value_hint = ValueHint::FilePath)]
     pub from: Option<String>,
+    /// Give this bill's papers and text to another, and remove it
+    #[arg(long, value_name = "BILL", conflicts_with_all = ["assignments", "unset", "bump", "body", "from"])]
+    pub merge_into: Option<String>,
     #[command(flatten)]
     pub editing: Editing,
 }
 
 #[derive(Args)]
 pub struct New {
-    #[arg(value_parser = spelled([Kind::Claims, Kind::Cards].map(|kind| (kind.noun(), kind)).into()))]
+    #[arg(value_parser = spelled([Kind::Claims, Kind::Cards, Kind::Bills, Kind::Papers].map(|kind| (kind.noun(), kind)).into()))]
     pub kind: Kind,
     /// An id that is not in use
     pub id: String,
@@ -151,7 +154,7 @@ pub struct Prove {
 
 const RULINGS: [&str; 5] = ["accept", "defer", "reject", "quarantine", "reopen"];
 const CORRECTIONS: [&str; 3] = ["verdict", "bill", "meta_cost"];
-const UPKEEP: [&str; 3] = ["acknowledge", "take_metadata", "recheck"];
+const UPKEEP: [&str; 6] = ["acknowledge", "take_metadata", "recheck", "same_as", "distinct_from", "join_duplicates"];
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("papers").args(["ids", "query"]).required(true))]
@@ -197,6 +200,15 @@ pub struct Triage {
     /// Record that these papers or bills were looked at again
     #[arg(long)]
     pub recheck: bool,
+    /// It is this other paper, whose id, description and decision are kept
+    #[arg(long, value_name = "OTHER")]
+    pub same_as: Option<String>,
+    /// It only looks like this other paper, so stop reporting the two as duplicates
+    #[arg(long, value_name = "OTHER")]
+    pub distinct_from: Option<String>,
+    /// Join each pair that `report duplicates` lists for these papers
+    #[arg(long)]
+    pub join_duplicates: bool,
     /// Why, for the decision log
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["reject", "quarantine", "acknowledge", "take_metadata"])]
     pub reason: Option<String>,
@@ -284,4 +296,13 @@ pub struct Sync {
     pub take: Option<Side>,
     #[command(flatten)]
     pub printing: super::Printing,
+}
+
+#[derive(Args)]
+pub struct Init {
+    /// The folder, which is made if need be; by default, this one
+    #[arg(value_hint = ValueHint::DirPath)]
+    pub dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub editing: Editing,
 }

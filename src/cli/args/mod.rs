@@ -35,6 +35,8 @@ pub struct Arguments {
 pub enum Command {
     /// Make a practice repository and open it; with no terminal, print its path
     Demo(Demo),
+    /// Start a repository, or set up one that exists; overwrites nothing
+    Init(Init),
     /// Report what is wrong with the records
     Check(Check),
     /// List the records of one kind
@@ -55,7 +57,7 @@ pub enum Command {
     Detach(Detach),
     /// Change a record's fields
     Set(Set),
-    /// Add a claim or a card
+    /// Add a claim, a card, a bill or a paper
     New(New),
     /// Decide on papers, or change their verdict, bill or meta cost
     Triage(Triage),
@@ -63,7 +65,7 @@ pub enum Command {
     Verify(Verify),
     /// Record a decision on one of an audit's issues, or say what an audit of unknown verdict concludes
     Judge(Judge),
-    /// Sum up the bills, the sweeps, the reviewers' agreement, or what is due for another look
+    /// Sum up the bills, the sweeps, the screening, the duplicates, the reviewers' agreement or what is due; or write the next sweep's prompt
     Report(Report),
     /// List the edits that are not committed
     Status(Printing),

@@ -11,6 +11,7 @@ use super::{
 use crate::{
     base::{Kind, Named},
     snapshot::Order,
+    view::pages::Topic,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -26,6 +27,8 @@ pub enum ListFormat {
     Text,
     Json,
     Csv,
+    Bibtex,
+    Ris,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -99,6 +102,9 @@ pub struct List {
     /// The order; by default, the best match first
     #[arg(long, value_name = "ORDER", value_parser = one_of(Order::ALL))]
     pub sort: Option<Order>,
+    /// For text and CSV: any fields, such as id,title,authors,year,reason,reviewer
+    #[arg(long, value_name = "FIELD,...", value_delimiter = ',')]
+    pub columns: Vec<String>,
     /// How to print the records
     #[arg(long, default_value = "text")]
     pub format: ListFormat,
@@ -116,16 +122,9 @@ pub struct Show {
     pub format: ShowFormat,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Topic {
-    Bills,
-    Sweeps,
-    Due,
-    Agreement,
-}
-
 #[derive(Args)]
 pub struct Report {
+    #[arg(value_parser = one_of(Topic::ALL))]
     pub topic: Topic,
     /// How to print the report
     #[arg(long, default_value = "text")]

@@ -86,7 +86,13 @@ impl Reader<'_> {
         Ok(match self.role {
             Role::Registry => self.registry(text)?,
             Role::Receipt => whole(from_json(document::parse_ref(text, Syntax::Json)?, |value| self.receipt(value))),
-            Role::Card => whole(from_json(document::parse_ref(text, Syntax::Json)?, |value| self.card(value))),
+            Role::Card => {
+                let mut entry = from_json(document::parse_ref(text, Syntax::Json)?, |value| self.card(value));
+                entry.faults.extend(text.starts_with('\u{feff}').then(|| {
+                    Fault::new(Rule::CardByteOrderMark, Spot::Offset(0), "the file opens with a byte order mark")
+                }));
+                whole(entry)
+            }
 
             Role::Note => whole(self.note(text)?),
             Role::Bill => self.bill(text),

@@ -22,7 +22,7 @@ use crate::{
             self, BillBody, BillId,
             classifier::{self, RuleText},
         },
-        paper::{Ambiguity, Sweep, normalise},
+        paper::{Ambiguity, Sweep, export::Item, normalise},
         summary::{Bill, Paper},
     },
     schema::Builtin,
@@ -84,7 +84,14 @@ impl Reader<'_> {
     }
 
     pub(super) fn sweep(&self, bytes: Vec<u8>) -> Result<(Option<String>, Vec<Slot>), Problem> {
-        let Sweep { text, mut entries, problems } = Sweep::read(bytes);
+        let extension = self.path.file_name().rsplit('.').next().unwrap_or_default().to_lowercase();
+        let Some(Sweep { text, mut entries, items, problems }) = Sweep::read_as(bytes, &extension) else {
+            // Prompts and logs lie beside sweeps.
+            let fault = (extension != "txt").then(|| {
+                Fault::new(Rule::FileUnread, Spot::START, "this is in no known format, or has no column of titles")
+            });
+            return Ok((None, self.file_faults(0, fault.into_iter().collect()).into_iter().collect()));
+        };
         let lines = OnceLock::new();
         let address = |offset| {
             let line = lines.get_or_init(|| Lines::of(&text)).line(&text, offset);
@@ -94,17 +101,23 @@ impl Reader<'_> {
             faults: vec![problem.into()],
             ..self.entry(address(offset), Data::Stray(Arc::default()))
         };
+        let sighting = |fields: ValueRef, start| {
+            self.paper(
+                fields,
+                Builtin::SweepEntry,
+                || address(start),
+                |paper, named| if named { Data::Sighting(paper) } else { Data::Stray(paper) },
+            )
+        };
+        let convert = |item: Item| {
+            let (range, fields) = (item.range.clone(), item.fields());
+            let entry = sighting((&fields).into(), range.start);
+            Some(slot(range, Entry { layout: Layout::Converted(Box::new(fields.to_string().into())), ..entry }))
+        };
         let read = |range: Range<usize>| {
             let entry = match document::parse_ref(&text[range.clone()], Syntax::LooseJson) {
                 Ok(parsed) => {
-                    let mut entry = self.paper(
-                        parsed.value,
-                        Builtin::SweepEntry,
-                        || address(range.start),
-                        |paper, named| {
-                            if named { Data::Sighting(paper) } else { Data::Stray(paper) }
-                        },
-                    );
+                    let mut entry = sighting(parsed.value, range.start);
                     entry.faults.extend(parsed.duplicates.into_iter().map(Fault::from));
                     Entry { layout: Layout::Document(Syntax::LooseJson), ..entry }
                 }
@@ -115,6 +128,7 @@ impl Reader<'_> {
         let is_wanted = |range: &Range<usize>| self.search.is_none_or(|finds| finds(text[range.clone()].as_ref()));
         entries.retain(is_wanted);
         let mut slots = super::each(entries, |range| Some(read(range)))?;
+        slots.extend(super::each(items, convert)?);
         slots.extend(problems.into_iter().map(|problem| slot(0..text.len(), stray(problem.offset, problem))));
         let mut sharing: HashMap<Key, usize> = HashMap::new();
         for entry in slots

@@ -35,7 +35,7 @@ pub fn promote(draft: &mut Draft, record: &Record, assignments: &[Assignment]) -
     }
     draft.describe(Verb::Promote, format!("Promote {} to principle", key.id));
     let mut checks = Gate { record: key.clone(), to: PRINCIPLE, again: false, checks: Vec::new() };
-    checks.hypothesis(record, &hypothesis);
+    checks.hypothesis(&draft.base.probe(&record.key), record, &hypothesis);
     if !checks.is_open() {
         return Passage::at(checks).promote(draft, "hypothesis", "");
     }

@@ -172,7 +172,7 @@ pub fn correct_id(draft: &mut Draft, key: &Key, typed: &str) -> Result<Key> {
     Ok(to)
 }
 
-fn key_for(typed: &str) -> Result<Key> {
+pub(super) fn key_for(typed: &str) -> Result<Key> {
     let id = PaperId::parse(typed).and_then(|id| id.flaw().map_or(Ok(id), Err));
     Ok(Key::from(&id.map_err(|why| Error::refused(why).hint("give an arXiv id, a DOI or a short name"))?))
 }

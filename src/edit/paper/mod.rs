@@ -2,6 +2,7 @@
 
 mod citation;
 mod guards;
+mod join;
 mod note;
 mod rows;
 mod ruling;
@@ -21,6 +22,7 @@ use crate::{
 };
 
 pub use citation::{attest, move_sighting, take_metadata};
+pub use join::{join, new, tell_apart};
 pub use note::set_body;
 
 pub fn set(draft: &mut Draft, key: &Key, assignments: &[Assignment]) -> Result<()> {

@@ -18,7 +18,7 @@ use crate::{
         decision::{ArchivedNote, DecisionId, Ruling, Triaged, What},
         items,
         paper::Ambiguity,
-        summary::{Paper, PaperState},
+        summary::{Paper, PaperState, PaperVerdict},
     },
     rules::{
         comments,
@@ -190,6 +190,14 @@ impl<'a> Case<'a> {
                     .into());
             }
             self.settle_sightings(&mut notes)?;
+            let paper = Paper::of(&self.fields().0.into());
+            if paper.is_unjudged {
+                let usual = &self.snapshot.project().config.papers.accept_as;
+                self.corrections.insert(
+                    "verdict".into(),
+                    paper.bill.map_or(usual.as_str(), |_| PaperVerdict::KnownBill.as_str()).into(),
+                );
+            }
         }
         let (mut fields, ambiguities) = self.fields();
         self.require_sound(&fields, ambiguities, is_filed)?;

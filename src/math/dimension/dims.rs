@@ -24,6 +24,18 @@ impl Dims {
         Some(dims)
     }
 
+    /// Reads `M L^2 T^-2`, and `1` for none, as a card's map.
+    pub fn typed(text: &str) -> Result<Value, String> {
+        let factor = |factor: &str| {
+            let (axis, power) = factor.split_at(factor.find(|c: char| !c.is_alphabetic()).unwrap_or(factor.len()));
+            let (axis, _) = AXES.iter().find(|(key, symbol)| *key == axis || symbol.to_string() == axis)?;
+            Some((*axis, if power.is_empty() { 1 } else { power.trim_start_matches('^').parse::<i32>().ok()? }))
+        };
+        let text = text.replace("**", "^");
+        let factors = text.split([' ', '*', '·']).filter(|factor| !matches!(*factor, "" | "1"));
+        factors.map(|it| factor(it).ok_or(format!("`{it}` is no power of L, T, M, E, Q, Theta or N"))).collect()
+    }
+
     pub(super) fn times(mut self, other: Self) -> Option<Self> {
         for (ours, theirs) in self.0.iter_mut().zip(other.0) {
             *ours = ours.checked_add(theirs)?;
@@ -31,9 +43,9 @@ impl Dims {
         Some(self)
     }
 
-    pub(super) fn power(mut self, exponent: i32) -> Option<Self> {
+    pub(super) fn power(mut self, exponent: f64) -> Option<Self> {
         for power in &mut self.0 {
-            *power = power.checked_mul(exponent)?;
+            *power = whole(f64::from(*power) * exponent)?;
         }
         Some(self)
     }
@@ -48,7 +60,7 @@ impl Dims {
     }
 }
 
-pub(super) fn whole(number: f64) -> Option<i32> {
+fn whole(number: f64) -> Option<i32> {
     Some(number as i32).filter(|&whole| f64::from(whole) == number)
 }
 

@@ -4,27 +4,35 @@ use proptest::{
 };
 use serde_json::json;
 
-use super::{DimensionOutcome::*, *};
+use super::{Outcome::*, *};
 
-fn checks(card: Value) -> Vec<DimensionCheck> {
+fn checks(card: Value) -> Vec<Check> {
     dimension_checks(&card.into())
 }
 
-fn outcome(left: Value, expr: &str) -> DimensionOutcome {
+fn outcome(left: Value, expr: &str) -> Outcome {
     let symbols = json!({"m": {"M": 1}, "v": {"L": 1, "T": -1}, "t": {"T": 1}, "U": {"E": 1}, "bad": {"X": 1}});
     let card = json!({"checks": {"dimensional": {"lhsDims": left, "expr": expr, "symbols": symbols}}});
     checks(card).remove(0).outcome
 }
 
-fn as_energy(expr: &str) -> DimensionOutcome {
+fn as_energy(expr: &str) -> Outcome {
     outcome(json!({"M": 1, "L": 2, "T": -2}), expr)
 }
 
 #[test]
 fn an_expression_is_compared_with_the_left_side() {
-    for expr in
-        ["(1/2)*m*v**2", "-m/v**-2", "1.5e-3 * m*v**(4/2) + 0", "m*v**2.0*(1 - t/t)", "m*v**2**1", "0", "0*t + m*v*v"]
-    {
+    for expr in [
+        "(1/2)*m*v**2",
+        "-m/v**-2",
+        "1.5e-3 * m*v**(4/2) + 0",
+        "m*v**2.0*(1 - t/t)",
+        "m*v**2**1",
+        "0",
+        "0*t + m*v*v",
+        "sqrt(m*m*v**4)*exp(t/t)**pi",
+        "Abs(m)*(v**6)**(1/3)",
+    ] {
         assert!(matches!(as_energy(expr), Holds(_)), "{expr}");
     }
     insta::assert_snapshot!(format!("{:?}\n{:?}", as_energy("m*v*v"), as_energy("m*v")));
@@ -71,7 +79,7 @@ fn without_an_expression_the_declared_sides_are_compared() {
     };
     assert_eq!(check(json!({"Theta": 1.0, "N": 0})).outcome, Holds("both sides are declared Θ".into()));
     assert_eq!(check(json!({"Q": -12})).outcome, Fails("the left side is Θ but the right side is Q⁻¹²".into()));
-    assert_eq!(check(json!({})).subject, "a = b");
+    assert_eq!(check(json!({})).name, "a = b");
 }
 
 #[test]
@@ -79,7 +87,7 @@ fn a_formula_is_checked_within_itself() {
     let check = |expr| checks(json!({"formula": {"expr": expr, "symbols": {"x": {"L": 1}}}})).remove(0);
     assert_eq!(check("x*x - x**2").outcome, Holds("the expression is L² throughout".into()));
     assert!(matches!(check("x + 1").outcome, Fails(_)));
-    assert_eq!(check("x").field, ["formula", "expr"]);
+    assert_eq!(check("x").field.to_string(), "formula.expr");
     assert_eq!(checks(json!({"checks": {}})), []);
 }
 
@@ -105,7 +113,7 @@ proptest! {
     #[test]
     fn products_and_powers_keep_their_laws([a, b, c] in uniform3(uniform7(-4..5_i32)), m in -5..6_i32, n in -5..6_i32) {
         let symbols = json!({"a": vector(a), "b": vector(b), "c": vector(c)});
-        let dims = |text: &str| derive(text, &symbols).unwrap().dims;
+        let dims = |text: &str| derive(&Expr::parse(text).unwrap(), &symbols).unwrap();
         let by_hand = vector(std::array::from_fn(|axis| a[axis] * m + b[axis] - c[axis]));
         prop_assert_eq!(Some(dims(&format!("a**{m} * b / c"))), Dims::from_json(&by_hand));
         for law in [

@@ -10,6 +10,7 @@ mod id;
 
 mod link;
 mod outline;
+mod prose;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,7 @@ pub use conflict::resolve_conflicts;
 pub use edit::{NewRow, edit_table, new_file, redate_row};
 pub use id::BillId;
 pub use link::{Link, links};
+pub use prose::{Section, file_name, with_heading, with_section};
 
 /// One of a bill's two tables of papers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,5 +1,6 @@
 //! Papers, as sweeps and notes hold them.
 
+pub mod export;
 mod fields;
 
 mod place;

@@ -5,7 +5,7 @@ use crate::{
     base::{Help, Remedy, count},
     document::ValueRef,
     finding::Rule,
-    math::{DimensionOutcome, dimension_checks},
+    math::{self, Check, CheckKind},
     project::{Reviewer, config::Criterion},
     record::card::{Card, CardKind, Tier, checklist, makers, may_be_same_name, same_name},
     rules::{Probe, Record, card},
@@ -15,6 +15,12 @@ impl Gate {
     pub(super) fn tier(&mut self, probe: &Probe, record: &Record, card: &Card, tier: Tier, input: &GateInput) {
         let policy = &probe.config().cards;
         let fields = probe.corpus().fields(&record.home);
+        if !policy.criteria(tier).contains(&Criterion::NoErrors) && tier != Tier::None {
+            for fault in record.errors().filter(|fault| matches!(fault.rule, Rule::CardLimit | Rule::CardConservation))
+            {
+                self.add(Outcome::Failed, "its claims hold", &fault.message);
+            }
+        }
         for &criterion in policy.criteria(tier) {
             let unless_met = |why: &str| {
                 if card::meets(probe, card, criterion, false) { Ok(String::new()) } else { Err(why.to_owned()) }
@@ -22,8 +28,10 @@ impl Gate {
             match criterion {
                 Criterion::NoErrors => {
                     self.no_errors(record.errors());
-                    for flag in record.flags.iter().filter(|flag| flag.fault.rule == Rule::CardDimensionsUnchecked) {
-                        self.add(Outcome::Confirm, "dimensions could not be checked", &flag.fault.message);
+                    for flag in record.flags.iter().filter(|flag| {
+                        matches!(flag.fault.rule, Rule::CardDimensionsUnchecked | Rule::CardClaimUnchecked)
+                    }) {
+                        self.add(Outcome::Confirm, "not machine-checked", &flag.fault.message);
                     }
                 }
                 Criterion::Reference => self.require("has a reference", unless_met("add one to `references`")),
@@ -66,19 +74,26 @@ impl Gate {
     }
 
     /// A principle keeps no `checks`, so they are run on the hypothesis as it was.
-    pub fn hypothesis(&mut self, hypothesis: &Record, fields: &serde_json::Value) {
-        for check in dimension_checks(&fields.into()) {
-            match check.outcome {
-                DimensionOutcome::Holds(detail) => self.add(Outcome::Passed, "dimensions hold", detail),
-                DimensionOutcome::Fails(why) => self.add(Outcome::Failed, "dimensions hold", why),
-                DimensionOutcome::Unchecked(why) => self.add(Outcome::Confirm, "dimensions could not be checked", why),
+    pub fn hypothesis(&mut self, probe: &Probe, hypothesis: &Record, fields: &serde_json::Value) {
+        let checks = card::checks(probe, fields).into_iter().filter(|check| check.kind != CheckKind::Tex);
+        let mut in_words = checklist(fields).into_iter();
+        for Check { kind, name, outcome, .. } in checks {
+            let (label, words) = match kind {
+                CheckKind::Dimensions => ("dimensions hold".to_owned(), None),
+                _ => (format!("{name} holds"), in_words.next()),
+            };
+            match outcome {
+                math::Outcome::Holds(detail) => self.add(Outcome::Passed, &label, detail),
+                math::Outcome::Fails(why) => self.add(Outcome::Failed, &label, why),
+                math::Outcome::Unchecked(why) => {
+                    self.add(Outcome::Confirm, "not machine-checked", words.unwrap_or(format!("the dimensions: {why}")))
+                }
             }
         }
-        for fault in hypothesis.errors().filter(|fault| fault.rule == Rule::CardDeadReference) {
+        for fault in
+            hypothesis.errors().filter(|fault| matches!(fault.rule, Rule::CardDeadReference | Rule::CardNotPrinciple))
+        {
             self.add(Outcome::Failed, "its checks name real cards", &fault.message);
-        }
-        for item in checklist(fields) {
-            self.add(Outcome::Confirm, "not machine-checked", item);
         }
     }
 }

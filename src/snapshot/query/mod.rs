@@ -131,6 +131,9 @@ impl Query {
         if self.mistake.is_some() {
             return Vec::new();
         }
+        if order == Some(Order::Relevance) && kind == Kind::Papers {
+            snapshot.relevance();
+        }
         let starred = snapshot.starred();
         let matcher = || (SkimMatcherV2::default().ignore_case(), String::new());
         let scored = snapshot.list(kind).par_iter().map_init(matcher, |(matcher, buffer), record| {

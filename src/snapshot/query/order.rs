@@ -12,7 +12,9 @@ named_enum! {
     pub enum Order {
         /// Candidates for starred bills, then disagreements, then low confidence.
         Urgency = "urgency",
-        Id = "id",
+        /// Undecided papers first, by what was accepted and rejected so far.
+Relevance = "relevance",
+Id = "id",
         Title = "title",
         State = "state",
         Confidence = "confidence",
@@ -28,7 +30,7 @@ pub fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillI
         .and_then(|facts| facts.paper.confidence)
         .map_or(0, |confidence| (confidence.clamp(0.0, 1.0) * 1e4) as i64);
     match (order, paper) {
-        (Order::Urgency, Some(facts)) => {
+        (Order::Urgency | Order::Relevance, Some(facts)) => {
             let is_starred = facts.paper.bill.is_some_and(|bill| starred.contains(&bill));
             let queue = match facts.state {
                 _ if facts.votes == Votes::Conflict && facts.has_my_vote(snapshot.project()) => 1,
@@ -38,10 +40,13 @@ pub fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillI
                 PaperState::Filed => 4,
                 PaperState::Rejected | PaperState::Quarantined => 5,
             };
+            if order == Order::Relevance {
+                return ((queue << 48) - (f64::from(snapshot.score(&record.key)) * 1e9) as i64, None);
+            }
             let ranks = [queue, i64::from(!is_starred), i64::from(!facts.disagreement), confidence];
             (ranks.into_iter().fold(0, |total, rank| total << 14 | rank), None)
         }
-        (Order::Urgency, None) => {
+        (Order::Urgency | Order::Relevance, None) => {
             (record.flags.iter().map(|flag| flag.fault.severity as i64).min().unwrap_or(i64::MAX), None)
         }
         (Order::Id, _) => (0, Some(record.key.id.to_string())),

@@ -1,6 +1,6 @@
 //! From an action to its effect.
 
-use super::{App, Running};
+use super::{App, List, Running};
 use crate::{
     base::Key,
     edit::Intent,
@@ -87,6 +87,14 @@ impl App {
                 return self.task(move |worker| flow::new_record(worker, kind));
             }
             Action::Edit => return self.on_record(flow::edit_field),
+            Action::MergeBill => return self.on_record(flow::merge_bill),
+            Action::Duplicates => return self.task(flow::duplicates),
+            Action::Report => return self.task(flow::report),
+            Action::Export => {
+                let List { marks, matches, .. } = self.list();
+                let keys = if marks.is_empty() { matches.to_vec() } else { marks.iter().cloned().collect() };
+                return self.task(|worker| flow::export(worker, Chosen { keys, are_marked: false }));
+            }
             Action::EditBody => return self.on_record(flow::edit_body),
             Action::OpenEditor => return self.on_record(flow::open_editor),
             Action::JudgeIssue => return self.on_record(flow::judge_issue),

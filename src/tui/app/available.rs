@@ -31,8 +31,8 @@ impl App {
                 has_rows && self.subject().as_ref() == self.detail.as_ref().map(|detail| &detail.subject)
             }
             Palette => has_rows && !self.is_loading(),
-            Undo | Redo | Commit | Sync | Fix | VerifyAll | Reload | Quit => is_idle,
-            MarkAll => is_idle && is_fresh,
+            Duplicates | Report | Undo | Redo | Commit | Sync | Fix | VerifyAll | Reload | Quit => is_idle,
+            MarkAll | Export => is_idle && is_fresh,
             _ => is_idle && has_rows,
         }
     }
@@ -41,7 +41,7 @@ impl App {
     pub fn obstacle(&self, action: Action) -> Option<String> {
         use Action::*;
         // A row of the inbox takes the keys of its record's own tab.
-        let is_about_record = !matches!(action, Sort | Mark | MarkAll | New);
+        let is_about_record = !matches!(action, Sort | Mark | MarkAll | New | Export);
         let home =
             self.row().filter(|_| self.tab == Tab::Inbox && is_about_record).and_then(|row| Tab::of(row.key.kind));
         if !action.applies_to(home.unwrap_or(self.tab)) {

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
     base::{Error, Key},
+    snapshot::Order,
     tui::{
         read::{Generation, Listing, Row, Shape},
         widget::Cursor,
@@ -57,11 +58,18 @@ impl List {
     }
 
     /// Takes new rows, if they are still wanted. The cursor stays with its record, if `follows`.
-    pub fn take(&mut self, listing: Listing, follows: bool) {
+    pub fn take(&mut self, mut listing: Listing, follows: bool, exists: impl Fn(&Key) -> bool) {
         if listing.shape != self.shape {
             return;
         }
         let is_update = self.rows_to_keep().is_some();
+        if is_update && self.shape.order == Some(Order::Relevance) {
+            // Only what lies ahead is ranked anew.
+            let passed = Vec::from_iter(self.rows.iter().take(self.cursor.row + 1).filter(|row| exists(&row.key)));
+            let known: foldhash::HashSet<_> = passed.iter().map(|row| &row.key).collect();
+            let ahead = listing.rows.iter().filter(|row| !known.contains(&row.key));
+            listing.rows = Arc::new(passed.iter().copied().chain(ahead).cloned().collect());
+        }
         let held = self.row().filter(|_| is_update && follows).map(|row| row.key.clone());
         let place = if is_update { self.cursor.row } else { 0 };
         let wanted = self.shape.seek.take().or(held);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::App;
 use crate::{
-    snapshot::Snapshot,
+    snapshot::{Order, Snapshot},
     tui::{
         dialog::Dialog,
         read::{
@@ -53,9 +53,14 @@ impl App {
         let (tab, list) = (self.tab, self.list());
         let (source, generation) = match tab.kind() {
             Some(kind) if !self.is_loaded(kind) => return None,
-            Some(kind) => {
-                (Source::Records { kind, earlier: list.rows_to_keep(), is_blind: self.options.blind }, self.generation)
-            }
+            Some(kind) => (
+                Source::Records {
+                    kind,
+                    earlier: list.rows_to_keep().filter(|_| list.shape.order != Some(Order::Relevance)),
+                    is_blind: self.options.blind,
+                },
+                self.generation,
+            ),
             None if tab == Tab::Inbox => (Source::Inbox(Arc::clone(&self.overview.inbox)), self.overview.generation),
             None => (Source::Changes(self.uncommitted.groups.clone()), self.uncommitted.generation),
         };
@@ -115,7 +120,7 @@ impl App {
                     // A mark goes with its group, once that is committed or undone.
                     list.marks = listing.matches.iter().filter(|key| list.marks.contains(key)).cloned().collect();
                 }
-                list.take(listing, follows);
+                list.take(listing, follows, |key| self.snapshot.get(key).is_some());
             }
             Read::Detail(_, detail) if self.subject().is_some_and(|subject| subject.is_like(&detail.subject)) => {
                 let mut detail = *detail;

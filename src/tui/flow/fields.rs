@@ -6,7 +6,7 @@ use crate::{
     citation::same_title,
     document,
     edit::{self, Assignment, Field, Intent},
-    record::{card::CardKind, version::Bump},
+    record::{bill::BillId, card::CardKind, version::Bump},
     tui::{
         widget::Item,
         worker::{Flow, Menu, Worker},
@@ -16,15 +16,29 @@ use crate::{
 
 pub fn edit_field(worker: &mut Worker, key: Key) -> Flow {
     let fields = |worker: &Worker| worker.record(&key).map(|record| edit::fields(worker.snapshot(), &record));
-    let items = fields(worker)?.into_iter().map(|field| {
+    let forms = edit::forms(key.kind, &worker.snapshot().fields(&*worker.record(&key)?));
+    let is_in_form = |field: &Field| forms.iter().any(|form| form.holder == field.name);
+    let items = fields(worker)?.into_iter().filter(|field| !is_in_form(field)).map(|field| {
         let detail = match (field.is_list, field.is_set) {
             (true, _) => "add an item".into(),
             (false, true) => truncate(&field.text, 120).into_owned(),
             (false, false) => "not set".into(),
         };
-        Item::new(field.clone(), field.name).detail(detail)
+        Item::new(Ok(field.clone()), field.name).detail(detail)
     });
-    let field = worker.pick(Menu::new(format!("Edit {}", key.id), items))?;
+    let items = items.chain(forms.iter().map(|form| Item::new(Err(form), &form.title).detail(form.holder)));
+    let field = match worker.pick(Menu::new(format!("Edit {}", key.id), items))? {
+        Ok(field) => field,
+        Err(form) => {
+            let intent = value::fill_form(worker, &key, form)?;
+            let is_current = edit::forms(key.kind, &worker.snapshot().fields(&*worker.record(&key)?)).contains(form);
+            return carry_out(
+                worker,
+                intent,
+                if is_current && key.kind != Kind::Cards { Ask::IfInDoubt } else { Ask::Always },
+            );
+        }
+    };
     if matches!((key.kind, field.name.as_str()), (Kind::Claims, "status") | (Kind::Cards, "tier" | "metadata.tier")) {
         return promote::move_anywhere(worker, key);
     }
@@ -111,9 +125,22 @@ pub fn new_record(worker: &mut Worker, kind: Kind) -> Flow {
         let kinds = CardKind::names().map(|name| Item::new(name, name));
         assignments.push(Assignment::set("kind", worker.pick(Menu::new("What kind of card?", kinds))?));
     }
-    let field = Field { about: "such as `entropy-floor`".to_owned(), ..value::plain("id", "") };
+    let next = worker.snapshot().tallies().last().map_or(1, |last| last.bill.number().saturating_add(1));
+    let (start, about) = match kind {
+        Kind::Bills => (BillId::new(next).to_string(), ""),
+        Kind::Papers => (String::new(), "a DOI, an arXiv id, or a short name"),
+        _ => (String::new(), "such as entropy-floor"),
+    };
+    let field = Field { about: about.to_owned(), ..value::plain("id", &start) };
     let intent = value::ask(worker, &format!("The new {}'s id", kind.noun()), &field, Page::default(), |id| {
         Intent::New { kind, id: id.trim().to_owned(), assignments: assignments.clone() }
     })?;
     carry_out(worker, intent, Ask::IfInDoubt)
+}
+
+pub fn merge_bill(worker: &mut Worker, key: Key) -> Flow {
+    let others = worker.snapshot().list(Kind::Bills).iter().filter(|other| other.key != key);
+    let items = Vec::from_iter(others.map(|other| Item::new(other.key.clone(), &*other.key.id).detail(&*other.title)));
+    let into = worker.pick(Menu::new(format!("Merge {} into", key.id), items))?;
+    carry_out(worker, Intent::MergeBills(key, into), Ask::Always)
 }

@@ -7,6 +7,7 @@ mod evidence;
 mod fields;
 mod needs;
 mod promote;
+mod reports;
 mod team;
 mod triage;
 mod unwritten;
@@ -18,8 +19,9 @@ pub use self::{
     commit::commit,
     editor::open_editor,
     evidence::{attach, detach},
-    fields::{correct_id, edit_body, edit_field, new_record},
+    fields::{correct_id, edit_body, edit_field, merge_bill, new_record},
     promote::{confirm, demote, promote, promote_to},
+    reports::{duplicates, export, report},
     team::{comment, settle, sync},
     triage::{Reason, acknowledge, bill, meta_cost, recheck, rule, verdict},
     verify::{attest, browse, find, take_metadata, verify, verify_all},
@@ -155,7 +157,7 @@ fn write(worker: &mut Worker, plan: Plan) -> Flow {
     }
     worker.say(account(&done));
     let has_new_id = match &done.intent {
-        Intent::New { .. } | Intent::MoveSighting { .. } => true,
+        Intent::New { .. } | Intent::MoveSighting { .. } | Intent::MergeBills(..) => true,
         Intent::Set { key, assignments, .. } => {
             worker.snapshot().get(key).is_none() || assignments.iter().any(|change| change.field() == "paper_id")
         }

@@ -49,7 +49,12 @@ pub fn meet(worker: &mut Worker, plan: Plan, ask: Ask) -> Flow {
             *from = Some(worker.pick(Menu::new("Which sweep is right?", items).below(why))?);
         }
         (Some(Need::Ticks(items)), Intent::Promote(Promotion { ticked, .. }) | Intent::Confirm { ticked, .. }) => {
-            tick_each(worker, &items)?;
+            let cards = plan.gates.iter().filter_map(|gate| plan.after.get(&gate.record));
+            tick_each(
+                worker,
+                &items,
+                &cards.map(|card| pages::formula_and_outcomes(&plan.after, card)).next().unwrap_or_default(),
+            )?;
             *ticked = true;
         }
         (Some(Need::Publication(cited)), Intent::Promote(Promotion { sources, .. })) => {
@@ -70,12 +75,13 @@ pub fn meet(worker: &mut Worker, plan: Plan, ask: Ask) -> Flow {
     carry_out(worker, intent, ask)
 }
 
-fn tick_each(worker: &mut Worker, items: &[String]) -> Flow {
+fn tick_each(worker: &mut Worker, items: &[String], page: &Page) -> Flow {
     let mut ticks = vec![false; items.len()];
-    while let left @ 1.. = ticks.iter().filter(|ticked| !**ticked).count() {
+    while ticks.contains(&false) {
         let checklist = Checklist::new(items.iter().cloned().zip(ticks.iter().copied()).collect());
-        let title = format!("Tick each convention and limit that you have checked: {left} to go");
-        if let Answer::Ticked(now) = worker.ask(Dialog::checklist(title, checklist))? {
+        if let Answer::Ticked(now) = worker.ask(
+            Dialog::checklist("Tick each convention and limit that you have checked", checklist).below(page.clone()),
+        )? {
             ticks = now;
         }
     }

@@ -56,6 +56,10 @@ fn was_typed(intent: &Intent) -> bool {
         | Intent::Recheck { note: reason, .. } => !reason.is_empty(),
         Intent::Confirm { .. }
         | Intent::Prove(_)
+        | Intent::Init
+        | Intent::Join(_)
+        | Intent::TellApart(..)
+        | Intent::MergeBills(..)
         | Intent::MoveSighting { .. }
         | Intent::TakeMetadata { .. }
         | Intent::Lookups(_)

@@ -1,15 +1,16 @@
 //! Asking for a field's value, and judging it as it is typed by planning the edit.
 
 use crate::{
-    base::{Error, Kind, Named},
-    edit::{self, Assignment, Field, Intent, Need, Promotion, Triage},
+    base::{Error, Key, Kind, Named},
+    edit::{self, Assignment, Field, Intent, Need, PartsForm, Plan, Promotion, Triage},
     record::card::CardKind,
+    rules::card,
     tui::{
         dialog::{Answer, Dialog},
-        widget::Input,
+        widget::{Form, Input},
         worker::{Flow, Menu, Stop, Worker, success},
     },
-    view::{Page, Text, Tone},
+    view::{Page, Text, Tone, pages},
 };
 
 /// Returns the intent for the value that was given. Typed text is asked for again until it would do.
@@ -43,9 +44,45 @@ pub fn ask(
     }
 }
 
+/// The same for a value of several parts.
+pub fn fill_form(worker: &mut Worker, key: &Key, form: &PartsForm) -> Flow<Intent> {
+    let intent = |text: &str| {
+        Ok::<_, Error>(Intent::Set {
+            key: key.clone(),
+            assignments: form.assignments(&Vec::from_iter(text.split('\n')))?,
+            bump: None,
+        })
+    };
+    let remark = |worker: &mut Worker, text: &str| judge(worker, form.holder, intent(text)?);
+    let (mut lines, mut message) = (form.lines(), None);
+    loop {
+        let dialog = Dialog::form(format!("{}: {}", key.id, form.title), Form::new(lines.clone(), message));
+        let live = |worker: &mut Worker, text: &str| {
+            Some(remark(worker, text).unwrap_or_else(|error| worker.keymap.error_text(&error)))
+        };
+        let Answer::Typed(typed) = worker.ask_remarking(dialog, live)? else { return Err(Stop::Cancelled) };
+        let Err(error) = remark(worker, &typed) else { return Ok(intent(&typed)?) };
+        lines.iter_mut().zip(typed.split('\n')).for_each(|(line, text)| line.1 = text.into());
+        message = Some(worker.keymap.error_text(&error));
+    }
+}
+
+/// The outcome of the first check of a card that the plan adds or changes.
+fn new_outcome(plan: &Plan) -> Option<Text> {
+    let key = plan.edit.records.first().filter(|key| key.kind == Kind::Cards)?;
+    let [before, after] =
+        [&plan.base, &plan.after].map(|it| Some(card::checks(&it.probe(key), &it.fields(it.get(key)?))));
+    let check = after?.into_iter().find(|check| before.as_ref().is_none_or(|before| !before.contains(check)))?;
+    let (mark, text) = pages::outcome(&check.outcome);
+    Some(mark.and(" ", Tone::Plain).then(text))
+}
+
 /// What is to be said for a value, or against it. That other fields are still missing is not held against it.
 fn judge(worker: &mut Worker, field: &str, intent: Intent) -> Result<Text, Error> {
     let plan = worker.plan(intent)?;
+    if let Some(outcome) = plan.refusal.is_none().then(|| new_outcome(&plan)).flatten() {
+        return Ok(outcome);
+    }
     let is_about_others = match &plan.need {
         Some(Need::Fields(names)) => names.iter().all(|name| name != field),
         need => need.is_some(),
@@ -70,7 +107,7 @@ pub fn fill_in(worker: &mut Worker, intent: Intent, name: &str, why: Page) -> Fl
         Intent::New { id, kind, .. } => (id.clone(), *kind),
         _ => return Err(Error::refused(format!("`{name}` is missing")).into()),
     };
-    let own = snapshot.get(&crate::base::Key::new(kind, &*subject)).map(|record| edit::fields(snapshot, record));
+    let own = snapshot.get(&Key::new(kind, &*subject)).map(|record| edit::fields(snapshot, record));
     let of_new = CardKind::ALL.iter().flat_map(|&card_kind| edit::required(snapshot, kind, Some(card_kind)));
     let known = own.into_iter().flatten().chain(of_new).find(|field| field.name == name);
     let field = known.unwrap_or_else(|| plain(name, ""));

@@ -4,9 +4,16 @@ use crossterm::event::{KeyCode, KeyEvent, MouseEvent};
 use ratatui::{Frame, layout::Rect, text::Line};
 
 use super::{Cursor, Outcome, cancels, movement};
-use crate::{base::truncate, tui::theme::Theme, view::Tone};
+use crate::{
+    base::truncate,
+    tui::theme::Theme,
+    view::{Page, Tone},
+};
 
-/// Space or a click ticks a row, and Enter is `Done` with the ticks in the order of the rows.
+/// The rows that are kept for the label under the cursor, if some label is too long for its row.
+const WHOLE_LABEL: u16 = 5;
+
+/// Space ticks a row and moves on, a click ticks it, and Enter is `Done` with the ticks in the order of the rows.
 #[derive(Debug, Clone)]
 pub struct Checklist {
     rows: Vec<(String, bool)>,
@@ -22,7 +29,10 @@ impl Checklist {
     pub fn on_key(&mut self, key: KeyEvent) -> Outcome<Vec<bool>> {
         match (movement(key, self.cursor.page()), key.code) {
             (Some(by), _) => self.cursor.step(by, self.rows.len()),
-            (_, KeyCode::Char(' ')) => self.tick(self.cursor.row),
+            (_, KeyCode::Char(' ')) => {
+                self.tick(self.cursor.row);
+                self.cursor.step(1, self.rows.len());
+            }
             (_, KeyCode::Enter) => return Outcome::Done(self.rows.iter().map(|&(_, ticked)| ticked).collect()),
             _ if cancels(key) => return Outcome::Cancelled,
             _ => return Outcome::Ignored,
@@ -39,23 +49,39 @@ impl Checklist {
         Outcome::Handled
     }
 
-    pub fn height(&self) -> u16 {
-        self.rows.len().try_into().unwrap_or(u16::MAX)
+    pub fn height(&self, columns: u16) -> u16 {
+        u16::try_from(self.rows.len()).unwrap_or(u16::MAX).saturating_add(if self.is_cut(columns) {
+            WHOLE_LABEL
+        } else {
+            0
+        })
+    }
+
+    pub fn left(&self) -> usize {
+        self.rows.iter().filter(|(_, ticked)| !ticked).count()
     }
 
     /// Whether any label is too long for a row of `columns`.
-    pub fn is_cut(&self, columns: u16) -> bool {
+    fn is_cut(&self, columns: u16) -> bool {
         let room = usize::from(columns.saturating_sub(Cursor::MARGIN)).saturating_sub("[ ] ".len());
         self.rows.iter().any(|(label, _)| truncate(label, room) != label.as_str())
     }
 
-    /// The label under the cursor, which may be too long for its row.
-    pub fn label(&self) -> &str {
-        self.rows.get(self.cursor.row).map_or("", |(label, _)| label)
-    }
-
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: &Theme) {
-        self.cursor.draw(frame, area, theme, self.rows.len(), |row, columns| {
+        // Whoever ticks an item must be able to read all of it.
+        let label = self.rows.get(self.cursor.row).filter(|_| self.is_cut(area.width)).map(|(label, _)| label.as_str());
+        let whole = label.map(|label| Page::default().paragraph(label).lay_out(area.width.into())).unwrap_or_default();
+        let below = if whole.is_empty() {
+            0
+        } else {
+            WHOLE_LABEL.max(whole.len() as u16 + 1).min(area.height.saturating_sub(1))
+        };
+        let list = Rect { height: area.height - below, ..area };
+        whole
+            .iter()
+            .zip(area.rows().skip(usize::from(list.height) + 1))
+            .for_each(|(line, row)| frame.render_widget(theme.line(line), row));
+        self.cursor.draw(frame, list, theme, self.rows.len(), |row, columns| {
             let (label, ticked) = &self.rows[row];
             let tick = if *ticked { theme.span("[✓] ", Tone::Good) } else { theme.span("[ ] ", Tone::Muted) };
             let label = theme.span(&truncate(label, columns.saturating_sub(tick.width())), Tone::Plain);

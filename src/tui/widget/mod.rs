@@ -2,6 +2,7 @@
 
 mod checklist;
 mod cursor;
+mod form;
 mod frame;
 mod fuzzy;
 mod input;
@@ -13,6 +14,7 @@ mod tests;
 pub use checklist::Checklist;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 pub use cursor::Cursor;
+pub use form::Form;
 pub use frame::{dialog, hints, pane};
 pub use fuzzy::highlight;
 pub use input::Input;

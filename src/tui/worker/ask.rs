@@ -111,8 +111,12 @@ impl Worker {
 
     /// One line, which may not be empty.
     pub fn line(&mut self, title: &str, prompt: &str) -> Flow<String> {
+        self.line_from(title, "", prompt)
+    }
+
+    pub fn line_from(&mut self, title: &str, start: &str, prompt: &str) -> Flow<String> {
         loop {
-            let mut input = Input::line("");
+            let mut input = Input::line(start);
             input.set_message(Some(Text::toned(prompt, Tone::Muted)));
             let dialog = Dialog::input(title, input);
             match self.ask_remarking(dialog, |_, _| Some(Text::toned(prompt, Tone::Muted)))? {

@@ -20,6 +20,7 @@ mod overview;
 mod paper;
 mod plan;
 mod receipt;
+mod reports;
 mod review;
 mod row;
 mod sheet;
@@ -29,7 +30,7 @@ mod votes;
 
 use self::sheet::RecordPage;
 pub use self::{
-    bill::bills,
+    card::{formula_and_outcomes, outcome},
     events::events,
     explain::explain,
     gate::gate,
@@ -37,6 +38,7 @@ pub use self::{
     markdown::markdown,
     overview::overview,
     plan::{confirmed, differences, evidence, plan, plan_without_diff, proofs},
+    reports::{Topic, curve, pair, table, yield_of},
     review::{conflict, delta, review_markdown},
     row::{Row, concern_mark, row},
     sightings::sightings,

@@ -1,6 +1,6 @@
 //! A paper's fields under the note's names, each in its one spelling.
 
-mod authors;
+pub(super) mod authors;
 mod date;
 #[cfg(test)]
 mod tests;

@@ -9,6 +9,7 @@ mod walk;
 
 use std::ops::Range;
 
+use super::export::{Export, Item};
 use crate::{
     base::{Problem, ProblemKind},
     document::conflicts,
@@ -24,6 +25,8 @@ pub struct Sweep {
     pub text: String,
     /// Each record's `{…}`. Its quotes and brackets balance, but its values have not been parsed.
     pub entries: Vec<Range<usize>>,
+    /// The records of a database's export, which has no `entries`.
+    pub items: Vec<Item>,
     /// What could not be read, in the order of the text.
     pub problems: Vec<Problem>,
 }
@@ -33,17 +36,36 @@ impl Sweep {
         decode::decode(bytes, &mut Problems::default())
     }
 
-    pub fn read(bytes: Vec<u8>) -> Self {
+    /// Goes by the content. The extension only says what else the file could be, and then this is `None`.
+    pub fn read_as(bytes: Vec<u8>, extension: &str) -> Option<Self> {
         let mut problems = Problems::default();
         let text = decode::decode(bytes, &mut problems);
         for conflict in conflicts(&text) {
             let help = "finish the merge: keep the right lines and delete the markers";
             problems.add(conflict.kind, conflict.offset, "the sweep holds conflict markers from a merge", help);
         }
-        let entries = walk::entries(text.as_bytes(), &mut problems);
+        let (is_json, is_prose) = (extension.contains("json"), matches!(extension, "txt" | "tsv" | "csv"));
+        // A prompt may well have the line "title, authors, date".
+        let export = || Export::read(&text, if extension == "txt" { b"\t" } else { b",;\t" });
+        let mut of_json = Problems::default();
+        let mut json = || walk::entries(text.as_bytes(), &mut of_json);
+        let (entries, export) = match is_json.then(&mut json) {
+            Some(entries) if !entries.is_empty() => (entries, None),
+            Some(none) => (none, export()),
+            None if let Some(export) = export() => (Vec::new(), Some(export)),
+            None if is_prose => return None,
+            None => (Some(json()).filter(|entries| !entries.is_empty())?, None),
+        };
+        let Export { items, problems: more } = export.unwrap_or(Export { items: Vec::new(), problems: of_json.0 });
         let mut problems = problems.0;
+        problems.extend(more.into_iter().take(MOST_PROBLEMS + 1));
         problems.sort_by_key(|problem| problem.offset);
-        Self { text, entries, problems }
+        Some(Self { text, entries, items, problems })
+    }
+
+    #[cfg(test)]
+    pub fn read(bytes: Vec<u8>) -> Self {
+        Self::read_as(bytes, "json").unwrap()
     }
 }
 

@@ -147,7 +147,7 @@ proptest! {
     fn entries_are_braced_and_in_order(
         template in mutated(LAYOUTS, &["{", "}", "[", "]", "\"", "\\", "\n", ":", "<c>", "```", "//", "\n=======\n"]),
     ) {
-        let Sweep { text, entries, problems } = Sweep::read(expand(&template).into_bytes());
+        let Sweep { text, entries, problems, .. } = Sweep::read(expand(&template).into_bytes());
         prop_assert!(entries.is_sorted_by(|a, b| a.end <= b.start));
         let braced = entries.into_iter().all(|span| text[span.clone()].starts_with('{') && text[span].ends_with('}'));
         prop_assert!(braced);

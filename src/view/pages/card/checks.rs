@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use super::with_asides;
 use crate::{
-    math::{DimensionOutcome, Dims, dimension_checks},
+    math::{CheckKind, Dims, Outcome, dimension_checks, to_unicode},
+    rules::{Record, card},
+    snapshot::Snapshot,
     view::{
         Page, Text, Tone,
         pages::{
@@ -15,19 +17,38 @@ use crate::{
     },
 };
 
+pub fn outcome(outcome: &Outcome) -> (Text, Text) {
+    let (mark, word, tone, detail) = match outcome {
+        Outcome::Holds(detail) => ("✓", "holds", Tone::Good, detail),
+        Outcome::Fails(why) => ("✗", "fails", Tone::Bad, why),
+        Outcome::Unchecked(why) => ("?", "could not check", Tone::Warning, why),
+    };
+    (Text::toned(mark, tone), Text::toned(format!("{word}: "), tone).and(detail, Tone::Plain))
+}
+
+/// The formula and what a machine made of it, for whoever ticks the card's checklist.
+pub fn formula_and_outcomes(snapshot: &Snapshot, record: &Record) -> Page {
+    let (mut page, fields) = (Page::default(), snapshot.fields(record));
+    for tex in ["formulaTeX", "proposedFormulaTeX"].iter().filter_map(|name| fields[name].as_str()) {
+        page.paragraph(Text::toned(to_unicode(tex), Tone::Code));
+    }
+    for check in card::checks(&snapshot.probe(&record.key), &fields).iter().filter(|check| check.kind != CheckKind::Tex)
+    {
+        let (mark, text) = outcome(&check.outcome);
+        let name = if check.kind == CheckKind::Dimensions { "dimensions" } else { &check.name };
+        page.item(mark, Text::from(format!("{name} ")).then(text));
+    }
+    page
+}
+
 pub fn dimensions(sheet: &mut RecordPage) {
     let checks = dimension_checks(&sheet.snapshot.fields(sheet.record).into());
     if checks.is_empty() {
         return;
     }
     let page = sheet.page.heading("Dimensions");
-    for check in checks {
-        let (mark, outcome, tone, detail) = match check.outcome {
-            DimensionOutcome::Holds(detail) => ("✓", "holds", Tone::Good, detail),
-            DimensionOutcome::Fails(why) => ("✗", "fails", Tone::Bad, why),
-            DimensionOutcome::Unchecked(why) => ("?", "could not check", Tone::Warning, why),
-        };
-        page.item(Text::toned(mark, tone), Text::toned(format!("{outcome}: "), tone).and(detail, Tone::Plain));
+    for (mark, text) in checks.iter().map(|check| outcome(&check.outcome)) {
+        page.item(mark, text);
     }
     sheet.fields.within("formula", |formula| expression(page, formula));
     sheet.fields.within("checks", |checks| checks.within("dimensional", |sides| expression(page, sides)));
@@ -56,28 +77,38 @@ fn dims_of(value: &Value) -> String {
 
 /// A hypothesis's limits and conservation laws, and the cards that it is held against.
 pub fn stated(sheet: &mut RecordPage) {
+    let checks = card::checks(&sheet.snapshot.probe(&sheet.record.key), &sheet.snapshot.fields(sheet.record));
     let page = &mut sheet.page;
-    sheet.fields.within("checks", |checks| {
-        for_the_reviewer(page, "Limits", checks.list("limits"), |limit| {
-            let mut limit = Fields::new(limit);
-            let case = [limit.text("regime"), limit.text("expectedReducesTo")].map(Option::unwrap_or_default);
-            described(limit.text("name"), &case.join(" gives "), limit)
-        });
-        for_the_reviewer(page, "Conservation laws", checks.list("conservationLaws"), |law| {
-            let mut law = Fields::new(law);
-            described(law.text("law"), &law.text("statement").unwrap_or_default(), law)
-        });
-        let corpus = Fields::new(checks.entries("referenceCorpus").into());
+    sheet.fields.within("checks", |fields| {
+        let lists = [
+            (CheckKind::Limit, "Limits", "limits", "name"),
+            (CheckKind::Conservation, "Conservation laws", "conservationLaws", "law"),
+        ];
+        for (kind, title, list, name) in lists {
+            let claims =
+                Vec::from_iter(fields.list(list).into_iter().zip(checks.iter().filter(|check| check.kind == kind)));
+            if !claims.is_empty() {
+                page.heading(title).at_most(MOST_ITEMS, claims, |page, (claim, check)| {
+                    let (mut claim, (mark, found)) = (Fields::new(claim), outcome(&check.outcome));
+                    let head = Text::toned(claim.text(name).map(|name| name + ": ").unwrap_or_default(), Tone::Strong);
+                    let words = Vec::from_iter(
+                        ["regime", "expectedReducesTo", "statement"].iter().filter_map(|name| claim.text(name)),
+                    );
+                    page.item(
+                        mark,
+                        with_asides(
+                            head.and(words.join(" gives ") + "\n", Tone::Plain).then(found),
+                            claim.lines().map(Some),
+                        ),
+                    );
+                });
+            }
+        }
+        let corpus = Fields::new(fields.entries("referenceCorpus").into());
         if !corpus.is_empty() {
             corpus.show(heading(page, "Against other cards"));
         }
     });
-}
-
-/// A check in words, above its form for programs.
-fn described(name: Option<String>, words: &str, rest: Fields) -> Text {
-    let text = Text::toned(name.map(|name| name + ": ").unwrap_or_default(), Tone::Strong).and(words, Tone::Plain);
-    with_asides(text, rest.lines().map(Some))
 }
 
 /// Their mark is neither a tick nor a cross, since nothing has tested them.

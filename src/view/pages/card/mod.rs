@@ -3,6 +3,8 @@
 mod bounds;
 mod checks;
 
+pub use checks::{formula_and_outcomes, outcome};
+
 use serde_json::Value;
 
 use super::{
@@ -12,6 +14,7 @@ use super::{
     sheet::MOST_ITEMS,
 };
 use crate::{
+    finding::Rule,
     math::to_unicode,
     record::card::{Card, CardKind, Envelope, Tier},
     view::{Page, Text, Tone},
@@ -73,9 +76,20 @@ fn hypothesis(sheet: &mut RecordPage) {
             page.field(from.text("relationship").unwrap_or("derived from".into()), Text::toned(card, Tone::Accent));
         }
     });
+    // Each check is shown below, with its outcome.
+    sheet.findings.retain(|it| {
+        !matches!(
+            it.rule,
+            Rule::CardLimit
+                | Rule::CardConservation
+                | Rule::CardClaimUnchecked
+                | Rule::CardDimensions
+                | Rule::CardDimensionsUnchecked
+        )
+    });
     sheet.show_findings();
-    checks::dimensions(sheet);
     checks::stated(sheet);
+    checks::dimensions(sheet);
     sheet.prose("Rationale", "rationale");
 }
 

@@ -1,0 +1,99 @@
+//! Saying that two ids are one paper, or that they are not, and adding a paper by hand.
+
+use serde_json::{Map, json};
+
+use super::{citation, seen, skip_or_refuse, with_dossier};
+use crate::{
+    base::{Error, Key, Kind, RelPath, Result, count},
+    edit::{Assignment, Draft, draft::append, form::Form, lacking},
+    history::Verb,
+    record::{decision::What, paper::export::ENTERED_FROM, summary::PaperState},
+    rules::dossier::Base,
+};
+
+/// The first of each pair becomes a sighting of the second, whose description and decision stay.
+pub fn join(draft: &mut Draft, pairs: &[(Key, Key)]) -> Result<()> {
+    let keys = Vec::from_iter(pairs.iter().map(|(key, _)| key.clone()));
+    for (key, other) in pairs {
+        let states = [key, other].map(|key| draft.base.dossier(key, |dossier| dossier.state));
+        let obstacle = match states {
+            _ if key == other => Some(Error::refused(format!("{} is that paper itself", key.id))),
+            [Some(PaperState::Filed), Some(state)] if state != PaperState::Pending && state != PaperState::Deferred => {
+                Some(
+                    Error::refused(format!("{} is filed, and {} is {state}", key.id, other.id))
+                        .hint("reopen the one that is to go"),
+                )
+            }
+            _ => None,
+        };
+        match obstacle.map_or_else(|| join_one(draft, key, other), Err) {
+            Ok(()) => {}
+            Err(error) => skip_or_refuse(draft, &keys, key, error)?,
+        }
+    }
+    draft.describe(
+        Verb::Join,
+        match pairs {
+            [(key, other)] => format!("Join {} with {}", key.id, other.id),
+            _ => format!("Join {}", count(pairs.len() - draft.skipped.len(), "duplicate")),
+        },
+    );
+    Ok(())
+}
+
+fn join_one(draft: &mut Draft, key: &Key, other: &Key) -> Result<()> {
+    let (mut all, state, has_votes) = with_dossier(draft.base, key, |it| (seen(it), it.state, !it.round.0.is_empty()))?;
+    let (theirs, sighting) = with_dossier(draft.base, other, |it| {
+        let is_settled = matches!(it.base, Base::Sighting(_)) && it.disagreements.is_empty();
+        (seen(it), it.home().paper().filter(|_| is_settled).map(|paper| (paper.sighting_id(), paper.is_unjudged)))
+    })?;
+    let notes = draft.notes.len();
+    citation::correct_id(draft, key, &other.id)?;
+    draft.notes.truncate(notes);
+    if has_votes || state.is_dismissed() {
+        draft.notes.push(format!("what was decided on {} lapses, and that on {} counts", key.id, other.id));
+    }
+    all.extend(theirs);
+    // A model's reading is not given up for an export's lack of one.
+    let has_reading = draft.base.get(key).and_then(|it| it.paper()).is_some_and(|facts| !facts.paper.is_unjudged);
+    let sighting = sighting.filter(|(_, is_unjudged)| !(*is_unjudged && has_reading)).map(|(id, _)| id);
+    let what = match sighting {
+        Some(_) => What::Correct { fields: Map::new(), sighting, seen: all, in_note: false, row: None },
+        None => What::Acknowledge { faults: Vec::new(), seen: all },
+    };
+    draft.decide(other, what, &format!("joined with {}", key.id))
+}
+
+pub fn tell_apart(draft: &mut Draft, key: &Key, other: &Key) -> Result<()> {
+    draft.describe(Verb::Edit, format!("Mark {} as distinct from {}", key.id, other.id));
+    draft.edit.records.push(draft.record(key)?.key.clone());
+    draft.decide(key, What::Distinct { from: other.clone() }, "")
+}
+
+/// It goes into a sweep of the reviewer's own, and is triaged like any other.
+pub fn new(draft: &mut Draft, id: &str, assignments: &[Assignment]) -> Result<()> {
+    let key = citation::key_for(id)?;
+    draft.describe(Verb::Add, format!("Add paper {}", key.id));
+    if let Some(known) = draft.base.get(&key).filter(|record| record.paper().is_some()) {
+        return Err(
+            Error::refused(format!("{} is known already, and {}", key.id, known.state.name())).hint("change that one")
+        );
+    }
+    let mut form = Form::new(draft.base.project(), Kind::Papers, json!({ "paper_id": &*key.id }));
+    assignments.iter().try_for_each(|assignment| form.assign(assignment))?;
+    if form.fields()["paper_id"] != *key.id {
+        return Err(Error::refused("give the id once, as the first argument"));
+    }
+    if form.fields()["title"].is_null() {
+        return lacking(draft, "a new paper", vec!["title".into()]);
+    }
+    form.set(ENTERED_FROM, "hand")?;
+    let folders = &draft.base.project().config.places.sweeps;
+    let folder = folders.iter().find(|folder| draft.exists(folder)).or(folders.last());
+    let folder = folder
+        .ok_or_else(|| Error::cannot_run("`places.sweeps` in referee.toml names no folder").hint("name one there"))?;
+    let path = RelPath::fixed(format!("{folder}/by-{}.jsonl", draft.reviewer().slug()));
+    append(draft.file(&path)?.get_or_insert_default(), &form.ordered().to_string());
+    draft.edit.records.push(key);
+    Ok(())
+}

@@ -1,0 +1,330 @@
+//! The limits and conservation laws that a card claims, tried in arbitrary precision. No algebra is done.
+
+mod ball;
+mod limit;
+mod point;
+#[cfg(test)]
+mod tests;
+mod trial;
+
+use serde_json::Value;
+
+pub use self::point::is_function;
+use self::{
+    ball::Ball,
+    limit::Goal,
+    point::Point,
+    trial::{Condition, Trial},
+};
+use super::{
+    Check, CheckKind, Outcome,
+    expression::{Expr, quoted},
+};
+use crate::base::Pointer;
+
+/// No more claims of one card are tried.
+const MOST_CLAIMS: usize = 24;
+const FORMS: [&str; 4] = ["limit", "substitute", "solveFor", "fixedPoint"];
+/// A derivative is a central difference over 2 to the power of minus this, whose own error is near its square.
+const DIFFERENCE: isize = 300;
+
+/// What came of a claim at one point.
+enum Verdict {
+    Holds,
+    Fails(String),
+    /// The claimed point breaks a condition here, which refutes it only if it does so everywhere.
+    Outside(String),
+    Undefined,
+    TooSlow,
+    OnlyFromBelow,
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+fn members(map: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    map.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value))
+}
+
+/// Each with whether it has a form for programs. `formula_of` gives another card's `formula`.
+pub fn claim_checks(card: &Value, formula_of: impl Fn(&str) -> Value) -> Vec<(Check, bool)> {
+    let lists = [(CheckKind::Limit, "limits", "name"), (CheckKind::Conservation, "conservationLaws", "law")];
+    let claims = lists.into_iter().flat_map(|(kind, list, name)| {
+        items(&card["checks"][list]).enumerate().map(move |claim| (kind, list, name, claim))
+    });
+    let checks = claims.enumerate().map(|(number, (kind, list, name, (index, claim)))| {
+        let (own, other) =
+            (&card["checks"]["dimensional"], claim["target"]["cardId"].as_str().map(&formula_of).unwrap_or_default());
+        let mut trial = Trial::default();
+        for (name, dims) in members(&own["symbols"]).chain(members(&other["symbols"])) {
+            trial.known.insert(name);
+            // Cards declare π so that its dimensions are known.
+            trial.variables.extend((name != "pi" || members(dims).next().is_some()).then_some(name));
+        }
+        let forms = Vec::from_iter(FORMS.into_iter().chain(["evolution"]).filter(|form| claim.get(form).is_some()));
+        let outcome = match forms[..] {
+            [] => Err("it is stated only in words".into()),
+            _ if number >= MOST_CLAIMS => Err(format!("only a card's first {MOST_CLAIMS} claims are tried")),
+            [form] => Claim { trial, claim, formula: &own["expr"], other: &other }.check(form),
+            _ => Err("it has more than one form for programs".into()),
+        };
+        let (name, field) =
+            (claim[name].as_str().unwrap_or(list).into(), Pointer::from("checks").key(list).index(index));
+        (Check { kind, name, field, outcome: outcome.unwrap_or_else(Outcome::Unchecked) }, !forms.is_empty())
+    });
+    checks.collect()
+}
+
+struct Claim<'c> {
+    trial: Trial<'c>,
+    claim: &'c Value,
+    formula: &'c Value,
+    /// The formula of the card that is its target.
+    other: &'c Value,
+}
+
+/// The error says why it cannot be checked.
+type Checked = Result<Outcome, String>;
+type Assigned<'c> = Vec<(&'c str, Expr<'c>)>;
+
+/// With whether it is positive.
+fn infinity(text: &Value) -> Option<bool> {
+    let text = text.as_str()?.trim().to_lowercase();
+    matches!(text.trim_start_matches(['+', '-', ' ']), "oo" | "inf" | "infinity" | "∞").then(|| !text.starts_with('-'))
+}
+
+fn assigned<'p>(point: &'p Point, values: &'p Assigned) -> Option<Point<'p>> {
+    Some(point.with(values.iter().map(|(name, expr)| Some((*name, point.value(expr)?))).collect::<Option<Vec<_>>>()?))
+}
+
+impl<'c> Claim<'c> {
+    fn check(mut self, name: &str) -> Checked {
+        let form = &self.claim[name];
+        items(&form["parameters"]).filter_map(Value::as_str).for_each(|name| _ = self.trial.vary(name));
+        match name {
+            "limit" => self.limit(form),
+            "substitute" => self.substitution(form),
+            "solveFor" => self.root(form),
+            "fixedPoint" => self.fixed_point(form),
+            _ => self.evolution(form),
+        }
+    }
+
+    /// The formula. The regime's inequalities become conditions, unless they are on a `varied` symbol.
+    fn formula(&mut self, varied: &[&str]) -> Result<Expr<'c>, String> {
+        // Only a fixed point has a field for conditions, so the others have them in words.
+        let pieces = self.claim["regime"].as_str().unwrap_or_default().split([',', ';']);
+        let pieces = [" with ", " and ", " for ", " when ", " if "]
+            .iter()
+            .fold(Vec::from_iter(pieces), |pieces, word| pieces.iter().flat_map(|it| it.split(word)).collect());
+        for piece in pieces.into_iter().filter(|piece| piece.contains(['<', '>']) && !piece.contains("->")) {
+            let conditions = self.trial.inequalities(piece).into_iter().flatten();
+            self.trial.conditions.extend(conditions.filter(|condition| !condition.has_any(varied)));
+        }
+        self.trial.premise(self.formula, "checks.dimensional.expr")
+    }
+
+    fn target(&mut self) -> Result<Expr<'c>, String> {
+        match self.claim["target"]["cardId"].as_str() {
+            Some(id) if self.other.is_null() => Err(format!("the card {} has no `formula`", quoted(id))),
+            Some(_) => self.trial.premise(&self.other["expr"], "formula.expr"),
+            None => self.trial.read(&self.claim["target"]["expr"], "target.expr"),
+        }
+    }
+
+    /// The symbol that a form is about, and the formula.
+    fn about(&mut self, form: &'c Value) -> Result<(&'c str, Expr<'c>), String> {
+        let name = form["symbol"].as_str().ok_or("it names no `symbol`")?;
+        let formula = self.formula(&[name])?;
+        self.require_known(name).map(|name| (name, formula))
+    }
+
+    fn require_known(&mut self, name: &'c str) -> Result<&'c str, String> {
+        let is_known = self.trial.known.contains(name)
+            || self
+                .formula
+                .as_str()
+                .and_then(|text| Expr::parse(text).ok())
+                .is_some_and(|it| it.symbols().contains(name));
+        if is_known { Ok(self.trial.vary(name)) } else { Err(format!("the formula has no {}", quoted(name))) }
+    }
+
+    fn target_without(&mut self, name: &str) -> Result<Expr<'c>, String> {
+        Some(self.target()?)
+            .filter(|target| !target.symbols().contains(name))
+            .ok_or(format!("the target still has {}", quoted(name)))
+    }
+
+    fn system(&mut self, form: &'c Value) -> Result<Assigned<'c>, String> {
+        let equation = |it: &'c Value| {
+            Ok((
+                self.trial.vary(it["of"].as_str().ok_or("an equation has no `of`")?),
+                self.trial.premise(&it["expr"], "expr")?,
+            ))
+        };
+        Some(items(&form["system"]).map(equation).collect::<Result<Vec<_>, String>>()?)
+            .filter(|system| !system.is_empty())
+            .ok_or("it has no `system`".into())
+    }
+
+    fn limit(mut self, form: &'c Value) -> Checked {
+        let (name, formula) = self.about(form)?;
+        let (far, endless) = (infinity(&form["to"]), infinity(&self.claim["target"]["expr"]));
+        let to = far.is_none().then(|| self.trial.read(&form["to"], "to")).transpose()?;
+        let target = endless.is_none().then(|| self.target_without(name)).transpose()?;
+        let from = |point: &Point, side: f64| {
+            let goal = endless.map(Goal::Infinity).or_else(|| Some(Goal::Value(point.value(target.as_ref()?)?)))?;
+            // No power of two, at which a sine could happen to be regular.
+            let (to, offset) = (to.as_ref().map(|to| point.value(to)), Ball::of(side * 0.8137));
+            let at = |depth: isize| {
+                let argument = match &to {
+                    Some(to) => to.as_ref()?.plus(&offset.shifted(-depth))?,
+                    None => offset.shifted(depth),
+                };
+                point.with([(name, argument)]).value(&formula)
+            };
+            Some(limit::follow(at, &goal, self.trial.sharpness()))
+        };
+        Ok(self.trial.run(&[name], |point| {
+            let above = from(point, if far == Some(false) { -1.0 } else { 1.0 }).unwrap_or(Verdict::Undefined);
+            // Symbols are positive, so zero has one side.
+            if matches!(above, Verdict::Holds | Verdict::TooSlow)
+                || to.as_ref().is_none_or(|to| to.constant() == Some(0.0))
+            {
+                return above;
+            }
+            match (above, from(point, -1.0).unwrap_or(Verdict::Undefined)) {
+                (Verdict::Fails(_), Verdict::Holds) => Verdict::OnlyFromBelow,
+                (Verdict::Undefined, below) | (_, below @ Verdict::TooSlow) => below,
+                (above, _) => above,
+            }
+        }))
+    }
+
+    fn substitution(mut self, form: &'c Value) -> Checked {
+        let names = Vec::from_iter(members(form).map(|(name, _)| name));
+        let (formula, target) = (self.formula(&names)?, self.target()?);
+        let values = members(form)
+            .map(|(name, text)| Ok((self.require_known(name)?, self.trial.read(text, name)?)))
+            .collect::<Result<Assigned, String>>()?;
+        // In x = 2*x, a value is still needed.
+        let solved = Vec::from_iter(
+            names.into_iter().filter(|name| values.iter().all(|(_, value)| !value.symbols().contains(name))),
+        );
+        Ok(self.trial.run(&solved, |point| {
+            let there = assigned(point, &values);
+            let target = point
+                .with(there.iter().flat_map(|it| solved.iter().map(|name| (*name, it.values[name].clone()))))
+                .value(&target);
+            self.trial.compare([there.and_then(|it| it.value(&formula)), target], |found, claimed| {
+                format!("the formula is {found}, and the target is {claimed}")
+            })
+        }))
+    }
+
+    fn root(mut self, form: &'c Value) -> Checked {
+        let (name, formula) = self.about(form)?;
+        let root = vec![(name, self.target_without(name)?)];
+        Ok(self.trial.run(&[name], |point| {
+            let Some(there) = assigned(point, &root) else { return Verdict::Undefined };
+            self.trial.compare([there.value(&formula), Some(Ball::of(0.0))], |found, _| {
+                format!("the formula is {found} and not 0 where {name} = {}", there.values[name])
+            })
+        }))
+    }
+
+    fn fixed_point(mut self, form: &'c Value) -> Checked {
+        let (system, point) = (self.system(form)?, &self.claim["target"]["point"]);
+        let values = members(point)
+            .map(|(name, text)| Ok((self.trial.vary(name), self.trial.read(text, name)?)))
+            .collect::<Result<Assigned, String>>()?;
+        let names = Vec::from_iter(values.iter().map(|(name, _)| *name));
+        if let Some(name) = items(&form["solveFor"])
+            .filter_map(Value::as_str)
+            .find(|name| !names.contains(name))
+            .or(names.is_empty().then_some("any symbol"))
+        {
+            return Err(format!("`target.point` has no value for {name}"));
+        }
+        let mut on_state: Vec<Condition> = Vec::new();
+        for text in items(&form["conditions"]).filter_map(Value::as_str) {
+            let Some(conditions) = self.trial.inequalities(text) else {
+                self.trial.doubt = Some(format!("the condition {} cannot be read", quoted(text)));
+                continue;
+            };
+            conditions
+                .into_iter()
+                .for_each(|it| if it.has_any(&names) { on_state.push(it) } else { self.trial.conditions.push(it) });
+        }
+        let outcome = self.trial.run(&names, |point| {
+            // One coordinate may be given by another.
+            let mut there = point.with([]);
+            for (name, expr) in values.iter().cycle().take(values.len() * values.len()) {
+                let value = there.value(expr);
+                there.values.extend(value.map(|value| (*name, value)));
+            }
+            if values.iter().any(|(_, expr)| there.value(expr).is_none()) {
+                return Verdict::Undefined;
+            }
+            if let Some(broken) = on_state.iter().find(|condition| condition.is_met(&there) == Some(false)) {
+                return Verdict::Outside(format!("the point breaks the condition {}", quoted(broken.text)));
+            }
+            let rates = system.iter().map(|(name, rate)| {
+                self.trial.compare([there.value(rate), Some(Ball::of(0.0))], |found, _| {
+                    format!("the rate of {name} is {found} and not 0")
+                })
+            });
+            rates.into_iter().find(|verdict| !matches!(verdict, Verdict::Holds)).unwrap_or(Verdict::Holds)
+        });
+        Ok(match (outcome, &self.trial.doubt) {
+            (Outcome::Holds(words), Some(doubt)) => Outcome::Holds(format!("{words}; {doubt}")),
+            (outcome, _) => outcome,
+        })
+    }
+
+    fn evolution(mut self, form: &'c Value) -> Checked {
+        let (system, quantity) = (self.system(form)?, self.trial.premise(&form["quantity"], "quantity")?);
+        let claimed = self.trial.read(&form["rate"], "rate")?;
+        let may_be_time = quantity.symbols().contains("t") && system.iter().all(|(name, _)| *name != "t");
+        let verdict = |point: &Point, is_time: bool| {
+            let moved = |sign: f64| {
+                let rates = system
+                    .iter()
+                    .map(|(name, rate)| (*name, point.value(rate)))
+                    .chain(is_time.then(|| ("t", Some(Ball::of(1.0)))));
+                let step = |(name, rate): (&'c str, Option<Ball>)| {
+                    Some((
+                        name,
+                        point
+                            .values
+                            .get(name)
+                            .cloned()
+                            .unwrap_or(Ball::of(1.0))
+                            .plus(&rate?.times(&Ball::of(sign).shifted(-DIFFERENCE))?)?,
+                    ))
+                };
+                point.with(rates.map(step).collect::<Option<Vec<_>>>()?).value(&quantity)
+            };
+            let found = || {
+                let (after, before) = (moved(1.0)?, moved(-1.0)?);
+                Some(
+                    after
+                        .minus(&before)?
+                        .shifted(DIFFERENCE - 1)
+                        .within(after.size().max(Ball::of(1.0).size()) >> DIFFERENCE),
+                )
+            };
+            self.trial.compare([found(), point.value(&claimed)], |found, claimed| {
+                format!("it changes at the rate {found}, and the claimed rate is {claimed}")
+            })
+        };
+        // A `t` may be the time, or a parameter.
+        Ok(match self.trial.run(&[], |point| verdict(point, may_be_time)) {
+            Outcome::Fails(why) if may_be_time => Some(self.trial.run(&[], |point| verdict(point, false)))
+                .filter(|it| matches!(it, Outcome::Holds(_)))
+                .unwrap_or(Outcome::Fails(why)),
+            outcome => outcome,
+        })
+    }
+}

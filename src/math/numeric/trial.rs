@@ -1,0 +1,217 @@
+//! Trying one claim at seeded points.
+
+use std::{
+    cell::Cell,
+    cmp::Ordering,
+    collections::{BTreeMap, BTreeSet},
+};
+
+use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{
+    Verdict,
+    ball::{Ball, two_to},
+    point::{Point, is_function, is_rounded},
+};
+use crate::math::{
+    Outcome,
+    expression::{Expr, Node, quoted},
+};
+
+const POINTS: usize = 6;
+const ATTEMPTS: u64 = 200;
+/// Steps of arithmetic for one claim, which is a fraction of a second.
+const BUDGET: usize = 500_000;
+
+/// `left` stands to `right` in one of these ways.
+pub struct Condition<'c> {
+    pub text: &'c str,
+    pub sides: [Expr<'c>; 2],
+    orders: &'static [Ordering],
+}
+
+impl Condition<'_> {
+    pub fn is_met(&self, point: &Point) -> Option<bool> {
+        let order = match point.value(&self.sides[0])?.minus(&point.value(&self.sides[1])?)?.is_positive() {
+            Some(true) => Ordering::Greater,
+            Some(false) => Ordering::Less,
+            None => Ordering::Equal,
+        };
+        Some(self.orders.contains(&order))
+    }
+
+    pub fn has_any(&self, names: &[&str]) -> bool {
+        self.sides.iter().any(|side| names.iter().any(|name| side.symbols().contains(name)))
+    }
+
+    fn is_negative(&self, name: &str) -> bool {
+        let side = usize::from(self.orders.contains(&Ordering::Greater));
+        self.orders != [Ordering::Less, Ordering::Greater]
+            && self.sides[side].text == name
+            && self.sides[1 - side].constant().is_some_and(|bound| bound <= 0.0)
+    }
+}
+
+#[derive(Default)]
+pub struct Trial<'c> {
+    symbols: BTreeSet<&'c str>,
+    /// The names that the card declares, or that its own formulas use.
+    pub known: BTreeSet<&'c str>,
+    /// Those of them that are no constant, even if they are called `pi` or `E`.
+    pub variables: BTreeSet<&'c str>,
+    pub conditions: Vec<Condition<'c>>,
+    /// What could make a failure a misreading.
+    pub doubt: Option<String>,
+    has_rounded: bool,
+}
+
+impl<'c> Trial<'c> {
+    /// An expression of the claim.
+    pub fn read(&mut self, text: &'c Value, name: &str) -> Result<Expr<'c>, String> {
+        self.parse(text.as_str().ok_or_else(|| format!("it has no `{name}`"))?)
+    }
+
+    fn parse(&mut self, text: &'c str) -> Result<Expr<'c>, String> {
+        let expr = Expr::parse(text)?;
+        for node in expr.nodes() {
+            match node {
+                Node::Call(name, arguments) if !is_function(name, arguments.len()) => {
+                    return Err(format!("{} is no function that is known", quoted(name)));
+                }
+                Node::Symbol(name @ ("oo" | "zoo" | "nan" | "inf" | "infinity")) => {
+                    return Err(format!("`{name}` is no number to compute with"));
+                }
+                Node::Number(digits) => self.has_rounded |= is_rounded(digits),
+                _ => {}
+            }
+        }
+        self.symbols.extend(expr.symbols());
+        Ok(expr)
+    }
+
+    /// An expression that the claim is about. Its names need no declaration, unless they could be constants.
+    pub fn premise(&mut self, text: &'c Value, name: &str) -> Result<Expr<'c>, String> {
+        let expr = self.read(text, name)?;
+        self.known.extend(expr.symbols().into_iter().filter(|name| !matches!(*name, "e" | "E" | "I")));
+        Ok(expr)
+    }
+
+    pub fn vary(&mut self, name: &'c str) -> &'c str {
+        self.known.insert(name);
+        self.variables.insert(name);
+        name
+    }
+
+    /// `y > 0`, or a chain such as `0 < x <= K`.
+    pub fn inequalities(&mut self, text: &'c str) -> Option<Vec<Condition<'c>>> {
+        use Ordering::{Equal, Greater, Less};
+        let is_sign = |c: char| "<>=!".contains(c);
+        let sides = text
+            .split(is_sign)
+            .filter(|side| !side.is_empty())
+            .map(|side| Expr::parse(side).ok().map(|_| side))
+            .collect::<Option<Vec<_>>>()?;
+        let signs = Vec::from_iter(text.split(|c| !is_sign(c)).filter(|sign| !sign.is_empty()));
+        (!signs.is_empty() && sides.len() == signs.len() + 1).then_some(())?;
+        let condition = |(sign, sides): (&str, &[&'c str])| {
+            let orders: &[_] = match sign {
+                "<" => &[Less],
+                "<=" => &[Less, Equal],
+                ">" => &[Greater],
+                ">=" => &[Greater, Equal],
+                "=" | "==" => &[Equal],
+                "!=" => &[Less, Greater],
+                _ => return None,
+            };
+            Some(Condition { text, sides: [self.parse(sides[0]).ok()?, self.parse(sides[1]).ok()?], orders })
+        };
+        signs.into_iter().zip(sides.windows(2)).map(condition).collect()
+    }
+
+    /// How many bits of a value must be right for it to count.
+    pub fn sharpness(&self) -> isize {
+        if self.has_rounded { 34 } else { 100 }
+    }
+
+    pub fn compare(&self, [found, claimed]: [Option<Ball>; 2], words: impl Fn(&Ball, &Ball) -> String) -> Verdict {
+        let Some((found, claimed, gap)) = found.zip(claimed).and_then(|(a, b)| a.minus(&b).map(|gap| (a, b, gap)))
+        else {
+            return Verdict::Undefined;
+        };
+        match gap.is_positive() {
+            Some(_) => Verdict::Fails(words(&found, &claimed)),
+            None if gap.radius <= claimed.size().max(two_to(0)) >> self.sharpness() => Verdict::Holds,
+            None => Verdict::Undefined,
+        }
+    }
+
+    /// Each second point has the reciprocals of the one before, so that of two symbols each is the larger somewhere.
+    fn value(&self, name: &str, attempt: u64) -> f64 {
+        let share = xxh3_64_with_seed(name.as_bytes(), attempt / 2) as f64 / u64::MAX as f64;
+        // Further afield, where few points meet the conditions.
+        let width = 2.0 + (attempt / 20) as f64 * 2.0;
+        let size = ((share * 2.0 - 1.0) * width * if attempt.is_multiple_of(2) { 1.0 } else { -1.0 }).exp2();
+        let size: f64 = format!("{size:.4e}").parse().unwrap_or(size);
+        if self.conditions.iter().any(|condition| condition.is_negative(name)) { -size } else { size }
+    }
+
+    /// `solved` get their values from `test`.
+    pub fn run(&self, solved: &[&str], test: impl Fn(&Point) -> Verdict) -> Outcome {
+        let is_constant = |name: &str| matches!(name, "pi" | "E") && !self.variables.contains(name);
+        let free = Vec::from_iter(self.symbols.iter().copied().filter(|name| !is_constant(name)));
+        let (budget, mut held, mut missed) = (Cell::new(BUDGET), 0, None);
+        let wanted = if free.iter().all(|name| solved.contains(name)) { 1 } else { POINTS };
+        for attempt in 0..if wanted == 1 { 1 } else { ATTEMPTS } {
+            let point = Point {
+                values: BTreeMap::from_iter(free.iter().map(|name| (*name, Ball::of(self.value(name, attempt))))),
+                budget: &budget,
+            };
+            if !self.conditions.iter().all(|condition| condition.is_met(&point) == Some(true)) {
+                continue;
+            }
+            let at = Vec::from_iter(
+                point
+                    .values
+                    .iter()
+                    .filter(|(name, _)| !solved.contains(name))
+                    .map(|(name, value)| format!("{name} = {value}")),
+            );
+            let placed = |why: String| if at.is_empty() { why } else { format!("at {}, {why}", at.join(", ")) };
+            match test(&point) {
+                _ if budget.get() == 0 => return Outcome::Unchecked("it takes too long to compute".into()),
+                Verdict::Holds => held += 1,
+                Verdict::Fails(why) => return self.failure(placed(why)),
+                Verdict::Outside(why) => missed = missed.or(Some(placed(why))),
+                Verdict::Undefined => {}
+                Verdict::TooSlow => return Outcome::Unchecked("it converges too slowly to tell, if at all".into()),
+                Verdict::OnlyFromBelow => {
+                    return Outcome::Unchecked(
+                        "it holds from below and not from above, and the card names no side".into(),
+                    );
+                }
+            }
+            if held == wanted {
+                break;
+            }
+        }
+        match (held, missed) {
+            (0, Some(why)) => self.failure(why),
+            (0, None) => {
+                Outcome::Unchecked("at no point that was tried is it real, defined and small enough to compute".into())
+            }
+            _ => Outcome::Holds(format!(
+                "at {}, which is numerical evidence and no proof",
+                crate::base::count(held, "seeded point")
+            )),
+        }
+    }
+
+    fn failure(&self, why: String) -> Outcome {
+        let undeclared = self.symbols.iter().find(|name| !self.known.contains(*name) && **name != "pi");
+        match self.doubt.clone().or(undeclared.map(|name| format!("{} is not declared", quoted(name)))) {
+            Some(doubt) => Outcome::Unchecked(format!("{doubt}; otherwise it would fail: {why}")),
+            None => Outcome::Fails(why),
+        }
+    }
+}

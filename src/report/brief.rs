@@ -1,0 +1,120 @@
+//! The prompt for the next sweep.
+
+use serde_json::json;
+
+use crate::{
+    base::{Kind, one_line, truncate},
+    record::{
+        bill::{BillBody, Table},
+        plain,
+        summary::PaperVerdict,
+    },
+    snapshot::Snapshot,
+};
+
+const EXAMPLES: usize = 5;
+const REASONS: usize = 10;
+
+fn meaning(verdict: &str) -> &'static str {
+    match PaperVerdict::new(verdict) {
+        PaperVerdict::KnownBill => ": it triggers one of the bills, which candidate_bill names",
+        PaperVerdict::Rebuttal => ": it argues against papers of the bill that candidate_bill names",
+        PaperVerdict::NeedsGate => ": it is relevant, and fits no bill",
+        PaperVerdict::NeedsGateDeclaration => ": it is relevant, and calls for a new bill",
+        PaperVerdict::OutOfScope => ": it is not relevant",
+        PaperVerdict::Other(_) => "",
+    }
+}
+
+pub fn brief(snapshot: &Snapshot) -> String {
+    let taxonomy = &snapshot.project().config.papers;
+    let mut lines = vec![
+        "Search the literature for papers that bear on this review, and that are not listed under \"Already seen\"."
+            .to_owned(),
+        "Report only papers that exist. Copy each id, title and list of authors from the paper's own page.".into(),
+    ];
+    let mut section = |title: &str, items: Vec<String>| {
+        lines.extend((!items.is_empty()).then(|| format!("\n{title}\n")));
+        lines.extend(items);
+    };
+    let bills = snapshot.list(Kind::Bills).iter().filter_map(|record| {
+        let (bill, body) = (record.home.bill()?, BillBody::read(snapshot.corpus().stored(&record.home).source.text()));
+        let mut text = format!(
+            "- {}: {}{}",
+            bill.id,
+            one_line(&bill.name),
+            if bill.starred { " (predicted to stay empty)" } else { "" }
+        );
+        text.extend(
+            (!body.description.is_empty()).then(|| format!("\n  Triggered by: {}", one_line(&body.description))),
+        );
+        let triggers = body
+            .rows
+            .iter()
+            .rev()
+            .filter(|row| row.table == Table::Triggers)
+            .filter_map(|row| snapshot.get(&(&row.paper).into()));
+        text.extend(
+            triggers
+                .take(EXAMPLES)
+                .map(|paper| format!("\n  For example: {} ({})", truncate(&paper.title, 200), paper.key.id)),
+        );
+        Some(text)
+    });
+    section("Bills, which are the review's topics:", bills.collect());
+    if snapshot.list(Kind::Bills).is_empty() {
+        let kept = snapshot.list(Kind::Papers).iter().filter(|paper| snapshot.is_kept(paper) == Some(true));
+        section(
+            "Papers like these are wanted:",
+            kept.take(EXAMPLES * 4).map(|paper| format!("- {}", truncate(&paper.title, 200))).collect(),
+        );
+    }
+    section(
+        "Give each paper one of these verdicts:",
+        taxonomy.verdicts.iter().map(|verdict| format!("- {verdict}{}", meaning(verdict))).collect(),
+    );
+    let mut record = json!({
+        "paper_id": "arxiv:YYMM.NNNNN or doi:10.NNNN/...", "title": "...", "authors": ["Given Family"], "date": "YYYY-MM",
+        "venue": "...", "summary": "three sentences", "verdict": "one of the verdicts", "candidate_bill": "Bill_N or null",
+        "confidence": "a number from 0 to 1", "rebuttal_papers": [{ "paper_id": "...", "summary": "..." }],
+    });
+    let is_used = |has: fn(&crate::record::summary::Paper) -> bool| {
+        snapshot.list(Kind::Papers).iter().any(|it| it.paper().is_some_and(|facts| has(&facts.paper)))
+    };
+    for (name, values, is_used) in [
+        ("candidate_meta_cost", &taxonomy.meta_costs, is_used(|paper| paper.meta_cost.is_some())),
+        ("watchlist_tier", &taxonomy.watchlist_tiers, is_used(|paper| paper.watchlist_tier.is_some())),
+    ] {
+        if is_used {
+            record[name] = format!("{} or null", values.join(", ")).into();
+        }
+    }
+    for (name, values) in &taxonomy.fields {
+        record[name] =
+            if values.is_empty() { "...".into() } else { Vec::from_iter(values.iter().map(plain)).join(", ").into() };
+    }
+    section(
+        "Answer with one JSON list and nothing else. Each paper is an object of this form:",
+        vec![format!("{record:#}")],
+    );
+    let flow = super::screening(snapshot);
+    let mut reasons = Vec::from_iter(
+        flow.usual_reasons()
+            .into_iter()
+            .take(REASONS)
+            .map(|(reason, number)| format!("- {} ({number})", one_line(reason))),
+    );
+    if reasons.is_empty() {
+        reasons.extend(taxonomy.reasons.iter().map(|reason| format!("- {reason}")));
+    }
+    section("Papers are rejected for these reasons, so leave such papers out:", reasons);
+    // Any other id tells a model nothing.
+    let seen = snapshot.list(Kind::Papers).iter().map(|paper| {
+        match !["doi:", "arxiv:", "pmid:"].iter().any(|issuer| paper.key.id.starts_with(issuer)) {
+            true => format!("{} {}", paper.key.id, truncate(&paper.title, 200)),
+            false => one_line(&paper.key.id).into_owned(),
+        }
+    });
+    section("Already seen:", seen.collect());
+    lines.join("\n")
+}

@@ -1,0 +1,97 @@
+//! The counts of a PRISMA flow, and how fast relevant papers are still being found.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::{base::Kind, record::summary::PaperState, snapshot::Snapshot};
+
+#[derive(Debug, Default, PartialEq, Serialize)]
+pub struct Screening {
+    /// Records, by the file that has them.
+    pub sources: BTreeMap<String, usize>,
+    pub found: usize,
+    /// Records of a paper that another record has too.
+    pub duplicates: usize,
+    /// Records that name no paper, for want of an id or a title.
+    pub unreadable: usize,
+    /// `rejected` and `included` together.
+    pub screened: usize,
+    /// With the quarantined, and those that were filed as out of scope.
+    pub rejected: usize,
+    pub reasons: BTreeMap<String, usize>,
+    pub included: usize,
+    pub waiting: usize,
+}
+
+pub fn screening(snapshot: &Snapshot) -> Screening {
+    let mut flow = Screening::default();
+    for sweep in super::sweeps(snapshot) {
+        flow.duplicates += sweep.duplicates;
+        flow.sources.insert(sweep.sweep, sweep.records);
+    }
+    for record in snapshot.list(Kind::Papers) {
+        let seen = snapshot
+            .dossier(&record.key, |it| (it.sightings.is_empty(), it.rulings.last().map(|(line, ..)| line.why.clone())));
+        let (is_unseen, why) = seen.unwrap_or_default();
+        if is_unseen {
+            *flow.sources.entry("notes that no sweep has".into()).or_default() += 1;
+        }
+        let reason = match record.paper().map(|facts| facts.state) {
+            Some(PaperState::Filed) if snapshot.is_kept(record) == Some(true) => {
+                flow.included += 1;
+                continue;
+            }
+            Some(PaperState::Filed) => "out of scope".into(),
+            Some(state) if state.is_dismissed() => why.unwrap_or_default(),
+            _ => {
+                flow.waiting += 1;
+                continue;
+            }
+        };
+        *flow.reasons.entry(reason).or_default() += 1;
+    }
+    (flow.found, flow.rejected) = (flow.sources.values().sum(), flow.reasons.values().sum());
+    flow.screened = flow.rejected + flow.included;
+    flow.unreadable = flow.found.saturating_sub(flow.duplicates + flow.screened + flow.waiting);
+    flow
+}
+
+impl Screening {
+    /// Each count with its stage, and the source or reason that it is for.
+    pub fn rows(&self) -> Vec<(&'static str, &str, usize)> {
+        let mut rows = vec![("found", "", self.found)];
+        rows.extend(self.sources.iter().map(|(source, number)| ("found", source.as_str(), *number)));
+        rows.push(("duplicates", "", self.duplicates));
+        rows.extend((self.unreadable > 0).then_some(("unreadable", "", self.unreadable)));
+        rows.extend([("screened", "", self.screened), ("rejected", "", self.rejected)]);
+        rows.extend(self.usual_reasons().into_iter().map(|(reason, number)| ("rejected", reason, number)));
+        rows.extend([("included", "", self.included), ("waiting", "", self.waiting)]);
+        rows
+    }
+
+    /// The commonest first.
+    pub fn usual_reasons(&self) -> Vec<(&str, usize)> {
+        let mut reasons = Vec::from_iter(self.reasons.iter().map(|(reason, number)| (reason.as_str(), *number)));
+        reasons.sort_by_key(|(_, number)| std::cmp::Reverse(*number));
+        reasons
+    }
+}
+
+/// Of each paper that was read, in the order of reading, whether it was kept. It is only drawn, so clocks may order it.
+pub fn reading_order(snapshot: &Snapshot) -> Vec<bool> {
+    let read = snapshot.list(Kind::Papers).par_iter().filter_map(|record| {
+        let is_kept = snapshot.is_kept(record)?;
+        let times = snapshot
+            .probe(&record.key)
+            .own()
+            .filter_map(|entry| entry.decision())
+            .filter(|line| line.what.ruling().is_some() || line.what.vote().is_some());
+        Some((times.map(|line| line.when).max().unwrap_or(Timestamp::MIN), is_kept))
+    });
+    let mut read: Vec<_> = read.collect();
+    read.par_sort_by_key(|(when, _)| *when);
+    read.into_iter().map(|(_, is_kept)| is_kept).collect()
+}

@@ -1,0 +1,111 @@
+//! Reports, exports, and going through the duplicates.
+
+use std::{fs::File, io::Write};
+
+use super::{Ask, Chosen, carry_out};
+use crate::{
+    base::{Error, Kind, Named, count},
+    edit::Intent,
+    record::paper::export,
+    report::{self, Table},
+    tui::{
+        dialog::Dialog,
+        widget::Item,
+        worker::{Flow, Menu, Worker, success},
+    },
+    view::pages::{self, Topic},
+};
+
+pub fn report(worker: &mut Worker) -> Flow {
+    let about = |topic| match topic {
+        Topic::Screening => "the counts of a PRISMA flow",
+        Topic::Duplicates => "papers that look like one",
+        Topic::Bills => "candidates and triggers of each bill",
+        Topic::Sweeps => "what each sweep brought",
+        Topic::Agreement => "how far the reviewers agree",
+        Topic::Due => "what wants another look",
+        Topic::Brief => "the prompt for the next sweep",
+    };
+    let topic = worker.pick(Menu::new(
+        "Which report?",
+        Topic::ALL.iter().map(|&topic| Item::new(topic, topic.as_str()).detail(about(topic))),
+    ))?;
+    worker.working("Counting", false);
+    let report = topic.report(worker.workbench.load(&[Kind::Papers]));
+    let page = report.page.map_err(Error::refused)?;
+    worker.ask(Dialog::reading(format!("Report: {topic}"), page).enter("save to a file"))?;
+    match topic {
+        Topic::Brief => save(worker, "brief.txt", &report::brief(worker.snapshot())),
+        _ => save(worker, &format!("{topic}.md"), &report.table.markdown()),
+    }
+}
+
+/// The marked papers, or those that the filter matches.
+pub fn export(worker: &mut Worker, papers: Chosen) -> Flow {
+    let formats =
+        [("bib", "BibTeX"), ("ris", "RIS"), ("csv", "CSV")].map(|(extension, name)| Item::new(extension, name));
+    let extension = worker.pick(Menu::new(format!("Export {} as", count(papers.keys.len(), "paper")), formats))?;
+    let snapshot = worker.snapshot();
+    let records = Vec::from_iter(papers.keys.iter().filter_map(|key| snapshot.get(key).cloned()));
+    let columns =
+        ["id", "title", "authors", "year", "venue", "state", "verdict", "bill", "reason", "reviewer", "abstract"]
+            .map(String::from);
+    let text = match extension {
+        "csv" => Table::of_records(snapshot, Kind::Papers, &records, &columns, false)?.csv(),
+        _ => report::bibliography(snapshot, &records, if extension == "bib" { export::bibtex } else { export::ris }),
+    };
+    save(worker, &format!("papers.{extension}"), &text)
+}
+
+/// Never over a file that is there.
+fn save(worker: &mut Worker, name: &str, text: &str) -> Flow {
+    let (mut name, mut prompt) = (name.to_owned(), "the name of a new file".to_owned());
+    loop {
+        name = worker.line_from("Save as", &name, &prompt)?;
+        let path = worker.workbench.location.start.join(&name);
+        match File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes())) {
+            Ok(()) => break worker.say(success(format!("Saved {}", path.display()))),
+            Err(error) => prompt = error.to_string(),
+        }
+    }
+    Ok(())
+}
+
+pub fn duplicates(worker: &mut Worker) -> Flow {
+    #[derive(Clone, Copy)]
+    enum Choice {
+        Join,
+        Apart,
+        Skip,
+        All,
+    }
+    worker.working("Looking for duplicates", false);
+    let pairs = report::duplicates(worker.workbench.load(&[Kind::Papers]));
+    for (at, pair) in pairs.iter().enumerate() {
+        let keys = pair.keys();
+        if keys.iter().any(|key| worker.snapshot().get(key).is_none()) {
+            continue;
+        }
+        let items = [
+            Item::new(Choice::Join, "join").detail(&pair.why),
+            Item::new(Choice::Apart, "different papers").detail("do not ask again"),
+            Item::new(Choice::Skip, "skip"),
+            Item::new(Choice::All, "all").detail(format!("join the {} that are left", count(pairs.len() - at, "pair"))),
+        ];
+        let menu = Menu::new(format!("One paper? Pair {} of {}", at + 1, pairs.len()), items)
+            .below(pages::pair(worker.snapshot(), &keys));
+        let [kept, other] = keys;
+        match worker.pick(menu)? {
+            Choice::Join => carry_out(worker, Intent::Join(vec![(other, kept)]), Ask::IfInDoubt)?,
+            Choice::Apart => carry_out(worker, Intent::TellApart(other, kept), Ask::IfInDoubt)?,
+            Choice::Skip => {}
+            Choice::All => {
+                return carry_out(worker, Intent::Join(report::joins(worker.snapshot(), &pairs[at..])), Ask::Always);
+            }
+        }
+    }
+    if pairs.is_empty() {
+        worker.say(success("No two papers look like one"));
+    }
+    Ok(())
+}

@@ -1,0 +1,77 @@
+//! Several labelled lines to type, with one message below them.
+
+use crossterm::event::{KeyCode, KeyEvent};
+use ratatui::{Frame, layout::Rect};
+
+use super::{Input, Outcome};
+use crate::{
+    base::{truncate, width},
+    tui::theme::Theme,
+    view::{Page, Text, Tone},
+};
+
+const MESSAGE_ROWS: u16 = 3;
+
+pub struct Form {
+    /// Each with its label and an example.
+    lines: Vec<(&'static str, Input, &'static str)>,
+    at: usize,
+    pub message: Option<Text>,
+}
+
+impl Form {
+    pub fn new(lines: impl IntoIterator<Item = (&'static str, String, &'static str)>, message: Option<Text>) -> Self {
+        Self {
+            lines: lines.into_iter().map(|(label, text, example)| (label, Input::line(&text), example)).collect(),
+            at: 0,
+            message,
+        }
+    }
+
+    /// A line for each.
+    pub fn text(&self) -> String {
+        Vec::from_iter(self.lines.iter().map(|(_, input, _)| input.text())).join("\n")
+    }
+
+    pub fn height(&self) -> u16 {
+        self.lines.len() as u16 + 1 + MESSAGE_ROWS
+    }
+
+    pub fn on_key(&mut self, key: KeyEvent) -> Outcome<String> {
+        let by = match key.code {
+            KeyCode::Tab | KeyCode::Down => 1,
+            KeyCode::BackTab | KeyCode::Up => self.lines.len() - 1,
+            _ => return self.lines[self.at].1.on_key(key).map(|_| self.text()),
+        };
+        self.at = (self.at + by) % self.lines.len();
+        Outcome::Handled
+    }
+
+    pub fn paste(&mut self, text: &str) {
+        self.lines[self.at].1.paste(text);
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: &Theme) {
+        let margin = self.lines.iter().map(|(label, ..)| width(label) as u16 + 4).max().unwrap_or(0).min(area.width);
+        for (index, ((label, input, example), row)) in self.lines.iter_mut().zip(area.rows()).enumerate() {
+            let (pointer, tone) = if index == self.at { ("▸", Tone::Accent) } else { (" ", Tone::Muted) };
+            frame.render_widget(theme.span(&format!("{pointer} {label}"), tone), row);
+            let (place, text) = (Rect { x: row.x + margin, width: row.width - margin, ..row }, input.text());
+            if index == self.at {
+                input.draw(frame, place, theme);
+            } else {
+                frame.render_widget(theme.span(&truncate(&text, place.width.into()), Tone::Plain), place);
+            }
+            if text.is_empty() && place.width > 2 {
+                frame.render_widget(
+                    theme.span(&format!("e.g. {example}"), Tone::Muted),
+                    Rect { x: place.x + 2, width: place.width - 2, ..place },
+                );
+            }
+        }
+        let message = Page::default().paragraph(self.message.clone().unwrap_or_default()).lay_out(area.width.into());
+        for (line, row) in message.iter().zip(area.rows().skip(self.lines.len() + 1)) {
+            frame.render_widget(theme.line(line), row);
+        }
+    }
+}
