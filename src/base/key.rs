@@ -15,6 +15,8 @@ named_enum! {
         Cards = "cards",
         Audits = "audits",
         Receipts = "receipts",
+/// In Lean files, by `FILE#NAME`. They have no findings, and are read only when asked for.
+Theorems = "theorems",
         /// A file as a whole: holds the faults that belong to no record in it.
         Files = "files",
         /// What a registry answered for an id.
@@ -26,6 +28,9 @@ named_enum! {
 
 impl Kind {
     /// The kinds that users list and name.
+    pub const SHOWN: &[Self] =
+        &[Self::Claims, Self::Papers, Self::Bills, Self::Cards, Self::Audits, Self::Receipts, Self::Theorems];
+    /// Those of them that are checked.
     pub const LISTED: &[Self] = &[Self::Claims, Self::Papers, Self::Bills, Self::Cards, Self::Audits, Self::Receipts];
 
     pub fn noun(self) -> &'static str {

@@ -1,5 +1,6 @@
 //! Small pieces that everything else is made of: paths, keys, pointers, errors, digests, diffs and text.
 
+mod child;
 mod diff;
 pub mod digest;
 mod error;
@@ -17,6 +18,7 @@ pub mod testing;
 mod words;
 
 pub use self::{
+    child::{REVIEW_KEY, child},
     diff::{shared_lines, unified_diff},
     error::{Cause, Error, Result},
     help::{Help, Remedy, Wording},

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     base::{Error, Kind, Remedy, Result, one_line, quoted, truncate, width},
     project::Role,
-    record::paper::export,
+    record::{lean, paper::export},
     report::{self, Listed, Table},
     rules::Record,
     snapshot::{Order, Query, Snapshot},
@@ -116,7 +116,7 @@ fn print_rows(snapshot: &Snapshot, records: &[Arc<Record>], blind: bool, out: &m
 }
 
 pub fn show(workbench: &mut Workbench, args: &Show, console: &mut Console) -> Result<Exit> {
-    let key = workbench.resolve(&args.id, Kind::LISTED)?;
+    let key = workbench.resolve(&args.id, if lean::split(&args.id).is_some() { Kind::SHOWN } else { Kind::LISTED })?;
     let snapshot = workbench.snapshot();
     let record = snapshot.record(&key)?;
     let options = Options { blind: args.blind, ..Options::default() };

@@ -15,6 +15,7 @@ mod open;
 mod progress;
 mod prove;
 mod reports;
+mod review;
 mod sync;
 
 mod verify;
@@ -90,6 +91,7 @@ fn dispatch(Arguments { start, dir, since, command }: Arguments, console: &mut C
         Command::Demote(args) => intents::demote(records(&start, console)?, args, console),
         Command::Confirm(args) => intents::confirm(records(&start, console)?, &args, console),
         Command::Prove(args) => prove::run(records(&start, console)?, &args, console),
+        Command::Review(args) => review::run(records(&start, console)?, args, console),
         Command::Attach(args) => intents::attach(records(&start, console)?, &args, console),
         Command::Detach(args) => intents::detach(records(&start, console)?, args, console),
         Command::Set(args) => intents::set(records(&start, console)?, &start, args, console),
@@ -127,6 +129,6 @@ fn open(start: &Path, console: &mut Console) -> Result<&'static mut Workbench> {
 /// Opens a repository that must have some.
 fn records(start: &Path, console: &mut Console) -> Result<&'static mut Workbench> {
     let workbench = open(start, console)?;
-    workbench.require_records()?;
+    workbench.require_any()?;
     Ok(workbench)
 }

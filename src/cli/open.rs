@@ -27,7 +27,7 @@ pub fn workbench(start: &Path, dir: Option<&Path>, since: Option<&str>) -> Resul
         return Err(unknown_command(&typed.to_string_lossy()));
     }
     let mut workbench = Workbench::open(&folder)?;
-    workbench.require_records()?;
+    workbench.require_any()?;
     if !has_terminal() {
         return Err(Error::cannot_run("the workbench needs a terminal")
             .hint("in a script, use a command such as `referee check` or `referee list`; `referee --help` has them"));

@@ -13,6 +13,7 @@ use crate::{
     base::{Key, Kind, RelPath, Result},
     edit::Intent,
     finding::Severity,
+    record::lean,
     report::{ProofOutcome, ProofResult},
     view::pages,
     workbench::Workbench,
@@ -55,6 +56,9 @@ pub fn run(workbench: &mut Workbench, args: &Prove, console: &mut Console) -> Re
 
 /// A claim; the claims that stand or have their proof in a file or folder; or else a Lean file by itself.
 fn named(workbench: &mut Workbench, name: &str) -> Result<Vec<Key>> {
+    if lean::split(name).is_some() {
+        return Ok(vec![workbench.resolve(name, &[Kind::Theorems])?]);
+    }
     let unknown = match workbench.resolve(name, &[Kind::Claims]) {
         Ok(key) => return Ok(vec![key]),
         Err(unknown) => unknown,

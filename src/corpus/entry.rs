@@ -14,6 +14,7 @@ use crate::{
         card::Card,
         claim::Claim,
         decision::Decision,
+        lean::Stated,
         lookup::Lookup,
         receipt::Receipt,
         summary::{Bill, Paper},
@@ -43,7 +44,7 @@ pub enum Layout {
     Frontmatter,
     /// The text is the whole of a YAML file that cannot be cut into items, as when they share an anchor.
     Within(Box<(Pointer, Value)>),
-    /// The text is a record of an export, and these are its fields as JSON.
+    /// The text is a record of an export, or a theorem, and these are its fields as JSON.
     Converted(Box<Box<str>>),
 }
 
@@ -55,6 +56,7 @@ pub enum Data {
     Receipt(Box<Receipt>),
     Audit(Box<Audit>, /* sha256 */ String),
     Card(Box<Card>),
+    Theorem(Box<Stated>),
     Sighting(Arc<Paper>),
     /// A sweep's record with no id, or text in a sweep that is no record: addressed as `file:line`.
     Stray(Arc<Paper>),
@@ -79,6 +81,10 @@ impl Entry {
 
     pub fn audit(&self) -> Option<&Audit> {
         if let Data::Audit(audit, _) = &self.data { Some(audit) } else { None }
+    }
+
+    pub fn theorem(&self) -> Option<&Stated> {
+        if let Data::Theorem(stated) = &self.data { Some(stated) } else { None }
     }
 
     pub fn card(&self) -> Option<&Card> {

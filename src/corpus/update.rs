@@ -28,7 +28,7 @@ impl Corpus {
         for kind in kinds {
             let needed: &[Kind] = match kind {
                 Kind::Papers | Kind::Bills => &[Kind::Files, Kind::Papers, Kind::Bills],
-                Kind::Audits | Kind::Receipts => &[Kind::Files, Kind::Claims, *kind],
+                Kind::Audits | Kind::Receipts | Kind::Theorems => &[Kind::Files, Kind::Claims, *kind],
                 _ => &[Kind::Files, *kind],
             };
             new.extend(needed.iter().filter(|kind| !self.has(**kind)));

@@ -1,12 +1,13 @@
 //! What a face can offer before an edit: the fields of a record, and the evidence that could be attached.
 
-use std::{collections::HashSet, fs};
+use std::{collections::HashSet, fs, sync::Arc};
 
 use serde_json::{Value, json};
 
 use super::{card, claim, form::Form};
 use crate::{
     base::{Key, Kind, Named, Pointer, RelPath, Result},
+    citation::RegistryId,
     document::Change,
     project::Role,
     record::{
@@ -137,7 +138,7 @@ pub fn detachable(snapshot: &Snapshot, record: &Record) -> Vec<String> {
     }
 }
 
-/// The receipts, proofs and audits that a claim does not cite yet, the likeliest first, each with a description.
+/// The receipts, proofs, audits, documents and papers that a claim could cite, the likeliest first, each with a description.
 pub fn attachable(snapshot: &Snapshot, record: &Record) -> Vec<(String, String)> {
     let Some(claim) = record.home.claim() else { return Vec::new() };
     let probe = snapshot.probe(&record.key);
@@ -161,7 +162,40 @@ pub fn attachable(snapshot: &Snapshot, record: &Record) -> Vec<(String, String)>
         evidence_files(snapshot).filter(|(path, _)| !cited.contains(path)).filter_map(candidate).collect();
     found.sort();
     found.dedup();
-    found.into_iter().map(|(_, path, about)| (path.into(), about)).collect()
+    let mut documents = documents(snapshot);
+    documents.retain(|path| !cited.contains(path));
+    documents.sort_by_cached_key(|path| std::cmp::Reverse(self::words(path.as_str()).intersection(&words).count()));
+    let is_citable = |paper: &&Arc<Record>| {
+        paper.paper().is_some_and(|facts| !facts.state.is_dismissed()) && RegistryId::parse(&paper.key.id).is_some()
+    };
+    let papers = snapshot
+        .list(Kind::Papers)
+        .iter()
+        .filter(is_citable)
+        .map(|paper| (paper.key.id.to_string(), paper.title.to_string()));
+    let files = found
+        .into_iter()
+        .map(|(_, path, about)| (path, about))
+        .chain(documents.into_iter().map(|path| (path, "document".into())));
+    files.map(|(path, about)| (path.into(), about)).chain(papers).collect()
+}
+
+/// The files of prose that git does not ignore, other than records and the answers of reviews.
+fn documents(snapshot: &Snapshot) -> Vec<RelPath> {
+    let files = snapshot.project().git().ok().flatten().and_then(|git| git.files().ok()).unwrap_or_default();
+    let is_prose = |path: &RelPath| {
+        [".md", ".tex", ".pdf", ".txt", ".rst", ".ipynb"].iter().any(|ending| path.as_str().ends_with(ending))
+    };
+    let is_answer = |path: &RelPath| {
+        path.beside(&format!("{}.receipt.json", path.stem()))
+            .is_ok_and(|receipt| receipt.under(&snapshot.project().root).exists())
+    };
+    files
+        .into_iter()
+        .filter(|path| {
+            is_prose(path) && matches!(snapshot.corpus().role(path), None | Some(Role::Page)) && !is_answer(path)
+        })
+        .collect()
 }
 
 /// Whether a receipt is about this very claim, and what the file is.

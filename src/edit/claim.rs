@@ -10,13 +10,14 @@ use super::{
     promote::{self, EditOptions},
 };
 use crate::{
-    base::{Error, Help, Key, Kind, Named, Pointer, RelPath, Remedy, Result},
+    base::{Error, Help, Key, Kind, Named, Pointer, RelPath, Remedy, Result, nearest},
     corpus::{Entry, Layout, Presence},
     document::{self, Change, Syntax, ValueRef},
     project::Role,
     record::{
         claim::{Claim, EvidenceField, Reference, Status, Target, with_scheme},
         decision::What,
+        lean,
         standing::Standing,
         text,
     },
@@ -100,7 +101,10 @@ pub fn field_for(snapshot: &Snapshot, reference: &str) -> EvidenceField {
         || read_as(Role::Receipt).is_some_and(|it| it.receipt().is_some_and(|it| !it.answer_sha256.is_empty()));
     let is_audit = || read_as(Role::Audit).is_some_and(|it| it.audit().is_some_and(|it| it.is_certain));
     let is_theorem = || corpus.proofs().iter().any(|(_, scan)| !scan.find(reference).is_empty());
-    if reference.ends_with(".lean") || (file.is_none() && !reference.contains([' ', '/', ':']) && is_theorem()) {
+    if reference.ends_with(".lean")
+        || lean::split(reference).is_some()
+        || (file.is_none() && !reference.contains([' ', '/', ':']) && is_theorem())
+    {
         EvidenceField::Lean
     } else if is_receipt() || (reference.ends_with(".receipt.json") && !is_audit()) {
         EvidenceField::Receipts
@@ -115,10 +119,12 @@ pub fn attach(draft: &mut Draft, form: &mut Form, cited_in: EvidenceField, typed
     let claim = Claim::of(&form.fields().into());
     // `./a.md` is written as `a.md`, and a `#section` stays.
     let text = match &reference.target {
+        _ if cited_in == EvidenceField::Lean && lean::split(typed).is_some() => stored_theorem(draft, typed.trim())?,
         Target::File(path) if !typed.contains('#') => path.to_string(),
         Target::External => with_scheme(typed).unwrap_or_default(),
         _ => reference.text.clone(),
     };
+    let reference = if cited_in == EvidenceField::Lean { Reference::new(cited_in, 0, &text) } else { reference };
     if let Some(own) = claim.on(cited_in).find(|own| is_same(own, &reference)) {
         let lacks_scheme = own.target == Target::External && own.text != text;
         return if lacks_scheme { form.set(own.field(), text).map(|()| true) } else { Ok(false) };
@@ -131,6 +137,36 @@ pub fn attach(draft: &mut Draft, form: &mut Form, cited_in: EvidenceField, typed
         _ => form.change(Change::Push(cited_in.as_str().into(), text.into()))?,
     }
     Ok(true)
+}
+
+/// `FILE#NAME` as the registry's own validator takes it: the name where that is enough, and else the file.
+fn stored_theorem(draft: &mut Draft, typed: &str) -> Result<String> {
+    let Some((file, name)) = lean::split(typed) else { return Ok(typed.into()) };
+    let file = RelPath::new(file).map_err(|why| Error::refused(format!("{file} {why}")))?;
+    let corpus = draft.base.corpus();
+    let scan = lean::scan(&corpus.cited_text(&file).ok_or_else(|| Error::refused(format!("{file} cannot be read")))?);
+    let [theorem] = scan.find(name)[..] else {
+        let near = nearest(name, scan.theorems.iter().map(|theorem| &*theorem.name));
+        let hint = near.map_or("give its full name".into(), |near| format!("did you mean `{near}`?"));
+        return Err(Error::refused(format!("`{name}` is not the name of one theorem in {file}")).hint(hint));
+    };
+    let holders =
+        corpus.proofs().iter().filter(|(_, scan)| scan.theorems.iter().any(|other| other.name == theorem.name));
+    if holders.map(|(path, _)| path).eq([&file])
+        && Reference::new(EvidenceField::Lean, 0, &theorem.name).target == Target::Theorem
+    {
+        return Ok(theorem.name.clone());
+    }
+    draft.notes.push(format!("`{}` alone does not lead to {file}, so the claim cites the whole file", theorem.name));
+    Ok(file.into())
+}
+
+/// For a `lean` that was given as a field.
+pub fn settle_theorem(draft: &mut Draft, form: &mut Form) -> Result<()> {
+    match form.fields()["lean"].as_str().filter(|typed| form.original["lean"] != *typed) {
+        Some(typed) => stored_theorem(draft, typed).and_then(|stored| form.set("lean", stored)),
+        None => Ok(()),
+    }
 }
 
 fn is_same(one: &Reference, other: &Reference) -> bool {

@@ -8,6 +8,7 @@ use crate::{
     record::{
         audit::Verdict,
         decision::{Judgement, Ruling},
+        receipt::Exchange,
         version::Bump,
     },
     rules::gate::Stage,
@@ -26,7 +27,14 @@ pub enum Intent {
         keys: Vec<Key>,
         ticked: bool,
     },
-    /// Runs Lean on these claims and files.
+    /// Writes a model's answers with their receipts. `context` is the files that it was sent.
+    Review {
+        key: Key,
+        parts: Vec<Exchange>,
+        context: Vec<RelPath>,
+        attach: bool,
+    },
+    /// Runs Lean on these claims, theorems and files.
     Prove(Vec<Key>),
     /// Paths are relative to the root. A card takes citations only.
     Attach {
@@ -211,7 +219,8 @@ impl Intent {
             Self::Confirm { keys, .. } => {
                 keys.iter().map(|key| key.kind).collect::<BTreeSet<_>>().into_iter().collect()
             }
-            Self::Prove(_) => vec![Kind::Claims],
+            Self::Prove(keys) if keys.iter().any(|key| key.kind == Kind::Theorems) => vec![Kind::Theorems],
+            Self::Prove(_) | Self::Review { .. } => vec![Kind::Claims],
             Self::Judge { .. } | Self::Conclude { .. } => vec![Kind::Audits],
             Self::Lookups(_) | Self::Undo | Self::Redo => vec![Kind::Files],
             _ => vec![Kind::Papers],

@@ -18,6 +18,7 @@ mod parts;
 mod plan;
 mod promote;
 mod prove;
+mod review;
 mod staged;
 mod undo;
 mod undo_logs;
@@ -98,6 +99,7 @@ fn carry_out(draft: &mut Draft, intent: &Intent) -> Result<()> {
                 Err(Error::refused(format!("{kind} are evidence, and are never edited")).hint("have a new one made"))
             }
         },
+        Intent::Review { key, parts, context, attach } => review::keep(draft, key, parts, context, *attach),
         Intent::Init => init::init(draft),
         Intent::Join(pairs) => paper::join(draft, pairs),
         Intent::TellApart(key, other) => paper::tell_apart(draft, key, other),

@@ -22,7 +22,7 @@ pub struct Proved {
     pub attempt: Attempt,
 }
 
-/// `keys` are of claims and of Lean files.
+/// `keys` are of claims, theorems and Lean files.
 pub fn prove(draft: &mut Draft, keys: &[Key]) -> Result<()> {
     for key in keys {
         let job = match job(draft, key) {
@@ -49,6 +49,10 @@ fn job(draft: &Draft, key: &Key) -> Result<Job> {
     let probe = draft.base.probe(key);
     let proof = match key.kind {
         Kind::Files => RelPath::new(&key.id).ok().and_then(|file| Some(Ok(Proof::whole(&file, probe.text(&file)?)))),
+        Kind::Theorems => {
+            let home = &draft.record(key)?.home;
+            home.theorem().map(|stated| Ok(Proof::one(&home.path, &stated.theorem)))
+        }
         _ => match draft.record(key)?.home.claim().filter(|claim| claim.lean().is_some()) {
             Some(claim) => Proof::of(&probe, claim),
             None => {

@@ -36,7 +36,9 @@ fn store(
     draft.edit.records.push(entry.key.clone());
     match entry.key.kind {
         _ if !form.is_changed() && bump.is_none() && options.again.is_none() => Ok(()),
-        Kind::Claims => claim::store(draft, entry, &form, options),
+        Kind::Claims => {
+            claim::settle_theorem(draft, &mut form).and_then(|()| claim::store(draft, entry, &form, options))
+        }
         _ => card::store(draft, entry, &mut form, bump, options),
     }
 }
@@ -247,7 +249,7 @@ pub fn new(draft: &mut Draft, kind: Kind, id: &str, assignments: &[Assignment]) 
     let missing = super::choices::fill_empty_lists(&mut form)?;
     match kind {
         _ if !missing.is_empty() => lacking(draft, &format!("a new {}", kind.noun()), missing),
-        Kind::Claims => claim::add(draft, &key, &form),
+        Kind::Claims => claim::settle_theorem(draft, &mut form).and_then(|()| claim::add(draft, &key, &form)),
         _ => card::add(draft, &key, &mut form),
     }
 }

@@ -6,6 +6,7 @@ mod doi;
 mod http;
 pub mod lean;
 mod lookup;
+pub mod model;
 #[cfg(test)]
 mod tests;
 

@@ -60,6 +60,15 @@ impl Git {
 
     /// The files in a folder that `git add` would take.
     pub fn addable(&self, folder: &RelPath) -> Result<Vec<RelPath>> {
+        self.addable_in(folder.as_str())
+    }
+
+    /// All such files below the root.
+    pub fn files(&self) -> Result<Vec<RelPath>> {
+        self.addable_in(".")
+    }
+
+    fn addable_in(&self, folder: &str) -> Result<Vec<RelPath>> {
         let name = format!("{}{folder}", self.prefix);
         let output = self.ask(&["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", &name])?;
         Ok(fields(&output).filter_map(|name| self.kept(name, &|_| true)).collect())

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::Git;
-use crate::base::{Error, Result};
+use crate::base::{self, Error, Result};
 
 /// Against the settings that would run another program, or change the shape of the output that is parsed here.
 const PLAIN_OUTPUT: [&str; 6] = [
@@ -21,7 +21,7 @@ const PLAIN_OUTPUT: [&str; 6] = [
 impl Git {
     /// `git` at the top of the work tree, with the user's settings as they are.
     pub(crate) fn command(&self) -> Command {
-        let mut command = Command::new("git");
+        let mut command = base::child("git");
         command.current_dir(&self.top).stdin(Stdio::null());
         command
     }

@@ -1,6 +1,6 @@
 //! Git's configuration, and who it says the user is. Only git can say: its includes and defaults change with its version.
 
-use std::{collections::HashMap, path::Path, process::Command};
+use std::{collections::HashMap, path::Path};
 
 use git2::Config;
 
@@ -8,7 +8,7 @@ use super::{
     Git,
     program::{answer, fields},
 };
-use crate::base::{Error, Result};
+use crate::base::{self, Error, Result};
 
 /// By key, with section and name in lower case. A key with no value has `true`.
 pub(super) type Settings = HashMap<String, String>;
@@ -55,7 +55,7 @@ impl Identity {
 /// The name that git would give the author of a commit in `folder`, which need be in no repository.
 pub fn author_name(folder: &Path) -> Option<String> {
     let ask = |args: &[&str]| {
-        answer(Command::new("git").current_dir(folder).args(args)).map(|out| String::from_utf8_lossy(&out).into_owned())
+        answer(base::child("git").current_dir(folder).args(args)).map(|out| String::from_utf8_lossy(&out).into_owned())
     };
     let author =
         ask(&["-c", "user.useConfigOnly=true", "var", "GIT_AUTHOR_IDENT"]).ok().and_then(|line| Identity::parse(&line));

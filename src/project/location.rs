@@ -6,6 +6,7 @@ use crate::{
     base::{Error, RelPath, Result},
     git,
     project::config::{self, Places},
+    record::lean,
 };
 
 /// Both are absolute, with no links in them.
@@ -26,6 +27,9 @@ impl Location {
 
     /// A typed reference as records spell it: from the root, if it is the path of a file as seen from the start.
     pub fn typed(&self, reference: &str) -> String {
+        if let Some((file, name)) = lean::split(reference) {
+            return format!("{}#{name}", self.typed(file));
+        }
         let path = self.start.join(reference);
         // The last part is left alone, so that a link is judged for what it is.
         let real = path.parent().and_then(|folder| folder.canonicalize().ok()).zip(path.file_name());

@@ -8,6 +8,7 @@ mod reviewer;
 mod role;
 mod schemas;
 pub mod settings;
+pub mod user;
 
 use std::{path::PathBuf, sync::OnceLock};
 

@@ -97,7 +97,8 @@ impl Role {
             Self::Sweep | Self::Note | Self::Bill | Self::Page | Self::Classifier => Some(Kind::Papers),
             Self::Card => Some(Kind::Cards),
             Self::Decisions | Self::Lookups | Self::Schema(_) | Self::Unread => Some(Kind::Files),
-            Self::Lean | Self::Lakefile => None,
+            Self::Lean => Some(Kind::Theorems),
+            Self::Lakefile => None,
         }
     }
 

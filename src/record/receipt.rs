@@ -1,6 +1,12 @@
 //! A review receipt: which model saw which files, and the hash of what it answered.
 
-use crate::{base::RelPath, document::ValueRef};
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use crate::{
+    base::{RelPath, digest},
+    document::ValueRef,
+};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Receipt {
@@ -34,5 +40,45 @@ impl Receipt {
     pub fn continues(&self, earlier: &Self) -> bool {
         let previous = self.previous_answer.as_deref().and_then(|path| RelPath::new(path).ok());
         previous.is_some() && previous == earlier.answer()
+    }
+}
+
+/// One request to a model, and its answer.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Exchange {
+    pub when: Timestamp,
+    pub model: String,
+    pub endpoint: String,
+    pub prompt_sha256: String,
+    /// Of the prompt, of the answer and of both; 0 where the service did not say.
+    pub tokens: [u64; 3],
+    pub answer: String,
+}
+
+/// Text as a part of a file's name.
+pub fn in_name(text: &str) -> String {
+    let name: String =
+        text.chars().take(80).map(|c| if c.is_ascii_alphanumeric() || c == '.' { c } else { '-' }).collect();
+    name.trim_matches(['.', '-']).to_owned()
+}
+
+impl Exchange {
+    /// A continuation has the answer before it, and any other the files that were sent.
+    pub fn receipt(&self, answer: &RelPath, previous: Option<&RelPath>, context: &[RelPath]) -> Value {
+        let (kind, name, value) = previous.map_or(("", "context_files", json!(context)), |path| {
+            ("continuation_", "previous_answer_path", json!(path))
+        });
+        let [prompt, completion, total] = self.tokens;
+        json!({
+            "schema": format!("ollama_deepseek_review_{kind}receipt_v1"),
+            "created_at": self.when.strftime("%Y-%m-%dT%H:%M:%S+00:00").to_string(),
+            "model": self.model,
+            "endpoint": self.endpoint,
+            "prompt_sha256": format!("sha256:{}", self.prompt_sha256),
+            "answer_sha256": format!("sha256:{}", digest::sha256(&self.answer)),
+            "usage": { "prompt_tokens": prompt, "completion_tokens": completion, "total_tokens": total },
+            name: value,
+            "answer_path": answer,
+        })
     }
 }

@@ -30,6 +30,9 @@ pub struct Listed {
     /// For a claim or a card.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub standing: Option<Standing>,
+    /// For a theorem, the ids of those that cite it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claims: Option<Vec<String>>,
     /// For a card that is shown by itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checks: Option<Vec<Check>>,
@@ -78,6 +81,7 @@ impl Listed {
             }),
             standing: blind::standing(record, blind),
             checks: None,
+            claims: record.home.theorem().map(|_| snapshot.citers(record).map(|claim| claim.id.to_string()).collect()),
             fields: blind::fields(snapshot, record, blind),
         }
     }

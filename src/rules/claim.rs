@@ -96,6 +96,9 @@ pub fn is_related(probe: &Probe, claim: &Claim, receipt: &Receipt) -> bool {
         .filter_map(Reference::path)
         .any(was_seen)
         || named_proof().is_some_and(|proof| receipt.context_files.contains(&proof.file))
+// A claim with no file to send is reviewed from the registry alone.
+|| (receipt.context_files.iter().all(|file| probe.config().places.claims.contains(file))
+  && receipt.answer().is_some_and(|answer| answer.file_name().starts_with(&format!("{}_", record::receipt::in_name(&probe.key.id)))))
 }
 
 fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
@@ -119,8 +122,11 @@ fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
         if receipt.is_primary() && !is_related(probe, claim, receipt) {
             faults.push(fault(Rule::ReceiptUnrelated, format!("{name} reviewed none of this claim's files")));
         }
-        let changed: Vec<_> =
-            receipt.context_files.iter().filter(|file| probe.changed_after(&entry.path, file)).collect();
+        let changed: Vec<_> = receipt
+            .context_files
+            .iter()
+            .filter(|file| !probe.config().places.claims.contains(file) && probe.changed_after(&entry.path, file))
+            .collect();
         if !changed.is_empty() {
             let message = format!("{} changed after {name} was committed", quoted(&changed));
             faults.push(fault(Rule::ReceiptOutdated, message).related(changed));

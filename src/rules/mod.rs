@@ -29,6 +29,7 @@ use crate::{
         audit::Verdict,
         card::Tier,
         claim::Status,
+        lean::TheoremState,
         lookup::{self, Citation},
         standing::Standing,
         summary::{Paper, PaperState},
@@ -52,6 +53,7 @@ pub enum State {
     Bill,
     Card(Tier),
     Audit(Verdict),
+    Theorem(TheoremState),
     Receipt {
         valid: bool,
     },
@@ -137,6 +139,7 @@ impl State {
             Self::Paper(facts) => facts.state.as_str(),
             Self::Card(tier) => tier.as_str(),
             Self::Audit(verdict) => verdict.as_str(),
+            Self::Theorem(state) => state.as_str(),
             Self::Receipt { valid: true } => "valid",
             Self::Receipt { valid: false } => "invalid",
             Self::Unknown(status) => status,
@@ -193,6 +196,7 @@ pub fn judge(corpus: &Corpus, key: &Key, hashes: &Hashes) -> Option<Record> {
         Kind::Cards => card::judge(&probe),
         Kind::Audits => audit::judge(&probe),
         Kind::Receipts => receipt::judge(&probe),
+        Kind::Theorems => lean::theorem(&probe),
         Kind::Files => file(&probe),
         Kind::Citations | Kind::Pages => None,
     }?;

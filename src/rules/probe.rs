@@ -18,9 +18,10 @@ use crate::{
     record::{bill::BillId, decision::Decision, lean, log::Log, lookup::Lookup, summary::Bill},
 };
 
-/// Each file's hash in this round of judging, since a receipt and its claims ask for the same.
+/// Each file's hash in this round of judging, since a receipt and its claims ask for the same; and each Lean file's digest,
+/// for which all its theorems ask.
 #[derive(Default)]
-pub struct Hashes(Mutex<HashMap<RelPath, Hashed>>);
+pub struct Hashes(Mutex<HashMap<RelPath, Hashed>>, Mutex<HashMap<RelPath, Option<String>>>);
 
 #[derive(Clone)]
 pub struct Hashed {
@@ -156,6 +157,17 @@ impl<'c> Probe<'c> {
         let hashed = Hashed { sha256: digest::sha256(bytes), is_blank };
         hashes().into_iter().for_each(|mut hashes| _ = hashes.insert(path.clone(), hashed.clone()));
         Ok(hashed)
+    }
+
+    pub fn lean_digest(&self, path: &RelPath) -> Option<String> {
+        self.note(Key::file(path));
+        let digests = || self.hashes?.1.lock().ok();
+        let known = digests().and_then(|digests| digests.get(path).cloned());
+        known.unwrap_or_else(|| {
+            let digest = self.corpus.cited_text(path).map(|text| lean::digest(path, &text));
+            digests().into_iter().for_each(|mut digests| _ = digests.insert(path.clone(), digest.clone()));
+            digest
+        })
     }
 
     /// How a file stands to the hash that was recorded for it.

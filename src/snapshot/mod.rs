@@ -3,6 +3,7 @@
 
 mod bloom;
 mod cited;
+mod citers;
 mod query;
 mod relevance;
 mod resolve;
@@ -46,7 +47,8 @@ pub struct Snapshot {
 /// Worked out when first asked for. None of it is made in parallel, since rayon's threads may be the ones asking.
 #[derive(Default)]
 struct Derived {
-    lists: [OnceLock<Vec<Arc<Record>>>; Kind::LISTED.len()],
+    lists: [OnceLock<Vec<Arc<Record>>>; Kind::SHOWN.len()],
+    citers: OnceLock<citers::Citers>,
     tallies: OnceLock<Vec<Tally>>,
     relevance: OnceLock<relevance::Relevance>,
 }

@@ -1,12 +1,12 @@
 //! A new repository with one commit.
 
-use std::{fs, path::Path, process::Command};
+use std::{fs, path::Path};
 
 use git2::{Repository, RepositoryInitOptions};
 
 use super::{Lock, Write, commit::signature, disk::failure};
 use crate::{
-    base::{Error, RelPath, Result},
+    base::{self, Error, RelPath, Result},
     git::{self, Git, Role},
 };
 
@@ -45,7 +45,7 @@ pub fn create_repository(dir: &Path, files: &[(RelPath, Vec<u8>)], message: &str
 pub fn start_repository(dir: &Path) -> Result<()> {
     fs::create_dir_all(dir).map_err(failure(dir.display()))?;
     if git::work_tree(dir).is_none()
-        && !Command::new("git").current_dir(dir).args(["init", "-q"]).status().is_ok_and(|status| status.success())
+        && !base::child("git").current_dir(dir).args(["init", "-q"]).status().is_ok_and(|status| status.success())
     {
         Repository::init(dir)?;
     }

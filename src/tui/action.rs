@@ -5,7 +5,10 @@ use serde::Deserialize;
 use super::tab::Tab;
 
 const EVERYWHERE: &[Tab] = &Tab::ALL;
-const RECORDS: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Audits, Tab::Bills];
+const RECORDS: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Audits, Tab::Bills, Tab::Theorems];
+const CITING: &[Tab] = &[Tab::Claims, Tab::Cards, Tab::Theorems];
+const PROVABLE: &[Tab] = &[Tab::Claims, Tab::Theorems];
+const MAKING: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Bills, Tab::Theorems];
 const EDITABLE: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards];
 const WRITABLE: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Bills];
 const BILLS: &[Tab] = &[Tab::Bills];
@@ -81,6 +84,7 @@ actions! {
         Audits         ["5"]                EVERYWHERE "audits"          "Show the audits"
         Bills          ["6"]                EVERYWHERE "bills"           "Show the bills"
         Changes        ["7"]                EVERYWHERE "changes"         "Show what is not committed yet"
+        Theorems       ["8"]                EVERYWHERE "theorems"        "Show the theorems of the Lean files"
         NextTab        ["Tab", "Right"]     EVERYWHERE "next tab"        "Go to the tab on the right"
         PreviousTab    ["Shift-Tab", "Left"] EVERYWHERE "previous tab"   "Go to the tab on the left"
     }
@@ -103,9 +107,9 @@ actions! {
         PromoteTo      [">"]                PROMOTABLE "promote to"      "Choose the state to promote to"
         Demote         ["P"]                PROMOTABLE "demote"          "Move to an earlier state, with a reason"
         Confirm        ["="]                PROMOTABLE "confirm"         "Meet the gate of the present state again"
-        Attach         ["a"]                PROMOTABLE "attach"          "Attach evidence or a citation"
+        Attach         ["a"]                CITING     "attach"          "Attach evidence or a citation, or this theorem to a claim"
         Detach         ["A"]                PROMOTABLE "detach"          "Take evidence or a citation away"
-        New            ["n"]                WRITABLE   "new"             "Write a new claim, paper, card or bill"
+        New            ["n"]                MAKING     "new"             "Write a new record, or make a claim of this theorem"
         Edit           ["e"]                WRITABLE   "edit"            "Change one field"
         MergeBill      []                   BILLS      "merge"           "Give the bill's papers and text to another"
         EditBody       ["B"]                PAPERS     "edit note"       "Change the text of a paper's note"
@@ -141,7 +145,8 @@ actions! {
         Recheck        ["R"]                WATCHED    "recheck"         "Record that it was looked at again"
         Fix            ["F"]                EVERYWHERE "fix"             "Mend the findings that have a safe remedy"
         Acknowledge    ["!"]                PAPERS     "acknowledge"     "Let a sweep's faults be, with a reason"
-        CheckLean      ["L"]                CLAIMS     "check Lean"      "Run Lean on the proof, and log the result"
+        CheckLean      ["L"]                PROVABLE   "check Lean"      "Run Lean on the proof, and log the result"
+        Review         ["@"]                CLAIMS     "review"          "Ask a model to review the claim"
     }
     "Commit" {
         Commit         ["c"]                EVERYWHERE "commit"          "Review the diff and the message, and commit"

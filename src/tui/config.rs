@@ -1,10 +1,6 @@
 //! The curator's own settings, which belong to no repository.
 
-use std::{
-    collections::BTreeMap,
-    env, fs, io,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, env, path::Path};
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -17,7 +13,10 @@ use super::{
 };
 use crate::{
     base::{Error, Result, suggest},
-    project::settings::{mistake, parse_toml},
+    project::{
+        settings::{mistake, parse_toml},
+        user::{self, ReviewSettings, read_if_present},
+    },
 };
 
 const VERSION: u32 = 1;
@@ -42,6 +41,8 @@ struct File {
     theme: Option<Spanned<String>>,
     ascii: Option<bool>,
     mouse: Option<bool>,
+    #[serde(rename = "review")]
+    _review: Option<ReviewSettings>,
     #[serde(default)]
     keys: BTreeMap<Action, Spanned<Keys>>,
 }
@@ -65,10 +66,7 @@ impl Config {
     /// Reads `referee/config.toml` in the user's configuration folder. It need not exist.
     pub fn load() -> Result<Self> {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
-        let base = variable("XDG_CONFIG_HOME")
-            .or_else(|| variable("APPDATA").filter(|_| cfg!(windows)))
-            .map(PathBuf::from)
-            .or_else(|| Some(env::home_dir()?.join(".config")));
+
         let colours = if variable("NO_COLOR").is_some() {
             Colours::None
         } else if variable("COLORTERM").is_some_and(|value| value == "truecolor" || value == "24bit") {
@@ -76,7 +74,7 @@ impl Config {
         } else {
             Colours::Sixteen
         };
-        Self::read(base.map(|base| base.join("referee")).as_deref(), colours)
+        Self::read(user::folder().as_deref(), colours)
     }
 
     /// Whether the terminal should be asked for its background.
@@ -94,7 +92,7 @@ impl Config {
     }
 
     fn read(folder: Option<&Path>, colours: Colours) -> Result<Self> {
-        let path = folder.map(|folder| folder.join("config.toml")).unwrap_or_default();
+        let path = folder.map(|folder| folder.join(user::FILE)).unwrap_or_default();
         let text = read_if_present(&path)?.unwrap_or_default();
         let name = path.display().to_string();
         let file: File = parse_toml(&text, &name)?;
@@ -154,17 +152,10 @@ fn keymap(bindings: BTreeMap<Action, Spanned<Keys>>, wrong: impl Fn(usize, Strin
     Ok(keymap)
 }
 
-pub(super) fn read_if_present(path: &Path) -> Result<Option<String>> {
-    match fs::read_to_string(path) {
-        Ok(text) => Ok(Some(text)),
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
-        Err(error) => Err(Error::cannot_run(format!("cannot read `{}`: {error}", path.display()))
-            .hint("make it a readable file of UTF-8 text, or remove it")),
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;

@@ -21,6 +21,8 @@ use crate::{
 /// Longer lines are hard to read.
 const WIDEST: u16 = 110;
 
+const PREVIEW_ROWS: u16 = 7;
+
 /// What a picker's item stands for.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Choice {
@@ -62,11 +64,13 @@ pub struct Dialog {
     other: Option<&'static str>,
     /// An action whose key closes the dialog and then acts, with the name of that key.
     way_out: Option<(Action, String)>,
+    /// Whether the page is about the picker's selected item.
+    is_preview: bool,
 }
 
 impl Dialog {
     fn new(title: impl Into<String>, control: Control, enter: Option<&'static str>) -> Self {
-        Self { title: title.into(), page: None, control, enter, other: None, way_out: None }
+        Self { title: title.into(), page: None, control, enter, other: None, way_out: None, is_preview: false }
     }
 
     pub fn reading(title: impl Into<String>, page: Page) -> Self {
@@ -109,6 +113,21 @@ impl Dialog {
         Self { way_out: action.and_then(|action| Some((action, keymap.keys_for(action).next()?.to_string()))), ..self }
     }
 
+    #[must_use]
+    pub fn previewing(self, is_preview: bool) -> Self {
+        Self { is_preview, ..self }
+    }
+
+    /// What the worker remarks on: the text so far, or the number of the item to preview.
+    pub fn subject(&mut self) -> Option<String> {
+        match &mut self.control {
+            Control::Picker(picker) if self.is_preview => {
+                Some(if let Some(Choice::Index(index)) = picker.selected() { index.to_string() } else { String::new() })
+            }
+            _ => self.text(),
+        }
+    }
+
     pub fn way_out(&self) -> Option<Action> {
         self.way_out.as_ref().map(|(action, _)| *action)
     }
@@ -126,6 +145,7 @@ impl Dialog {
         match &mut self.control {
             Control::Input(input) => input.set_message(remark),
             Control::Form(form) => form.message = remark,
+            Control::Picker(_) => self.page = remark.map(|text| Scroll::new(Page::default().paragraph(text).clone())),
             _ => {}
         }
     }
@@ -170,7 +190,11 @@ impl Dialog {
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: &Theme) {
         let columns = area.width.saturating_sub(4).min(WIDEST);
         let room = area.height.saturating_sub(2);
-        let wanted = self.page.as_mut().map_or(0, |page| page.height(columns + GUTTER));
+        let wanted = if self.is_preview {
+            PREVIEW_ROWS
+        } else {
+            self.page.as_mut().map_or(0, |page| page.height(columns + GUTTER))
+        };
         let control = match &self.control {
             Control::None => 0,
             Control::Picker(picker) => picker.height().min(20),

@@ -11,7 +11,7 @@ use std::{
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 
-use crate::base::{Error, Result};
+use crate::base::{self, Error, Result};
 
 /// Opens the absolute `path` at `line` in `$VISUAL` or `$EDITOR`, and waits. Call it inside `Terminal::release`.
 pub fn edit(path: &Path, line: usize) -> Result<()> {
@@ -80,7 +80,7 @@ fn editor_command(editor: &str, path: &Path, line: usize) -> io::Result<Command>
     let (program, arguments) = words(editor)?;
     let mut with_line = OsString::from(path);
     with_line.push(format!(":{line}"));
-    let mut command = Command::new(&program);
+    let mut command = base::child(&program);
     command.args(arguments);
     match Path::new(&program).file_stem().and_then(|name| name.to_str()).unwrap_or_default() {
         "code" | "code-insiders" | "codium" | "cursor" => command.arg("--goto").arg(with_line),
@@ -99,7 +99,7 @@ fn browser_command(browser: &str, url: &str) -> io::Result<Command> {
     if !arguments.iter().any(|argument| argument.contains("%s")) {
         arguments.push("%s".to_owned());
     }
-    let mut command = Command::new(program);
+    let mut command = base::child(program);
     command.args(arguments.iter().map(|argument| argument.replace("%s", url)));
     Ok(command)
 }

@@ -1,4 +1,4 @@
-//! The seven tabs.
+//! The tabs.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,12 +15,21 @@ pub enum Tab {
     Audits,
     Bills,
     Changes,
+    Theorems,
 }
 
 impl Tab {
     /// From left to right, so `tab as usize` is a tab's place here.
-    pub const ALL: [Self; 7] =
-        [Self::Inbox, Self::Claims, Self::Papers, Self::Cards, Self::Audits, Self::Bills, Self::Changes];
+    pub const ALL: [Self; 8] = [
+        Self::Inbox,
+        Self::Claims,
+        Self::Papers,
+        Self::Cards,
+        Self::Audits,
+        Self::Bills,
+        Self::Changes,
+        Self::Theorems,
+    ];
 
     /// The kind of record that it lists.
     pub fn kind(self) -> Option<Kind> {
@@ -30,6 +39,7 @@ impl Tab {
             Self::Cards => Some(Kind::Cards),
             Self::Audits => Some(Kind::Audits),
             Self::Bills => Some(Kind::Bills),
+            Self::Theorems => Some(Kind::Theorems),
             Self::Inbox | Self::Changes => None,
         }
     }
@@ -52,6 +62,7 @@ impl Tab {
             Self::Audits => "Audits",
             Self::Bills => "Bills",
             Self::Changes => "Changes",
+            Self::Theorems => "Theorems",
         }
     }
 }

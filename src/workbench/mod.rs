@@ -8,6 +8,7 @@ mod find;
 mod log_tests;
 #[cfg(test)]
 mod page_tests;
+mod review;
 #[cfg(test)]
 mod standing_tests;
 mod sync;
@@ -73,7 +74,7 @@ impl Workbench {
     }
 
     fn loaded(&self) -> Vec<Kind> {
-        Kind::LISTED.iter().copied().filter(|kind| self.snapshot.corpus().has(*kind)).collect()
+        Kind::SHOWN.iter().copied().filter(|kind| self.snapshot.corpus().has(*kind)).collect()
     }
 
     /// Reading takes no lock, unless another referee wrote meanwhile. Then it is done again under one.
@@ -101,6 +102,11 @@ impl Workbench {
 
     pub fn root(&self) -> &Path {
         &self.snapshot.project().root
+    }
+
+    /// For looking around, theorems are records enough.
+    pub fn require_any(&self) -> Result<()> {
+        self.snapshot.corpus().listing().with_role(Role::Lean).next().map_or_else(|| self.require_records(), |_| Ok(()))
     }
 
     /// Fails, saying what was looked for, unless some file holds records.
@@ -144,7 +150,7 @@ impl Workbench {
 
     /// The one record of these kinds that `id` names.
     pub fn resolve(&mut self, id: &str, kinds: &[Kind]) -> Result<Key> {
-        let is_named_by_path = kinds.iter().any(|kind| matches!(kind, Kind::Audits | Kind::Receipts));
+        let is_named_by_path = kinds.iter().any(|kind| matches!(kind, Kind::Audits | Kind::Receipts | Kind::Theorems));
         let id = if is_named_by_path && id.contains('.') { self.location.typed(id) } else { id.to_owned() };
         self.read(|snapshot| snapshot.resolve(&id, kinds))
     }

@@ -7,6 +7,7 @@ mod edits;
 mod formats;
 mod lean;
 mod look;
+pub mod review;
 mod screening;
 mod streams;
 mod usage;

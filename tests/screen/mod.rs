@@ -6,6 +6,7 @@ mod editing;
 mod finding;
 mod manual;
 mod outside;
+mod review;
 mod settings;
 mod terminals;
 mod triage;

@@ -4,11 +4,13 @@
 #![allow(dead_code)]
 
 use std::collections::{HashMap, VecDeque};
-use std::io::{self, BufRead, BufReader, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::{
+    io::{self, BufRead, BufReader, Read, Write},
+    net::{SocketAddr, TcpListener, TcpStream},
+    sync::{Arc, Condvar, Mutex, MutexGuard},
+    thread,
+    time::{Duration, Instant},
+};
 
 use serde_json::json;
 
@@ -38,6 +40,7 @@ pub struct Request {
     /// By name in lower case.
     pub headers: HashMap<String, String>,
     pub arrived: Instant,
+    pub body: String,
 }
 
 #[derive(Default)]
@@ -172,17 +175,23 @@ impl Response {
 }
 
 fn serve(mut stream: &TcpStream, shared: &Shared) -> io::Result<()> {
-    let mut lines = BufReader::new(stream).lines().map_while(Result::ok);
-    while let Some(first) = lines.next() {
-        let headers = (lines.by_ref().take_while(|line| !line.is_empty()))
-            .filter_map(|line| line.split_once(':').map(|(name, value)| (name.to_lowercase(), value.trim().into())))
-            .collect();
+    let mut reader = BufReader::new(stream);
+    while let Some(Ok(first)) = reader.by_ref().lines().next() {
+        let headers: HashMap<String, String> =
+            (reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()))
+                .filter_map(|line| line.split_once(':').map(|(name, value)| (name.to_lowercase(), value.trim().into())))
+                .collect();
         if first.starts_with("CONNECT ") {
             stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
             continue;
         }
         let raw_target = first.split(' ').nth(1).unwrap_or_default();
-        let request = Request { target: unescape(raw_target), headers, arrived: Instant::now() };
+        let mut body = String::new();
+        reader
+            .by_ref()
+            .take(headers.get("content-length").map_or(0, |length| length.parse().unwrap()))
+            .read_to_string(&mut body)?;
+        let request = Request { target: unescape(raw_target), headers, arrived: Instant::now(), body };
 
         let mut state = shared.state.lock().unwrap();
         state.requests.push(request.clone());

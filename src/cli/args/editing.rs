@@ -28,7 +28,7 @@ pub struct Promote {
     /// Attach this receipt too
     #[arg(long = "receipt", value_name = "PATH", value_hint = ValueHint::FilePath)]
     pub receipts: Vec<String>,
-    /// Attach this Lean file, or the theorem of this name
+    /// Attach this Lean file, or a theorem as NAME or FILE#NAME
     #[arg(long, value_name = "REF", value_hint = ValueHint::FilePath)]
     pub lean: Option<String>,
     /// Attach this source too; for published, it names the publication
@@ -59,7 +59,7 @@ pub struct Demote {
 pub struct References {
     /// The record's id, or KIND/ID if two kinds share it
     pub id: String,
-    /// A path, a theorem's name, or a citation such as doi:10.5555/12345
+    /// A path, a theorem as NAME or FILE#NAME, or a citation such as doi:10.5555/12345
     #[arg(value_name = "REF", required = true, value_hint = ValueHint::FilePath)]
     pub references: Vec<String>,
     #[command(flatten)]
@@ -142,7 +142,7 @@ pub struct Confirm {
 
 #[derive(Args)]
 pub struct Prove {
-    /// A claim, a Lean file or a folder; by default, every claim that has a proof
+    /// A claim, a Lean file, FILE#NAME or a folder; by default, every claim that has a proof
     #[arg(value_name = "ID|PATH", value_hint = ValueHint::AnyPath)]
     pub names: Vec<String>,
     /// Take every claim that has a proof and that the query matches
@@ -303,6 +303,18 @@ pub struct Init {
     /// The folder, which is made if need be; by default, this one
     #[arg(value_hint = ValueHint::DirPath)]
     pub dir: Option<PathBuf>,
+    #[command(flatten)]
+    pub editing: Editing,
+}
+
+#[derive(Args)]
+#[command(mut_arg("dry_run", |flag| flag.help("Print all that would be sent, and send nothing")))]
+pub struct Review {
+    /// The claim's id
+    pub id: String,
+    /// The model; by default, REFEREE_REVIEW_MODEL or the one in your own config
+    #[arg(long, value_name = "NAME")]
+    pub model: Option<String>,
     #[command(flatten)]
     pub editing: Editing,
 }

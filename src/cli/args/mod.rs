@@ -51,6 +51,8 @@ pub enum Command {
     Confirm(Confirm),
     /// Run Lean on claims' proofs, which runs the repository's code, and log the results
     Prove(Prove),
+    /// Ask a model to review a claim, over the network, and attach its answer
+    Review(Review),
     /// Cite a receipt, a Lean file, an audit, a document or a citation
     Attach(References),
     /// Stop citing something

@@ -26,7 +26,7 @@ use crate::{
     finding::{Fault, Rule, Spot},
     inspect,
     project::{Project, Role},
-    record::{bill::BillId, card::Card, receipt::Receipt},
+    record::{bill::BillId, card::Card, lean::Stated, receipt::Receipt},
     schema::Builtin,
 };
 
@@ -47,7 +47,12 @@ impl Reader<'_> {
     pub fn read(&self, mut bytes: impl FnMut() -> Result<Vec<u8>, Problem>) -> Source {
         let (text, slots) = match self.role {
             Role::Page => (None, vec![slot(0..0, self.page(bytes))]),
-            Role::Lean | Role::Lakefile => (None, Vec::new()),
+            // What is wrong with a Lean file is said by the claim that cites it.
+            Role::Lean => bytes().and_then(document::decode).map_or((None, Vec::new()), |text| {
+                let slots = self.theorems(&text);
+                (Some(text), slots)
+            }),
+            Role::Lakefile => (None, Vec::new()),
             Role::Unread => {
                 return self.faulty(Fault::new(
                     Rule::FileUnread,
@@ -159,6 +164,18 @@ impl Reader<'_> {
             Fault::new(Rule::FileSchema, Spot::START, format!("the schema cannot be used: {why}"))
         };
         self.file_faults(0, broken.map(fault).collect()).into_iter().collect()
+    }
+
+    fn theorems(&self, text: &str) -> Vec<Slot> {
+        let slot = |stated: Stated| {
+            let (key, range) = (
+                Key::new(Kind::Theorems, format!("{}#{}", self.path, stated.theorem.name)),
+                stated.theorem.span.clone(),
+            );
+            let layout = Layout::Converted(Box::new(stated.fields().to_string().into()));
+            slot(range, Entry { layout, ..self.entry(key, Data::Theorem(Box::new(stated))) })
+        };
+        Stated::all(text).into_iter().map(slot).collect()
     }
 
     fn receipt(&self, value: &ValueRef) -> Entry {

@@ -81,7 +81,7 @@ impl From<Error> for Failure {
             Error::Timeout(Timeout::Resolve | Timeout::Connect) => unreachable(&"timed out"),
             Error::Timeout(_) => Self::new(Kind::TimedOut, "did not answer in time; try again later"),
             Error::BodyExceedsLimit(_) | Error::LargeResponseHeader(..) => {
-                Self::new(Kind::Oversized, "sent a reply too large to read; check the paper yourself and attest it")
+                Self::new(Kind::Oversized, "sent a reply too large to read")
             }
             Error::Protocol(_) => cut_off(),
             Error::Io(io) if matches!(io.kind(), UnexpectedEof | ConnectionReset | ConnectionAborted | BrokenPipe) => {

@@ -9,6 +9,8 @@ mod wait;
 
 use std::{
     collections::HashMap,
+    env,
+    net::IpAddr,
     sync::{LazyLock, atomic::AtomicBool},
     time::{Duration, Instant},
 };
@@ -17,7 +19,7 @@ use exchange::{Failure, Kind, exchange};
 use fluent_uri::{Iri, IriRef};
 use ureq::{
     Agent,
-    http::Uri,
+    http::{StatusCode, Uri, header},
     tls::{Certificate, RootCerts, TlsConfig},
 };
 
@@ -25,7 +27,7 @@ pub use exchange::Reply;
 pub use proxy::Proxies;
 pub use wait::{Cancelled, Pace};
 
-const USER_AGENT: &str = concat!("referee/", env!("CARGO_PKG_VERSION"), " (citation checker)");
+const USER_AGENT: &str = concat!("referee/", env!("CARGO_PKG_VERSION"),);
 const ATTEMPTS: u32 = 3;
 const MOST_REDIRECTS: usize = 8;
 /// A host with this many strikes in a row is not asked again in this run.
@@ -74,16 +76,7 @@ pub struct Client<'a> {
 
 impl<'a> Client<'a> {
     pub fn new(pace: &'a Pace, limits: Limits, proxies: &'a Proxies, cancel: &'a AtomicBool) -> Self {
-        let config = Agent::config_builder()
-            .user_agent(USER_AGENT)
-            .proxy(None)
-            .tls_config(TlsConfig::builder().root_certs(ROOTS.clone()).build())
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .timeout_global(Some(limits.timeout))
-            .timeout_connect(Some(limits.timeout / 3))
-            .build();
-        Self { agent: config.new_agent(), proxies, pace, limits, cancel, hosts: HashMap::new() }
+        Self { agent: agent(limits.timeout), proxies, pace, limits, cancel, hosts: HashMap::new() }
     }
 
     /// Why the host of `url` is no longer being asked, if it is not.
@@ -161,6 +154,52 @@ impl Drop for Client<'_> {
     }
 }
 
+/// It follows no redirect, and has no proxy until a request is given one.
+fn agent(timeout: Duration) -> Agent {
+    Agent::config_builder()
+        .user_agent(USER_AGENT)
+        .proxy(None)
+        .tls_config(TlsConfig::builder().root_certs(ROOTS.clone()).build())
+        .http_status_as_error(false)
+        .max_redirects(0)
+        .timeout_global(Some(timeout))
+        .timeout_connect(Some(timeout / 3))
+        .build()
+        .new_agent()
+}
+
+/// Sends JSON once: such a request costs money, and its key must not follow a redirect.
+pub fn post(
+    url: &Uri,
+    key: Option<&str>,
+    body: String,
+    timeout: Duration,
+    cancel: &AtomicBool,
+) -> Result<Result<(StatusCode, String), String>, Cancelled> {
+    const REPLY_BYTES: u64 = 16 << 20;
+    let (agent, key, address) = (agent(timeout), key.map(|key| format!("Bearer {key}")), url.clone());
+    let host = url.host().unwrap_or_default().trim_matches(['[', ']']);
+    let is_local = host == "localhost" || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
+    let proxy = if is_local { Ok(None) } else { Proxies::from(|name| env::var(name).ok()).for_address(url) };
+    let send = {
+        let agent = agent.clone();
+        move || {
+            let request =
+                key.into_iter().fold(agent.post(address), |request, key| request.header(header::AUTHORIZATION, key));
+            let (head, body) =
+                request.content_type("application/json").config().proxy(proxy?).build().send(body)?.into_parts();
+            Ok::<_, ureq::Error>((
+                head.status,
+                String::from_utf8_lossy(&body.into_with_config().limit(REPLY_BYTES).read_to_vec()?).into_owned(),
+            ))
+        }
+    };
+    let outcome = wait::in_background(cancel, send);
+    agent.shutdown();
+    Ok(outcome?
+        .map_or(Err("could not be asked; try again".into()), |sent| sent.map_err(|error| Failure::from(error).what)))
+}
+
 /// How strongly a request that failed on every attempt suggests that the next one will too.
 fn strikes(kind: Kind) -> u32 {
     match kind {
@@ -171,12 +210,12 @@ fn strikes(kind: Kind) -> u32 {
     }
 }
 
-fn web_address(url: &str) -> Option<Uri> {
+pub fn web_address(url: &str) -> Option<Uri> {
     url.parse().ok().filter(|url: &Uri| matches!(url.scheme_str(), Some("http" | "https")) && url.host().is_some())
 }
 
 /// Host and port, without any password: reasons are stored and committed.
-fn host_name(url: &Uri) -> String {
+pub fn host_name(url: &Uri) -> String {
     let host = url.host().unwrap_or_default();
     url.port().map_or_else(|| host.to_owned(), |port| format!("{host}:{port}"))
 }

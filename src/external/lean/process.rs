@@ -12,6 +12,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use crate::base;
+
 const POLL: Duration = Duration::from_millis(20);
 /// How many bytes are kept from each end of the output.
 const KEPT: usize = 16 * 1024;
@@ -94,7 +96,7 @@ impl Group {
         #[cfg(unix)]
         let guard = {
             use std::os::unix::process::CommandExt;
-            let mut guard = Command::new("/bin/sh");
+            let mut guard = base::child("/bin/sh");
             guard
                 .args(["-c", "read -r _; kill -KILL 0"])
                 .stdin(Stdio::piped())

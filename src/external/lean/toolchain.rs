@@ -9,6 +9,7 @@ use std::{
 };
 
 use super::Job;
+use crate::base;
 
 const MANIFEST: &str = "lake-manifest.json";
 
@@ -36,7 +37,7 @@ impl Programs {
 
     /// `program`, or in a project `lake` with `verb`.
     fn command(&self, program: &str, verb: &[&str]) -> Command {
-        let mut command = Command::new(if self.is_project { "lake" } else { program });
+        let mut command = base::child(if self.is_project { "lake" } else { program });
         command.current_dir(&self.folder).env("LEAN_PATH", &self.search_path);
         // Resolving dependencies would otherwise rewrite `lean-toolchain`.
         command.args(self.lacked_manifest.then_some("--keep-toolchain"));

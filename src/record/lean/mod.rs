@@ -1,5 +1,6 @@
 //! Lean's source, read without Lean, and what is kept of a run.
 
+mod index;
 mod lakefile;
 mod lexer;
 mod run;
@@ -9,6 +10,7 @@ mod tests;
 mod variables;
 
 pub use self::{
+    index::{Stated, TheoremState, split},
     lakefile::Lakefile,
     run::{Built, Inputs, Outcome, Run, SORRY, Toolchain, digest},
     scan::{Gap, GapKind, Scan, Theorem, scan, unquoted},

@@ -50,7 +50,6 @@ pub fn of(probe: &Probe, proof: &RelPath) -> Inputs {
 
 /// Those that are no longer what a run was given.
 pub fn changed<'i>(probe: &Probe, inputs: &'i Inputs) -> Vec<&'i RelPath> {
-    let is_same =
-        |path: &RelPath, digest: &str| probe.text(path).is_some_and(|text| lean::digest(path, &text) == digest);
+    let is_same = |path: &RelPath, digest: &str| probe.lean_digest(path).is_some_and(|now| now == digest);
     inputs.iter().filter(|(path, digest)| !is_same(path, digest)).map(|(path, _)| path).collect()
 }

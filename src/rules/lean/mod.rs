@@ -2,6 +2,7 @@
 
 mod inputs;
 mod runs;
+mod theorem;
 
 use std::time::Duration;
 
@@ -19,6 +20,7 @@ use crate::{
 };
 
 pub use runs::{Logged, cautions, failure, objection};
+pub(super) use theorem::judge as theorem;
 
 /// The part of a Lean file that a claim points at.
 pub struct Proof {
@@ -76,6 +78,11 @@ impl Proof {
         let scan = lean::scan(&text);
         let theorems = scan.theorems.iter().map(|theorem| scan.with_variables(theorem)).collect();
         Self { file: file.clone(), named: false, theorems, gaps: scan.gaps, text }
+    }
+
+    /// One theorem of a file, to run Lean on.
+    pub fn one(file: &RelPath, theorem: &Theorem) -> Self {
+        Self { file: file.clone(), named: true, theorems: vec![theorem.clone()], gaps: Vec::new(), text: String::new() }
     }
 
     fn named(&self) -> Option<&str> {

@@ -53,6 +53,7 @@ impl Query {
             Kind::Papers => &["citation", "differs", "retracted", "votes", "sweep", "starred", "notes"],
             Kind::Bills => &["bill_number", "bill_name", "empty_space_candidate", "starred"],
             Kind::Cards => &["standing", "kind", "domain", "tier", "version", "name", "origin", "principles"],
+            Kind::Theorems => &["name", "statement", "docstring", "trivial", "claims"],
             Kind::Audits => &["verdict", "reason_code", "reviewer_model", "review_independence"],
             _ => &["model", "schema"],
         };

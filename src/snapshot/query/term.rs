@@ -84,6 +84,12 @@ impl Term {
             ("path", _) => contains(record.home.path.as_str()),
             ("rule", _) => record.flags.iter().any(|flag| flag.fault.rule.as_str().starts_with(&self.value)),
             ("has", _) => self.is_had_by(snapshot, record),
+            ("name" | "statement" | "docstring", _) if record.key.kind == Kind::Theorems => {
+                contains(snapshot.corpus().stored(&record.home).fields()[&*self.field].text())
+            }
+            ("claims", _) if record.key.kind == Kind::Theorems => {
+                snapshot.citers(record).any(|claim| self.matches(&claim.id))
+            }
             ("starred", _) => {
                 let bill = paper.map_or(record.home.bill().map(|bill| bill.id), |facts| facts.paper.bill);
                 self.matches(if bill.is_some_and(|bill| starred.contains(&bill)) { "true" } else { "false" })
@@ -137,6 +143,7 @@ impl Term {
             "errors" | "error" => record.count(Severity::Error) > 0,
             "warnings" | "warning" => record.count(Severity::Warning) > 0,
             "findings" => !record.flags.is_empty(),
+            "claims" if record.key.kind == Kind::Theorems => snapshot.citers(record).next().is_some(),
             "disagreement" | "disagreements" => record.paper().is_some_and(|paper| paper.disagreement),
             "differs" => record.paper().is_some_and(|facts| !facts.differs.is_empty()),
             "retracted" => record.paper().is_some_and(|facts| facts.is_retracted),

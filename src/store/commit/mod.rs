@@ -22,7 +22,7 @@ use git2::{Signature, Time};
 
 use super::Lock;
 use crate::{
-    base::{Cause, Error, RelPath, Result},
+    base::{self, Cause, Error, RelPath, Result},
     git::{Git, Identity, Revision, Role, is_in_git_folder},
 };
 
@@ -87,7 +87,7 @@ impl Job<'_> {
         let mut command = self.command();
         if may_prompt(self.git) && io::stdin().is_terminal() {
             let name =
-                Command::new("tty").stdin(Stdio::inherit()).output().ok().filter(|_| env::var_os("GPG_TTY").is_none());
+                base::child("tty").stdin(Stdio::inherit()).output().ok().filter(|_| env::var_os("GPG_TTY").is_none());
             command.envs(name.map(|name| ("GPG_TTY", String::from_utf8_lossy(&name.stdout).trim().to_owned())));
             command.stdin(Stdio::inherit());
         }

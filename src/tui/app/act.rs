@@ -57,6 +57,7 @@ impl App {
             Action::Audits => self.switch_to(Tab::Audits),
             Action::Bills => self.switch_to(Tab::Bills),
             Action::Changes => self.switch_to(Tab::Changes),
+            Action::Theorems => self.switch_to(Tab::Theorems),
             Action::NextTab => self.switch_to(self.tab.step(1)),
             Action::PreviousTab => self.switch_to(self.tab.step(-1)),
 
@@ -80,6 +81,9 @@ impl App {
             Action::PromoteTo => return self.on_record(flow::promote_to),
             Action::Demote => return self.on_record(flow::demote),
             Action::Confirm => return self.on_chosen(flow::confirm),
+            Action::Attach if self.tab == Tab::Theorems => return self.on_record(flow::attach_to_claim),
+            Action::New if self.tab == Tab::Theorems => return self.on_record(flow::claim_from),
+            Action::Review => return self.on_record(flow::review),
             Action::Attach => return self.on_record(flow::attach),
             Action::Detach => return self.on_record(flow::detach),
             Action::New => {

@@ -24,8 +24,8 @@ impl App {
         };
         let is_idle = self.running.is_none();
         match action {
-            Inbox | Claims | Papers | Cards | Audits | Bills | Changes | NextTab | PreviousTab | Back | Filter
-            | Sort | Zoom | ToggleSource | ToggleBlind | History | Help | Cancel | Redraw | Suspend => true,
+            Inbox | Claims | Papers | Cards | Audits | Bills | Changes | Theorems | NextTab | PreviousTab | Back
+            | Filter | Sort | Zoom | ToggleSource | ToggleBlind | History | Help | Cancel | Redraw | Suspend => true,
             Down | Up | PageDown | PageUp | Top | Bottom | Open | Links | CopyId | CopyPath => has_rows,
             DetailDown | DetailUp | DetailPageDown | DetailPageUp => {
                 has_rows && self.subject().as_ref() == self.detail.as_ref().map(|detail| &detail.subject)
@@ -69,6 +69,9 @@ impl App {
     fn objection(&self, action: Action, record: &Record) -> Option<&'static str> {
         let paper = record.paper();
         let (is_blocked, why) = match action {
+            Action::History | Action::Comment if record.key.kind == Kind::Theorems => {
+                (true, "a theorem has no log; its claim has")
+            }
             Action::Confirm if !report::is_hidden(record, self.options.blind) => {
                 (record.standing == Standing::None, "it has no status or tier to confirm")
             }
@@ -88,8 +91,11 @@ impl App {
             Action::Find => {
                 (RegistryId::parse(&record.key.id).is_some() && paper?.citation.needs_lookup(), "look its id up first")
             }
+
             Action::Settle => (!record.breaks(Rule::PaperDisputed), "nothing is in conflict"),
-            Action::CheckLean => (!record.has_proof(), "the claim names no Lean proof"),
+            Action::CheckLean => {
+                (!record.has_proof() && record.key.kind == Kind::Claims, "the claim names no Lean proof")
+            }
             Action::JudgeIssue => match record.home.audit() {
                 Some(audit) => {
                     (audit.issues.is_empty() && audit.verdict != Verdict::Unknown, "the audit has no issues")

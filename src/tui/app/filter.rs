@@ -8,6 +8,7 @@ use crate::{
     record::{
         card::{CardKind, Tier},
         claim::Status,
+        lean::TheoremState,
         lookup::Citation,
         summary::{BillState, PaperState},
     },
@@ -123,6 +124,7 @@ fn values(snapshot: &Snapshot, kind: Kind, field: &str) -> Vec<String> {
     match (kind, field) {
         (Kind::Claims, "state" | "status") => names::<Status>(),
         (Kind::Papers, "state") => names::<PaperState>(),
+        (Kind::Theorems, "state") => names::<TheoremState>(),
         (Kind::Bills, "state") => names::<BillState>(),
         (Kind::Cards, "state" | "tier") => names::<Tier>(),
         (Kind::Cards, "kind") => names::<CardKind>(),

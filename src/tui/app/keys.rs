@@ -132,7 +132,7 @@ impl App {
 
     fn in_dialog(&mut self, request: Pressed) -> Option<Effect> {
         let dialog = self.dialog.as_mut()?;
-        let before = dialog.text();
+        let before = dialog.subject();
         let outcome = match &request {
             Pressed::Key(key) => dialog.on_key(*key),
             Pressed::Mouse(mouse) => dialog.on_mouse(*mouse),
@@ -155,7 +155,7 @@ impl App {
             }
             (Outcome::Ignored, Pressed::Key(key)) => self.act_anywhere(key),
             _ => {
-                let text = self.dialog.as_ref().and_then(Dialog::text).filter(|text| Some(text) != before.as_ref());
+                let text = self.dialog.as_mut().and_then(Dialog::subject).filter(|text| Some(text) != before.as_ref());
                 text.map(|text| Effect::Send(Request::Typed(text)))
             }
         }

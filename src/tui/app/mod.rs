@@ -33,6 +33,7 @@ use crate::{
     report::Review,
     rules::Record,
     snapshot::Snapshot,
+    tui::worker::Request,
     view::{Text, pages::Options},
 };
 
@@ -59,6 +60,8 @@ pub struct App {
     lists: [List; Tab::ALL.len()],
     trail: Vec<navigate::Step>,
     pub options: Options,
+    /// They are read when their tab is first opened.
+    wants_theorems: bool,
     shows_history: bool,
     pub is_zoomed: bool,
     /// While the filter is being typed.
@@ -125,6 +128,7 @@ impl App {
             trail: Vec::new(),
             options: Options { blind: saved.blind, ..Options::default() },
             shows_history: false,
+            wants_theorems: false,
             is_zoomed: false,
             filter: None,
             dialog: None,
@@ -154,6 +158,9 @@ impl App {
             effects.extend(self.on_request(request));
         }
         effects.extend(self.next_follow_up());
+        if self.tab == Tab::Theorems && !std::mem::replace(&mut self.wants_theorems, true) {
+            effects.push(Effect::Send(Request::Load(Kind::Theorems)));
+        }
         effects
     }
 

@@ -123,7 +123,7 @@ fn offered(app: &App) -> Vec<Action> {
         }
         Tab::Inbox if is_due => &[Open, Recheck, Browse, Filter, NextTab, OpenEditor],
         Tab::Inbox => &[Open, Accept, Reject, Defer, Promote, Attach, Filter, NextTab, OpenEditor],
-        Tab::Claims => &[Promote, Attach, Edit, Filter, Zoom, New, Links, History, OpenEditor],
+        Tab::Claims => &[Promote, Attach, Edit, Review, CheckLean, Filter, Zoom, New, Links, History, OpenEditor],
         Tab::Papers if paper.is_some_and(|paper| paper.state != PaperState::Pending) => {
             &[Reopen, Accept, Reject, Verdict, Bill, Verify, EditBody, Recheck, Filter]
         }
@@ -133,6 +133,7 @@ fn offered(app: &App) -> Vec<Action> {
         Tab::Cards => &[Promote, Edit, Filter, ToggleSource, ToggleBlind, Links, Sort, Zoom, New],
         Tab::Audits => &[JudgeIssue, Links, Filter, Zoom, OpenEditor],
         Tab::Bills => &[Open, Recheck, Filter, Zoom, OpenEditor],
+        Tab::Theorems => &[New, Attach, CheckLean, Filter, Links, OpenEditor],
         Tab::Changes => &[Commit, CommitSelected, Mark, Undo, Redo, Zoom],
     };
     let is_possible = |action: &Action| app.obstacle(*action).is_none();

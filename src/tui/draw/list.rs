@@ -106,6 +106,7 @@ fn advice(app: &App) -> Text {
         (Tab::Cards, _) => format!("No cards yet. {} writes the first, under {}/.", key(Action::New), places.cards),
         (Tab::Audits, _) => "No audits yet. A PROOF_AUDIT.json anywhere in the repository appears here.".to_owned(),
         (Tab::Bills, _) => format!("No bills yet. Accepting a paper that has one writes it in {}/.", places.bills),
+        (Tab::Theorems, _) => "No Lean file here declares a theorem.".to_owned(),
         (Tab::Changes, _) => {
             format!("Nothing to commit. Your edits wait here until {} commits them.", key(Action::Commit))
         }

@@ -13,8 +13,16 @@ use crate::{
     view::Tone,
 };
 
-const ACTIONS: [Action; 7] =
-    [Action::Inbox, Action::Claims, Action::Papers, Action::Cards, Action::Audits, Action::Bills, Action::Changes];
+const ACTIONS: [Action; Tab::ALL.len()] = [
+    Action::Inbox,
+    Action::Claims,
+    Action::Papers,
+    Action::Cards,
+    Action::Audits,
+    Action::Bills,
+    Action::Changes,
+    Action::Theorems,
+];
 
 /// How much a label says, from the most to the least.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -29,8 +37,8 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
     let since = app.review.as_ref().map(|review| format!(" since {}", truncate(&review.since, 16)));
     let branch = app.uncommitted.branch.clone().unwrap_or_default() + &since.unwrap_or_default();
     let labels = |fit| Tab::ALL.map(|tab| label(app, tab, fit, theme));
-    let columns = |labels: &[Line; 7]| labels.iter().map(Line::width).sum::<usize>();
-    let fits = |labels: &[Line; 7]| {
+    let columns = |labels: &[Line; Tab::ALL.len()]| labels.iter().map(Line::width).sum::<usize>();
+    let fits = |labels: &[Line; Tab::ALL.len()]| {
         columns(labels) + width(&branch).min(if branch.contains(' ') { 28 } else { 8 }) < area.width.into()
     };
     let mut choices = [Fit::Counts, Fit::MainCounts, Fit::Names].into_iter().map(labels);

@@ -2,23 +2,30 @@
 
 use super::{Ask, carry_out};
 use crate::{
-    base::{Error, Key, Kind},
+    base::{Error, Key, Kind, RelPath},
     edit::{self, Intent},
+    project::Role,
+    snapshot::Snapshot,
     tui::{
         widget::Item,
         worker::{Flow, Menu, Worker},
     },
+    view::Text,
 };
 
 pub fn attach(worker: &mut Worker, key: Key) -> Flow {
+    if key.kind == Kind::Claims {
+        worker.workbench.load(&[Kind::Papers]);
+        worker.publish();
+    }
     let candidates = edit::attachable(worker.snapshot(), &*worker.record(&key)?);
     let items = candidates.into_iter().map(|(path, about)| Item::new(path.clone(), path).detail(about));
     let reference = match key.kind {
         Kind::Cards => worker.line(&format!("Attach to {}", key.id), "a citation, best with its DOI or arXiv id")?,
-        _ => worker.pick_or_type(Menu::new(
-            format!("Attach to {}: pick a file, or type a path or a citation", key.id),
-            items,
-        ))?,
+        _ => worker.pick_or_type(
+            Menu::new(format!("Attach to {}: pick a file or a paper, or type a path or a citation", key.id), items)
+                .previewed(|worker, reference| preview(worker.snapshot(), reference)),
+        )?,
     };
     let is_from_root = worker.workbench.root().join(&reference).exists();
     let references = vec![if is_from_root && !reference.starts_with('/') {
@@ -36,4 +43,26 @@ pub fn detach(worker: &mut Worker, key: Key) -> Flow {
     }
     let references = vec![worker.pick(Menu::of_words(format!("Detach from {}", key.id), &attached))?];
     carry_out(worker, Intent::Detach { key, references, reason: String::new() }, Ask::IfInDoubt)
+}
+
+/// The start of a paper's abstract, of a receipt's answer, or of any other file.
+fn preview(snapshot: &Snapshot, reference: &str) -> Text {
+    const BYTES: usize = 2000;
+    let (corpus, path) = (snapshot.corpus(), RelPath::new(reference).ok());
+    let answer = || {
+        corpus
+            .cited_source(path.as_ref().filter(|_| reference.ends_with(".json"))?, Role::Receipt)?
+            .entries()
+            .next()?
+            .receipt()?
+            .answer()
+    };
+    let text = match snapshot.get(&Key::new(Kind::Papers, reference)) {
+        Some(paper) => Some(format!("{}\n{}", paper.title, snapshot.text(paper))),
+        None => answer().or(path.clone()).and_then(|path| corpus.cited_text(&path)),
+    };
+    let text = text.unwrap_or_default();
+    Vec::from_iter(text[..text.floor_char_boundary(BYTES)].lines().filter(|line| !line.trim().is_empty()))
+        .join("\n")
+        .into()
 }

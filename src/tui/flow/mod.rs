@@ -8,6 +8,7 @@ mod fields;
 mod needs;
 mod promote;
 mod reports;
+mod review;
 mod team;
 mod triage;
 mod unwritten;
@@ -22,6 +23,7 @@ pub use self::{
     fields::{correct_id, edit_body, edit_field, merge_bill, new_record},
     promote::{confirm, demote, promote, promote_to},
     reports::{duplicates, export, report},
+    review::{attach_to_claim, claim_from, review},
     team::{comment, settle, sync},
     triage::{Reason, acknowledge, bill, meta_cost, recheck, rule, verdict},
     verify::{attest, browse, find, take_metadata, verify, verify_all},
@@ -198,6 +200,7 @@ fn past(verb: &str) -> String {
         "Carry" => "Carried".to_owned(),
         "Take" => "Took".to_owned(),
         "Make" => "Made".to_owned(),
+        "Keep" => "Kept".to_owned(),
         "Set" | "Read" => verb.to_owned(),
         "Defer" => "Deferred".to_owned(),
         _ => format!("{}ed", verb.trim_end_matches('e')),

@@ -57,6 +57,7 @@ fn was_typed(intent: &Intent) -> bool {
         Intent::Confirm { .. }
         | Intent::Prove(_)
         | Intent::Init
+        | Intent::Review { .. }
         | Intent::Join(_)
         | Intent::TellApart(..)
         | Intent::MergeBills(..)

@@ -25,7 +25,7 @@ pub struct Overview {
 
 impl Overview {
     pub fn of(snapshot: &Snapshot, generation: Generation) -> Self {
-        let loaded = Kind::LISTED.iter().filter(|kind| snapshot.corpus().has(**kind));
+        let loaded = Kind::SHOWN.iter().filter(|kind| snapshot.corpus().has(**kind));
         let papers = snapshot.list(Kind::Papers).iter().filter_map(|record| record.paper());
         Self {
             generation,

@@ -13,8 +13,10 @@ use toml::Spanned;
 use super::{Role, Theme};
 use crate::{
     base::{Error, Result, nearest, suggest},
-    project::settings::{mistake, parse_toml},
-    tui::config::read_if_present,
+    project::{
+        settings::{mistake, parse_toml},
+        user::read_if_present,
+    },
 };
 
 const BUILT_IN: [(&str, &str); 5] = [

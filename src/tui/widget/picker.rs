@@ -140,6 +140,11 @@ impl<T: Clone> Picker<T> {
         self.input.paste(text);
     }
 
+    pub fn selected(&mut self) -> Option<&T> {
+        self.catch_up();
+        Some(&self.items[self.rows.get(self.cursor.row)?.item()?].value)
+    }
+
     /// The rows that it takes to show every item.
     pub fn height(&self) -> u16 {
         (self.items.len() + usize::from(self.takes_free_text)).clamp(1, 100) as u16 + 2

@@ -16,11 +16,12 @@ pub struct Menu<T> {
     items: Vec<Item<T>>,
     start: usize,
     page: Page,
+    preview: Option<fn(&Worker, &T) -> Text>,
 }
 
 impl<T> Menu<T> {
     pub fn new(title: impl Into<String>, items: impl IntoIterator<Item = Item<T>>) -> Self {
-        Self { title: title.into(), items: items.into_iter().collect(), start: 0, page: Page::default() }
+        Self { title: title.into(), items: items.into_iter().collect(), start: 0, page: Page::default(), preview: None }
     }
 
     #[must_use]
@@ -31,6 +32,11 @@ impl<T> Menu<T> {
     #[must_use]
     pub fn below(self, page: Page) -> Self {
         Self { page, ..self }
+    }
+
+    #[must_use]
+    pub fn previewed(self, preview: fn(&Worker, &T) -> Text) -> Self {
+        Self { preview: Some(preview), ..self }
     }
 }
 
@@ -102,7 +108,11 @@ impl Worker {
         let numbered = menu.items.into_iter().enumerate().map(|(index, item)| item.exchange(Choice::Index(index)));
         let (items, mut values): (Vec<_>, Vec<_>) = numbered.unzip();
         let picker = adapt(Picker::new(items).starting_at(menu.start));
-        match self.ask(Dialog::picker(menu.title, picker).below(menu.page))? {
+        let preview =
+            |worker: &mut Self, index: &str| Some(menu.preview?(worker, values.get(index.parse::<usize>().ok()?)?));
+        let mut dialog = Dialog::picker(menu.title, picker).below(menu.page).previewing(menu.preview.is_some());
+        dialog.subject().into_iter().for_each(|first| dialog.remark(preview(self, &first)));
+        match self.ask_remarking(dialog, preview)? {
             Answer::Chosen(Choice::Index(index)) => Ok(Picked::Item(values.swap_remove(index))),
             Answer::Typed(text) => Ok(Picked::Typed(text)),
             _ => Err(Stop::Cancelled),

@@ -58,6 +58,7 @@ pub enum Request {
     /// The text in the open dialog has changed.
     Typed(String),
     Disk(Change),
+    Load(Kind),
     /// An edit that background work has brought about, to be made without a word.
     Save(Intent),
     Finish,
@@ -171,6 +172,10 @@ impl Worker {
                 let kept = self.plan(intent).and_then(|plan| self.write(plan, &Job::default()));
                 kept.map(drop).inspect_err(|error| self.unsaved = Some(error.clone()))
             }
+            Request::Load(kind) => {
+                self.workbench.load(&[kind]);
+                return self.publish();
+            }
             Request::Finish => return self.is_finishing = true,
             Request::Answer(_) | Request::Typed(_) => return,
         };
@@ -227,9 +232,13 @@ impl Worker {
 
     pub fn write(&mut self, plan: Plan, job: &Job) -> Result<Plan> {
         let done = self.workbench.apply(plan, &|done, total| job.progress(done, total));
+        self.wrote(&done);
+        done
+    }
+
+    pub fn wrote(&mut self, done: &Result<Plan>) {
         done.iter().for_each(|done| self.own.note(&done.edit.writes, self.workbench.snapshot().corpus()));
         self.publish();
-        done
     }
 
     /// Shows that the task is at work, until it asks something or ends.

@@ -177,6 +177,6 @@ fn definitions(page: &mut Page, probe: &Probe, run: &Run) {
     }
 }
 
-fn code(source: &str) -> Vec<Text> {
+pub fn code(source: &str) -> Vec<Text> {
     source.lines().map(|line| Text::toned(line, Tone::Code)).collect()
 }

@@ -19,6 +19,7 @@ pub fn links(snapshot: &Snapshot, record: &Record) -> Vec<(Key, String)> {
     let mut links = match record.key.kind {
         Kind::Claims => evidence(&probe, &record.home),
         Kind::Cards => between_cards(snapshot, record),
+        Kind::Theorems => snapshot.citers(record).map(|claim| (claim.clone(), "the proof of".into())).collect(),
         Kind::Papers => between_papers(snapshot, record),
         Kind::Bills => {
             let bill = record.home.bill().map(|bill| bill.id);

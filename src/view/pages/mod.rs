@@ -26,6 +26,7 @@ mod row;
 mod sheet;
 mod sightings;
 mod similar;
+mod theorem;
 mod votes;
 
 use self::sheet::RecordPage;
@@ -74,6 +75,7 @@ pub fn record(snapshot: &Snapshot, record: &Record, options: Options, wording: W
         Kind::Cards => card::write(&mut sheet),
         Kind::Audits => audit::write(&mut sheet),
         Kind::Receipts => receipt::write(&mut sheet),
+        Kind::Theorems => theorem::write(&mut sheet),
         Kind::Files | Kind::Citations | Kind::Pages => sheet.faults_only(),
     }
     sheet.page.abridge(LONGEST_TEXT);

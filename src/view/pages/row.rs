@@ -9,6 +9,7 @@ use crate::{
         bill::BillId,
         card::Tier,
         claim::Status,
+        lean::TheoremState,
         lookup::Citation,
         standing::Standing,
         summary::{Bill, BillState, PaperState},
@@ -47,6 +48,10 @@ pub fn row(snapshot: &Snapshot, record: &Record, options: Options) -> Row {
             .home
             .bill()
             .map_or(("?", Tone::Warning), |bill| bill_look(snapshot.tally(bill.id).state, bill.starred)),
+        State::Theorem(TheoremState::Proven) => ("✓", Tone::Good),
+        State::Theorem(TheoremState::Unchecked) => ("○", Tone::Muted),
+        State::Theorem(TheoremState::Failed) => ("✗", Tone::Bad),
+        State::Theorem(TheoremState::Sorry | TheoremState::Axiom) => ("⚠", Tone::Warning),
         State::Audit(verdict) => verdict_look(*verdict),
         State::Receipt { valid: true } => ("✓", Tone::Good),
         State::Receipt { valid: false } => ("✗", Tone::Bad),
@@ -56,6 +61,9 @@ pub fn row(snapshot: &Snapshot, record: &Record, options: Options) -> Row {
     let id = truncate(&record.key.id, NAME_COLUMNS);
     let name = match record.key.kind {
         Kind::Papers if !title.trim().is_empty() => title.into_owned(),
+        Kind::Theorems if let Some(stated) = record.home.theorem() => {
+            truncate(&stated.theorem.name, NAME_COLUMNS).into_owned()
+        }
         Kind::Bills => format!("{id} {}", unstarred(&title)),
         _ => id.into_owned(),
     };
@@ -74,6 +82,9 @@ pub fn row(snapshot: &Snapshot, record: &Record, options: Options) -> Row {
         }
         _ if record.paper().is_some_and(|facts| facts.is_retracted) => {
             (Text::toned("⊘", Tone::Bad), Text::toned("retracted", Tone::Bad))
+        }
+        _ if record.home.theorem().is_some_and(|stated| stated.theorem.is_trivial()) => {
+            (Text::toned(mark, tone), Text::toned("only True", Tone::Warning))
         }
         _ => (Text::toned(mark, tone), Text::new()),
     };

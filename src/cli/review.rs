@@ -1,0 +1,63 @@
+//! `review`.
+
+use serde_json::json;
+
+use super::{
+    Exit,
+    args::{Format, Review},
+    console::Console,
+    edit,
+    interrupt::Interrupt,
+};
+use crate::{
+    base::{Kind, Result},
+    record::text,
+    workbench::Workbench,
+};
+
+pub fn run(workbench: &mut Workbench, args: Review, console: &mut Console) -> Result<Exit> {
+    let key = workbench.resolve(&args.id, &[Kind::Claims])?;
+    let request = workbench.review_request(&key, args.model)?;
+    request.withheld.iter().for_each(|(path, why)| console.warn(format!("{path} is not sent: {why}")));
+    let (service, endpoint) = (&request.service, request.service.endpoint());
+    if args.editing.dry_run {
+        if args.editing.format == Format::Json {
+            let withheld =
+                Vec::from_iter(request.withheld.iter().map(|(path, why)| json!({ "path": path, "why": why })));
+            console.out.json(&json!({ "endpoint": endpoint, "body": service.body(&request.messages), "files": request.files, "withheld": withheld, "written": false }));
+        } else {
+            console.out.line(format!("POST {endpoint}\nmodel: {}", service.model));
+            request.messages.iter().for_each(|message| {
+                console.out.line(format!("\n--- {} ---\n{}", text(message, "role"), text(message, "content")))
+            });
+        }
+        console.tell("Dry run, nothing sent.");
+        return Ok(Exit::Done);
+    }
+    let interrupt = Interrupt::catch();
+    let answered = service.ask(request.messages.clone(), &interrupt.cancel, &mut |part| {
+        console.tell(if part == 1 {
+            format!("Asking {} at {endpoint}…", service.model)
+        } else {
+            format!("It was cut off; asking for part {part}…")
+        });
+    });
+    let kept = workbench.keep_review(&request, &answered);
+    let exit = if interrupt.release() {
+        Exit::Interrupted
+    } else if answered.trouble.is_some() {
+        Exit::CannotRun
+    } else {
+        Exit::Done
+    };
+    match (kept, args.editing.format) {
+        (Err(error), _) if exit == Exit::Interrupted => console.error(&error),
+        (Err(error), _) => return Err(error),
+        (Ok(done), Format::Json) => console.out.json(&edit::Outcome::of(&done, false)),
+        (Ok(done), Format::Text) => {
+            edit::print(&done, false, console);
+            console.tell(format!("A review promotes nothing. Read it with `referee show {}`.", key.id));
+        }
+    }
+    Ok(exit)
+}
