@@ -36,6 +36,7 @@ pub enum Remedy {
     Resolve,
     Settle,
     Fix,
+    SkipHooks,
 }
 
 /// How the command line or the workbench words a remedy for a record.
@@ -71,6 +72,7 @@ impl Remedy {
             Self::Resolve => format!("comment {id} TEXT --resolve"),
             Self::Settle => format!("triage {id} --accept | --reject REASON | --verdict V"),
             Self::Fix => "check --fix".into(),
+            Self::SkipHooks => "commit --no-verify".into(),
         };
         format!("`referee {command}`")
     }

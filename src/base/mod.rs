@@ -12,6 +12,7 @@ pub mod percent;
 mod pointer;
 mod printable;
 mod problem;
+pub mod search;
 mod shards;
 #[cfg(test)]
 pub mod testing;
@@ -28,7 +29,7 @@ pub use self::{
     pointer::{Pointer, Step},
     printable::{one_line, printable, truncate, width},
     problem::{Problem, ProblemKind},
-    shards::Shards,
+    shards::{Shards, Summaries},
     words::{count, nearest, quoted, suggest},
 };
 pub(crate) use named::named_enum;

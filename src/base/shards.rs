@@ -14,13 +14,36 @@ const SHARDS: usize = 1024;
 /// Below this many items, waking another thread costs more than it saves.
 const FEW: usize = 64;
 
+type Shard<K, V> = Arc<HashMap<K, V>>;
+
 /// Copies share each shard until one of them changes it.
 #[derive(Clone)]
-pub struct Shards<K, V>(Arc<Vec<Arc<HashMap<K, V>>>>);
+pub struct Shards<K, V>(Arc<Vec<Shard<K, V>>>);
 
 impl<K, V> Default for Shards<K, V> {
     fn default() -> Self {
         Self(Arc::new(std::iter::repeat_n(Arc::default(), SHARDS).collect()))
+    }
+}
+
+/// Something worked out from each shard, with the shard that it was worked out from.
+pub struct Summaries<K, V, T>(Vec<(Shard<K, V>, Arc<T>)>);
+
+impl<K, V, T> Default for Summaries<K, V, T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<K, V, T> Clone for Summaries<K, V, T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<K, V, T> Summaries<K, V, T> {
+    pub fn iter(&self) -> impl Iterator<Item = &T> + Clone {
+        self.0.iter().map(|(_, summary)| &**summary)
     }
 }
 
@@ -43,6 +66,24 @@ impl<K: Hash + Eq + Clone + Send + Sync, V: Clone + Send + Sync> Shards<K, V> {
 
     pub fn par_iter(&self) -> impl ParallelIterator<Item = (&K, &V)> {
         self.0.par_iter().flat_map_iter(|shard| shard.iter())
+    }
+
+    /// Summarises only the shards that have changed since `earlier`.
+    pub fn summarise<T>(&self, earlier: &Summaries<K, V, T>, of: impl Fn(&HashMap<K, V>) -> T) -> Summaries<K, V, T> {
+        let summary = |(at, shard): (usize, &Shard<K, V>)| {
+            let known = earlier.0.get(at).filter(|(was, _)| Arc::ptr_eq(was, shard));
+            known.cloned().unwrap_or_else(|| (Arc::clone(shard), Arc::new(of(shard))))
+        };
+        Summaries(self.0.iter().enumerate().map(summary).collect())
+    }
+
+    /// The keys that only one of the two has, or whose values are not `same`.
+    pub fn differences<'s>(&'s self, other: &'s Self, same: fn(&V, &V) -> bool) -> impl Iterator<Item = &'s K> {
+        let changed = self.0.iter().zip(other.0.iter()).filter(|(own, other)| !Arc::ptr_eq(own, other));
+        changed.flat_map(move |(own, other)| {
+            let differing = own.iter().filter(move |(key, value)| !other.get(*key).is_some_and(|it| same(value, it)));
+            differing.map(|(key, _)| key).chain(other.keys().filter(|key| !own.contains_key(*key)))
+        })
     }
 
     /// Calls `change` once for each shard that any of the items belongs to. Those that one thread made keep their order.

@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::markup::{greek_name, without_html, without_tex};
+use crate::base::search::{fold, unmarked};
 
 /// Unlike punctuation, these change what a title claims, so each is a word. Others are caught by Unicode's block.
 const SIGNS: &str = "+<>=±→#";
@@ -46,15 +47,19 @@ fn push_letter(spaced: &mut String, c: char) {
     match c {
         // Accents, apostrophes and invisible joiners do not end a word.
         '\u{300}'..='\u{36f}' | '\'' | '’' | 'ʼ' | '\u{ad}' | '\u{200b}'..='\u{200d}' => {}
-        'ß' => spaced.push_str("ss"),
-        'æ' => spaced.push_str("ae"),
-        'œ' => spaced.push_str("oe"),
-        'ø' => spaced.push('o'),
-        'ł' => spaced.push('l'),
-        'đ' | 'ð' => spaced.push('d'),
-        'ı' => spaced.push('i'),
+        _ if let Some(letters) = unmarked(c) => spaced.push_str(letters),
         _ if let Some(name) = greek_name(c) => spaced.extend([" ", name, " "]),
         _ if c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c) => spaced.push(c),
         _ => spaced.push(' '),
     }
+}
+
+/// A text as queries see it: folded, and without the markup that can split a word or spell an accent.
+pub fn searchable(text: &str) -> String {
+    let plain = text.contains(['\\', '&', '<', '{', '$']).then(|| plain(text)).filter(|plain| !plain.trim().is_empty());
+    let mut folded = fold(plain.as_deref().unwrap_or(text));
+    let mut previous = ' ';
+    folded.retain(|c| std::mem::replace(&mut previous, c) != ' ' || c != ' ');
+    folded.truncate(folded.trim_end().len());
+    folded
 }

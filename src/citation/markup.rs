@@ -27,7 +27,7 @@ pub fn without_html(text: &str) -> String {
     static TAG: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"(?xi-u) </?
             (?: (?<block>(?:jats:)?(?:p|br|title|sec)) | (?:jats|mml):[a-z-]+
-              | i|b|u|em|strong|sub|sup|scp|sc|tt|span|italic|bold|math|m[ion]|mrow|msu[bp]|inline-formula|tex-math
+              | i|b|u|em|strong|sub|sup|inf|scp|sc|tt|span|italic|bold|math|m[ion]|mrow|msu[bp]|inline-formula|tex-math
                | msubsup|msqrt|mfrac|mtext|mover|munder|mspace|mstyle|mmultiscripts|mprescripts|none|semantics|alternatives )
             (?: \s+ [a-z:-]+ = (?u:"[^"<>]*"|'[^'<>]*') )* \s* /?>"#;
         Regex::new(pattern).expect("the pattern is valid")

@@ -18,7 +18,7 @@ mod venue;
 pub use answer::{Answer, Work, tells_of_withdrawal};
 pub use authors::family_name;
 pub use compare::{Agreement, Cited, Comparison, Field, Likeness, compare};
-pub use fold::title_words;
+pub use fold::{searchable, title_words};
 pub use id::{PaperId, RegistryId, arxiv_id, mentions};
 pub use title::{is_close_title, same_title, similar_titles};
 pub use twins::Twin;

@@ -49,6 +49,7 @@ pub fn list(workbench: &mut Workbench, args: &List, console: &mut Console) -> Re
         records = Query::default().select(snapshot, args.kind, args.sort);
         records.retain(|record| matched.contains(&record.key));
     }
+    let mut records = Vec::from_iter(records.into_iter().cloned());
     records.retain(|record| review.as_ref().is_none_or(|review| review.deltas.contains_key(&record.key)));
     let table = || Table::of_records(snapshot, args.kind, &records, &args.columns, args.blind);
     match args.format {

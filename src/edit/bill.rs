@@ -116,12 +116,18 @@ pub fn merge(draft: &mut Draft, key: &Key, into: &Key) -> Result<()> {
     let moved = move_papers(draft, old.id, new.id);
     draft.describe(Verb::Edit, format!("Merge {} into {}", old.id, new.id));
     moved?;
+    let base = draft.base;
     let mut rest = draft.file(&source.path)?.take().unwrap_or_default();
     let page = draft.file(&target.path)?.get_or_insert_default();
     // Rows that no note calls for go along, and all else is quoted whole.
     for table in [Table::Triggers, Table::Rebuttals] {
         let rows = BillBody::read(&rest).rows.into_iter().filter(|row| row.table == table);
-        let rows = Vec::from_iter(rows.map(|row| NewRow { paper: row.paper, date: row.date, cells: row.cells }));
+        let rows = Vec::from_iter(rows.map(|row| NewRow {
+            page: Some(paper::page_of(base, &row.paper)),
+            paper: row.paper,
+            date: row.date,
+            cells: row.cells,
+        }));
         *page = bill::edit_table(page, table, &rows, &[]);
         rest = bill::edit_table(&rest, table, &[], &Vec::from_iter(rows.into_iter().map(|row| row.paper)));
     }

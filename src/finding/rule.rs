@@ -331,7 +331,7 @@ rules! {
         "`bill_08_area.md` and `bill_08_spectrum.md`.",
         "merge the files, or renumber one";
     BillNoFile = "bill/no-file", Warning,
-        "A paper names a bill that has no file yet.",
+        "A paper names a bill that has no file yet. It is reported once for each such bill.",
         "`Bill_14` in a wiki of 13 bills.",
         "correct the bill; filing a paper under it creates the file";
     BillMissingRow = "bill/missing-row", Error,

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     base::{Key, RelPath, Result, unified_diff},
+    corpus::Planned,
     git::Git,
     history::Verb,
     project::Project,
@@ -143,4 +144,12 @@ pub fn diff(project: &Project, groups: &[Group]) -> Result<String> {
         }
     }
     Ok(diff)
+}
+
+/// The files of these groups as they were last committed.
+pub fn committed(project: &Project, groups: &[Group]) -> Result<Vec<(RelPath, Planned)>> {
+    let git = project.git()?;
+    let recent = Stacks::consult(&project.root, |stacks| Recent::read(stacks, git.as_ref()))?;
+    let paths = BTreeSet::from_iter(groups.iter().flat_map(|group| &group.paths));
+    paths.into_iter().map(|path| Ok((path.clone(), recent.versions(path)?.0.map(Into::into)))).collect()
 }

@@ -11,19 +11,31 @@ use crate::{
 const TALLY_COLUMNS: usize = 72;
 /// A summary may run longer than a tally, since an id cut short is no use.
 const SUMMARY_COLUMNS: usize = 120;
-const BODY_LINES: usize = 50;
+const BODY_LINES: usize = 500;
+const NAMED_RECORDS: usize = 2000;
 
 pub fn message(groups: &[Group]) -> String {
     let mut edits: Vec<_> = groups.iter().flat_map(|group| &group.edits).collect();
     edits.sort_by_key(|edit| edit.when);
     let subject =
         headline(&edits).map_or_else(|| tally(&edits), |edit| truncate(&edit.summary, SUMMARY_COLUMNS).into());
-    if edits.iter().all(|edit| edit.summary == subject) {
+    let is_bulk = |edit: &Pending| edit.records.len() > 1 && edit.verb != Verb::Verify;
+    if edits.iter().all(|edit| edit.summary == subject && !is_bulk(edit)) {
         return subject;
     }
-    let lines = edits.iter().take(BODY_LINES).map(|edit| format!("- {}", truncate(&edit.summary, 500)));
+    let (mut lines, mut room) = (Vec::new(), NAMED_RECORDS);
+    for edit in edits.iter().take(BODY_LINES) {
+        lines.push(format!("- {}", truncate(&edit.summary, 500)));
+        // So that `git log --grep` finds each of them.
+        let unnamed = edit.records.iter().filter(|key| is_bulk(edit) && !edit.summary.contains(&*key.id));
+        let mut ids = unnamed.map(|key| format!("  {}", truncate(&key.id, 500)));
+        let named = Vec::from_iter(ids.by_ref().take(room));
+        room -= named.len();
+        lines.extend(named);
+        lines.extend(Some(ids.count()).filter(|rest| *rest > 0).map(|rest| format!("  and {rest} more")));
+    }
     let rest = edits.len().checked_sub(BODY_LINES).filter(|rest| *rest > 0);
-    let lines: Vec<_> = lines.chain(rest.map(|rest| format!("- and {}", count(rest, "more edit")))).collect();
+    lines.extend(rest.map(|rest| format!("- and {}", count(rest, "more edit"))));
     format!("{subject}\n\n{}", lines.join("\n"))
 }
 
@@ -133,10 +145,10 @@ mod tests {
     #[test]
     fn many_edits_are_tallied_as_they_were_left_under_a_bounded_body() {
         let message =
-            of(papers(Verb::Defer, 0..4).chain(papers(Verb::Accept, 3..215)).chain(papers(Verb::Reject, 300..314)));
+            of(papers(Verb::Defer, 0..4).chain(papers(Verb::Accept, 3..615)).chain(papers(Verb::Reject, 700..714)));
         let lines: Vec<_> = message.lines().collect();
-        assert_eq!(lines[0], "Accept 212 papers, reject 14, defer 3");
-        assert_eq!((lines.len(), lines[52]), (53, "- and 180 more edits"));
+        assert_eq!(lines[0], "Accept 612 papers, reject 14, defer 3");
+        assert_eq!((lines.len(), lines[502]), (503, "- and 130 more edits"));
     }
 
     #[test]

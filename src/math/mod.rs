@@ -14,6 +14,7 @@ pub use self::{
     tex::{tex_problem, to_unicode},
 };
 use crate::base::{Pointer, named_enum};
+pub use glyph::{lowered, raised};
 
 named_enum! {
     pub enum CheckKind {

@@ -166,6 +166,9 @@ impl Paper {
 pub struct Bill {
     pub id: BillId,
     pub name: Arc<str>,
+    /// The Markdown that says what triggers it.
+    pub description: Box<str>,
+    pub cadence: Option<SmolStr>,
     /// Predicted to stay empty.
     pub starred: bool,
     /// Its star is misspelt, given twice, or neither true nor false.

@@ -11,6 +11,7 @@ mod log;
 mod proofs;
 mod review;
 mod screening;
+mod survey;
 mod sweeps;
 mod table;
 
@@ -32,12 +33,13 @@ pub use self::{
     brief::brief,
     due::{Due, due},
     duplicates::{Duplicate, duplicates, joins},
-    inbox::{Concern, Item, inbox},
+    inbox::{Concern, Item},
     listed::Listed,
     log::{Change, Event, log},
     proofs::{ProofOutcome, ProofResult},
     review::{Delta, Review},
     screening::{Screening, reading_order, screening},
+    survey::Survey,
     sweeps::{SweepRow, sweeps},
     table::Table,
 };

@@ -54,14 +54,19 @@ impl Review {
 
 impl Delta {
     /// `None` if nothing of the record differs.
-    fn of(old: &Snapshot, now: &Snapshot, key: Key) -> Option<Self> {
+    pub fn of(old: &Snapshot, now: &Snapshot, key: Key) -> Option<Self> {
         let sides =
             [old, now].map(|snapshot| Some((snapshot, &**snapshot.get(&key).filter(|record| record.is_listed())?)));
-        let title = sides[1].or(sides[0])?.1.title.to_string();
+        let title = sides[1].or(sides[0])?.1.name().to_owned();
         let state = sides.map(|side| side.map(|(snapshot, record)| snapshot.state(record).to_owned()));
         let standing = sides.map(|side| super::standing(side?.1, false));
         let mut changes = Vec::new();
-        if let [Some(was), Some(is)] = sides.map(|side| side.map(|(snapshot, record)| content(snapshot, record))) {
+        // A note that comes or goes with a decision is no change of its text.
+        let with_body =
+            sides.iter().flatten().all(|(_, record)| record.home.is_note() || record.key.kind == Kind::Bills);
+        if let [Some(was), Some(is)] =
+            sides.map(|side| side.map(|(snapshot, record)| content(snapshot, record, with_body)))
+        {
             compare("", &was, &is, &mut changes);
         }
         let known: HashSet<_> = old.probe(&key).log(&key).all().iter().map(|line| &line.id).collect();
@@ -80,9 +85,9 @@ impl Delta {
 }
 
 /// A record's fields, with the text of a note or a bill as one more.
-fn content(snapshot: &Snapshot, record: &Record) -> serde_json::Value {
+fn content(snapshot: &Snapshot, record: &Record, with_body: bool) -> serde_json::Value {
     let (mut fields, stored) = (snapshot.fields(record), snapshot.corpus().stored(&record.home));
-    let body = (record.home.is_note() || record.key.kind == Kind::Bills).then(|| document::body(stored.source.text()));
+    let body = with_body.then(|| document::body(stored.source.text()));
     let lines = body.into_iter().flat_map(str::lines).filter(|line| !line.trim().is_empty());
     if let (Some(fields), lines @ [_, ..]) = (fields.as_object_mut(), &Vec::from_iter(lines)[..]) {
         fields.insert("body".into(), lines.into());

@@ -10,7 +10,7 @@ use crate::{
     corpus::Entry,
     finding::{Fault, Rule, Severity},
     inspect,
-    math::{Check, claim_checks},
+    math::{Check, Outcome, claim_checks},
     project::config::Criterion,
     record::{
         card::{Card, CardKind, Envelope, Tier},
@@ -50,8 +50,12 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
                 Fault::new(Rule::CardNotPrinciple, field.clone(), format!("`{id}` is no principle"))
             }),
         );
+        // A card that is named and cannot be had is told of once, and not again by each claim about it.
         if card.has_claims {
-            let claims = claims(probe, &probe.corpus().fields(entry)).into_iter();
+            let has_all = card.links.iter().all(|(_, id)| card_named(probe, id).is_some());
+            let claims = claims(probe, &probe.corpus().fields(entry))
+                .into_iter()
+                .filter(|(check, _)| has_all || !matches!(check.outcome, Outcome::Unchecked(_)));
             judged.flag(
                 entry,
                 claims.filter_map(|(check, is_for_programs)| inspect::check_fault(check).filter(|_| is_for_programs)),

@@ -98,11 +98,25 @@ pub struct Record {
     pub reads: Box<[Key]>,
     /// Its fields flattened for queries, once one has asked.
     pub facets: OnceLock<Box<str>>,
+    /// Its prose, likewise.
+    pub text: OnceLock<Box<str>>,
     /// Of a paper's title, summary and abstract, once the queue has asked.
     pub text_hash: OnceLock<u64>,
 }
 
 impl Record {
+    /// What a list calls it: its title, if it has one that can stand for it.
+    pub fn name(&self) -> &str {
+        let title = match self.key.kind {
+            Kind::Audits => self.home.audit().and_then(|audit| audit.target.as_deref()).unwrap_or_default(),
+            Kind::Theorems => self.home.theorem().map_or("", |stated| &stated.theorem.name),
+            Kind::Receipts => "",
+            // Only `empty_space_candidate` decides whether a bill has a star.
+            _ => self.title.trim_start_matches(['★', ' ']),
+        };
+        if title.trim().is_empty() { &self.key.id } else { title }
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.flags.iter().filter(|flag| flag.fault.severity == severity).count()
     }
@@ -217,6 +231,7 @@ pub fn judge(corpus: &Corpus, key: &Key, hashes: &Hashes) -> Option<Record> {
         flags: flags.into(),
         reads: probe.into_reads(),
         facets: OnceLock::new(),
+        text: OnceLock::new(),
         text_hash: OnceLock::new(),
     })
 }

@@ -13,7 +13,7 @@ use crate::{
     base::{Help, Pointer, Remedy, quoted, truncate},
     citation::{Answer, Field},
     corpus::{Data, Entry, any_bill},
-    finding::{Fault, Rule, Spot},
+    finding::{Fault, Rule, Severity, Spot},
     inspect,
     record::{
         decision::What,
@@ -165,7 +165,10 @@ fn bill_fault(probe: &Probe, dossier: &Dossier) -> Option<Fault> {
         // A new project has no bill files at all, and needs no telling for each paper.
         None if !filed && probe.entries(any_bill()).is_empty() => None,
         None if probe.is_unreadable(id.into()) => None,
-        None => Some(Fault::new(Rule::BillNoFile, "bill", format!("`{id}` has no file"))),
+        None => Some(Fault {
+            severity: Severity::Note,
+            ..Fault::new(Rule::BillNoFile, "bill", format!("`{id}` has no file"))
+        }),
         Some(bill) => {
             (filed && bill.starred && dossier.paper.is_known_bill() && !dossier.citation.is_verified()).then(|| {
                 let message = format!("it triggers the starred `{id}`, and its citation is {}", dossier.citation);

@@ -125,6 +125,8 @@ pub(super) fn dead_links(probe: &Probe, rule: Rule, links: &[Link]) -> Vec<Fault
             || BillId::parse(page).is_some_and(|bill| probe.bill(bill).is_some() || probe.is_unreadable(bill.into()))
             || unreadable_note(probe, name).is_some()
     };
-    let dead = links.iter().filter(|link| !exists(&link.target));
+    let dead = links
+        .iter()
+        .filter(|link| !exists(&link.target) && !link.labelled.as_ref().is_some_and(|id| exists(id.as_str())));
     dead.map(|link| Fault::new(rule, Spot::Offset(link.offset), format!("[[{}]] leads nowhere", link.target))).collect()
 }

@@ -4,12 +4,14 @@
 mod bloom;
 mod cited;
 mod citers;
+mod lists;
 mod query;
 mod relevance;
 mod resolve;
+mod similar;
 mod tally;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use bloom::Bloom;
 use foldhash::HashSet;
@@ -17,9 +19,9 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::{
-    base::{Error, Key, Kind, Named, RelPath, Result, Shards},
+    base::{Error, Key, Kind, Named, RelPath, Result, Shards, Summaries},
     corpus::{Corpus, Planned, Touched, folders_of},
-    finding::Finding,
+    finding::{Fault, Finding, Rule, Spot},
     git::{Git, Revision},
     project::Project,
     record::{
@@ -30,6 +32,7 @@ use crate::{
 };
 
 pub use cited::CITING;
+pub use lists::Version;
 pub use query::{Order, Query};
 pub use tally::Tally;
 
@@ -39,15 +42,27 @@ const FEW_KEYS: usize = 32;
 #[derive(Clone)]
 pub struct Snapshot {
     corpus: Corpus,
-    records: Shards<Key, (Arc<Record>, Bloom)>,
+    records: Records,
     derived: Arc<Derived>,
-    vectors: Arc<relevance::Vectors>,
+    kept: Arc<Kept>,
+}
+
+type Records = Shards<Key, (Arc<Record>, Bloom)>;
+pub type Parts<T> = Summaries<Key, (Arc<Record>, Bloom), T>;
+
+/// What was last worked out for any snapshot of the repository, for the next one to start from.
+#[derive(Default)]
+struct Kept {
+    sorted: [Mutex<Option<lists::Sorted>>; Kind::SHOWN.len()],
+    tallies: Mutex<Parts<Vec<Tally>>>,
+    vectors: relevance::Vectors,
 }
 
 /// Worked out when first asked for. None of it is made in parallel, since rayon's threads may be the ones asking.
 #[derive(Default)]
 struct Derived {
-    lists: [OnceLock<Vec<Arc<Record>>>; Kind::SHOWN.len()],
+    sorted: [OnceLock<lists::Sorted>; Kind::SHOWN.len()],
+    lists: [OnceLock<Arc<[Arc<Record>]>>; Kind::SHOWN.len()],
     citers: OnceLock<citers::Citers>,
     tallies: OnceLock<Vec<Tally>>,
     relevance: OnceLock<relevance::Relevance>,
@@ -55,7 +70,7 @@ struct Derived {
 
 impl Snapshot {
     pub fn new(corpus: Corpus) -> Self {
-        Self { corpus, records: Shards::default(), derived: Arc::default(), vectors: Arc::default() }
+        Self { corpus, records: Shards::default(), derived: Arc::default(), kept: Arc::default() }
     }
 
     pub fn corpus(&self) -> &Corpus {
@@ -172,21 +187,13 @@ impl Snapshot {
         self.records.iter().map(|(_, (record, _))| record)
     }
 
-    /// The records of a kind: claims in the registry's order, bills by number, the others by id.
-    pub fn list(&self, kind: Kind) -> &[Arc<Record>] {
-        let Some(list) = self.derived.lists.get(kind as usize) else { return &[] };
-        list.get_or_init(|| {
-            let mut list: Vec<_> =
-                self.all().filter(|record| record.key.kind == kind && record.is_listed()).cloned().collect();
-            match kind {
-                Kind::Claims => list.sort_by_cached_key(|record| {
-                    (record.home.path.clone(), self.corpus.stored(&record.home).start(), record.key.clone())
-                }),
-                Kind::Bills => list.sort_by_key(|record| record.home.bill().map(|bill| bill.id)),
-                _ => list.sort_by_cached_key(|record| record.key.id.clone()),
-            }
-            list
-        })
+    /// `of` each of the small parts that the records are kept in. What `earlier` has of an unchanged part is taken over.
+    pub fn summarise<T>(
+        &self,
+        earlier: &Parts<T>,
+        of: impl Fn(&mut dyn Iterator<Item = &Arc<Record>>) -> T,
+    ) -> Parts<T> {
+        self.records.summarise(earlier, |shard| of(&mut shard.values().map(|(record, _)| record)))
     }
 
     pub fn state<'s>(&self, record: &'s Record) -> &'s str {
@@ -262,6 +269,16 @@ impl Snapshot {
         let mut findings: Vec<_> =
             self.records.par_iter().flat_map_iter(|(_, (record, _))| self.findings_of(record)).collect();
         findings.par_sort_unstable();
+        // Each paper under a bill with no file has a note of that. It is one thing to warn of.
+        let mut bills = HashSet::default();
+        findings.retain_mut(|finding| {
+            if finding.rule != Rule::BillNoFile {
+                return true;
+            }
+            finding.severity =
+                self.project().config.severity(&Fault::new(finding.rule, Spot::START, "")).unwrap_or(finding.severity);
+            bills.insert(self.get(&finding.record).and_then(|record| record.paper()?.paper.bill))
+        });
         findings
     }
 }

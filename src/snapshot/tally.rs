@@ -1,6 +1,6 @@
 //! What the papers add up to for each bill.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::PoisonError};
 
 use serde::Serialize;
 
@@ -38,36 +38,57 @@ impl Tally {
         Self { bill, candidates: 0, verified: 0, clean: 0, rebuttals: 0, gated: 0, state: BillState::Empty }
     }
 
-    fn add(&mut self, record: &Record, PaperFacts { state, paper, citation, is_retracted, .. }: &PaperFacts) {
+    /// What one bill's file or one candidate adds.
+    fn of(record: &Record) -> Option<Self> {
+        let Some(PaperFacts { state, paper, citation, is_retracted, stray, .. }) = record.paper() else {
+            return record.home.bill().filter(|_| record.key.kind == Kind::Bills).map(|bill| Self::empty(bill.id));
+        };
         let is_rebuttal = |flag: &Flag| {
             flag.fault.rule == Rule::PaperContradicted && flag.fault.top_field() == Some("rebuttal_papers")
         };
         let is_rebutted = !paper.rebuttals.is_empty() || record.flags.iter().any(is_rebuttal);
         let verified = *state == PaperState::Filed && paper.is_known_bill() && citation.is_verified() && !is_retracted;
         let is_confident = paper.confidence.is_some_and(|confidence| confidence >= CLEAN_CONFIDENCE);
-        self.candidates += 1;
-        self.verified += usize::from(verified);
-        self.clean += usize::from(verified && is_confident && paper.meta_cost.is_none() && !is_rebutted);
-        self.rebuttals += usize::from(paper.verdict == Some(PaperVerdict::Rebuttal));
-        self.gated +=
-            usize::from(matches!(paper.verdict, Some(PaperVerdict::NeedsGate | PaperVerdict::NeedsGateDeclaration)));
-        self.state = if self.verified > 0 { BillState::Triggered } else { BillState::Unverified };
+        Some(Self {
+            candidates: 1,
+            verified: verified.into(),
+            clean: (verified && is_confident && paper.meta_cost.is_none() && !is_rebutted).into(),
+            rebuttals: (paper.verdict == Some(PaperVerdict::Rebuttal)).into(),
+            gated: matches!(paper.verdict, Some(PaperVerdict::NeedsGate | PaperVerdict::NeedsGateDeclaration)).into(),
+            ..Self::empty(paper.bill.filter(|_| !stray && !state.is_dismissed())?)
+        })
     }
+}
+
+/// One for each bill, by number.
+fn summed(parts: impl Iterator<Item = Tally>) -> Vec<Tally> {
+    let mut tallies = BTreeMap::new();
+    for part in parts {
+        let sum = tallies.entry(part.bill).or_insert(Tally::empty(part.bill));
+        sum.candidates += part.candidates;
+        sum.verified += part.verified;
+        sum.clean += part.clean;
+        sum.rebuttals += part.rebuttals;
+        sum.gated += part.gated;
+        sum.state = match (sum.candidates, sum.verified) {
+            (0, _) => BillState::Empty,
+            (_, 0) => BillState::Unverified,
+            _ => BillState::Triggered,
+        };
+    }
+    tallies.into_values().collect()
 }
 
 impl Snapshot {
     /// By number: every bill that has a file or a candidate.
     pub fn tallies(&self) -> &[Tally] {
         self.derived.tallies.get_or_init(|| {
-            let mut tallies = BTreeMap::new();
-            for record in self.all().filter(|record| matches!(record.key.kind, Kind::Papers | Kind::Bills)) {
-                let candidate = record.paper().filter(|paper| !paper.stray && !paper.state.is_dismissed());
-                let bill =
-                    record.home.bill().map(|bill| bill.id).or(candidate.and_then(|candidate| candidate.paper.bill));
-                let Some(tally) = bill.map(|bill| tallies.entry(bill).or_insert(Tally::empty(bill))) else { continue };
-                candidate.into_iter().for_each(|candidate| tally.add(record, candidate));
-            }
-            tallies.into_values().collect()
+            let kept = || self.kept.tallies.lock().unwrap_or_else(PoisonError::into_inner);
+            let earlier = kept().clone();
+            let parts = self.summarise(&earlier, |records| summed(records.filter_map(|record| Tally::of(record))));
+            let tallies = summed(parts.iter().flatten().copied());
+            *kept() = parts;
+            tallies
         })
     }
 

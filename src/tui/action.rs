@@ -6,6 +6,7 @@ use super::tab::Tab;
 
 const EVERYWHERE: &[Tab] = &Tab::ALL;
 const RECORDS: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Audits, Tab::Bills, Tab::Theorems];
+const SOURCED: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Audits, Tab::Bills, Tab::Changes, Tab::Theorems];
 const CITING: &[Tab] = &[Tab::Claims, Tab::Cards, Tab::Theorems];
 const PROVABLE: &[Tab] = &[Tab::Claims, Tab::Theorems];
 const MAKING: &[Tab] = &[Tab::Claims, Tab::Papers, Tab::Cards, Tab::Bills, Tab::Theorems];
@@ -94,7 +95,7 @@ actions! {
         Mark           ["Space"]            MARKABLE   "mark"            "Mark or unmark this row"
         MarkAll        ["*"]                MARKABLE   "mark all"        "Mark every row that the filter matches"
         Zoom           ["w"]                EVERYWHERE "zoom"            "Give the detail the whole screen"
-        ToggleSource   ["t"]                RECORDS    "source"          "Show the record, and its TeX, as written"
+        ToggleSource   ["t"]                SOURCED    "source"          "Show the record as written, or the diff"
         ToggleBlind    ["z"]                CARDS      "blind"           "Hide or show cards' authors and tiers"
         History        ["h"]                RECORDS    "history"         "Show how this record has changed"
         CopyId         ["Y"]                EVERYWHERE "copy id"         "Copy the record's id"
@@ -149,8 +150,9 @@ actions! {
         Review         ["@"]                CLAIMS     "review"          "Ask a model to review the claim"
     }
     "Commit" {
-        Commit         ["c"]                EVERYWHERE "commit"          "Review the diff and the message, and commit"
+        Commit         ["c"]                EVERYWHERE "commit"          "Read the changes and commit them"
         CommitSelected ["C"]                CHANGES    "commit selected" "Commit only the selected changes"
+        CommitWithoutHooks []               EVERYWHERE "commit without hooks" "Commit without the hooks that check"
         Sync           ["S"]                EVERYWHERE "sync"            "Commit, pull, merge, check and push"
     }
     "Workbench" {

@@ -3,7 +3,8 @@
 use ratatui::buffer::Buffer;
 
 /// Every glyph that carries a meaning, each with a stand-in of its own.
-const GLYPHS: [(char, char); 19] = [
+const GLYPHS: [(char, char); 20] = [
+    ('◌', '('),
     ('◐', 'c'),
     ('↑', '^'),
     ('↓', ','),

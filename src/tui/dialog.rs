@@ -1,6 +1,6 @@
 //! The one kind of dialog: something to read, above something to answer with.
 
-use crossterm::event::{KeyCode, KeyEvent, MouseEvent};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers, MouseEvent};
 use ratatui::{
     Frame,
     layout::{Constraint, Layout, Rect},
@@ -57,6 +57,10 @@ enum Control {
 pub struct Dialog {
     title: String,
     page: Option<Scroll>,
+    /// The other of the page and the diff, if there is one.
+    behind: Option<Scroll>,
+    shows_diff: bool,
+    widest: u16,
     control: Control,
     /// What Enter does. With none, it only closes the dialog.
     enter: Option<&'static str>,
@@ -70,7 +74,18 @@ pub struct Dialog {
 
 impl Dialog {
     fn new(title: impl Into<String>, control: Control, enter: Option<&'static str>) -> Self {
-        Self { title: title.into(), page: None, control, enter, other: None, way_out: None, is_preview: false }
+        Self {
+            title: title.into(),
+            page: None,
+            behind: None,
+            shows_diff: false,
+            widest: WIDEST,
+            control,
+            enter,
+            other: None,
+            way_out: None,
+            is_preview: false,
+        }
     }
 
     pub fn reading(title: impl Into<String>, page: Page) -> Self {
@@ -96,6 +111,16 @@ impl Dialog {
     #[must_use]
     pub fn below(self, page: Page) -> Self {
         Self { page: Some(page).filter(|page| !page.blocks.is_empty()).map(Scroll::new), ..self }
+    }
+
+    #[must_use]
+    pub fn with_diff(self, diff: Page) -> Self {
+        Self { behind: Some(diff).filter(|diff| !diff.blocks.is_empty()).map(Scroll::new), ..self }
+    }
+
+    #[must_use]
+    pub fn wide(self) -> Self {
+        Self { widest: u16::MAX, ..self }
     }
 
     #[must_use]
@@ -151,6 +176,12 @@ impl Dialog {
     }
 
     pub fn on_key(&mut self, key: KeyEvent) -> Outcome<Answer> {
+        let is_free = key.modifiers == KeyModifiers::CONTROL || matches!(self.control, Control::None);
+        if key.code == KeyCode::Char('t') && is_free && (self.behind.is_some() || self.shows_diff) {
+            std::mem::swap(&mut self.page, &mut self.behind);
+            self.shows_diff ^= true;
+            return Outcome::Handled;
+        }
         match (&mut self.control, &mut self.page, key.code) {
             (_, _, KeyCode::Tab) if self.other.is_some() => {
                 Outcome::Done(Answer::Other(self.text().unwrap_or_default()))
@@ -188,7 +219,7 @@ impl Dialog {
     }
 
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: &Theme) {
-        let columns = area.width.saturating_sub(4).min(WIDEST);
+        let columns = area.width.saturating_sub(4).min(self.widest);
         let room = area.height.saturating_sub(2);
         let wanted = if self.is_preview {
             PREVIEW_ROWS
@@ -234,6 +265,10 @@ impl Dialog {
             self.way_out.as_ref().map(|(action, key)| (key.as_str(), action.label())),
             self.enter.map(|meaning| ("Enter", meaning)),
             Some(("Esc", if self.enter.is_some() { "cancel" } else { "close" })),
+            (self.behind.is_some() || self.shows_diff).then_some((
+                if matches!(self.control, Control::None) { "t" } else { "Ctrl-t" },
+                if self.shows_diff { "words" } else { "diff" },
+            )),
             self.other.map(|meaning| ("Tab", meaning)),
             scrolls.then_some((if matches!(self.control, Control::None) { "j k" } else { "PageDown" }, "scroll")),
             matches!(&self.control, Control::Input(input) if input.is_multi_line()).then_some(("Ctrl-j", "new line")),

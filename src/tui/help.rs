@@ -1,7 +1,20 @@
 //! The help page, made from the bindings in force.
 
+use std::cmp::Reverse;
+
 use super::{action::Action, keymap::Keymap, tab::Tab};
-use crate::view::{Page, Text, Tone};
+use crate::{
+    base::width,
+    view::{Page, Text, Tone},
+};
+
+const FILTERS: [(&str, &str); 5] = [
+    ("stokes", "In the title or id, loosely"),
+    ("text:delay", "In the summary or abstract"),
+    ("bill:1,4", "Either value"),
+    ("-has:errors", "Not so"),
+    ("date:>=2020", "Compared"),
+];
 
 /// They have no word beside them in the list.
 const BADGES: [(&str, Tone, &str); 4] = [
@@ -11,36 +24,45 @@ const BADGES: [(&str, Tone, &str); 4] = [
     ("★", Tone::Accent, "Its bill is predicted to stay empty"),
 ];
 
-/// What belongs to `tab` comes first, and what it cannot do last.
+/// By task. The tasks of `tab` come first, and what it cannot do last.
 pub fn page(keymap: &Keymap, tab: Tab) -> Page {
-    let is_general = |action: &Action| action.tabs() == Tab::ALL;
-    let special = |here: bool| {
-        Action::ALL.iter().filter(move |action| !is_general(action) && action.applies_to(tab) == here).collect()
+    let is_here = |action: &&Action| tab == Tab::Inbox || action.applies_to(tab);
+    let mut groups = Action::GROUPS.to_vec();
+    groups.sort_by_key(|group| {
+        Reverse(group.actions.iter().filter(is_here).filter(|action| action.tabs().len() < 6).count())
+    });
+    let key = |action: &Action| {
+        keymap.keys_for(*action).next().map_or_else(|| keymap.name_for(Action::Palette), |key| key.to_string())
     };
-    let general =
-        Action::GROUPS.iter().map(|group| (group.title, group.actions.iter().filter(|a| is_general(a)).collect()));
-    let sections: Vec<(&str, Vec<&Action>)> =
-        [(tab.label(), special(true))].into_iter().chain(general).chain([("On other tabs", special(false))]).collect();
-
-    let keys = |action: Action| match keymap.keys_for(action).map(|key| key.to_string()).collect::<Vec<_>>() {
-        keys if keys.is_empty() => keymap.name_for(action),
-        keys => keys.join(" "),
-    };
-    let column = Action::ALL.iter().map(|&action| keys(action).len()).max().unwrap_or(0);
-    let mut page = Page::default();
-    for (title, actions) in sections.into_iter().filter(|(_, actions)| !actions.is_empty()) {
-        page.heading(title);
-        for &action in actions {
-            page.item(Text::toned(format!("{:column$} ", keys(action)), Tone::Accent), action.help());
+    let section = |title: &str, rows: Vec<(String, Tone, &str)>| {
+        let (mut page, column) = (Page::default(), rows.iter().map(|(key, ..)| width(key)).max());
+        if let Some(column) = column {
+            page.heading(title);
+            rows.into_iter()
+                .for_each(|(key, tone, help)| _ = page.item(Text::toned(format!("{key:column$}"), tone), help));
         }
-    }
-    page.heading("At the end of a row");
-    for (mark, tone, meaning) in BADGES {
-        page.item(Text::toned(format!("{mark:column$} "), tone), meaning);
-    }
-    page.heading("Filters").paragraph(
-        Text::from("Words match loosely and terms exactly; Tab completes a term: ")
-            .and("entropy state:conjecture confidence:>=0.9 -program:LQG has:errors", Tone::Code),
+        page
+    };
+    let tasks = groups.iter().map(|group| {
+        section(
+            group.title,
+            group.actions.iter().filter(is_here).map(|action| (key(action), Tone::Accent, action.help())).collect(),
+        )
+    });
+    let badges =
+        section("At the end of a row", BADGES.map(|(mark, tone, meaning)| (mark.into(), tone, meaning)).into());
+    let filters = section(
+        "In a filter, where Tab completes",
+        FILTERS.map(|(term, meaning)| (term.into(), Tone::Code, meaning)).into(),
     );
+    let others = Action::ALL.iter().filter(|action| !is_here(action));
+    let others = Vec::from_iter(
+        others.map(|action| Text::toned(key(action), Tone::Accent).and(format!(" {}", action.label()), Tone::Muted)),
+    );
+    let mut page = Page::default();
+    page.columns(tasks.chain([filters, badges]));
+    if !others.is_empty() {
+        page.heading("On other tabs").series(others, "·");
+    }
     page
 }

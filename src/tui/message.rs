@@ -38,6 +38,8 @@ pub enum Reply {
     Remark(Option<Text>),
     UseTerminal(TerminalUse),
     GoTo(Key),
+    /// An undo or a redo changed this record, so the next key is meant for it.
+    BackTo(Key),
     /// The reason for which a paper was rejected, to be used again.
     Reason(String),
     /// The running task is slow. If it `asks_no_more`, keys that only look need not wait for it.

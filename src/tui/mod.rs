@@ -101,19 +101,24 @@ impl Screen {
             }
             let first = if app.is_busy() { self.messages.recv_timeout(TICK).ok() } else { self.messages.recv().ok() };
             let messages: Vec<_> = first.into_iter().chain(iter::from_fn(|| self.messages.try_recv().ok())).collect();
-            for effect in messages.into_iter().flat_map(|message| app.update(message)) {
-                if let ControlFlow::Break(leaving) = self.carry_out(effect)? {
+            for effect in Vec::from_iter(messages.into_iter().flat_map(|message| app.update(message))) {
+                if let ControlFlow::Break(leaving) = self.carry_out(effect, app)? {
                     return Ok(leaving);
                 }
             }
         }
     }
 
-    fn carry_out(&mut self, effect: Effect) -> Result<ControlFlow<Leaving>> {
+    fn carry_out(&mut self, effect: Effect, app: &mut App) -> Result<ControlFlow<Leaving>> {
         match effect {
             Effect::Send(request) => self.worker.send(request),
             Effect::UseTerminal(terminal_use) => self.terminal.release(terminal_use)?,
-            Effect::Copy(text) => outside::copy(&text)?,
+            Effect::Copy(text) => {
+                app.status = Some(match outside::copy(&text)? {
+                    outside::Copied::Surely => worker::success(format!("Copied {text}")),
+                    outside::Copied::Perhaps => format!("Asked the terminal to copy {text}").into(),
+                })
+            }
             Effect::Redraw => self.terminal.clear()?,
             Effect::Suspend => self.terminal.suspend()?,
             Effect::Quit => return Ok(ControlFlow::Break(Leaving::InGoodOrder)),

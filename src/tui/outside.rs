@@ -54,11 +54,33 @@ pub fn browse(url: &str) -> Result<()> {
     Ok(())
 }
 
-/// Asks the terminal to put `text` on the clipboard, which works over SSH too. A terminal may silently decline.
-pub fn copy(text: &str) -> Result<()> {
+pub enum Copied {
+    Surely,
+    /// A terminal may decline without a word.
+    Perhaps,
+}
+
+/// Asks the terminal to put `text` on the clipboard, which works over SSH too. By default tmux drops that request
+/// from a program, so it is told itself, and passes the text on.
+pub fn copy(text: &str) -> Result<Copied> {
+    let through_tmux = || {
+        let mut tmux = base::child("tmux")
+            .args(["load-buffer", "-w", "-"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .ok()?;
+        let sent = tmux.stdin.take()?.write_all(text.as_bytes());
+        (tmux.wait().ok()?.success() && sent.is_ok()).then_some(())
+    };
+    if setting("TMUX").and_then(|_| through_tmux()).is_some() {
+        return Ok(Copied::Surely);
+    }
     let mut out = io::stdout().lock();
     write!(out, "\x1b]52;c;{}\x07", STANDARD.encode(text))
         .and_then(|()| out.flush())
+        .map(|()| Copied::Perhaps)
         .map_err(|error| Error::cannot_run(format!("cannot copy: {error}")).hint("select the text with the mouse"))
 }
 

@@ -28,6 +28,7 @@ impl From<&Remedy> for Action {
             Remedy::Prove => Self::CheckLean,
             Remedy::Conclude(_) => Self::JudgeIssue,
             Remedy::Fix => Self::Fix,
+            Remedy::SkipHooks => Self::CommitWithoutHooks,
         }
     }
 }

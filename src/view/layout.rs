@@ -1,17 +1,21 @@
 //! Fitting a page to a width.
 
 use super::{Block, Page, Text, Tone, wrap::wrap};
-use crate::base::one_line;
+use crate::base::{one_line, width};
 
 /// The space between two columns.
 const GAP: usize = 2;
 /// Text squeezed into fewer columns than this is harder to read than text moved to a line of its own.
 const NARROWEST: usize = 12;
+/// Pages stand side by side from this width, and get one more column for each [`COLUMN`].
+const TWO_COLUMNS: usize = 56;
+const COLUMN: usize = 48;
+const RULE: &str = " │ ";
 
 impl Page {
     /// Printable lines of at most `width` columns. A single character that is wider still gets its line.
     pub fn lay_out(&self, width: usize) -> Vec<Text> {
-        let mut sheet = RecordPage { lines: Vec::new(), width };
+        let mut sheet = Sheet { lines: Vec::new(), width };
         for block in &self.blocks {
             match block {
                 Block::Heading(text) => sheet.heading(text),
@@ -21,6 +25,7 @@ impl Page {
                 Block::Item { mark, text } => sheet.item(mark, text),
                 Block::Table { header, rows } => sheet.table(header, rows),
                 Block::Code(lines) => lines.iter().for_each(|line| sheet.code(line)),
+                Block::Columns(pages) => sheet.columns(pages),
                 Block::Blank => sheet.blank(),
             }
         }
@@ -29,12 +34,12 @@ impl Page {
     }
 }
 
-struct RecordPage {
+struct Sheet {
     lines: Vec<Text>,
     width: usize,
 }
 
-impl RecordPage {
+impl Sheet {
     fn blank(&mut self) {
         if self.lines.last().is_some_and(|line| !line.0.is_empty()) {
             self.lines.push(Text::new());
@@ -62,6 +67,36 @@ impl RecordPage {
             }
         }
         lines.iter().for_each(|line| self.paragraph(line));
+    }
+
+    fn columns(&mut self, pages: &[Page]) {
+        let count = if self.width < TWO_COLUMNS { 1 } else { (self.width / COLUMN).max(2).min(pages.len().max(1)) };
+        let room = self.width - (count - 1) * width(RULE);
+        // Each page goes to the column that is shortest so far.
+        let fill = |widths: Vec<usize>| {
+            let mut columns = Vec::from_iter(widths.into_iter().map(|width| Self { lines: Vec::new(), width }));
+            for page in pages {
+                if let Some(column) = columns.iter_mut().min_by_key(|column| column.lines.len()) {
+                    column.blank();
+                    column.lines.extend(page.lay_out(column.width));
+                }
+            }
+            columns
+        };
+        let height = |columns: &Vec<Self>| columns.iter().map(|column| column.lines.len()).max().unwrap_or(0);
+        // Of two pages, the longer gets more room.
+        let uneven = [room / 3, room * 2 / 3]
+            .map(|first| vec![first, room - first])
+            .into_iter()
+            .filter(|_| (count, pages.len()) == (2, 2));
+        let columns =
+            std::iter::once(vec![room / count; count]).chain(uneven).map(fill).min_by_key(height).unwrap_or_default();
+        self.blank();
+        for at in 0..height(&columns) {
+            let cells =
+                columns.iter().map(|column| padded(column.lines.get(at).cloned().unwrap_or_default(), column.width));
+            self.lines.extend(cells.reduce(|line, cell| line.and(RULE, Tone::Muted).then(cell)).map(trimmed));
+        }
     }
 
     fn code(&mut self, line: &Text) {

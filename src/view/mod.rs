@@ -7,6 +7,7 @@ mod layout;
 mod markdown;
 mod page;
 pub mod pages;
+mod readable;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -14,4 +15,5 @@ mod wrap;
 
 pub use layout::padded;
 pub use page::{Block, Page};
+pub use readable::readable;
 pub use text::{Text, Tone, bar};

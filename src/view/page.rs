@@ -1,6 +1,9 @@
 //! A document to show, before it has a width.
 
 use super::{Text, Tone};
+use crate::base::truncate;
+
+const LONGEST_LABEL: usize = 200;
 
 /// One part of a [`Page`].
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,6 +27,8 @@ pub enum Block {
     },
     /// Lines whose breaks matter, so that a wrapped one is marked as such.
     Code(Vec<Text>),
+    /// Pages side by side, as far as the width allows.
+    Columns(Vec<Page>),
     /// An empty line. Several make one, and none is shown at either end of the page.
     Blank,
 }
@@ -45,7 +50,7 @@ impl Page {
 
     /// A labelled value, lined up with the fields just above it.
     pub fn field(&mut self, label: impl Into<String>, value: impl Into<Text>) -> &mut Self {
-        let field = (label.into(), value.into());
+        let field = (truncate(&label.into(), LONGEST_LABEL).into_owned(), value.into());
         match self.blocks.last_mut() {
             Some(Block::Fields(fields)) => fields.push(field),
             _ => self.blocks.push(Block::Fields(vec![field])),
@@ -118,22 +123,35 @@ impl Page {
         self
     }
 
+    pub fn columns(&mut self, pages: impl IntoIterator<Item = Self>) -> &mut Self {
+        self.push(Block::Columns(pages.into_iter().filter(|page| !page.blocks.is_empty()).collect()))
+    }
+
     /// Cuts each text that is longer than `bytes`, so that one huge value cannot bury the rest.
     pub fn abridge(&mut self, bytes: usize) -> &mut Self {
-        let cut = |text: &mut Text| text.abridge(bytes);
+        self.change_texts(true, &|text| text.abridge(bytes));
+        self
+    }
+
+    /// See [`Text::readable`].
+    #[must_use]
+    pub fn readable(mut self) -> Self {
+        self.change_texts(false, &|text| *text = std::mem::take(text).readable());
+        self
+    }
+
+    fn change_texts(&mut self, with_code: bool, change: &dyn Fn(&mut Text)) {
         for block in &mut self.blocks {
             match block {
-                Block::Heading(text) | Block::Paragraph(text) | Block::Item { text, .. } => cut(text),
-                Block::Series(texts, _) | Block::Code(texts) => texts.iter_mut().for_each(cut),
-                Block::Fields(fields) => fields.iter_mut().for_each(|(label, value)| {
-                    label.truncate(label.floor_char_boundary(bytes));
-                    cut(value);
-                }),
-                Block::Table { rows, .. } => rows.iter_mut().flatten().for_each(cut),
+                Block::Heading(text) | Block::Paragraph(text) | Block::Item { text, .. } => change(text),
+                Block::Code(_) if !with_code => {}
+                Block::Series(texts, _) | Block::Code(texts) => texts.iter_mut().for_each(change),
+                Block::Fields(fields) => fields.iter_mut().for_each(|(_, value)| change(value)),
+                Block::Table { rows, .. } => rows.iter_mut().flatten().for_each(change),
+                Block::Columns(pages) => pages.iter_mut().for_each(|page| page.change_texts(with_code, change)),
                 Block::Blank => {}
             }
         }
-        self
     }
 
     fn push(&mut self, block: Block) -> &mut Self {

@@ -32,6 +32,7 @@ use std::{
 use crate::{
     base::{Error, Key, Kind, RelPath, Result},
     corpus::Corpus,
+    document,
     edit::{self, Intent, Plan, Proofs},
     external::lean::{self, Job},
     history::{self, Direction},
@@ -39,7 +40,7 @@ use crate::{
     report::Review,
     rules::{Record, lean::Proof},
     snapshot::Snapshot,
-    store::{self, Lock, WriteError, Written},
+    store::{self, Lock, Write, WriteError, Written},
 };
 
 /// Told how many of how many files are written.
@@ -267,6 +268,24 @@ impl Workbench {
         plan.after.settle();
         self.snapshot = plan.after.clone();
         Ok(plan)
+    }
+
+    /// Enters what the reviewer's editor did to a file as an edit, which can be undone and committed.
+    pub fn adopt(&self, record: &Key, path: &RelPath, before: Option<Vec<u8>>) -> Result<()> {
+        let (lock, after) = (Lock::take(self.root())?, document::read(&path.under(self.root())).ok());
+        let edit = history::Edit {
+            verb: history::Verb::Edit,
+            summary: format!("Edit {} by hand", record.id),
+            records: vec![record.clone()],
+            writes: Vec::from_iter((before != after).then(|| Write {
+                path: path.clone(),
+                before: before.map(Into::into),
+                after: after.map(Into::into),
+            })),
+            evidence: Vec::new(),
+            released: Vec::new(),
+        };
+        Ok(lock.write(&history::entry(self.snapshot.project(), &edit)?, &|_, _| ())?)
     }
 }
 

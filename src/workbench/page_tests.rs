@@ -13,7 +13,7 @@ use crate::{
     report::{self, Concern},
     view::{
         Page, Text,
-        pages::{Options, overview, plan, plan_without_diff, record, sightings},
+        pages::{Options, overview, plan, plan_without_changes, record, sightings},
     },
     workbench::Workbench,
 };
@@ -85,7 +85,8 @@ fn the_inbox_has_each_record_once_and_the_most_urgent_first() {
         (".referee/lookups/ada.jsonl", lookup.to_string()),
     ]);
     let (_folder, workbench) = open(&files);
-    let items = report::inbox(workbench.snapshot(), date(2025, 6, 1));
+    let survey = report::Survey::of(workbench.snapshot(), date(2025, 6, 1), &Default::default());
+    let items = &survey.inbox;
     let expected = [
         (Concern::Error, "arxiv:2412.00005"),
         (Concern::Starred, "arxiv:2412.00004"),
@@ -97,7 +98,7 @@ fn the_inbox_has_each_record_once_and_the_most_urgent_first() {
     ];
     assert_eq!(items.iter().map(|item| (item.concern, &*item.key.id)).collect::<Vec<_>>(), expected);
     assert_eq!(items[5].subject, "2 more papers");
-    assert_eq!(printed(&overview(workbench.snapshot())), "Claims  2 conjecture\nPapers  ░░░░░░░░░░ 0 of 6 triaged\n");
+    assert_eq!(printed(&overview(&survey)), "Claims  2 conjecture\nPapers  ░░░░░░░░░░ 0 of 6 triaged\n");
 }
 
 #[test]
@@ -114,7 +115,7 @@ fn a_promotion_shows_the_answer_beside_the_claim() {
         "+++ b/.referee/decisions/",
     ];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted(), "{page}");
-    assert!(!printed(&plan_without_diff(&ready, &Remedy::command)).contains("+++ "));
+    assert!(!printed(&plan_without_changes(&ready, &Remedy::command)).contains("+++ "));
 
     let page = printed(&plan(&bare, &Remedy::command));
     assert!(page.contains("✗ has a receipt") && page.contains("Refused: ") && !page.contains("+++ "), "{page}");

@@ -198,7 +198,7 @@ fn checked(snapshot: &Snapshot, record: &Record, answers: &HashMap<RegistryId, A
 
 fn without_registry(record: &Record) -> Option<Checked> {
     let paper = record.paper().filter(|_| RegistryId::parse(&record.key.id).is_none())?;
-    let why = "it has no arXiv id or DOI; check it yourself, and say how with `--attest NOTE`";
+    let why = "it has no arXiv id or DOI; check it yourself, and attest it";
     Some(Checked {
         record: record.key.clone(),
         id: record.key.id.to_string(),

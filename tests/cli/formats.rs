@@ -78,5 +78,5 @@ fn a_papers_csv_has_what_triage_decides() {
 #[test]
 fn a_markdown_cell_cannot_leave_its_column() {
     let repo = Repo::with(&[("sweeps/a|<b>_.json", &json!([paper(TEAPOT)]).to_string())]);
-    repo.run(&["report", "sweeps", "--format", "markdown"]).ok().says(r"a\|\<b\>\_.json | 1 |");
+    repo.run(&["report", "sweeps", "--format", "markdown"]).ok().says(r"a\|\<b>\_.json | 1 |");
 }

@@ -48,7 +48,9 @@ fn every_kind_is_listed_and_shown_in_every_format() {
         assert_eq!(repo.run(&["list", kind]).ok().out.lines().count(), ids.len());
         let csv = repo.run(&["list", kind, "--format", "csv"]).ok().out;
         assert_eq!(csv::Reader::from_reader(csv.as_bytes()).records().flatten().count(), ids.len());
-        assert_eq!(repo.json(&["show", ids[0]]), records[0]);
+        let mut shown = repo.json(&["show", ids[0]]);
+        assert_eq!(shown.as_object_mut().unwrap().remove("checks").is_some(), kind == "cards");
+        assert_eq!(shown, records[0]);
         for format in ["text", "markdown"] {
             assert_ne!(repo.run(&["show", ids[0], "--format", format]).ok().out.trim(), "");
         }
@@ -132,8 +134,8 @@ fn the_bill_report_counts_as_promised() {
     repo.run(&["verify", TEAPOT.0, "--attest", "read it"]).ok();
     repo.run(&["triage", TEAPOT.0, "--accept"]).ok();
     let expected = json!([
-        { "bill": "Bill_1", "candidates": 2, "verified": 1, "clean": 1, "rebuttals": 0, "gated": 1, "state": "triggered" },
-        { "bill": "Bill_2", "candidates": 1, "verified": 0, "clean": 0, "rebuttals": 0, "gated": 0, "state": "unverified" },
+        { "bill": "Bill_1", "candidates": 2, "verified": 1, "clean": 1, "rebuttals": 0, "gated": 1, "state": "triggered", "name": "Bill 1" },
+        { "bill": "Bill_2", "candidates": 1, "verified": 0, "clean": 0, "rebuttals": 0, "gated": 0, "state": "unverified", "name": null },
     ]);
     assert_eq!(repo.json(&["report", "bills"]), expected);
     repo.run(&["report", "bills", "--format", "markdown"]).ok().says("| Bill_1 | 2 | 1 | 1 | 0 | 1 | triggered |");

@@ -194,7 +194,7 @@ impl Reader<'_> {
             })
         };
         let mut faults: Vec<_> = body.conflicts.iter().map(conflict).collect();
-        let head = self.bill_head(text).map_err(|fault| faults.push(*fault)).ok();
+        let head = self.bill_head(text, &body).map_err(|fault| faults.push(*fault)).ok();
         let id = head.as_ref().and_then(|head| head.entry.bill()).map(|bill| bill.id);
 
         let mut slots: Vec<_> = head.into_iter().collect();
@@ -215,7 +215,7 @@ impl Reader<'_> {
     }
 
     /// The frontmatter alone is the bill's entry, so a new row does not make every paper of the bill be checked again.
-    fn bill_head(&self, text: &str) -> Result<Slot, Box<Fault>> {
+    fn bill_head(&self, text: &str, body: &BillBody) -> Result<Slot, Box<Fault>> {
         let fault = |problem: Problem| Box::new(Fault::from(problem));
         let parts = document::frontmatter(text).map_err(fault)?;
         let range = 0..parts.body.start;
@@ -245,8 +245,14 @@ impl Reader<'_> {
         let id = stated.or_else(|| BillId::from_file_name(self.path.file_name())).ok_or_else(|| {
             Box::new(Fault::new(Rule::BillSchema, Spot::START, "the bill has no `bill_number`").help("give it one"))
         })?;
-        let bill =
-            Bill { id, name: record::text(&value, "bill_name").into(), starred: value[STAR] == true, is_star_in_doubt };
+        let bill = Bill {
+            id,
+            name: record::text(&value, "bill_name").into(),
+            description: body.description.as_str().into(),
+            cadence: body.cadence.as_deref().map(Into::into),
+            starred: value[STAR] == true,
+            is_star_in_doubt,
+        };
         let mentions =
             others(&id.into(), [any_bill(), page_key(self.path.stem())].into_iter().chain(aliases(&(&value).into())));
         Ok(slot(

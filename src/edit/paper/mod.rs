@@ -8,6 +8,8 @@ mod rows;
 mod ruling;
 mod votes;
 
+pub use note::page_of;
+
 use rayon::prelude::*;
 use ruling::{Obstacle, Step};
 

@@ -68,9 +68,7 @@ impl Note {
 
 fn place(snapshot: &Snapshot, id: &PaperId, fields: &Value) -> RelPath {
     let config = &snapshot.project().config;
-    // On Windows a colon would name a hidden stream of another file.
-    let style = if cfg!(windows) { NameStyle::Portable } else { config.papers.file_names };
-    let (folder, stem) = note_place(id, fields["date"].as_str(), style);
+    let (folder, stem) = note_place(id, fields["date"].as_str(), style(snapshot));
     let path = |suffix| RelPath::fixed(format!("{}/{folder}/{stem}{suffix}.md", config.places.notes));
     // A paper called `index` must not pass for the folder's own page.
     Some(path("")).filter(|path| snapshot.corpus().role(path) == Some(Role::Note)).unwrap_or_else(|| path("-note"))
@@ -158,4 +156,15 @@ pub fn set_body(draft: &mut Draft, key: &Key, was: &str, text: &str) -> Result<(
     *note = [head, fence_end, above, &bare(text).replace('\n', ending), below].concat();
     draft.edit.records.push(key.clone());
     Ok(())
+}
+
+fn style(snapshot: &Snapshot) -> NameStyle {
+    // On Windows a colon would name a hidden stream of another file.
+    if cfg!(windows) { NameStyle::Portable } else { snapshot.project().config.papers.file_names }
+}
+
+/// The name that the paper's note has, or would get.
+pub fn page_of(snapshot: &Snapshot, id: &PaperId) -> String {
+    let note = snapshot.get(&id.into()).filter(|record| record.home.is_note());
+    note.map_or_else(|| note_place(id, None, style(snapshot)).1, |record| record.home.path.stem().to_owned())
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, btree_map::Entry as Slot};
 
 use serde_json::Value;
 
+use super::page_of;
 use crate::{
     base::{Key, Kind, RelPath, Result, truncate},
     citation::PaperId,
@@ -52,6 +53,30 @@ fn own_cell(paper: &Paper) -> String {
     bill::escape(&truncate(&bill::cell_text(&paper.title), LONGEST_CELL))
 }
 
+fn own_row(snapshot: &Snapshot, id: PaperId, paper: &Paper) -> NewRow {
+    let date = paper.date.as_deref().unwrap_or_default().to_owned();
+    NewRow {
+        page: Some(page_of(snapshot, &id)),
+        paper: id,
+        date,
+        cells: Cells { note: own_cell(paper), ..Cells::default() },
+    }
+}
+
+/// What the notes that call for a rebuttal's row would each write in it.
+fn wordings(now: &Snapshot, id: &PaperId, bill: BillId) -> Vec<String> {
+    let key = Key::from(id);
+    let own = filed(now, &key).filter(|paper| paper.table() == Some((bill, Table::Rebuttals))).map(own_cell);
+    let is_rebutted =
+        |key: &&Key| filed(now, key).is_some_and(|paper| paper.bill == Some(bill) && paper.rebuttals.contains(id));
+    let rebutted = std::collections::BTreeSet::from_iter(
+        now.probe(&key).mentions().map(|entry| &entry.key).filter(is_rebutted).cloned(),
+    );
+    let theirs =
+        rebutted.iter().filter_map(|key| Some(rebuttal_row(now, &now.fields(now.get(key)?), id.clone()).cells.note));
+    own.into_iter().chain(theirs).collect()
+}
+
 /// What the log keeps of a row that the paper once had.
 pub fn kept_cells(snapshot: &Snapshot, key: &Key, of_rebuttal: bool) -> Option<Cells> {
     snapshot.probe(key).decisions(key).iter().rev().find_map(|decision| decision.what.cells(of_rebuttal))
@@ -79,12 +104,12 @@ impl<'s> Tables<'s> {
         Some(self.before.corpus().entries(key).iter().find(|entry| entry.row() == Some(place))?.path.clone())
     }
 
-    /// Takes a paper's rows out of a table, and keeps under `heir` what someone wrote in them. `own` is referee's note.
-    fn remove(&mut self, path: &RelPath, table: Table, id: &PaperId, heir: &(Key, bool), own: &str) {
-        self.edits.entry((path.clone(), table)).or_default().remove.push(id.clone());
-
-        for Row { mut cells, .. } in self.rows(path, table, id).to_vec() {
-            cells.note = if cells.note == own { String::new() } else { cells.note };
+    /// Takes a paper's rows out of a table, and keeps under `heir` what differs from the row that referee writes.
+    fn remove(&mut self, path: &RelPath, table: Table, own: &NewRow, heir: &(Key, bool)) {
+        self.edits.entry((path.clone(), table)).or_default().remove.push(own.paper.clone());
+        for Row { mut cells, date, .. } in self.rows(path, table, &own.paper).to_vec() {
+            cells.note = if cells.note == own.cells.note { String::new() } else { cells.note };
+            cells.date = Some(date).filter(|date| !date.is_empty() && *date != own.date);
             match self.kept.entry(heir.clone()) {
                 Slot::Occupied(mut first) if !first.get().note.contains(&cells.note) => {
                     let first = first.get_mut();
@@ -104,25 +129,34 @@ impl<'s> Tables<'s> {
         for (old_key, key) in papers {
             let (old, new) = (filed(self.before, old_key), filed(&now, key));
             let is_moving = old_key != key || old.and_then(Paper::table) != new.and_then(Paper::table);
-            for row in old.into_iter().flat_map(wanted_rows) {
-                let (own, from, heir) = match (&row.rebuttal, old) {
+            for (old, row) in old.into_iter().flat_map(|old| wanted_rows(old).map(move |row| (old, row))) {
+                let (own, heir) = match (&row.rebuttal, PaperId::parse(&old_key.id)) {
                     (Some(rebuttal), _) => {
                         let rebutted =
                             self.before.get(old_key).map(|record| self.before.fields(record)).unwrap_or_default();
-                        (
-                            rebuttal_row(self.before, &rebutted, rebuttal.clone()).cells.note,
-                            rebuttal.into(),
-                            rebuttal.into(),
-                        )
+                        (rebuttal_row(self.before, &rebutted, rebuttal.clone()), rebuttal.into())
                     }
-                    (None, old) => (old.map(own_cell).unwrap_or_default(), old_key.clone(), key.clone()),
+                    (None, Ok(id)) => (own_row(self.before, id, old), key.clone()),
+                    (None, Err(_)) => continue,
                 };
-                let Ok(id) = PaperId::parse(&from.id) else { continue };
+                let (from, place) = (Key::from(&own.paper), (row.bill, row.table));
                 for stray in stray_rows(&now.probe(&from))
                     .iter()
-                    .filter(|stray| !stray.wanted && stray.flag.entry.row() == Some((row.bill, row.table)))
+                    .filter(|stray| !stray.wanted && stray.flag.entry.row() == Some(place))
                 {
-                    self.remove(&stray.flag.entry.path, row.table, &id, &(heir.clone(), row.rebuttal.is_some()), &own);
+                    self.remove(&stray.flag.entry.path, row.table, &own, &(heir.clone(), row.rebuttal.is_some()));
+                }
+                // A row that others still call for no longer speaks in this paper's words.
+                let wordings =
+                    if row.table == Table::Rebuttals { wordings(&now, &own.paper, row.bill) } else { Vec::new() };
+                if let (Some(path), Some(new), false) =
+                    (self.row_file(&from, place), wordings.first(), wordings.contains(&own.cells.note))
+                {
+                    self.edits.entry((path, row.table)).or_default().reword.push((
+                        own.paper,
+                        own.cells.note,
+                        new.clone(),
+                    ));
                 }
             }
             let Some(record) = now.get(key).filter(|_| new.is_some()) else { continue };
@@ -147,13 +181,11 @@ impl<'s> Tables<'s> {
             let is_rebuttal = rebuttal.is_some();
             let mut row = match rebuttal {
                 Some(rebuttal) => rebuttal_row(now, &now.fields(record), rebuttal),
-                None => {
-                    let date = paper.date.as_deref().unwrap_or_default().to_owned();
-                    NewRow { paper: id.clone(), date, cells: Cells { note: own_cell(paper), ..Cells::default() } }
-                }
+                None => own_row(now, id.clone(), paper),
             };
             let of = (Key::from(&row.paper), is_rebuttal);
             if let Some(kept) = self.kept.get(&of).cloned().or_else(|| kept_cells(now, &of.0, of.1)) {
+                row.date = kept.date.clone().unwrap_or(row.date);
                 row.cells = if kept.note.is_empty() { Cells { note: row.cells.note, ..kept } } else { kept };
             }
             self.edits.entry((file_of(draft, bill)?, table)).or_default().add.push(row);
@@ -230,6 +262,7 @@ fn rebuttal_row(now: &Snapshot, rebutted: &Value, paper: PaperId) -> NewRow {
     NewRow {
         date: stated.or_else(|| month_in(&paper)).unwrap_or_default(),
         cells: Cells { note: bill::escape(&note), ..Cells::default() },
+        page: Some(page_of(now, &paper)),
         paper,
     }
 }
@@ -278,15 +311,16 @@ pub fn mend(draft: &mut Draft, is_wanted: &dyn Fn(&Record) -> bool) -> Result<()
             if is_doubled {
                 let edit = tables.edits.entry((path.clone(), table)).or_default();
                 edit.remove.push(id.clone());
-                edit.add.push(NewRow { paper: id.clone(), date: first.date.clone(), cells: first.cells.clone() });
-            } else if stray.contradicted {
-                tables.remove(
-                    path,
-                    table,
-                    &id,
-                    &(record.key.clone(), false),
-                    &record.home.paper().map(own_cell).unwrap_or_default(),
-                );
+                edit.add.push(NewRow {
+                    page: Some(page_of(&now, &id)),
+                    paper: id.clone(),
+                    date: first.date.clone(),
+                    cells: first.cells.clone(),
+                });
+            } else if stray.contradicted
+                && let Some(paper) = record.home.paper()
+            {
+                tables.remove(path, table, &own_row(&now, id.clone(), paper), &(record.key.clone(), false));
             }
             is_mended |= is_doubled || stray.contradicted;
         }

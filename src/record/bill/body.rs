@@ -44,7 +44,10 @@ pub struct Cells {
     /// What follows the paper's id in its own cell, if that is more than the link's end: a label, a remark.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub after_id: String,
-    /// Those of further columns, by heading.
+    /// The date, if someone wrote another than the paper's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    /// Those of further columns, by heading. One beyond the last column has none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub others: Vec<(String, String)>,
 }

@@ -17,6 +17,8 @@ use crate::{
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct NewRow {
     pub paper: PaperId,
+    /// The name of its note.
+    pub page: Option<String>,
     pub date: String,
     pub cells: Cells,
 }
@@ -109,12 +111,14 @@ fn with_opening_pipe(rows: String) -> String {
 
 fn entry(row: &NewRow, columns: Columns, ending: &str) -> Entry<'static> {
     let mut cells = vec![String::new(); columns.count];
-    let link = link_to(&row.paper);
+    // A link has one label, and a person's own comes first.
+    let link = link_to(&row.paper, row.page.as_deref().filter(|_| !row.cells.after_id.starts_with(['\\', '|', '#'])));
     cells[columns.paper()] = if row.cells.after_id.is_empty() { link } else { link.replace("]]", &row.cells.after_id) };
     let mut note = row.cells.note.clone();
     for (heading, text) in &row.cells.others {
         match columns.others().find(|(at, own)| own == heading && cells[*at].is_empty()) {
             Some((at, _)) => cells[at].clone_from(text),
+            None if heading.is_empty() => cells.push(text.clone()),
             None => note = format!("{note}; {heading}: {text}"),
         }
     }

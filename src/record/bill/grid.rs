@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, ops::Range};
 
-use super::{Cells, Row, Table, cell, links};
+use super::{Cells, Row, Table, cell, link::Link, links};
 use crate::{
     citation::PaperId,
     document::{Marker, markdown::Line},
@@ -101,26 +101,30 @@ impl<'a> Grid<'a> {
         let own = spans.get(self.columns.paper())?;
         let written = line.text[own.clone()].trim_start();
         let start = line.start + own.end - written.len();
-        let (paper, offset) = match links(written.trim_end()).first() {
-            Some(link) => (PaperId::parse(&link.target).ok()?, start + link.offset),
+        let first = links(written.trim_end()).into_iter().next();
+        let (paper, offset) = match &first {
+            Some(link) => (link.paper()?, start + link.offset),
             None => {
                 // A formatter may have escaped the link. Without one, only an id that can be nothing else makes the row a paper's.
                 let plain = cell::unescape(written);
-                let linked = links(&plain).first().and_then(|link| PaperId::parse(&link.target).ok());
+                let linked = links(&plain).first().and_then(Link::paper);
                 (linked.or_else(|| PaperId::parse(&plain).ok().filter(PaperId::is_registered))?, start)
             }
         };
         let link = line.text[offset - line.start..own.end].trim_end().strip_prefix("[[").unwrap_or_default();
-        let after_id = link.find(['|', '#', ']']).map_or("", |at| &link[link[..at].trim_end_matches('\\').len()..]);
+        let ends: &[char] = if first.is_some_and(|link| link.labelled.is_some()) { &[']'] } else { &['|', '#', ']'] };
+        let after_id = link.find(ends).map_or("", |at| &link[link[..at].trim_end_matches('\\').len()..]);
         let text = |column: Option<usize>| {
             let span = column.and_then(|column| spans.get(column));
             span.map_or("", |span| line.text[span.clone()].trim())
         };
         let others = self.columns.others().map(|(at, heading)| (heading.to_owned(), text(Some(at)).to_owned()));
+        let beyond = (self.columns.count..spans.len()).map(|at| (String::new(), text(Some(at)).to_owned()));
         let cells = Cells {
+            date: None,
             note: text(self.columns.note).to_owned(),
             after_id: if after_id == "]]" { String::new() } else { after_id.to_owned() },
-            others: others.filter(|(_, text)| !text.is_empty()).collect(),
+            others: others.chain(beyond).filter(|(_, text)| !text.is_empty()).collect(),
         };
         Some(Row { table: self.table, paper, offset, date: cell::unescape(text(self.columns.date)), cells })
     }

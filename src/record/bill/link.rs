@@ -3,14 +3,27 @@
 use memchr::memmem;
 
 use super::cell::unescape;
-use crate::{base::percent, citation::PaperId, document::markdown::Literals};
+use crate::{
+    base::percent,
+    citation::PaperId,
+    document::markdown::Literals,
+    record::paper::{NameStyle, note_place},
+};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Link {
     /// The page, without any `#heading` or `|label`.
     pub target: String,
+    /// The paper that the label names, if the page is its note.
+    pub labelled: Option<PaperId>,
     /// Where the `[[` is.
     pub offset: usize,
+}
+
+impl Link {
+    pub fn paper(&self) -> Option<PaperId> {
+        self.labelled.clone().or_else(|| PaperId::parse(&self.target).ok())
+    }
 }
 
 /// The links in a Markdown text, outside code, math and comments.
@@ -22,7 +35,14 @@ pub fn links(text: &str) -> Vec<Link> {
         let (before, inner) = before.split_at(before.rfind(['[', ']', '\n'])? + 1);
         let before = before.strip_suffix("[[")?;
         let is_escaped = (before.len() - before.trim_end_matches('\\').len()) % 2 == 1;
-        Some(Link { target: target(inner).filter(|_| !is_escaped)?, offset: before.len() })
+        let target = target(inner).filter(|_| !is_escaped)?;
+        let label =
+            inner.split_once('|').and_then(|(_, label)| PaperId::parse(&percent::decode(&unescape(label))).ok());
+        Some(Link {
+            labelled: label.filter(|id| id.as_str() != target && is_page_of(&target, id)),
+            target,
+            offset: before.len(),
+        })
     });
     let mut links: Vec<Link> = written.collect();
     if !links.is_empty() {
@@ -32,13 +52,26 @@ pub fn links(text: &str) -> Vec<Link> {
     links
 }
 
-/// The link to a paper. What would end the link or its table cell is percent-encoded.
-pub fn link_to(paper: &PaperId) -> String {
-    let spell = |c: char| match c.is_control() || "%[]|#\\<>`,".contains(c) {
-        true => percent::encode_path(&c.to_string()),
-        false => c.to_string(),
-    };
-    format!("[[{}]]", paper.as_str().chars().map(spell).collect::<String>())
+/// The link to a paper. Where its note's `page` has another name than the id, the id is the label.
+pub fn link_to(paper: &PaperId, page: Option<&str>) -> String {
+    // What would end the link or its table cell is percent-encoded.
+    let is_special = |c: char| c.is_control() || "%[]|#\\<>`,".contains(c);
+    let id = String::from_iter(
+        paper
+            .as_str()
+            .chars()
+            .map(|c| if is_special(c) { percent::encode_path(&c.to_string()) } else { c.to_string() }),
+    );
+    match page.filter(|page| *page != id && !page.contains(is_special) && is_page_of(page, paper)) {
+        Some(page) => format!("[[{page}\\|{id}]]"),
+        None => format!("[[{id}]]"),
+    }
+}
+
+pub fn is_page_of(page: &str, paper: &PaperId) -> bool {
+    [NameStyle::Colons, NameStyle::Portable]
+        .into_iter()
+        .any(|style| page.starts_with(&note_place(paper, None, style).1))
 }
 
 fn target(inner: &str) -> Option<String> {

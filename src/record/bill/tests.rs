@@ -22,7 +22,7 @@ fn id(text: &str) -> PaperId {
 }
 
 fn row(paper: &str, date: &str, note: &str) -> NewRow {
-    NewRow { paper: id(paper), date: date.into(), cells: Cells { note: escape(note), ..Cells::default() } }
+    NewRow { page: None, paper: id(paper), date: date.into(), cells: Cells { note: escape(note), ..Cells::default() } }
 }
 
 fn papers(text: &str) -> Vec<String> {
@@ -213,7 +213,7 @@ proptest! {
     #[test]
     fn any_text_stays_text(paper in mutated(&["elm_2021"], PIECES), note in mutated(&["a <b> &amp; *c*"], PIECES)) {
         let Ok(paper) = PaperId::parse(&paper) else { return Ok(()) };
-        let text = edit_table(HEAD, Triggers, &[NewRow { paper: paper.clone(), date: "2022".into(), cells: Cells { note: escape(&note), ..Cells::default() } }], &[]);
+        let text = edit_table(HEAD, Triggers, &[NewRow { page: Some(crate::record::paper::note_place(&paper, None, Default::default()).1), paper: paper.clone(), date: "2022".into(), cells: Cells { note: escape(&note), ..Cells::default() } }], &[]);
         let body = BillBody::read(&text);
         prop_assert!(body.links.is_empty() && body.rows.len() == 1);
         prop_assert_eq!((&body.rows[0].paper, &body.rows[0].cells.note), (&paper, &escape(&note)));

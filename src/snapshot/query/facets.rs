@@ -9,7 +9,9 @@ use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use memchr::memmem::Finder;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::time;
 use crate::{
+    base::search::fold,
     document::ValueRef,
     record::paper::{NOTE_ORDER, normalise},
     rules::Record,
@@ -75,11 +77,16 @@ pub fn of<'r>(snapshot: &Snapshot, record: &'r Record) -> &'r str {
     })
 }
 
-/// The text itself, or a hash that is the same for texts which differ only in ASCII case.
+/// A timestamp in UTC, a short text without accents, or else a hash that is the same whatever the case and accents.
 pub fn shortened(text: &str) -> Cow<'_, str> {
     let longest = if text.contains(' ') { HASH_BYTES } else { LONGEST_WORD };
+    let text = match time::in_utc(text) {
+        Some(time) => return time.into(),
+        None if text.is_ascii() => Cow::Borrowed(text),
+        None => fold(text).into(),
+    };
     if text.len() <= longest && !text.contains(MARKS) {
-        return text.into();
+        return text;
     }
     let mut short = String::new();
     push_hash(&text.to_ascii_lowercase(), &mut short);

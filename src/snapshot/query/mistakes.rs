@@ -9,10 +9,11 @@ use super::{
     term::{self, HAD},
 };
 use crate::{
-    base::{Error, Kind, Named, nearest, suggest},
+    base::{Error, Key, Kind, Named, nearest, suggest},
     citation,
     finding::Rule,
     record::{
+        bill::BillId,
         card::Tier,
         claim::Status,
         lean::TheoremState,
@@ -29,6 +30,15 @@ const SAMPLE: usize = 200;
 
 /// For a word that looks like `field:value`, and is neither that nor part of an id.
 pub fn field_mistake(snapshot: &Snapshot, kind: Kind, word: &str, known: &[String]) -> Option<Error> {
+    if let Some((name, value)) =
+        word.split_once(['=', '<', '>']).filter(|(name, _)| known.iter().any(|known| known == name))
+    {
+        let sign = word[name.len()..word.len() - value.len()].trim_start_matches('=');
+        return Some(
+            Error::cannot_run(format!("`{word}` lacks its colon"))
+                .hint(format!("did you mean `{name}:{sign}{value}`?")),
+        );
+    }
     let (name, _) = word.split_once(':').filter(|(_, value)| !value.is_empty())?;
     let is_name =
         name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
@@ -52,7 +62,14 @@ fn no_such_field(snapshot: &Snapshot, kind: Kind, name: &str, known: &[String]) 
 }
 
 /// For the fields that can have only certain values.
-pub fn value_mistake(snapshot: &Snapshot, kind: Kind, field: &str, value: &str, known: &[String]) -> Option<Error> {
+pub fn value_mistake(
+    snapshot: &Snapshot,
+    kind: Kind,
+    field: &str,
+    value: &str,
+    negated: bool,
+    known: &[String],
+) -> Option<Error> {
     let (records, value) = (snapshot.list(kind), value.trim_start_matches('='));
     let values: Vec<_> = match (field, kind) {
         ("has", _) => {
@@ -74,6 +91,23 @@ pub fn value_mistake(snapshot: &Snapshot, kind: Kind, field: &str, value: &str, 
         ("part", _) => {
             return term::part(value).is_none().then(|| {
                 Error::cannot_run(format!("`{value}` is no part")).hint("write `part:1/3` for the first of three")
+            });
+        }
+        // A project may not have met one of these yet, and to ask for it is harmless.
+        ("verdict", Kind::Papers) if negated && !matches!(value, "none" | "null") => {
+            let used = records.iter().filter_map(|record| Some(record.paper()?.paper.verdict.as_ref()?.as_str()));
+            Vec::from_iter(BTreeSet::from_iter(
+                snapshot.project().config.papers.verdicts.iter().map(String::as_str).chain(used),
+            ))
+        }
+        ("bill", Kind::Papers) if negated && !matches!(value, "none" | "null") => {
+            let is_used = |bill| {
+                snapshot.get(&Key::from(bill)).is_some()
+                    || records.iter().any(|it| it.paper().is_some_and(|it| it.paper.bill == Some(bill)))
+            };
+            return (!BillId::parse(value).is_some_and(is_used)).then(|| {
+                Error::cannot_run(format!("`{value}` has no file and no paper"))
+                    .hint("correct it, or leave the term out")
             });
         }
         ("votes", Kind::Papers) => Votes::names().collect(),

@@ -4,33 +4,36 @@ mod facets;
 mod mistakes;
 mod order;
 mod term;
+mod time;
 
 use std::sync::Arc;
 
 use facets::Field;
-use fuzzy_matcher::{FuzzyMatcher, skim::SkimMatcherV2};
+use memchr::memmem::Finder;
 use order::rank;
 use rayon::prelude::*;
 use term::Term;
 
 use self::mistakes::{field_mistake, value_mistake};
-use super::Snapshot;
+use super::{Snapshot, lists::searched};
 use crate::{
-    base::{Error, Kind},
-    citation::PaperId,
-    record::paper::NOTE_ORDER,
+    base::{Error, Kind, search::Fit},
+    citation::{PaperId, searchable},
+    record::{bill::BillId, paper::NOTE_ORDER},
     rules::Record,
 };
 
 pub use order::Order;
 
-/// Only this much of a title is searched, so a huge one costs no more than a long one.
-const SEARCHED_BYTES: usize = 400;
+/// The scores of a word that is the record's id, and of one that it holds in a piece. Scattered letters get less.
+const NAMED: i64 = 1 << 40;
+const IN_ONE_PIECE: i64 = 1 << 20;
 
 #[derive(Debug, Default)]
 pub struct Query {
     words: Vec<Word>,
-    terms: Vec<Term>,
+    /// Of each, one must hold, or none if it is negated.
+    terms: Vec<(Vec<Term>, bool)>,
     /// A field was named with no value, as while it is being typed. That term is left out.
     is_unfinished: bool,
     /// The first term that can mean nothing for this kind. With one, nothing matches.
@@ -40,9 +43,10 @@ pub struct Query {
 #[derive(Debug)]
 struct Word {
     text: String,
+    finder: Finder<'static>,
     negated: bool,
-    /// The paper that it names, if it is a spelling of an id.
-    paper: Option<PaperId>,
+    /// The id that it would be: itself, or the paper's that it is a spelling of.
+    id: String,
 }
 
 impl Query {
@@ -50,14 +54,14 @@ impl Query {
     pub fn field_names(snapshot: &Snapshot, kind: Kind) -> Vec<String> {
         let own: &[&str] = match kind {
             Kind::Claims => &["standing", "status", "lean", "review_receipts", "sources", "notes"],
-            Kind::Papers => &["citation", "differs", "retracted", "votes", "sweep", "starred", "notes"],
+            Kind::Papers => &["citation", "differs", "retracted", "votes", "sweep", "starred", "notes", "author"],
             Kind::Bills => &["bill_number", "bill_name", "empty_space_candidate", "starred"],
-            Kind::Cards => &["standing", "kind", "domain", "tier", "version", "name", "origin", "principles"],
+            Kind::Cards => &["standing", "kind", "domain", "tier", "version", "name", "origin", "principles", "author"],
             Kind::Theorems => &["name", "statement", "docstring", "trivial", "claims"],
             Kind::Audits => &["verdict", "reason_code", "reviewer_model", "review_independence"],
             _ => &["model", "schema"],
         };
-        let mut names: Vec<_> = ["state", "has", "rule", "id", "title", "path", "part", "reviewer"]
+        let mut names: Vec<_> = ["state", "has", "rule", "id", "title", "path", "part", "reviewer", "text", "reason"]
             .iter()
             .chain(own)
             .map(|name| name.to_string())
@@ -75,8 +79,9 @@ impl Query {
         names
     }
 
-    /// Does now, on one thread, what the first query on a stored field would have to.
+    /// Does now, on one thread, what the first query would have to.
     pub fn prepare(snapshot: &Snapshot) {
+        Kind::LISTED.iter().for_each(|&kind| _ = snapshot.sorted(kind).searched());
         let records = Kind::LISTED.iter().flat_map(|kind| snapshot.list(*kind));
         records.for_each(|record| _ = facets::of(snapshot, record));
     }
@@ -92,20 +97,38 @@ impl Query {
             }
         };
         let mut query = Self::default();
-        for (token, is_quoted) in tokens(text) {
-            let (negated, token) =
-                token.strip_prefix('-').filter(|rest| !rest.is_empty()).map_or((false, &*token), |rest| (true, rest));
-            match token.split_once(':').filter(|(name, _)| is_field(name)) {
-                Some((_, "")) => query.is_unfinished = true,
-                Some((field, value)) => {
-                    query.mistake = query.mistake.or_else(|| value_mistake(snapshot, kind, field, value, &known));
-                    query.terms.push(Term::new(field, value, negated));
+        for written in split_unquoted(text, char::is_whitespace) {
+            let (negated, written) =
+                written.strip_prefix('-').filter(|rest| !rest.is_empty()).map_or((false, written), |rest| (true, rest));
+            let token = written.replace('"', "");
+            match written
+                .split_once(':')
+                .map(|(name, values)| (name.replace('"', ""), values))
+                .filter(|(name, _)| is_field(name))
+            {
+                Some((field, values)) => {
+                    // The quote may have opened before the field's name.
+                    let values = if written.starts_with('"') {
+                        vec![values]
+                    } else {
+                        split_unquoted(values, |c| c == ',').collect()
+                    };
+                    let mut values = Vec::from_iter(values.into_iter().map(|value| value.replace('"', "")));
+                    query.is_unfinished |= values.extract_if(.., |value| value.trim().is_empty()).count() > 0;
+                    let mistake = |value: &String| value_mistake(snapshot, kind, &field, value, negated, &known);
+                    query.mistake = query.mistake.or_else(|| values.iter().find_map(mistake));
+                    let terms = Vec::from_iter(values.iter().map(|value| Term::new(&field, value)));
+                    query.terms.extend((!terms.is_empty()).then_some((terms, negated)));
                 }
+                None if searchable(&token).is_empty() => {}
                 None => {
-                    query.mistake =
-                        query.mistake.or_else(|| field_mistake(snapshot, kind, token, &known).filter(|_| !is_quoted));
-                    let paper = PaperId::parse(token).ok().filter(|id| kind == Kind::Papers && id.as_str() != token);
-                    query.words.push(Word { text: token.to_lowercase(), negated, paper });
+                    let mistake =
+                        || field_mistake(snapshot, kind, &token, &known).filter(|_| !written.starts_with('"'));
+                    query.mistake = query.mistake.or_else(mistake);
+                    let paper = PaperId::parse(&token).ok().filter(|_| kind == Kind::Papers);
+                    let (text, id) =
+                        (searchable(&token), searchable(paper.as_ref().map_or(&token, PaperId::as_str)) + "\n");
+                    query.words.push(Word { finder: Finder::new(&text).into_owned(), text, negated, id });
                 }
             }
         }
@@ -119,87 +142,90 @@ impl Query {
 
     /// Drops the terms that would give a card's metadata away. Returns whether there were any.
     pub fn blind(&mut self) -> bool {
-        self.terms.extract_if(.., |term| term.tells_of_metadata()).count() > 0
+        self.terms.extract_if(.., |(terms, _)| terms.iter().any(Term::tells_of_metadata)).count() > 0
     }
 
-    /// The words to highlight.
+    /// The words to mark, folded.
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.words.iter().filter(|word| !word.negated).map(|word| word.text.as_str())
+        let terms = self.terms.iter().filter(|(_, negated)| !negated).flat_map(|(terms, _)| terms);
+        self.words
+            .iter()
+            .filter(|word| !word.negated)
+            .map(|word| word.text.as_str())
+            .chain(terms.filter_map(Term::words))
     }
 
-    /// The matches in the given order, or the best first if there are words to match.
-    pub fn select(&self, snapshot: &Snapshot, kind: Kind, order: Option<Order>) -> Vec<Arc<Record>> {
-        if self.mistake.is_some() {
-            return Vec::new();
-        }
+    /// The matches in the given order. Those that fit the words better come first: in an order that was chosen for
+    /// its own sake, only those that hold them in one piece.
+    pub fn select<'s>(&self, snapshot: &'s Snapshot, kind: Kind, order: Option<Order>) -> Vec<&'s Arc<Record>> {
         if order == Some(Order::Relevance) && kind == Kind::Papers {
             snapshot.relevance();
         }
-        let starred = snapshot.starred();
-        let matcher = || (SkimMatcherV2::default().ignore_case(), String::new());
-        let scored = snapshot.list(kind).par_iter().map_init(matcher, |(matcher, buffer), record| {
-            let holds = |term: &Term| term.holds(snapshot, record, &starred) != term.negated;
-            self.terms.iter().all(holds).then(|| Some((self.score(record, matcher, buffer)?, record)))?
+        let (records, starred) = (snapshot.list(kind), snapshot.starred());
+        let searched = (!self.words.is_empty()).then(|| snapshot.sorted(kind).searched());
+        let coarseness = if matches!(order, None | Some(Order::Urgency)) { 1 } else { IN_ONE_PIECE };
+        let placed = records.par_iter().enumerate().filter_map(|(at, record)| {
+            let score = searched.map_or(Some(0), |searched| self.score(searched.get(at)))?;
+            let rank = || order.map(|order| rank(snapshot, record, order, &starred)).unwrap_or_default();
+            self.terms_hold(snapshot, record, &starred).then(|| (-score / coarseness, rank(), at))
         });
-        let mut scored: Vec<_> = scored.flatten_iter().collect();
-        if let Some(order) = order {
-            scored.par_sort_by_cached_key(|(_, record)| rank(snapshot, record, order, &starred));
-        }
-        scored.par_sort_by_key(|(score, _)| -score);
-        scored.into_iter().map(|(_, record)| Arc::clone(record)).collect()
+        let mut placed: Vec<_> = placed.collect();
+        placed.par_sort_unstable();
+        placed.into_iter().map(|(.., at)| &records[at]).collect()
     }
 
-    fn score(&self, record: &Record, matcher: &SkimMatcherV2, text: &mut String) -> Option<i64> {
-        /// Above any fuzzy score: what holds the word itself comes first, and needs no costly alignment.
-        const EXACT: i64 = 1 << 20;
-        if self.words.is_empty() {
-            return Some(0);
-        }
-        text.clear();
-        text.extend([&*record.key.id, " ", clipped(&record.title)]);
-        if text.is_ascii() {
-            text.make_ascii_lowercase();
-        } else {
-            *text = text.to_lowercase();
-        }
+    pub fn matches(&self, snapshot: &Snapshot, record: &Record) -> bool {
+        record.is_listed()
+            && self.score(&searched(record)).is_some()
+            && self.terms_hold(snapshot, record, &snapshot.starred())
+    }
+
+    fn terms_hold(&self, snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> bool {
+        let holds = |term: &Term| term.holds(snapshot, record, starred);
+        self.mistake.is_none() && self.terms.iter().all(|(terms, negated)| terms.iter().any(holds) != *negated)
+    }
+
+    fn score(&self, text: &str) -> Option<i64> {
         self.words.iter().try_fold(0, |total, word| {
-            let is_named =
-                word.text == *record.key.id || word.paper.as_ref().is_some_and(|id| *id.as_str() == *record.key.id);
-            let score = match (word.negated, is_named || text.contains(&word.text)) {
-                (true, found) => (!found).then_some(0)?,
-                (false, true) => EXACT << u8::from(is_named),
-                (false, false) => matcher.fuzzy_match(close_run(text, &word.text)?, &word.text)?,
+            let is_named = text.starts_with(&word.id);
+            let fit = word.finder.find_iter(text.as_bytes()).map(|at| Fit::of(text, at..at + word.text.len())).max();
+            let score = match fit {
+                _ if word.negated => (fit.is_none() && !is_named).then_some(0)?,
+                _ if is_named => NAMED,
+                Some(fit) => IN_ONE_PIECE + 1000 * (fit as i64),
+                None => 1000 / close_run(text, &word.text)? as i64,
             };
             Some(total + score)
         })
     }
 }
 
-/// The first stretch of `text` that holds the word's letters in order and is not much longer than the word.
+/// The length of the first stretch of `text` that holds the word's letters in order and is not much longer than the word.
 /// Letters strewn over a whole title match nearly anything, and `--where` acts on whatever matches.
-fn close_run<'t>(text: &'t str, word: &str) -> Option<&'t str> {
+fn close_run(text: &str, word: &str) -> Option<usize> {
     let longest = word.len() * 3 + 4;
-    text.match_indices(word.chars().next()?).find_map(|(start, _)| {
-        let mut rest = text[start..].char_indices().take(longest);
-        let end = word
-            .chars()
-            .try_fold(0, |_, wanted| rest.find(|(_, found)| *found == wanted).map(|(at, _)| at + wanted.len_utf8()))?;
-        Some(&text[start..start + end])
-    })
+    let (mut from, mut letters) = (0, word.chars());
+    let first = letters.next()?;
+    loop {
+        let start = from + find(&text[from..], first)?;
+        from = start + first.len_utf8();
+        let end =
+            letters.clone().try_fold(from, |at, letter| Some(at + find(&text[at..], letter)? + letter.len_utf8()))?;
+        if end - start <= longest {
+            return Some(end - start);
+        }
+    }
 }
 
-fn clipped(text: &str) -> &str {
-    &text[..text.floor_char_boundary(SEARCHED_BYTES)]
+fn find(text: &str, letter: char) -> Option<usize> {
+    if letter.is_ascii() { memchr::memchr(letter as u8, text.as_bytes()) } else { text.find(letter) }
 }
 
-/// Splits at spaces outside double quotes and drops the quotes, saying of each token whether it opened with one.
-fn tokens(text: &str) -> impl Iterator<Item = (String, bool)> {
+/// Splits outside double quotes, which stay.
+fn split_unquoted(text: &str, is_between: fn(char) -> bool) -> impl Iterator<Item = &str> {
     let mut quoted = false;
-    let splits = move |c: char| {
+    text.split(move |c| {
         quoted ^= c == '"';
-        c.is_whitespace() && !quoted
-    };
-    text.split(splits)
-        .map(|token| (token.replace('"', ""), token.trim_start_matches('-').starts_with('"')))
-        .filter(|(token, _)| !token.is_empty())
+        is_between(c) && !quoted
+    })
 }

@@ -1,11 +1,11 @@
 //! The orders in which records can be listed.
 
-use super::clipped;
 use crate::{
     base::named_enum,
+    citation::searchable,
     record::{bill::BillId, summary::PaperState},
     rules::{Record, votes::Votes},
-    snapshot::Snapshot,
+    snapshot::{Snapshot, lists::clipped},
 };
 
 named_enum! {
@@ -50,7 +50,7 @@ pub fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillI
             (record.flags.iter().map(|flag| flag.fault.severity as i64).min().unwrap_or(i64::MAX), None)
         }
         (Order::Id, _) => (0, Some(record.key.id.to_string())),
-        (Order::Title, _) => (0, Some(clipped(&record.title).to_lowercase())),
+        (Order::Title, _) => (0, Some(searchable(clipped(&record.title)))),
         (Order::State, _) => (0, Some(snapshot.state(record).to_owned())),
         (Order::Confidence, _) => (-confidence, None),
         (Order::Date, _) => (0, paper.and_then(|facts| facts.paper.date.as_deref()).map(String::from)),

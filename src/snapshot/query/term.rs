@@ -4,12 +4,16 @@ use std::cmp::Ordering;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::facets::{Field, shortened};
+use super::{
+    facets::{Field, shortened},
+    time,
+};
 use crate::{
-    base::{Kind, Named},
-    citation::PaperId,
+    base::{Kind, Named, search::fold},
+    citation::{PaperId, searchable},
+    document,
     finding::Severity,
-    record::bill::BillId,
+    record::{bill::BillId, items},
     rules::Record,
     snapshot::Snapshot,
 };
@@ -36,17 +40,24 @@ pub struct Term {
     value: String,
     /// The stored field that it asks about, and `value` as that would hold it.
     facet: (Field, String),
-    pub negated: bool,
+    /// `value` as a part of a text, and as a number.
+    words: String,
+    number: Option<f64>,
 }
 
 impl Term {
     pub fn tells_of_metadata(&self) -> bool {
         let field = if self.field == "has" { &self.value } else { &self.field };
-        matches!(field.as_str(), "state" | "standing" | "tier" | "rule" | "findings" | "reviewer")
+        matches!(field.as_str(), "state" | "standing" | "tier" | "rule" | "findings" | "reviewer" | "author" | "reason")
             || field.starts_with("metadata")
     }
 
-    pub fn new(field: &str, value: &str, negated: bool) -> Self {
+    /// What it looks for in a text.
+    pub fn words(&self) -> Option<&str> {
+        matches!(&*self.field, "title" | "text" | "author" | "name" | "statement" | "docstring").then_some(&self.words)
+    }
+
+    pub fn new(field: &str, value: &str) -> Self {
         use Ordering::{Equal, Greater, Less};
         let signs: [(&str, &[Ordering]); 5] =
             [(">=", &[Greater, Equal]), ("<=", &[Less, Equal]), (">", &[Greater]), ("<", &[Less]), ("=", &[])];
@@ -57,7 +68,7 @@ impl Term {
         let normal = match field {
             "bill" => BillId::parse(value).map(|bill| bill.to_string()),
             "paper_id" => PaperId::parse(value).ok().map(|id| id.to_string()),
-            _ => None,
+            _ => time::in_utc(value),
         };
         let value = normal.unwrap_or_else(|| value.to_owned());
         let stored = match (field, value.as_str()) {
@@ -65,13 +76,13 @@ impl Term {
             ("has", field) | (field, _) => field,
         };
         let facet = (Field::named(stored), shortened(&value).into());
-        Self { field: field.to_owned(), accepts, value, facet, negated }
+        Self { field: field.to_owned(), accepts, words: searchable(&value), number: value.parse().ok(), value, facet }
     }
 
     pub fn holds(&self, snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> bool {
         let paper = record.paper();
         let optional = |value: Option<&str>| self.matches(value.unwrap_or("null"));
-        let contains = |text: &str| text.to_lowercase().contains(&self.value.to_lowercase());
+        let contains = |text: &str| searchable(text).contains(&self.words);
         match (self.field.as_str(), paper.map(|facts| &facts.paper)) {
             ("state", _) => self.matches(snapshot.state(record)),
             ("tier", _) if record.key.kind == Kind::Cards => self.matches(snapshot.state(record)),
@@ -105,6 +116,9 @@ impl Term {
             ("part", _) => {
                 part(&self.value).is_some_and(|(number, of)| xxh3_64(record.key.id.as_bytes()) % of + 1 == number)
             }
+            ("text", _) if text(snapshot, record).contains(&self.words) => true,
+            ("author", _) if self.is_written_by(snapshot, record) => true,
+            ("reason", _) if reasons(snapshot, record).any(contains) => true,
             ("reviewer", _) if self.is_decided_by(snapshot, record) => true,
             ("sweep", Some(_)) => {
                 snapshot.dossier(&record.key, |dossier| {
@@ -115,9 +129,10 @@ impl Term {
             ("bill", Some(paper)) => optional(paper.bill.map(|bill| bill.to_string()).as_deref()),
             ("meta_cost", Some(paper)) => optional(paper.meta_cost.as_deref()),
             ("date", Some(paper)) => optional(paper.date.as_deref()),
-            ("confidence", Some(paper)) => {
-                optional(paper.confidence.map(|confidence| confidence.to_string()).as_deref())
-            }
+            ("confidence", Some(paper)) => match paper.confidence.zip(self.number) {
+                Some((own, wanted)) => self.admits(own.partial_cmp(&wanted)),
+                None => paper.confidence.is_none() && optional(None),
+            },
             _ => {
                 let (field, short) = &self.facet;
                 field
@@ -129,13 +144,24 @@ impl Term {
 
     fn is_decided_by(&self, snapshot: &Snapshot, record: &Record) -> bool {
         let is_named = |who: &str| {
-            if self.value == "me" {
-                snapshot.project().me().is(who)
-            } else {
-                who.to_lowercase().contains(&self.value.to_lowercase())
-            }
+            if self.value == "me" { snapshot.project().me().is(who) } else { searchable(who).contains(&self.words) }
         };
         snapshot.probe(&record.key).decisions(&record.key).iter().any(|line| is_named(&line.who))
+    }
+
+    /// The parts of a name may stand in any order.
+    fn is_written_by(&self, snapshot: &Snapshot, record: &Record) -> bool {
+        let is_named = |name: &str| {
+            let name = searchable(name);
+            self.words.split([' ', ',']).all(|part| name.contains(part))
+        };
+        match record.paper() {
+            Some(facts) => facts.paper.cited().authors.into_iter().any(is_named),
+            None => items(&snapshot.fields(record)["metadata"]["authors"])
+                .iter()
+                .filter_map(|it| it["name"].as_str())
+                .any(is_named),
+        }
     }
 
     fn is_had_by(&self, snapshot: &Snapshot, record: &Record) -> bool {
@@ -153,26 +179,26 @@ impl Term {
     }
 
     fn matches(&self, value: &str) -> bool {
-        let by_number = || value.parse::<f64>().ok()?.partial_cmp(&self.value.parse().ok()?);
+        let by_number = || self.number.and_then(|wanted| value.parse::<f64>().ok()?.partial_cmp(&wanted));
         if self.accepts.is_empty() {
             let is_none = value == "null" && self.value == "none";
-            return is_none || value.eq_ignore_ascii_case(&self.value) || by_number() == Some(Ordering::Equal);
+            let is_folded = || !(value.is_ascii() && self.value.is_ascii()) && fold(value) == fold(&self.value);
+            return is_none || value.eq_ignore_ascii_case(&self.value) || is_folded() || self.admits(by_number());
         }
-        // Dates, times and versions are ordered part by part, and a time by its own zone's clock.
+        // Dates, times and versions are ordered part by part, as far as both go.
         let parts = |text: &str| {
-            let parts = text.split(['Z', '+']).next()?.split(['-', '.', 'T', ':']);
+            let parts = text.split(['Z', '+']).next()?.split(['-', '/', '.', 'T', ':']);
             parts.map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>()
         };
-        let order = by_number().or_else(|| {
-            Some(
-                parts(value)?
-                    .into_iter()
-                    .zip(parts(&self.value)?)
-                    .map(|(a, b)| a.cmp(&b))
-                    .fold(Ordering::Equal, Ordering::then),
-            )
-        });
-        order.is_some_and(|order| self.accepts.contains(&order))
+        let by_parts = || {
+            let pairs = parts(value)?.into_iter().zip(parts(&self.value)?);
+            Some(pairs.map(|(a, b)| a.cmp(&b)).fold(Ordering::Equal, Ordering::then))
+        };
+        self.admits(by_number().or_else(by_parts))
+    }
+
+    fn admits(&self, order: Option<Ordering>) -> bool {
+        order.is_some_and(|order| self.accepts.contains(&order) || (self.accepts.is_empty() && order.is_eq()))
     }
 }
 
@@ -180,4 +206,41 @@ impl Term {
 pub fn part(value: &str) -> Option<(u64, u64)> {
     let (number, of) = value.split_once('/')?;
     Some((number.parse().ok()?, of.parse().ok()?)).filter(|(number, of)| (1..=*of).contains(number))
+}
+
+/// A record's prose as queries see it, a field to a line. It is made when first asked for.
+fn text<'r>(snapshot: &Snapshot, record: &'r Record) -> &'r str {
+    const PROSE: [&str; 9] = [
+        "summary",
+        "abstract",
+        "notes",
+        "proposal",
+        "description",
+        "rationale",
+        "principles",
+        "docstring",
+        "statement",
+    ];
+    record.text.get_or_init(|| {
+        let (mut fields, stored) = (snapshot.fields(record), snapshot.corpus().stored(&record.home));
+        if let Some(text) = snapshot.dossier(&record.key, |it| it.abstract_text(&(&fields).into())).flatten() {
+            fields["abstract"] = text.into();
+        }
+        let prose = PROSE
+            .iter()
+            .flat_map(|name| items(&fields[name]).iter().chain([&fields[name]]))
+            .filter_map(|it| it.as_str());
+        let body = record.home.is_note().then(|| document::body(stored.text()));
+        let description = record.home.bill().map(|bill| &*bill.description);
+        Vec::from_iter([&*record.title].into_iter().chain(prose).chain(body).chain(description).map(searchable))
+            .join("\n")
+            .into()
+    })
+}
+
+/// Those of the decisions that stand. A ruling that was replaced says nothing of the record as it is.
+fn reasons<'s>(snapshot: &'s Snapshot, record: &'s Record) -> impl Iterator<Item = &'s str> {
+    let mut lines = snapshot.probe(&record.key).decisions(&record.key);
+    lines.retain(|line| line.what.ruling().is_none() && line.what.vote().is_none());
+    lines.into_iter().chain(snapshot.verdicts(record)).map(|line| line.why.as_str())
 }

@@ -86,7 +86,7 @@ impl Snapshot {
         };
         let hashes: Vec<_> = papers.par_iter().map(hash).collect();
         let hash = hashes.iter().fold(0, |all, one| xxh3_64_with_seed(&one.to_le_bytes(), all));
-        let last = || self.vectors.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = || self.kept.vectors.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = last().clone().filter(|(known, _)| *known == hash);
         let terms = known.map_or_else(
             || Arc::new(Terms::of(papers, |paper| (paper.title.to_string(), self.text(paper)))),

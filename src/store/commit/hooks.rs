@@ -9,7 +9,7 @@ use std::{
 
 use super::Job;
 use crate::{
-    base::{Error, Named, Result, named_enum},
+    base::{Error, Help, Named, Remedy, Result, named_enum},
     git::{Identity, Role, program::unavailable},
 };
 
@@ -54,9 +54,9 @@ impl Hooks<'_> {
             return Ok(());
         }
         let verdict = if hook == Hook::PostCommit { "failed" } else { "refused the commit" };
-        let skip = if verifies { ", or skip it with `referee commit --no-verify`" } else { "" };
-        Err(Error::refused(format!("the `{hook}` hook {verdict} ({status})\n{output}").trim_end())
-            .hint(format!("your edits are kept; mend what the hook reports{skip}")))
+        let words = "your edits are kept; mend what the hook reports";
+        let help = if verifies { Help::with(format!("{words}, or skip it"), Remedy::SkipHooks) } else { words.into() };
+        Err(Error::refused(format!("the `{hook}` hook {verdict} ({status})\n{output}").trim_end()).hint(help))
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{
         read::RowKind,
         tab::Tab,
         widget::Item,
-        worker::{Flow, Request, Task, Worker, success},
+        worker::{Flow, Request, Task, Worker},
     },
     view::{Text, Tone},
 };
@@ -69,8 +69,8 @@ impl App {
             Action::ToggleSource => (self.options.source, self.shows_history) = (!self.options.source, false),
             Action::ToggleBlind => self.options.blind ^= true,
             Action::History => self.shows_history ^= true,
-            Action::CopyId => return self.copy(self.key()?.id.to_string()),
-            Action::CopyPath => return self.copy(self.path()?),
+            Action::CopyId => return Some(Effect::Copy(self.key()?.id.to_string())),
+            Action::CopyPath => return Some(Effect::Copy(self.path()?)),
 
             Action::Promote => {
                 return match self.proved.remove(&self.key()?) {
@@ -95,8 +95,9 @@ impl App {
             Action::Duplicates => return self.task(flow::duplicates),
             Action::Report => return self.task(flow::report),
             Action::Export => {
-                let List { marks, matches, .. } = self.list();
-                let keys = if marks.is_empty() { matches.to_vec() } else { marks.iter().cloned().collect() };
+                let List { marks, found, .. } = self.list();
+                let keys =
+                    if marks.is_empty() { found.keys().cloned().collect() } else { marks.iter().cloned().collect() };
                 return self.task(|worker| flow::export(worker, Chosen { keys, are_marked: false }));
             }
             Action::EditBody => return self.on_record(flow::edit_body),
@@ -107,8 +108,7 @@ impl App {
 
             Action::Accept => return self.decide(Ruling::Accept, Reason::None),
             Action::Reject => {
-                let reason = self.reason.clone().unwrap_or_else(|| PLAIN_REASON.to_owned());
-                return self.decide(Ruling::Reject, Reason::Given(reason));
+                return self.decide(Ruling::Reject, Reason::Given(self.reason().to_owned()));
             }
             Action::RejectBecause => return self.decide(Ruling::Reject, Reason::ToAsk),
             Action::Defer => return self.decide(Ruling::Defer, Reason::None),
@@ -136,14 +136,18 @@ impl App {
             Action::Comment => return self.on_record(flow::comment),
             Action::Settle => return self.on_record(flow::settle),
             Action::Sync => return self.task(flow::sync),
-            Action::Commit => return self.task(|worker| flow::commit(worker, &[])),
-            Action::CommitSelected => return self.on_chosen(|worker, groups| flow::commit(worker, &groups.keys)),
+            Action::Commit | Action::CommitWithoutHooks => {
+                return self.task(move |worker| flow::commit(worker, &[], action == Action::Commit));
+            }
+            Action::CommitSelected => return self.on_chosen(|worker, groups| flow::commit(worker, &groups.keys, true)),
 
             Action::Palette => {
                 let actions = self.offered_actions();
                 self.prepare(move |snapshot| palette::everything(actions, snapshot));
             }
-            Action::Help => self.dialog = Some(Dialog::reading("Keys", help::page(&self.config.keymap, self.tab))),
+            Action::Help => {
+                self.dialog = Some(Dialog::reading("Keys", help::page(&self.config.keymap, self.tab)).wide())
+            }
             Action::Cancel => self.cancel_jobs(),
             Action::Reload => {
                 self.lists.iter_mut().for_each(|list| list.renew());
@@ -160,6 +164,11 @@ impl App {
         None
     }
 
+    /// What the key that rejects would give as the reason.
+    pub fn reason(&self) -> &str {
+        self.reason.as_deref().unwrap_or(PLAIN_REASON)
+    }
+
     fn key(&self) -> Option<Key> {
         self.row().map(|row| row.key.clone())
     }
@@ -169,11 +178,6 @@ impl App {
             RowKind::Group(_) => Some(self.key()?.id.to_string()),
             _ => Some(self.record()?.home.path.to_string()),
         }
-    }
-
-    fn copy(&mut self, text: String) -> Option<Effect> {
-        self.status = Some(success(format!("Copied {text}")));
-        Some(Effect::Copy(text))
     }
 
     /// Those that can be done here first.

@@ -31,7 +31,8 @@ impl App {
                 has_rows && self.subject().as_ref() == self.detail.as_ref().map(|detail| &detail.subject)
             }
             Palette => has_rows && !self.is_loading(),
-            Duplicates | Report | Undo | Redo | Commit | Sync | Fix | VerifyAll | Reload | Quit => is_idle,
+            Duplicates | Report | Undo | Redo | Commit | CommitWithoutHooks | Sync | Fix | VerifyAll | Reload
+            | Quit => is_idle,
             MarkAll | Export => is_idle && is_fresh,
             _ => is_idle && has_rows,
         }
@@ -59,7 +60,7 @@ impl App {
             Open | Mark | MarkAll | CopyId | CopyPath | OpenEditor | CommitSelected => {
                 self.row().is_none().then_some("the list is empty")
             }
-            Sort | New | ToggleBlind => None,
+            Sort | New | ToggleBlind | ToggleSource => None,
             _ if action.tabs() == Tab::ALL => None,
             _ => self.record().map_or(Some("no record is selected"), |record| self.objection(action, record)),
         };

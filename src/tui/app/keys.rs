@@ -84,7 +84,13 @@ impl App {
         let may_ask = self.running.as_ref().is_some_and(|running| !running.asks_no_more);
         let is_ready = match request {
             _ if self.dialog.is_some() => true,
-            _ if may_ask || self.awaited.is_some() || self.under_way.contains(&Lane::Dialog) => false,
+            _ if may_ask
+                || self.returning.is_some()
+                || self.awaited.is_some()
+                || self.under_way.contains(&Lane::Dialog) =>
+            {
+                false
+            }
             Pressed::Key(key) if self.filter.is_some() => {
                 !matches!(key.code, KeyCode::Up | KeyCode::Down) || self.is_ready_for(Action::Down)
             }

@@ -3,10 +3,10 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
-    base::{Error, Key},
+    base::Key,
     snapshot::Order,
     tui::{
-        read::{Generation, Listing, Row, Shape},
+        read::{Found, Generation, Listing, Row, Shape},
         widget::Cursor,
     },
 };
@@ -15,9 +15,7 @@ use crate::{
 pub struct List {
     pub shape: Shape,
     pub rows: Arc<Vec<Row>>,
-    pub matches: Arc<Vec<Key>>,
-    pub words: String,
-    pub mistake: Option<Error>,
+    pub found: Found,
     pub cursor: Cursor,
     pub marks: BTreeSet<Key>,
     /// What the rows were made for, and from.
@@ -39,10 +37,10 @@ impl List {
         self.shown.as_ref() == Some(&self.shape)
     }
 
-    /// The rows, unless the filter or the order has changed since they were made.
-    pub fn rows_to_keep(&self) -> Option<Arc<Vec<Row>>> {
+    /// The rows and how they were found, unless the filter or the order has changed since.
+    pub fn to_keep(&self) -> Option<(Arc<Vec<Row>>, Found)> {
         let is_alike = |shown: &Shape| (&shown.filter, shown.order) == (&self.shape.filter, self.shape.order);
-        self.shown.as_ref().is_some_and(is_alike).then(|| Arc::clone(&self.rows))
+        self.shown.as_ref().is_some_and(is_alike).then(|| (Arc::clone(&self.rows), self.found.clone()))
     }
 
     /// Has the rows made afresh, with the cursor on the same record.
@@ -50,7 +48,7 @@ impl List {
         if self.is_settled() {
             self.shape.seek = self.row().map(|row| row.key.clone());
         }
-        self.shown = None;
+        (self.shown, self.found.version) = (None, None);
     }
 
     pub fn step(&mut self, by: isize) {
@@ -62,7 +60,7 @@ impl List {
         if listing.shape != self.shape {
             return;
         }
-        let is_update = self.rows_to_keep().is_some();
+        let is_update = self.to_keep().is_some();
         if is_update && self.shape.order == Some(Order::Relevance) {
             // Only what lies ahead is ranked anew.
             let passed = Vec::from_iter(self.rows.iter().take(self.cursor.row + 1).filter(|row| exists(&row.key)));
@@ -74,8 +72,7 @@ impl List {
         let place = if is_update { self.cursor.row } else { 0 };
         let wanted = self.shape.seek.take().or(held);
         let found = wanted.and_then(|key| listing.rows.iter().position(|row| row.key == key));
-        (self.rows, self.matches, self.words) = (listing.rows, listing.matches, listing.words);
-        self.mistake = listing.mistake;
+        (self.rows, self.found) = (listing.rows, listing.found);
         (self.shown, self.generation) = (Some(self.shape.clone()), listing.generation);
         self.cursor.row = found.unwrap_or(place);
         self.step(0);
@@ -91,7 +88,7 @@ impl List {
 
     /// Marks exactly what the filter matches. If that is what is marked already, unmarks it.
     pub fn toggle_all_marks(&mut self) {
-        let all: BTreeSet<_> = self.matches.iter().cloned().collect();
+        let all: BTreeSet<_> = self.found.keys().cloned().collect();
         self.marks = if all == self.marks { BTreeSet::new() } else { all };
     }
 }

@@ -59,6 +59,8 @@ pub struct App {
     pub tab: Tab,
     lists: [List; Tab::ALL.len()],
     trail: Vec<navigate::Step>,
+    /// The record that the cursor goes back to, once the list is made again. Keys wait for that.
+    returning: Option<Key>,
     pub options: Options,
     /// They are read when their tab is first opened.
     wants_theorems: bool,
@@ -126,6 +128,7 @@ impl App {
             tab: saved.tab,
             lists: Tab::ALL.map(|tab| List::new(saved.shape(tab))),
             trail: Vec::new(),
+            returning: None,
             options: Options { blind: saved.blind, ..Options::default() },
             shows_history: false,
             wants_theorems: false,
@@ -154,6 +157,7 @@ impl App {
                 None
             }
         });
+        self.go_back_to_undone();
         while let Some(request) = self.next_request() {
             effects.extend(self.on_request(request));
         }
@@ -192,6 +196,10 @@ impl App {
     /// Whether the inbox's rows are of every kind of record.
     pub fn has_whole_inbox(&self) -> bool {
         self.loaded_at.is_some_and(|loaded| self.lists[Tab::Inbox as usize].generation >= loaded)
+    }
+
+    pub fn has_whole_overview(&self) -> bool {
+        self.loaded_at.is_some_and(|loaded| self.overview.generation >= loaded)
     }
 
     /// The slow work that the reviewer waits for, or else that which goes on in the background.

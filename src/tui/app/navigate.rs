@@ -61,6 +61,15 @@ impl App {
         }
     }
 
+    pub(super) fn go_back_to_undone(&mut self) {
+        let is_fresh = self.list().is_settled() && self.list().generation == self.generation;
+        let Some(key) = self.returning.take_if(|_| is_fresh) else { return };
+        match self.list().rows.iter().position(|row| row.key == key) {
+            Some(row) => self.list_mut().cursor.row = row,
+            None => self.go_to(key),
+        }
+    }
+
     pub(super) fn open(&mut self) {
         let Some(key) = self.row().map(|row| row.key.clone()) else { return };
         match self.tab {

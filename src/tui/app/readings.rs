@@ -12,7 +12,7 @@ use crate::{
         },
         tab::Tab,
     },
-    view::pages,
+    view::pages::{self, Options},
 };
 
 impl App {
@@ -41,8 +41,10 @@ impl App {
         match lane {
             Lane::List => self.list_reading(),
             Lane::QuickPage | Lane::SlowPage => self.page_reading(lane),
-            Lane::Overview => (self.overview.generation != now)
-                .then(|| self.on_snapshot(move |snapshot| Read::Overview(Overview::of(snapshot, now)))),
+            Lane::Overview => (self.overview.generation != now).then(|| {
+                let earlier = Arc::clone(&self.overview.survey);
+                self.on_snapshot(move |snapshot| Read::Overview(Overview::of(snapshot, now, &earlier)))
+            }),
             Lane::Uncommitted => (self.uncommitted.generation != now)
                 .then(|| self.on_snapshot(move |snapshot| Read::Uncommitted(Uncommitted::of(snapshot, now)))),
             Lane::Dialog => None,
@@ -56,12 +58,12 @@ impl App {
             Some(kind) => (
                 Source::Records {
                     kind,
-                    earlier: list.rows_to_keep().filter(|_| list.shape.order != Some(Order::Relevance)),
+                    earlier: list.to_keep().filter(|_| list.shape.order != Some(Order::Relevance)),
                     is_blind: self.options.blind,
                 },
                 self.generation,
             ),
-            None if tab == Tab::Inbox => (Source::Inbox(Arc::clone(&self.overview.inbox)), self.overview.generation),
+            None if tab == Tab::Inbox => (Source::Inbox(Arc::clone(&self.overview.survey)), self.overview.generation),
             None => (Source::Changes(self.uncommitted.groups.clone()), self.uncommitted.generation),
         };
         let (shape, review) = (list.shape.clone(), self.review.clone());
@@ -77,9 +79,12 @@ impl App {
         let key = self.row()?.key.clone();
         let is_blind = self.options.blind && Tab::of(key.kind) == Some(Tab::Cards);
         let (topic, generation) = match self.tab {
-            Tab::Changes => (Topic::Changes, self.list().generation),
+            Tab::Changes => (Topic::Changes { is_diff: self.options.source }, self.list().generation),
             _ if self.shows_history && !is_blind => (Topic::History, self.generation),
-            _ => (Topic::Record(self.options), self.generation),
+            _ => (
+                Topic::Record(Options { ranked: self.list().shape.order == Some(Order::Relevance), ..self.options }),
+                self.generation,
+            ),
         };
         Some(Subject { key, topic, generation })
     }
@@ -118,7 +123,7 @@ impl App {
                 let follows = listing.tab != Tab::Inbox || list.cursor.row > 0 || was_whole;
                 if listing.tab == Tab::Changes {
                     // A mark goes with its group, once that is committed or undone.
-                    list.marks = listing.matches.iter().filter(|key| list.marks.contains(key)).cloned().collect();
+                    list.marks = listing.found.keys().filter(|key| list.marks.contains(key)).cloned().collect();
                 }
                 list.take(listing, follows, |key| self.snapshot.get(key).is_some());
             }

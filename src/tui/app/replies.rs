@@ -40,6 +40,9 @@ impl App {
             Reply::Remark(remark) => self.dialog.as_mut()?.remark(remark),
             Reply::UseTerminal(terminal_use) => return Some(Effect::UseTerminal(terminal_use)),
             Reply::GoTo(key) => self.go_to(key),
+            Reply::BackTo(key) => {
+                self.returning = Some(key).filter(|key| self.tab != Tab::Changes && Tab::of(key.kind).is_some())
+            }
             Reply::Reason(reason) => self.reason = Some(reason),
             Reply::Working { job, asks_no_more } => {
                 let running = self.running.as_mut()?;

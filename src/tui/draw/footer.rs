@@ -11,7 +11,7 @@ use ratatui::{
 };
 
 use crate::{
-    base::{Kind, width},
+    base::{Kind, truncate, width},
     record::summary::PaperState,
     report::Concern,
     tui::{
@@ -21,9 +21,9 @@ use crate::{
         read::RowKind,
         tab::Tab,
         theme::Theme,
-        widget::hints,
+        widget::{self, hints},
     },
-    view::{Page, Text, Tone, bar},
+    view::{Text, Tone, bar},
 };
 
 const NOTICE_LINES: usize = 4;
@@ -35,7 +35,7 @@ pub fn notice(app: &App, columns: u16) -> Vec<Text> {
     }
     let parts = progress(app).into_iter().chain(app.status.clone());
     let Some(text) = parts.reduce(|text, part| text.and("   ", Tone::Plain).then(part)) else { return Vec::new() };
-    let mut lines = Page::default().paragraph(text).lay_out(columns.into());
+    let mut lines = widget::lines(text, columns);
     lines.truncate(NOTICE_LINES);
     lines
 }
@@ -81,13 +81,19 @@ fn completions(filter: &Filter, columns: usize) -> Text {
 pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
     let area = area.inner(Margin::new(1, 0));
     let keymap = &app.config.keymap;
+    let reject = format!("reject: {}", truncate(app.reason(), 20));
+    let label = |action: Action| match action {
+        Action::Reject => &reject,
+        Action::ToggleSource if app.tab == Tab::Changes => "diff",
+        _ => action.label(),
+    };
     let named = |actions: &[Action]| -> Vec<_> {
         actions
             .iter()
-            .filter_map(|&action| Some((keymap.keys_for(action).next()?.to_string(), action.label())))
+            .filter_map(|&action| Some((keymap.keys_for(action).next()?.to_string(), label(action))))
             .collect()
     };
-    let line = |keys: &[(String, &'static str)], columns| {
+    let line = |keys: &[(String, &str)], columns| {
         hints(theme, &keys.iter().map(|(key, label)| (key.as_str(), *label)).collect::<Vec<_>>(), columns)
     };
     let last = match app.filter {
@@ -134,7 +140,7 @@ fn offered(app: &App) -> Vec<Action> {
         Tab::Audits => &[JudgeIssue, Links, Filter, Zoom, OpenEditor],
         Tab::Bills => &[Open, Recheck, Filter, Zoom, OpenEditor],
         Tab::Theorems => &[New, Attach, CheckLean, Filter, Links, OpenEditor],
-        Tab::Changes => &[Commit, CommitSelected, Mark, Undo, Redo, Zoom],
+        Tab::Changes => &[Commit, ToggleSource, CommitSelected, Mark, Undo, Redo, Zoom],
     };
     let is_possible = |action: &Action| app.obstacle(*action).is_none();
     let mut actions: Vec<_> = own.iter().copied().filter(is_possible).collect();

@@ -6,10 +6,11 @@ use ratatui::{
     text::Line,
 };
 
-use super::corner;
 use crate::{
     base::{Kind, count, truncate, width},
     history::Group,
+    record::summary::PaperState,
+    rules::Record,
     snapshot::Order,
     tui::{
         action::Action,
@@ -19,51 +20,57 @@ use crate::{
         theme::Theme,
         widget::{self, Scroll},
     },
-    view::{Page, Text, Tone, bar, padded, pages},
+    view::{Page, Text, Tone, bar, padded, pages, readable},
 };
 
 const BADGE: usize = 3;
 const STANDING: usize = "unconfirmed".len();
-/// A name with less room than this takes the state's too. The mark still tells the state.
-const NARROWEST_NAME: usize = 16;
-/// A title with less room than this is left out.
-const NARROWEST_TITLE: usize = 20;
+/// A title keeps this much room, if need be at the cost of the words beside it. The marks still tell the state.
+const NARROWEST_TITLE: usize = 30;
 /// Columns are measured on this many rows, so that they neither cost much nor move while scrolling.
 const MEASURED: usize = 100;
 
 /// The widths in which the rows line up.
 #[derive(Clone, Copy)]
 struct Columns {
-    id: usize,
+    title: usize,
     state: usize,
 }
 
 pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
     let title = title(app);
     let inner = widget::pane(frame, area, theme, &title, !app.is_zoomed);
-    corner(frame, area, &title, &aside(app), theme);
+    let room = usize::from(area.width).saturating_sub(width(&title) + 7);
+    if let Some(aside) = asides(app).into_iter().find(|aside| width(aside) <= room) {
+        let line = Line::from(theme.span(&format!(" {aside} "), Tone::Muted)).right_aligned();
+        frame.render_widget(line, Rect { height: area.height.min(1), ..area }.inner(Margin::new(1, 0)));
+    }
     app.areas.list = inner;
     if app.list().rows.is_empty() {
         let mut advice = Scroll::new(Page::default().paragraph(advice(app)).clone());
         return advice.draw(frame, inner.inner(Margin::new(1, 0)), theme);
     }
     let mut cursor = std::mem::take(&mut app.list_mut().cursor);
-    let widths = Columns { id: id_columns(app), state: state_columns(app) };
+    let widths = Columns { title: title_columns(app), state: state_columns(app) };
     cursor.draw(frame, inner, theme, app.list().rows.len(), |row, columns| line(app, row, columns, widths, theme));
     app.list_mut().cursor = cursor;
 }
 
-fn title(app: &App) -> String {
-    let list = app.list();
-    let total = match app.tab.kind() {
-        Some(kind) => app.overview.counts.get(&kind).copied().unwrap_or(list.matches.len()),
-        None if app.tab == Tab::Inbox => app.overview.inbox.len(),
+/// The rows that the open tab has without a filter.
+pub fn total(app: &App) -> usize {
+    match app.tab.kind() {
+        Some(kind) => app.overview.survey.count(kind),
+        None if app.tab == Tab::Inbox => app.overview.survey.inbox.len(),
         None => app.uncommitted.groups.len(),
-    };
+    }
+}
+
+fn title(app: &App) -> String {
+    let (list, matches) = (app.list(), app.list().found.matches.len());
     let mut title = match list.shape.filter.as_str() {
         "" if list.rows.is_empty() => app.tab.label().to_owned(),
         "" => format!("{} · {}/{}", app.tab.label(), list.cursor.row + 1, list.rows.len()),
-        filter => format!("/{} · {} of {total}", truncate(filter, 40), list.matches.len()),
+        filter => format!("/{} · {matches} of {}", truncate(filter, 40), total(app).max(matches)),
     };
     if !list.marks.is_empty() {
         title += &format!(" · {} marked", list.marks.len());
@@ -74,15 +81,20 @@ fn title(app: &App) -> String {
     title
 }
 
-/// Triage's progress, or the order if it was chosen.
-fn aside(app: &App) -> String {
-    match (app.tab, app.overview.counts.get(&Kind::Papers), app.list().shape.order) {
-        (Tab::Papers, Some(&total @ 1..), _) => {
-            let triaged = total - app.overview.pending;
-            format!("{} {triaged} of {total} triaged", bar(triaged, total, 6))
+/// Triage's progress, or the order if it was chosen. The fullest wording first.
+fn asides(app: &App) -> Vec<String> {
+    let (survey, read) = (&app.overview.survey, &app.list().found.read);
+    match (app.tab, survey.count(Kind::Papers), app.list().shape.order) {
+        (Tab::Papers, _, Some(Order::Relevance)) if !read.is_empty() => {
+            let (curve, found) = (pages::curve(read, 10, 1).concat(), pages::yield_of(read));
+            vec![format!("by relevance {curve} {found}"), format!("{curve} {found}"), found]
         }
-        (Tab::Papers, ..) | (_, _, None) => String::new(),
-        (_, _, Some(order)) => format!("by {order}"),
+        (Tab::Papers, total @ 1.., _) => {
+            let triaged = total - survey.to_triage;
+            vec![format!("{} {triaged} of {total} triaged", bar(triaged, total, 6)), format!("{triaged} triaged")]
+        }
+        (Tab::Papers, ..) | (_, _, None) => Vec::new(),
+        (_, _, Some(order)) => vec![format!("by {order}")],
     }
 }
 
@@ -93,15 +105,18 @@ fn advice(app: &App) -> Text {
     let text = match (app.tab, &app.uncommitted.trouble) {
         (Tab::Changes, Some(trouble)) => return app.config.keymap.error_text(trouble),
         _ if !app.list().is_settled() || (app.tab == Tab::Inbox && !app.has_whole_inbox()) => "Reading…".to_owned(),
-        _ if let Some(mistake) = &app.list().mistake => return app.config.keymap.error_text(mistake),
+        _ if let Some(mistake) = &app.list().found.query.mistake => return app.config.keymap.error_text(mistake),
         _ if !app.list().shape.filter.is_empty() => {
-            format!("Nothing matches. {} changes the filter, and {} clears it.", key(Action::Filter), key(Action::Back))
+            format!("No match. {} changes the filter, and {} clears it.", key(Action::Filter), key(Action::Back))
         }
         (Tab::Inbox, _) => format!("Nothing needs you now. {} goes on to the records.", key(Action::NextTab)),
         (Tab::Claims, _) => format!("No claims yet. {} writes the first.", key(Action::New)),
         (Tab::Papers, _) => {
             let folders: Vec<_> = places.sweeps.iter().map(|folder| format!("{folder}/")).collect();
-            format!("No papers yet. Put a sweep's JSON in {}, and they appear here.", folders.join(" or "))
+            format!(
+                "No papers yet. Put a database's export or a sweep's JSON in {}, and they appear here.",
+                folders.join(" or ")
+            )
         }
         (Tab::Cards, _) => format!("No cards yet. {} writes the first, under {}/.", key(Action::New), places.cards),
         (Tab::Audits, _) => "No audits yet. A PROOF_AUDIT.json anywhere in the repository appears here.".to_owned(),
@@ -123,63 +138,101 @@ fn line(app: &App, index: usize, columns: usize, widths: Columns, theme: &Theme)
     }
     let (mark, name, side) = match (kind, app.snapshot.get(key)) {
         (RowKind::Concern(item), _) => {
-            let subject = padded(Text::toned(&item.subject, Tone::Strong), widths.id);
-            (pages::concern_mark(item.concern), subject.and(format!("  {}", item.matter), Tone::Plain), Text::new())
+            let room = widths.title.min(columns * 9 / 20);
+            let subject = padded(Text::toned(truncate(&readable(&item.subject), room), Tone::Strong), room);
+            (
+                pages::concern_mark(item.concern),
+                subject.and(format!("  {}", item.matter), Tone::Plain).readable(),
+                Text::new(),
+            )
         }
         (RowKind::Group(group), _) => {
-            let files = format!("{} ", count(group.paths.len() + group.evidence.len(), "file"));
-            (group_mark(group), group_name(group), Text::toned(files, Tone::Muted))
+            let files = group.paths.iter().chain(&group.evidence).filter(|path| !pages::is_own(path)).count();
+            let files = if files == 0 { String::new() } else { format!("{} ", count(files, "file")) };
+            (group_mark(group), group_name(group).readable(), Text::toned(files, Tone::Muted))
         }
         (RowKind::Record, Some(record)) => {
-            let pages::Row { mark, name, state, standing, badge } = pages::row(&app.snapshot, record, app.options);
-            let state = if list.shape.order == Some(Order::Domain) { domain(app, index) } else { state };
-            let mut state = padded(state, widths.state);
-            // The mark tells of a change, and the page has the rest.
-            if matches!(app.tab, Tab::Claims | Tab::Cards)
-                && columns >= NARROWEST_NAME + widths.state + STANDING + BADGE + 5
-            {
-                state = state.and(" ", Tone::Plain).then(padded(standing, STANDING));
+            let row = pages::row(&app.snapshot, record, app.options);
+            let side = side(app, index, record, &row, columns, widths);
+            let mut name =
+                Text::toned(readable(&row.name), if list.marks.contains(key) { Tone::Marked } else { Tone::Plain });
+            // The mark, and a gap on either side of the id, take the rest.
+            let has_room = widths.title.max(name.width()) + side.width() + width(&key.id) + 6 <= columns;
+            if has_room && row.name != *key.id && !matches!(key.kind, Kind::Theorems | Kind::Bills) {
+                name = padded(name, widths.title).and(format!("  {}", key.id), Tone::Muted);
             }
-            let has_room = columns >= NARROWEST_NAME + state.width() + BADGE + 4;
-            let side = if has_room { state } else { Text::new() }.and(" ", Tone::Plain).then(padded(badge, BADGE));
-            let mut name = Text::toned(name, if list.marks.contains(key) { Tone::Marked } else { Tone::Plain });
-            let has_title = key.kind == Kind::Claims && *record.title != *key.id;
-            // The mark, and a gap on either side of the title, take the rest.
-            let room = columns.saturating_sub(widths.id.max(name.width()) + side.width() + 6);
-            if has_title && room >= NARROWEST_TITLE {
-                name = padded(name, widths.id).and(format!("  {}", truncate(&record.title, room)), Tone::Muted);
-            }
-            (mark, name, side)
+            (row.mark, name, side)
         }
         (RowKind::Record, None) => (" ".into(), Text::toned(&*key.id, Tone::Muted), Text::new()),
     };
     line.spans.extend(theme.line(&mark.and(" ", Tone::Plain)).spans);
-    let name_end = columns.saturating_sub(side.width() + 1);
+    let (name_end, words) = (columns.saturating_sub(side.width() + 1), Vec::from_iter(list.found.query.words()));
     for span in &name.0 {
         let text = truncate(&span.text, name_end.saturating_sub(line.width()));
-        line.spans.extend(widget::highlight(&text, &list.words, theme.style(span.tone), theme));
+        line.spans.extend(widget::highlight(&text, &words, false, theme.style(span.tone), theme));
     }
     line.push_span(" ".repeat((name_end + 1).saturating_sub(line.width())));
     line.spans.extend(theme.line(&side).spans);
     line
 }
 
-/// The width of the longest id. One that would take much of the row stands out of line instead.
-fn id_columns(app: &App) -> usize {
-    let most = usize::from(app.areas.list.width) * 2 / 5;
-    let ids = app.list().rows.iter().take(MEASURED).map(|row| &row.key.id);
-    let ids = ids.filter(|id| id.len() <= most && (app.tab != Tab::Inbox || !id.contains('/')));
-    ids.map(|id| width(id)).max().unwrap_or(0)
+/// What stands at the right of a record's title: the fullest wording that leaves the title its room.
+fn side(app: &App, index: usize, record: &Record, row: &pages::Row, columns: usize, widths: Columns) -> Text {
+    let state = if app.list().shape.order == Some(Order::Domain) { domain(app, index) } else { row.state.clone() };
+    let wordings = match record.paper() {
+        Some(facts) => {
+            let year = facts.paper.date.as_deref().and_then(|date| date.get(..4)).unwrap_or_default();
+            let bill = facts.paper.bill.map(|bill| format!("B{}", bill.number())).unwrap_or_default();
+            let about = Text::toned(format!("{year:4} {bill:0$}", widths.state), Tone::Muted);
+            let word = if facts.is_retracted {
+                row.standing.clone()
+            } else if facts.state == PaperState::Pending {
+                Text::new()
+            } else {
+                state
+            };
+            vec![vec![word, about.clone()], vec![about]]
+        }
+        None if matches!(app.tab, Tab::Claims | Tab::Cards) => {
+            let (state, sign) = (padded(state, widths.state), padded(pages::standing_mark(record, app.options), 1));
+            vec![vec![state.clone(), padded(row.standing.clone(), STANDING)], vec![state, sign.clone()], vec![sign]]
+        }
+        None if app.tab == Tab::Bills => {
+            let id = padded(Text::toned(&*record.key.id, Tone::Muted), "Bill_00".len());
+            vec![vec![id.clone(), padded(state, widths.state)], vec![id]]
+        }
+        None => vec![vec![if row.standing.0.is_empty() {
+            padded(state, widths.state)
+        } else {
+            padded(row.standing.clone(), widths.state)
+        }]],
+    };
+    let joined = wordings
+        .into_iter()
+        .map(|parts| parts.into_iter().fold(Text::new(), |side, part| side.then(part).and(" ", Tone::Plain)));
+    let fitting =
+        joined.into_iter().find(|side| widths.title.min(NARROWEST_TITLE) + side.width() + BADGE + 3 <= columns);
+    fitting.unwrap_or_default().then(padded(row.badge.clone(), BADGE))
 }
 
-/// The width of the longest state.
+/// The width of the longest title.
+fn title_columns(app: &App) -> usize {
+    let titles = app.list().rows.iter().take(MEASURED).map(|row| match &row.kind {
+        RowKind::Concern(item) => &item.subject,
+        _ => app.snapshot.get(&row.key).map_or("", |record| record.name()),
+    });
+    titles.map(|title| width(&truncate(title, app.areas.list.width.into()))).max().unwrap_or(0)
+}
+
+/// The width of the longest state or, for papers, bill.
 fn state_columns(app: &App) -> usize {
     match app.tab {
         Tab::Cards if app.list().shape.order == Some(Order::Domain) => {
             (usize::from(app.areas.list.width) * 2 / 5).min(32)
         }
         Tab::Cards => 6,
-        Tab::Papers | Tab::Bills => 11,
+        Tab::Papers => app.snapshot.tallies().last().map_or(0, |last| last.bill.number().to_string().len() + 1),
+        Tab::Bills | Tab::Theorems => 10,
         Tab::Audits => {
             let records = app.list().rows.iter().take(MEASURED).filter_map(|row| app.snapshot.get(&row.key));
             records.map(|record| pages::row(&app.snapshot, record, app.options).state.width()).max().unwrap_or(0)

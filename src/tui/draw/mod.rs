@@ -6,7 +6,7 @@ mod tabs;
 
 use ratatui::{
     Frame,
-    layout::{Constraint, Layout, Margin, Rect},
+    layout::{Constraint, Layout, Margin, Rect, Spacing},
     style::Style,
     text::Line,
 };
@@ -18,10 +18,7 @@ use super::{
     theme::{Role, Theme},
     widget,
 };
-use crate::{
-    base::{truncate, width},
-    view::Tone,
-};
+use crate::view::Tone;
 
 /// Below this many columns, the panes are one above the other.
 const WIDE: u16 = 100;
@@ -64,34 +61,35 @@ fn overview(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) -> Rect
 }
 
 fn split(area: Rect, app: &App) -> (Rect, Rect) {
-    let rows = u16::try_from(app.list().rows.len()).unwrap_or(u16::MAX).saturating_add(2);
-    let fifths = if app.tab == Tab::Inbox { 3 } else { 2 };
-    let layout = if app.is_zoomed {
-        Layout::vertical([Constraint::Length(0), Constraint::Fill(1)])
-    } else if app.list().rows.is_empty() {
-        Layout::vertical([Constraint::Fill(1), Constraint::Length(0)])
-    } else if area.width < WIDE {
-        Layout::vertical([
-            Constraint::Length(rows.min((u32::from(area.height) * fifths / 5) as u16).max(3)),
-            Constraint::Fill(1),
-        ])
-    } else {
-        let share = if app.tab == Tab::Inbox { area.width / 2 } else { (area.width / 5 * 2).clamp(42, 90) };
-        Layout::horizontal([Constraint::Length(share), Constraint::Fill(1)])
+    let with_borders = |rows: usize| u16::try_from(rows).unwrap_or(u16::MAX).saturating_add(2);
+    // By the whole list, so that typing a filter moves no pane.
+    let (rows, whole) =
+        (with_borders(app.list().rows.len()), with_borders(list::total(app).max(app.list().rows.len())));
+    let stacked = |rows: u16| {
+        Layout::vertical([Constraint::Length(rows.max(3)), Constraint::Fill(1)]).spacing(Spacing::Overlap(1))
+    };
+    let layout = match app.tab {
+        _ if app.is_zoomed => Layout::vertical([Constraint::Length(0), Constraint::Fill(1)]),
+        _ if app.list().rows.is_empty() => Layout::vertical([Constraint::Fill(1), Constraint::Length(0)]),
+        // An abstract needs the room.
+        Tab::Papers if area.width < WIDE => stacked(rows.min(area.height / 4 + 2)),
+        Tab::Inbox if area.width < WIDE => stacked(rows.min(area.height / 2)),
+        _ if area.width < WIDE => stacked(rows.min(area.height / 5 * 2 + 1)),
+        _ if whole <= area.height / 2 => stacked(whole),
+        Tab::Inbox => Layout::horizontal([Constraint::Fill(1); 2]),
+        _ => Layout::horizontal([Constraint::Length((area.width / 5 * 2).clamp(42, 90)), Constraint::Fill(1)]),
     };
     area.layout(&layout).into()
 }
 
 fn detail(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
-    let (title, place) = app.detail.as_ref().map_or(("", ""), |detail| (&detail.title, &detail.place));
+    let title = app.detail.as_ref().map_or("", |detail| &detail.title);
     let inner = widget::pane(frame, area, theme, title, app.is_zoomed);
-    if !place.starts_with(title) {
-        corner(frame, area, title, place, theme);
-    }
     // One column to the right, for a margin, and so that the scrollbar lies on the border.
     app.areas.detail = Rect { x: inner.x + 1, ..inner }.intersection(area);
+    let query = std::sync::Arc::clone(&app.list().found.query);
     if let Some(detail) = &mut app.detail {
-        detail.scroll.draw(frame, app.areas.detail, theme);
+        detail.scroll.draw_marking(frame, app.areas.detail, theme, &Vec::from_iter(query.words()));
     }
 }
 
@@ -102,15 +100,5 @@ fn more_below(frame: &mut Frame, pane: Rect, app: &App, theme: &Theme) {
         let words = format!(" {} {} ", app.config.keymap.name_for(action), action.label());
         let border = Rect { y: pane.bottom() - 1, height: 1, ..pane }.inner(Margin::new(1, 0));
         frame.render_widget(Line::from(theme.span(&words, Tone::Muted)).right_aligned(), border);
-    }
-}
-
-/// Writes `text` at the right of a pane's top border, if it fits beside the title.
-fn corner(frame: &mut Frame, pane: Rect, title: &str, text: &str, theme: &Theme) {
-    let room = usize::from(pane.width).saturating_sub(width(&truncate(title, pane.width.into())) + 7);
-    let file_only = text.rsplit('/').next().unwrap_or(text);
-    if let Some(text) = [text, file_only].into_iter().find(|text| (1..=room).contains(&width(text))) {
-        let line = Line::from(theme.span(&format!(" {text} "), Tone::Muted)).right_aligned();
-        frame.render_widget(line, Rect { height: pane.height.min(1), ..pane }.inner(Margin::new(1, 0)));
     }
 }

@@ -3,7 +3,7 @@
 use ratatui::{Frame, layout::Rect, text::Line};
 
 use crate::{
-    base::{truncate, width},
+    base::{Kind, truncate, width},
     tui::{
         action::Action,
         app::App,
@@ -28,8 +28,10 @@ const ACTIONS: [Action; Tab::ALL.len()] = [
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Fit {
     Counts,
+    /// From here on, a tab with no records is left out.
+    UsedTabs,
     MainCounts,
-    Names,
+    Tight,
     Keys,
 }
 
@@ -39,9 +41,9 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
     let labels = |fit| Tab::ALL.map(|tab| label(app, tab, fit, theme));
     let columns = |labels: &[Line; Tab::ALL.len()]| labels.iter().map(Line::width).sum::<usize>();
     let fits = |labels: &[Line; Tab::ALL.len()]| {
-        columns(labels) + width(&branch).min(if branch.contains(' ') { 28 } else { 8 }) < area.width.into()
+        columns(labels) + width(&branch).min(if branch.contains(' ') { 28 } else { 6 }) < area.width.into()
     };
-    let mut choices = [Fit::Counts, Fit::MainCounts, Fit::Names].into_iter().map(labels);
+    let mut choices = [Fit::Counts, Fit::UsedTabs, Fit::MainCounts, Fit::Tight].into_iter().map(labels);
     let labels = choices.find(fits).unwrap_or_else(|| labels(Fit::Keys));
 
     let branch = truncate(&branch, usize::from(area.width).saturating_sub(columns(&labels) + 1));
@@ -62,14 +64,26 @@ fn label(app: &App, tab: Tab, fit: Fit, theme: &Theme) -> Line<'static> {
         Some(kind) if let Some(review) = &app.review => {
             Some(review.deltas.keys().filter(|key| key.kind == kind).count())
         }
-        Some(kind) => app.overview.counts.get(&kind).copied(),
-        None if tab == Tab::Inbox => Some(app.overview.inbox.len()),
+        Some(kind) => Some(app.overview.survey.count(kind)),
+        None if tab == Tab::Inbox => Some(app.overview.survey.inbox.len()),
         None => Some(app.uncommitted.edits()),
     };
-    let shows_count = fit == Fit::Counts || (fit == Fit::MainCounts && tab.kind().is_none());
+    let is_unused = match tab.kind() {
+        Some(Kind::Theorems) => !app.overview.has_lean,
+        kind => kind.is_some_and(|kind| app.has_whole_overview() && app.overview.survey.count(kind) == 0),
+    };
+    if is_unused && !is_open && fit > Fit::Counts {
+        return Line::default();
+    }
+    let shows_count = fit <= Fit::UsedTabs || (fit < Fit::Keys && tab.kind().is_none());
     let count = count.filter(|&count| shows_count && count > 0).map(|count| format!(" {count}")).unwrap_or_default();
     let key = app.config.keymap.keys_for(ACTIONS[tab as usize]).next().map(|key| key.to_string()).unwrap_or_default();
-    let name = if fit < Fit::Keys || is_open { format!(" {}", tab.label()) } else { String::new() };
-    let spans = [(format!(" {key}"), Role::Key), (name, Role::Tab), (format!("{count} "), Role::Plain)];
+    let name = match (fit, tab) {
+        (Fit::Keys, _) if !is_open => String::new(),
+        (Fit::Tight, Tab::Theorems) => " Lean".into(),
+        _ => format!(" {}", tab.label()),
+    };
+    let gap = if fit == Fit::Tight && !is_open { "" } else { " " };
+    let spans = [(format!(" {key}"), Role::Key), (name, Role::Tab), (count + gap, Role::Plain)];
     spans.into_iter().map(|(text, role)| theme.span(&text, if is_open { Role::TabActive } else { role })).collect()
 }

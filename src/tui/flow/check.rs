@@ -68,7 +68,7 @@ pub(super) fn tell_results(worker: &mut Worker, done: &Plan) -> Flow {
         }
         results => {
             let mut page = pages::proofs(results);
-            page.append(pages::plan_without_diff(done, &worker.keymap.wording()));
+            page.append(pages::plan_without_changes(done, &worker.keymap.wording()));
             let _ = worker.ask(Dialog::reading("What Lean found", page));
         }
     }

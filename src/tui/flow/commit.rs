@@ -9,19 +9,20 @@ use crate::{
         widget::Input,
         worker::{Flow, Stop, Worker, success},
     },
-    view::{Text, Tone},
+    view::{Text, Tone, pages},
     workbench::PendingCommit,
 };
 
 /// Commits the groups that have these files, or all of them.
-pub fn commit(worker: &mut Worker, files: &[Key]) -> Flow {
+pub fn commit(worker: &mut Worker, files: &[Key], with_hooks: bool) -> Flow {
     let names: Vec<_> = files.iter().map(|file| file.id.to_string()).collect();
-    show_and_commit(worker, &names, None)
+    show_and_commit(worker, &names, with_hooks, None)
 }
 
 /// `earlier` is the message of a dialog that has become outdated, if the reviewer had changed it.
-fn show_and_commit(worker: &mut Worker, names: &[String], earlier: Option<Option<String>>) -> Flow {
+fn show_and_commit(worker: &mut Worker, names: &[String], with_hooks: bool, earlier: Option<Option<String>>) -> Flow {
     let mut commit = worker.workbench.pending_commit(names)?;
+    commit.verify = with_hooks;
     if commit.groups.iter().any(|group| group.paths.len() > FEW) {
         worker.working("Reading the changes", false);
     }
@@ -32,7 +33,7 @@ fn show_and_commit(worker: &mut Worker, names: &[String], earlier: Option<Option
     let is_agreed = review(worker, names, &mut commit, is_again)?;
     let own = Some(commit.message.clone()).filter(|message| *message != written);
     if !is_agreed {
-        return show_and_commit(worker, names, Some(own));
+        return show_and_commit(worker, names, with_hooks, Some(own));
     }
     worker.unsent_message = Some((written, commit.message.clone()));
 
@@ -41,7 +42,7 @@ fn show_and_commit(worker: &mut Worker, names: &[String], earlier: Option<Option
     worker.workbench.head_moved();
     worker.publish();
     let committed = match committed {
-        Err(error) if error.cause == Cause::Outdated => return show_and_commit(worker, names, Some(own)),
+        Err(error) if error.cause == Cause::Outdated => return show_and_commit(worker, names, with_hooks, Some(own)),
         committed => committed?,
     };
     worker.unsent_message = None;
@@ -53,7 +54,8 @@ fn show_and_commit(worker: &mut Worker, names: &[String], earlier: Option<Option
 /// Lets the reviewer change the message, and whether the audits' inputs go in. False if it became outdated.
 fn review(worker: &mut Worker, names: &[String], commit: &mut PendingCommit, is_again: bool) -> Flow<bool> {
     let shown = commit.show()?.to_owned();
-    let (groups, diff) = (&commit.groups, read::diff(&commit.groups, &shown));
+    let (groups, diff) = (&commit.groups, pages::diff([shown]));
+    let words = read::uncommitted(worker.snapshot(), groups)?;
     let inputs: Vec<_> = groups.iter().flat_map(|group| &group.inputs).collect();
     let title = format!("Commit {}", count(groups.iter().map(|group| group.edits.len()).sum(), "edit"));
     loop {
@@ -75,8 +77,9 @@ fn review(worker: &mut Worker, names: &[String], commit: &mut PendingCommit, is_
                 format!("Other clones will lack {path}, which git ignores or another repository holds"),
             );
         }
-        page.append(diff.clone());
-        let dialog = Dialog::input(&title, Input::lines(&commit.message)).below(page).enter("commit");
+        page.append(words.clone());
+        let dialog =
+            Dialog::input(&title, Input::lines(&commit.message)).below(page).with_diff(diff.clone()).enter("commit");
         let is_current =
             |worker: &mut Worker| worker.workbench.pending_commit(names).is_ok_and(|later| commit.is_as(&later));
         match worker.ask_while(dialog.other((!inputs.is_empty()).then_some(toggle)), is_current)? {

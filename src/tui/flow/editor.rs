@@ -2,6 +2,7 @@
 
 use crate::{
     base::{Error, Key, Kind, RelPath, count},
+    document,
     finding::{Finding, Severity},
     snapshot::Snapshot,
     tui::{
@@ -24,10 +25,12 @@ pub fn open_editor(worker: &mut Worker, key: Key) -> Flow {
     let before = findings_in(worker.snapshot(), &path);
     loop {
         let file = path.under(worker.workbench.root());
+        let was = document::read(&file).ok();
         let ending = worker.with_terminal(move || outside::edit(&file, line))?;
         worker.workbench.refresh(std::slice::from_ref(&path))?;
+        let adopted = worker.workbench.adopt(&key, &path, was);
         worker.publish();
-        ending?;
+        ending.and(adopted)?;
         let mut findings = findings_in(worker.snapshot(), &path);
         findings.retain(|now| !before.iter().any(|old| (old.rule, &old.message) == (now.rule, &now.message)));
         let errors: Vec<_> = findings.iter().filter(|finding| finding.severity == Severity::Error).collect();

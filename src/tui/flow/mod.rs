@@ -44,7 +44,7 @@ use crate::{
     view::{Page, Text, Tone, pages},
 };
 
-/// An edit of more records than this is shown without its diff, and written behind a progress bar.
+/// An edit of more records than this is written behind a progress bar.
 const FEW: usize = 20;
 
 /// The rows that an action is for.
@@ -120,8 +120,7 @@ fn confirmation(plan: &Plan, ask: Ask, keymap: &Keymap) -> Dialog {
             tally.and(skipped.unwrap_or_default(), Tone::Warning).and(reason.unwrap_or_default(), Tone::Plain),
         );
     }
-    let account = if plan.edit.records.len() > FEW { pages::plan_without_diff } else { pages::plan };
-    page.blank().append(account(plan, &keymap.wording()));
+    page.blank().append(pages::plan(plan, &keymap.wording()));
     let other = match (&plan.intent, &plan.need) {
         (Intent::Promote(_), _) => Some("another target"),
         (Intent::Set { key, .. }, _) if key.kind == Kind::Cards => Some("another version"),
@@ -129,7 +128,7 @@ fn confirmation(plan: &Plan, ask: Ask, keymap: &Keymap) -> Dialog {
         _ => None,
     };
     let title = if plan.edit.summary.is_empty() { "Not done" } else { &plan.edit.summary };
-    let dialog = Dialog::reading(title, page).other(other);
+    let dialog = Dialog::reading(title, page).with_diff(pages::plan_diff(plan)).other(other);
     match (&plan.refusal, &plan.need) {
         (None, _) => dialog.enter("confirm"),
         (Some(_), Some(need)) => dialog.enter(needs::verb(need)),
@@ -158,6 +157,11 @@ fn write(worker: &mut Worker, plan: Plan) -> Flow {
         return check::tell_results(worker, &done);
     }
     worker.say(account(&done));
+    if let (Intent::Undo | Intent::Redo, Some(key)) =
+        (&done.intent, done.edit.records.iter().find(|key| worker.snapshot().get(key).is_some()))
+    {
+        worker.reply(Reply::BackTo(key.clone()));
+    }
     let has_new_id = match &done.intent {
         Intent::New { .. } | Intent::MoveSighting { .. } | Intent::MergeBills(..) => true,
         Intent::Set { key, assignments, .. } => {

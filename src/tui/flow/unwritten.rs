@@ -35,7 +35,9 @@ pub fn write(worker: &mut Worker, plan: Plan, job: &Job) -> Flow<Plan> {
 fn second_chance(plan: &Plan, error: &Error, keymap: &Keymap) -> Dialog {
     let mut page = Page::default();
     page.paragraph(keymap.error_text(error)).blank().append(pages::plan(plan, &keymap.wording()));
-    Dialog::reading(format!("Not written: {}", plan.edit.summary), page).enter("try again")
+    Dialog::reading(format!("Not written: {}", plan.edit.summary), page)
+        .with_diff(pages::plan_diff(plan))
+        .enter("try again")
 }
 
 fn was_typed(intent: &Intent) -> bool {

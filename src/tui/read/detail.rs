@@ -1,12 +1,11 @@
 //! The page beside the list.
 
-use std::sync::Arc;
+use std::{collections::HashSet, slice, sync::Arc};
 
 use super::Generation;
 use crate::{
-    base::{Key, Kind, Result, count},
+    base::{Key, Kind, Result},
     history::{self, Group},
-    project::Project,
     report,
     snapshot::Snapshot,
     tui::{keymap::Keymap, widget::Scroll},
@@ -16,15 +15,14 @@ use crate::{
     },
 };
 
-/// Nobody reads more of a diff or a list than this, and laying it all out would be felt.
-const DIFF_LINES: usize = 3000;
-const LISTED_EDITS: usize = 50;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Topic {
     Record(Options),
     History,
-    Changes,
+    /// In words, or as a diff.
+    Changes {
+        is_diff: bool,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,7 +43,7 @@ impl Subject {
         match self.topic {
             Topic::Record(_) => self.key.kind == Kind::Papers,
             Topic::History => true,
-            Topic::Changes => false,
+            Topic::Changes { .. } => false,
         }
     }
 }
@@ -54,8 +52,7 @@ pub struct Detail {
     pub subject: Subject,
     pub is_whole: bool,
     pub title: String,
-    /// The file and the line.
-    pub place: String,
+
     pub scroll: Scroll,
 }
 
@@ -72,7 +69,10 @@ impl Detail {
     ) -> Self {
         let record = snapshot.get(&subject.key).filter(|_| group.is_none());
         let page = match (subject.topic, record, &group) {
-            (_, _, Some(group)) => changes(snapshot.project(), group),
+            (Topic::Changes { is_diff: true }, _, Some(group)) => {
+                history::diff(snapshot.project(), slice::from_ref(group)).map(|diff| pages::diff([diff]))
+            }
+            (_, _, Some(group)) => uncommitted(snapshot, slice::from_ref(group)),
             (Topic::Record(options), Some(record), _) => {
                 Ok(pages::record(snapshot, record, Options { brief: !is_whole, ..options }, &keymap.wording()))
             }
@@ -81,16 +81,15 @@ impl Detail {
             (_, None, _) => Ok(remark("It has no file of its own.")),
         };
         above.append(page.unwrap_or_else(|error| Page::default().paragraph(keymap.error_text(&error)).clone()));
-        let mut scroll = Scroll::new(above);
+        let mut scroll = Scroll::flowing(above);
         scroll.height(columns);
         let title = match subject.topic {
             Topic::Record(Options { source: true, .. }) => format!("{} · source", subject.key.id),
             Topic::Record(_) => subject.key.id.to_string(),
             Topic::History => format!("{} · history", subject.key.id),
-            Topic::Changes => "Not committed yet".to_owned(),
+            Topic::Changes { .. } => "Not committed yet".to_owned(),
         };
-        let place = record.map(|record| format!("{}:{}", record.home.path, snapshot.line(record)));
-        Self { subject, is_whole, title, place: place.unwrap_or_default(), scroll }
+        Self { subject, is_whole, title, scroll }
     }
 }
 
@@ -98,31 +97,21 @@ fn remark(text: &str) -> Page {
     Page::default().paragraph(Text::toned(text, Tone::Muted)).clone()
 }
 
-fn changes(project: &Project, group: &Group) -> Result<Page> {
-    let mut page = Page::default();
-    for edit in group.edits.iter().take(LISTED_EDITS) {
-        page.item(Text::toned("•", Tone::Muted), &*edit.summary);
-    }
-    if group.edits.len() > LISTED_EDITS {
-        page.append(remark(&format!("and {}", count(group.edits.len() - LISTED_EDITS, "more edit"))));
-    }
-    let groups = std::slice::from_ref(group);
-    page.blank().append(diff(groups, &history::diff(project, groups)?));
-    Ok(page)
-}
-
 /// What a commit of these groups would hold, with a warning of what referee did not write.
-pub fn diff(groups: &[Group], diff: &str) -> Page {
+pub fn uncommitted(snapshot: &Snapshot, groups: &[Group]) -> Result<Page> {
     let mut page = Page::default();
     for path in groups.iter().flat_map(|group| &group.hand_edited) {
         page.item(Text::toned("⚠", Tone::Warning), format!("{path} was also edited by hand, and goes in as it is"));
     }
-
-    let end = diff.match_indices('\n').nth(DIFF_LINES).map_or(diff.len(), |(at, _)| at + 1);
-    page.blank().diff(&diff[..end]);
-    if end < diff.len() {
-        let rest = count(diff[end..].lines().count(), "more line");
-        page.blank().append(remark(&format!("and {rest}, which `referee diff` shows")));
-    }
-    page
+    let (old, judged) = snapshot.with(history::committed(snapshot.project(), groups)?);
+    let named = groups.iter().flat_map(|group| &group.edits).flat_map(|edit| edit.records.iter().cloned());
+    // A hand may have changed other claims in the registry.
+    let by_hand = judged
+        .into_iter()
+        .filter(|key| key.kind == Kind::Claims && groups.iter().any(|group| !group.hand_edited.is_empty()));
+    let mut seen = HashSet::new();
+    let records = Vec::from_iter(named.chain(by_hand).filter(|key| seen.insert(key.clone())));
+    let files = groups.iter().flat_map(|group| group.paths.iter().chain(&group.evidence));
+    page.blank().append(pages::changes(&old, snapshot, &records, files));
+    Ok(page)
 }

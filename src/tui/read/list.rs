@@ -6,11 +6,13 @@ use foldhash::{HashMap, HashSet};
 
 use super::Generation;
 use crate::{
-    base::{Error, Key, Kind},
+    base::{Key, Kind},
+    citation::searchable,
     history::Group,
-    report::{Item, Review},
-    snapshot::{Order, Query, Snapshot},
+    report::{self, Item, Review, Survey},
+    snapshot::{Order, Query, Snapshot, Version},
     tui::tab::Tab,
+    view::pages,
 };
 
 #[derive(Clone)]
@@ -41,10 +43,10 @@ pub enum Source {
     /// With the rows that the same filter and order gave before, which are to stay where they are.
     Records {
         kind: Kind,
-        earlier: Option<Arc<Vec<Row>>>,
+        earlier: Option<(Arc<Vec<Row>>, Found)>,
         is_blind: bool,
     },
-    Inbox(Arc<Vec<Item>>),
+    Inbox(Arc<Survey>),
     Changes(Vec<Arc<Group>>),
 }
 
@@ -53,12 +55,43 @@ pub struct Listing {
     pub shape: Shape,
     pub generation: Generation,
     pub rows: Arc<Vec<Row>>,
+    pub found: Found,
+}
+
+#[derive(Clone, Default)]
+pub struct Found {
     /// The rows that the filter matches now.
-    pub matches: Arc<Vec<Key>>,
-    /// The words to highlight.
-    pub words: String,
-    /// Why the filter can match nothing.
-    pub mistake: Option<Error>,
+    pub matches: Arc<Vec<Row>>,
+    pub query: Arc<Query>,
+    /// What they were found in, and whether blind.
+    pub version: Option<(Version, bool)>,
+    /// In the order of relevance: of each paper that was read, whether it was kept.
+    pub read: Arc<[bool]>,
+}
+
+impl Found {
+    pub fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.matches.iter().map(|row| &row.key)
+    }
+
+    /// The same in a later snapshot, if that takes looking at a few records only, and no row comes or goes.
+    fn followed(mut self, snapshot: &Snapshot, kind: Kind, rows: &[Row], is_blind: bool) -> Option<Self> {
+        // A bill's state and a theorem's claims change with other records.
+        let is_same =
+            |(_, was_blind): &(_, bool)| *was_blind == is_blind && !matches!(kind, Kind::Bills | Kind::Theorems);
+        let (version, _) = self.version.take().filter(is_same).filter(|_| self.query.mistake.is_none())?;
+        for key in snapshot.changed_since(&version)?.into_iter().filter(|key| key.kind == kind) {
+            let matches = self.query.matches(snapshot, snapshot.get(&key)?);
+            match self.matches.iter().position(|row| row.key == key) {
+                Some(at) if !matches => drop(Arc::make_mut(&mut self.matches).remove(at)),
+                None if matches => {
+                    Arc::make_mut(&mut self.matches).push(rows.iter().find(|row| row.key == key)?.clone())
+                }
+                _ => {}
+            }
+        }
+        Some(Self { version: Some((snapshot.version(), is_blind)), ..self })
+    }
 }
 
 impl Listing {
@@ -70,37 +103,53 @@ impl Listing {
         source: Source,
         review: Option<&Review>,
     ) -> Self {
-        let mut mistake = None;
-        let (mut rows, words, earlier) = match source {
+        let mut found = Found::default();
+        let (mut rows, earlier) = match source {
             Source::Records { kind, earlier, is_blind } => {
+                let may_follow = review.is_none() && shape.seek.is_none();
+                if let Some((rows, found)) = earlier.clone().filter(|_| may_follow)
+                    && let Some(found) = found.followed(snapshot, kind, &rows, is_blind)
+                {
+                    return Self { tab, shape, generation, rows, found };
+                }
                 let (mut query, mut order) = (Query::parse(&shape.filter, snapshot, kind), shape.order);
                 if is_blind && kind == Kind::Cards {
                     query.blind();
                     order = order.filter(|order| *order != Order::State);
                 }
-                let records = query.select(snapshot, kind, order);
-                mistake = query.mistake.take();
-                let rows: Vec<_> = records.iter().map(|record| Row::record(record.key.clone())).collect();
-                (rows, query.words().collect::<Vec<_>>().join(" "), earlier)
+                let rows = query
+                    .select(snapshot, kind, order)
+                    .into_iter()
+                    .map(|record| Row::record(record.key.clone()))
+                    .collect();
+                (found.query, found.version) = (Arc::new(query), Some((snapshot.version(), is_blind)));
+                if order == Some(Order::Relevance) {
+                    found.read = report::reading_order(snapshot).into();
+                }
+                (rows, earlier)
             }
-            Source::Inbox(items) => (concerns(snapshot, &items, &shape.filter), shape.filter.clone(), None),
-            Source::Changes(groups) => (changes(groups, &shape.filter), shape.filter.clone(), None),
+            Source::Inbox(survey) => (concerns(snapshot, &survey.inbox, &shape.filter), None),
+            Source::Changes(groups) => (changes(groups, &shape.filter), None),
         };
-        rows.retain(|row: &Row| {
-            tab == Tab::Changes || review.is_none_or(|review| review.deltas.contains_key(&row.key))
-        });
-        let matches = Arc::new(rows.iter().map(|row| row.key.clone()).collect());
-        if let Some(earlier) = earlier {
-            rows = merged(&earlier, rows, |key| snapshot.get(key).is_some());
+        if tab.kind().is_none() {
+            found.query = Arc::new(Query::parse(&shape.filter, snapshot, Kind::Files));
         }
+        if let Some(review) = review.filter(|_| tab != Tab::Changes) {
+            rows.retain(|row: &Row| review.deltas.contains_key(&row.key));
+        }
+        found.matches = Arc::new(rows);
+        let mut rows = match earlier {
+            Some((earlier, _)) => Arc::new(merged(&earlier, found.matches.to_vec(), |key| snapshot.get(key).is_some())),
+            None => Arc::clone(&found.matches),
+        };
         // A sweep's record with no id is in no list, but the inbox leads to it.
         let is_unlisted =
             |key: &&Key| Tab::of(key.kind) == Some(tab) && snapshot.get(key).is_some_and(|record| !record.is_listed());
         if let Some(key) = shape.seek.as_ref().filter(is_unlisted).filter(|key| rows.iter().all(|row| row.key != **key))
         {
-            rows.insert(0, Row::record(key.clone()));
+            Arc::make_mut(&mut rows).insert(0, Row::record(key.clone()));
         }
-        Self { tab, shape, generation, rows: Arc::new(rows), matches, words, mistake }
+        Self { tab, shape, generation, rows, found }
     }
 }
 
@@ -111,19 +160,19 @@ impl Row {
 
     /// A file that no other group has, and the record's own rather than a log, if there is one.
     fn group(group: Arc<Group>) -> Option<Self> {
-        let file = group.paths.iter().find(|path| !path.as_str().starts_with(".referee/")).or(group.paths.last())?;
+        let file = group.paths.iter().find(|path| !pages::is_own(path)).or(group.paths.last())?;
         Some(Self { key: Key::file(file), kind: RowKind::Group(group) })
     }
 }
 
 /// Those that say the filter's words, or whose record the filter matches.
-fn concerns(snapshot: &Snapshot, items: &[Item], filter: &str) -> Vec<Row> {
+fn concerns(snapshot: &Snapshot, items: &[Arc<Item>], filter: &str) -> Vec<Row> {
     let kinds = Kind::LISTED.iter().filter(|_| filter.contains(':'));
     let records = kinds.flat_map(|&kind| Query::parse(filter, snapshot, kind).select(snapshot, kind, None));
     let matched: HashSet<_> = records.map(|record| record.key.clone()).collect();
-    let said = |item: &Item| format!("{} {}  {}", item.concern, item.subject, item.matter);
+    let said = |item: &Item| format!("{} {} {}  {}", item.concern, item.key.id, item.subject, item.matter);
     let items = items.iter().filter(|item| matched.contains(&item.key) || says(|| said(item), filter));
-    items.map(|item| Row { key: item.key.clone(), kind: RowKind::Concern(Arc::new(item.clone())) }).collect()
+    items.map(|item| Row { key: item.key.clone(), kind: RowKind::Concern(Arc::clone(item)) }).collect()
 }
 
 fn changes(mut groups: Vec<Arc<Group>>, filter: &str) -> Vec<Row> {
@@ -136,8 +185,8 @@ fn changes(mut groups: Vec<Arc<Group>>, filter: &str) -> Vec<Row> {
 
 fn says(text: impl FnOnce() -> String, filter: &str) -> bool {
     filter.trim().is_empty() || {
-        let text = text().to_lowercase();
-        filter.to_lowercase().split_whitespace().all(|word| text.contains(word))
+        let text = searchable(&text());
+        searchable(filter).split_whitespace().all(|word| text.contains(word))
     }
 }
 

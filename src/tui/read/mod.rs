@@ -7,8 +7,8 @@ mod detail;
 mod list;
 mod overview;
 
-pub use detail::{Detail, Subject, Topic, diff};
-pub use list::{Listing, Row, RowKind, Shape, Source};
+pub use detail::{Detail, Subject, Topic, uncommitted};
+pub use list::{Found, Listing, Row, RowKind, Shape, Source};
 pub use overview::{Overview, Uncommitted};
 
 use super::dialog::Dialog;

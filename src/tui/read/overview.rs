@@ -1,13 +1,13 @@
 //! What is shown of the repository as a whole.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use super::Generation;
 use crate::{
-    base::{Error, Kind, truncate},
+    base::{Error, truncate},
     history::{self, Group},
-    record::summary::PaperState,
-    report,
+    project::Role,
+    report::{self, Survey},
     snapshot::Snapshot,
     tui::widget::Scroll,
     view::pages,
@@ -16,26 +16,16 @@ use crate::{
 #[derive(Default)]
 pub struct Overview {
     pub generation: Generation,
-    pub inbox: Arc<Vec<report::Item>>,
+    pub survey: Arc<Survey>,
     pub overview: Scroll,
-    /// For the kinds that are loaded.
-    pub counts: HashMap<Kind, usize>,
-    pub pending: usize,
+    pub has_lean: bool,
 }
 
 impl Overview {
-    pub fn of(snapshot: &Snapshot, generation: Generation) -> Self {
-        let loaded = Kind::SHOWN.iter().filter(|kind| snapshot.corpus().has(**kind));
-        let papers = snapshot.list(Kind::Papers).iter().filter_map(|record| record.paper());
-        Self {
-            generation,
-            inbox: Arc::new(report::inbox(snapshot, report::today())),
-            overview: Scroll::new(pages::overview(snapshot)),
-            counts: loaded.map(|&kind| (kind, snapshot.list(kind).len())).collect(),
-            pending: papers
-                .filter(|paper| paper.state == PaperState::Pending && !paper.has_my_vote(snapshot.project()))
-                .count(),
-        }
+    pub fn of(snapshot: &Snapshot, generation: Generation, earlier: &Survey) -> Self {
+        let survey = Arc::new(Survey::of(snapshot, report::today(), earlier));
+        let has_lean = snapshot.corpus().listing().with_role(Role::Lean).next().is_some();
+        Self { generation, overview: Scroll::new(pages::overview(&survey)), survey, has_lean }
     }
 }
 

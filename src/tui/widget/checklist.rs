@@ -7,7 +7,7 @@ use super::{Cursor, Outcome, cancels, movement};
 use crate::{
     base::truncate,
     tui::theme::Theme,
-    view::{Page, Tone},
+    view::{Tone, readable},
 };
 
 /// The rows that are kept for the label under the cursor, if some label is too long for its row.
@@ -70,7 +70,7 @@ impl Checklist {
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: &Theme) {
         // Whoever ticks an item must be able to read all of it.
         let label = self.rows.get(self.cursor.row).filter(|_| self.is_cut(area.width)).map(|(label, _)| label.as_str());
-        let whole = label.map(|label| Page::default().paragraph(label).lay_out(area.width.into())).unwrap_or_default();
+        let whole = label.map(|label| super::lines(label, area.width)).unwrap_or_default();
         let below = if whole.is_empty() {
             0
         } else {
@@ -84,7 +84,7 @@ impl Checklist {
         self.cursor.draw(frame, list, theme, self.rows.len(), |row, columns| {
             let (label, ticked) = &self.rows[row];
             let tick = if *ticked { theme.span("[✓] ", Tone::Good) } else { theme.span("[ ] ", Tone::Muted) };
-            let label = theme.span(&truncate(label, columns.saturating_sub(tick.width())), Tone::Plain);
+            let label = theme.span(&truncate(&readable(label), columns.saturating_sub(tick.width())), Tone::Plain);
             Line::from(vec![tick, label])
         });
     }

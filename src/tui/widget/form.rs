@@ -7,7 +7,7 @@ use super::{Input, Outcome};
 use crate::{
     base::{truncate, width},
     tui::theme::Theme,
-    view::{Page, Text, Tone},
+    view::{Text, Tone},
 };
 
 const MESSAGE_ROWS: u16 = 3;
@@ -69,7 +69,7 @@ impl Form {
                 );
             }
         }
-        let message = Page::default().paragraph(self.message.clone().unwrap_or_default()).lay_out(area.width.into());
+        let message = super::lines(self.message.clone().unwrap_or_default(), area.width);
         for (line, row) in message.iter().zip(area.rows().skip(self.lines.len() + 1)) {
             frame.render_widget(theme.line(line), row);
         }

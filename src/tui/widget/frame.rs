@@ -3,6 +3,7 @@
 use ratatui::{
     Frame,
     layout::{Constraint, Rect},
+    symbols::merge::MergeStrategy,
     text::{Line, Span},
     widgets::{Block, BorderType, Clear, Padding},
 };
@@ -10,11 +11,12 @@ use ratatui::{
 use crate::{
     base::{truncate, width},
     tui::theme::{Role, Theme},
+    view::readable,
 };
 
 /// Draws a border with a title, and returns the area inside it.
 pub fn pane(frame: &mut Frame, area: Rect, theme: &Theme, title: &str, focused: bool) -> Rect {
-    draw(frame, area, bordered(area, theme, title, focused))
+    draw(frame, area, bordered(area, theme, title, focused).merge_borders(MergeStrategy::Fuzzy))
 }
 
 /// Clears a box in the middle of `area` with room for `(columns, rows)`, or for what fits, and returns that room.
@@ -62,7 +64,7 @@ pub fn hints(theme: &Theme, keys: &[(&str, &str)], columns: u16) -> Line<'static
 fn bordered(area: Rect, theme: &Theme, title: &str, focused: bool) -> Block<'static> {
     let border = theme.style(if focused { Role::BorderFocused } else { Role::Border });
     let block = Block::bordered().border_type(BorderType::Rounded).border_style(border);
-    match truncate(title, area.width.saturating_sub(4).into()) {
+    match truncate(&readable(title), area.width.saturating_sub(4).into()) {
         title if title.is_empty() => block,
         title => block.title(theme.span(&format!(" {title} "), Role::Strong)),
     }

@@ -7,7 +7,10 @@ use ratatui::{style::Style, text::Span};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{
-    base::one_line,
+    base::{
+        one_line,
+        search::{Fit, Folded, fold},
+    },
     tui::theme::{Role, Theme},
 };
 
@@ -23,7 +26,7 @@ pub(super) struct Target {
 
 /// How well a word fits an item, best first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
+enum Place {
     WholeLabel,
     InLabel,
     InDetail,
@@ -35,14 +38,14 @@ impl Target {
         Self { label: fold(label), detail: fold(detail) }
     }
 
-    fn fit(&self, word: &str) -> Option<Fit> {
+    fn fit(&self, word: &str) -> Option<Place> {
         if self.label.contains(word) {
-            Some(Fit::InLabel)
+            Some(Place::InLabel)
         } else if self.detail.contains(word) {
-            Some(Fit::InDetail)
+            Some(Place::InDetail)
         } else {
             let mut letters = self.label.chars();
-            word.chars().all(|wanted| letters.any(|letter| letter == wanted)).then_some(Fit::ScatteredInLabel)
+            word.chars().all(|wanted| letters.any(|letter| letter == wanted)).then_some(Place::ScatteredInLabel)
         }
     }
 }
@@ -56,9 +59,9 @@ pub(super) fn rank(targets: &[Target], query: &str) -> Vec<usize> {
     }
     let fit = |target: &Target| {
         if target.label == query {
-            return Some(Fit::WholeLabel);
+            return Some(Place::WholeLabel);
         }
-        words.iter().try_fold(Fit::InLabel, |worst, word| Some(worst.max(target.fit(word)?)))
+        words.iter().try_fold(Place::InLabel, |worst, word| Some(worst.max(target.fit(word)?)))
     };
     let mut found: Vec<_> = targets.iter().enumerate().filter_map(|(at, target)| Some((fit(target)?, at))).collect();
     found.sort_by_key(|&(fit, _)| fit);
@@ -70,23 +73,28 @@ pub(super) fn rank(targets: &[Target], query: &str) -> Vec<usize> {
     found.into_iter().map(|(_, at)| at).collect()
 }
 
-/// `text` in `style`, with the letters that the words of `query` match picked out. Cut it to its width first.
-pub fn highlight(text: &str, query: &str, style: Style, theme: &Theme) -> Vec<Span<'static>> {
+/// `text` in `style`, with the folded `words` picked out, and with `is_loose` their scattered letters too.
+/// Cut it to its width first.
+pub fn highlight(text: &str, words: &[&str], is_loose: bool, style: Style, theme: &Theme) -> Vec<Span<'static>> {
     let text = one_line(text);
-    let folded = fold(&text);
-    let mut is_matched = vec![false; text.chars().count()];
-    for word in fold(query).split_whitespace() {
-        let letters = match folded.find(word) {
-            Some(at) => (folded[..at].chars().count()..).take(word.chars().count()).collect(),
-            None => matcher().fuzzy_indices(&folded, word).unwrap_or_default().1,
-        };
-        letters.into_iter().for_each(|letter| is_matched[letter] = true);
+    if words.is_empty() {
+        return vec![Span::styled(text.into_owned(), style)];
+    }
+    let (folded, mut pieces) = (Folded::of(&text), Vec::new());
+    for word in words {
+        // A letter or two are within most words.
+        let least = if is_loose || word.len() > 2 { Fit::Within } else { Fit::Whole };
+        pieces.extend(folded.find(word, least));
+        if is_loose && !folded.text.contains(word) {
+            let letters = matcher().fuzzy_indices(&folded.text, word).unwrap_or_default().1;
+            let chars = folded.text.char_indices().enumerate().filter(|(index, _)| letters.contains(index));
+            pieces.extend(chars.map(|(_, (at, c))| folded.origin(at..at + c.len_utf8())));
+        }
     }
     let mut spans: Vec<Span> = Vec::new();
-    let mut letter = 0;
-    for grapheme in text.graphemes(true) {
-        let style = if is_matched[letter] { style.patch(theme.style(Role::Match)) } else { style };
-        letter += grapheme.chars().count();
+    for (at, grapheme) in text.grapheme_indices(true) {
+        let style =
+            if pieces.iter().any(|piece| piece.contains(&at)) { style.patch(theme.style(Role::Match)) } else { style };
         match spans.last_mut() {
             Some(span) if span.style == style => span.content.to_mut().push_str(grapheme),
             _ => spans.push(Span::styled(grapheme.to_owned(), style)),
@@ -97,12 +105,4 @@ pub fn highlight(text: &str, query: &str, style: Style, theme: &Theme) -> Vec<Sp
 
 fn matcher() -> SkimMatcherV2 {
     SkimMatcherV2::default().respect_case().element_limit(100_000)
-}
-
-/// Lower case with one letter for each letter, so that positions carry over.
-fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    text.chars().map(|c| c.to_lowercase().next().unwrap_or(c)).collect()
 }

@@ -7,7 +7,7 @@ use ratatui_textarea::{CursorMove, TextArea, WrapMode};
 use super::{Outcome, cancels};
 use crate::{
     tui::{keymap::Key, theme::Theme},
-    view::{Page, Text, Tone},
+    view::{Text, Tone},
 };
 
 /// Editable text with a shell's keys. Enter is `Done` with the text; whether it is good enough is for the owner to say.
@@ -47,7 +47,7 @@ impl Input {
 
     /// The rows that it would like in an area `columns` wide.
     pub fn height(&self, columns: u16) -> u16 {
-        let rows = |text: Text| Page::default().paragraph(text).lay_out(columns.into()).len();
+        let rows = |text: Text| super::lines(text, columns).len();
         // One row is spare for the next line, and one for a message, so that the box seldom changes its size.
         let text = if self.is_multi_line { rows(self.text().into()).clamp(2, 20) + 1 } else { 1 };
         (text + self.message.clone().map_or(0, rows).clamp(1, 6)) as u16
@@ -105,7 +105,7 @@ impl Input {
         if area.is_empty() {
             return;
         }
-        let message = self.message.clone().map(|text| Page::default().paragraph(text).lay_out(area.width.into()));
+        let message = self.message.clone().map(|text| super::lines(text, area.width));
         let message = message.unwrap_or_default();
         let height = area.height - message.len().min(usize::from(area.height - 1)) as u16;
         self.editor.set_style(theme.style(Tone::Plain));

@@ -13,6 +13,8 @@ mod tests;
 
 pub use checklist::Checklist;
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+
+use crate::view::{Page, Text};
 pub use cursor::Cursor;
 pub use form::Form;
 pub use frame::{dialog, hints, pane};
@@ -41,6 +43,11 @@ impl<T> Outcome<T> {
             Self::Cancelled => Outcome::Cancelled,
         }
     }
+}
+
+/// A paragraph as the screen shows it.
+pub fn lines(text: impl Into<Text>, columns: u16) -> Vec<Text> {
+    Page::default().paragraph(text.into().readable()).lay_out(columns.into())
 }
 
 fn cancels(key: KeyEvent) -> bool {

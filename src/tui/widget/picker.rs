@@ -13,9 +13,9 @@ use super::{
     movement,
 };
 use crate::{
-    base::{truncate, width},
+    base::{search::fold, truncate, width},
     tui::theme::{Role, Theme},
-    view::Tone,
+    view::{Tone, readable},
 };
 
 /// Something to pick.
@@ -168,7 +168,7 @@ impl<T: Clone> Picker<T> {
             let advice = match (self.items.is_empty(), self.takes_free_text) {
                 (true, true) => "  type a value",
                 (true, false) => "  there is nothing to choose from",
-                (false, _) => "  nothing matches; type less",
+                (false, _) => "  No match",
             };
             frame.render_widget(theme.span(advice, Tone::Muted), list);
         }
@@ -178,7 +178,7 @@ impl<T: Clone> Picker<T> {
         let label_width = labels.map(|label| width(&truncate(label, list.width.into()))).max().unwrap_or(0);
         self.cursor.draw(frame, list, theme, self.rows.len(), |row, columns| match self.rows[row] {
             Row::Item(index) => self.items[index].line(&self.query, label_width, columns, theme),
-            Row::Typed => theme.span(&truncate(&format!("use `{}`", self.query), columns), Tone::Accent).into(),
+            Row::Typed => theme.span(&truncate(&format!("use \"{}\"", self.query), columns), Tone::Accent).into(),
         });
     }
 
@@ -230,20 +230,25 @@ impl<T> Item<T> {
         let room = columns.saturating_sub(key.width());
         let (tone, detail) = match &self.disabled {
             Some(reason) => (Tone::Muted, format!("✗ {reason}")),
-            None => (Tone::Plain, self.detail.clone()),
+            None => (Tone::Plain, readable(&self.detail)),
         };
+        let query = fold(query);
+        let words = Vec::from_iter(query.split_whitespace());
         let beside_detail = room.saturating_sub(width(&truncate(&detail, room)) + 2);
         let label_room = if detail.is_empty() { room } else { (columns * 3 / 5).max(beside_detail).min(room) };
         let pad = |line: &mut Line, to: usize| line.push_span(" ".repeat(to.saturating_sub(line.width())));
 
-        let mut line = Line::from(highlight(&truncate(&self.label, label_room), query, theme.style(tone), theme));
+        let mut line = Line::from(highlight(
+            &truncate(&readable(&self.label), label_room),
+            &words,
+            true,
+            theme.style(tone),
+            theme,
+        ));
         let detail_start = (label_width.min(columns * 3 / 5).max(line.width()) + 2).min(room);
         pad(&mut line, detail_start);
         let detail = truncate(&detail, room - detail_start);
-        // Letters scattered through a detail find nothing, so they are not shown as if they had.
-        let whole_words: Vec<_> =
-            query.split_whitespace().filter(|word| detail.to_lowercase().contains(&word.to_lowercase())).collect();
-        line.spans.extend(highlight(&detail, &whole_words.join(" "), theme.style(Tone::Muted), theme));
+        line.spans.extend(highlight(&detail, &words, false, theme.style(Tone::Muted), theme));
         pad(&mut line, room);
         line.push_span(key);
         line

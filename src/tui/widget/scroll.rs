@@ -4,9 +4,10 @@ use crossterm::event::{KeyCode, KeyEvent, MouseEvent, MouseEventKind};
 use ratatui::{
     Frame,
     layout::{Position, Rect},
+    text::Line,
 };
 
-use super::{Outcome, cancels, movement};
+use super::{Outcome, cancels, highlight, movement};
 use crate::{
     tui::theme::{Role, Theme},
     view::{Page, Text},
@@ -15,6 +16,8 @@ use crate::{
 const WHEEL: isize = 3;
 /// The scrollbar and a space before it. They are kept even when unused, so that a page is laid out only once.
 pub const GUTTER: u16 = 2;
+/// A page that flows goes on in a second column where each gets this much room.
+const COLUMN: u16 = 66;
 
 /// Shows a [`Page`], which is laid out again only when the width changes.
 #[derive(Debug, Clone, Default)]
@@ -23,13 +26,23 @@ pub struct Scroll {
     lines: Vec<Text>,
     laid_out_for: Option<u16>,
     top: usize,
+    flows: bool,
     /// Where it was last drawn.
     area: Rect,
 }
 
 impl Scroll {
     pub fn new(page: Page) -> Self {
-        Self { page, ..Self::default() }
+        Self { page: page.readable(), ..Self::default() }
+    }
+
+    /// For a pane, whose height is given.
+    pub fn flowing(page: Page) -> Self {
+        Self { flows: true, ..Self::new(page) }
+    }
+
+    fn columns(&self, width: u16) -> u16 {
+        if self.flows && width >= 2 * COLUMN { 2 } else { 1 }
     }
 
     /// Shows a newer version of the page, and keeps the reader's place.
@@ -45,7 +58,7 @@ impl Scroll {
 
     /// How many rows are in view.
     pub fn page(&self) -> usize {
-        self.area.height.into()
+        usize::from(self.area.height) * usize::from(self.columns(self.area.width))
     }
 
     /// Whether it went on below the last row that was drawn.
@@ -83,14 +96,23 @@ impl Scroll {
     }
 
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: &Theme) {
+        self.draw_marking(frame, area, theme, &[]);
+    }
+
+    /// With these folded words picked out.
+    pub fn draw_marking(&mut self, frame: &mut Frame, area: Rect, theme: &Theme, words: &[&str]) {
         self.area = area;
         if area.is_empty() {
             return;
         }
         self.lay_out(area.width);
         self.scroll_by(0);
-        for (line, place) in self.lines[self.top..].iter().zip(area.rows()) {
-            frame.render_widget(theme.line(line), place);
+        let width = area.width / self.columns(area.width);
+        let columns = (0..self.columns(area.width)).map(|at| Rect { x: area.x + at * width, width, ..area });
+        for (line, place) in self.lines[self.top..].iter().zip(columns.flat_map(Rect::rows)) {
+            let spans =
+                line.0.iter().flat_map(|span| highlight(&span.text, words, false, theme.style(span.tone), theme));
+            frame.render_widget(Line::from_iter(spans), place);
         }
         if self.lines.len() > self.page() && area.width > GUTTER {
             self.draw_bar(frame, theme);
@@ -99,15 +121,15 @@ impl Scroll {
 
     fn lay_out(&mut self, columns: u16) {
         if self.laid_out_for.replace(columns) != Some(columns) {
-            self.lines = self.page.lay_out(columns.saturating_sub(GUTTER).into());
+            self.lines = self.page.lay_out((columns / self.columns(columns)).saturating_sub(GUTTER).into());
         }
     }
 
     fn draw_bar(&self, frame: &mut Frame, theme: &Theme) {
-        let (rows, total) = (self.page(), self.lines.len());
-        let length = (rows * rows / total).max(1);
+        let (rows, total) = (usize::from(self.area.height), self.lines.len());
+        let length = (rows * self.page() / total).max(1);
         // Rounded down, so the thumb touches the bottom only when nothing is left to read.
-        let start = self.top * (rows - length) / (total - rows);
+        let start = self.top * (rows - length) / (total - self.page());
         let bar = Rect { x: self.area.right() - 1, width: 1, ..self.area };
         for (row, place) in bar.rows().enumerate() {
             let is_thumb = (start..start + length).contains(&row);

@@ -115,7 +115,7 @@ fn matched_letters_are_picked_out() {
     let theme = ThemeFiles::new(None).load("dark").unwrap();
     let hit = |text| Span::styled(text, theme.style(Role::Match));
     let expected = [Span::raw("İ "), hit("É"), Span::raw("t"), hit("é"), Span::raw(" "), hit("gap")];
-    assert_eq!(highlight("İ Été gap", "GAP éé", Style::new(), &theme), expected);
+    assert_eq!(highlight("İ Été gap", &["gap", "ee"], true, Style::new(), &theme), expected);
 }
 
 #[test]

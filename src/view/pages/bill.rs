@@ -89,15 +89,17 @@ pub fn bills(snapshot: &Snapshot) -> Page {
     page
 }
 
+/// "★ Bill_8".
+pub(super) fn short_label(snapshot: &Snapshot, id: BillId) -> Text {
+    let text =
+        Text::toned(if is_starred(snapshot, id) { "★ " } else { "" }, Tone::Accent).and(id.to_string(), Tone::Strong);
+    text.and(if row::bill(snapshot, id).is_none() { " (no file yet)" } else { "" }, Tone::Muted)
+}
+
 /// "★ Bill_8 Its name".
 pub(super) fn label(snapshot: &Snapshot, id: BillId) -> Text {
-    let bill = row::bill(snapshot, id);
-    let star = if is_starred(snapshot, id) { "★ " } else { "" };
-    let text = Text::toned(star, Tone::Accent).and(id.to_string(), Tone::Strong);
-    match bill {
-        Some(bill) => text.and(format!(" {}", truncate(row::unstarred(&bill.name), NAME_COLUMNS)), Tone::Plain),
-        None => text.and(" (no file yet)", Tone::Muted),
-    }
+    let name = row::bill(snapshot, id).map(|bill| format!(" {}", truncate(row::unstarred(&bill.name), NAME_COLUMNS)));
+    short_label(snapshot, id).and(name.unwrap_or_default(), Tone::Plain)
 }
 
 fn is_starred(snapshot: &Snapshot, id: BillId) -> bool {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{fields::inline, row, sheet::title_text};
+use super::{fields::inline, sheet::title_text};
 use crate::{
     base::truncate,
     citation::{Agreement, Answer, Comparison, RegistryId, Work, mentions, title_words},
@@ -18,35 +18,36 @@ use crate::{
 
 const CELL_COLUMNS: usize = 400;
 
-/// A paper's own citation.
-pub fn section(page: &mut Page, probe: &Probe, dossier: &Dossier, fields: &Value) {
-    page.heading("Citation");
-    let mut parts = vec![row::citation(dossier.citation)];
-    parts.extend(dossier.lookup().map(|lookup| Text::toned(format!("looked up {}", day(lookup)), Tone::Muted)));
-    page.series(parts, "·");
+/// What there is to say of a paper's own citation, beyond its state.
+pub fn section(page: &mut Page, probe: &Probe, dossier: &Dossier, fields: &Value, shown_abstract: Option<&str>) {
+    let mut body = Page::default();
     let attested = dossier.decisions.iter().rfind(|decision| matches!(decision.what, What::Attest { .. }));
     if let Some(decision) = attested.filter(|_| dossier.citation == Citation::Attested) {
-        page.paragraph(format!("{} checked it: {}", decision.who, decision.why));
+        body.paragraph(format!("{} checked it: {}", decision.who, decision.why));
     }
     let is_current = dossier.citation != Citation::Unchecked;
     let compared = dossier.lookup().and_then(|lookup| lookup.compared_with(&dossier.paper));
-    let remark = match dossier.lookup().map(|lookup| &lookup.answer) {
-        None if is_current => return,
-        None if RegistryId::parse(&probe.key.id).is_none() => {
-            "No registry has such ids. Check it, then attest it.".into()
+    match dossier.lookup().map(|lookup| &lookup.answer) {
+        None if !is_current && RegistryId::parse(&probe.key.id).is_none() => {
+            body.paragraph("No registry has such ids. Check it, then attest it.");
         }
-        None => "It has not been looked up.".into(),
-        Some(Answer::NotFound) => "The registry had no such id.".into(),
-        Some(Answer::Failed(reason)) => format!("Nothing was learned: {reason}"),
+        // A finding tells of these.
+        None | Some(Answer::NotFound | Answer::Failed(_)) => {}
         Some(Answer::Found(work)) if is_current && let Some(compared) = compared => {
-            return side_by_side(page, compared, fields, work);
+            side_by_side(&mut body, compared, fields, work);
+            if let Some(summary) = work.summary.as_deref().filter(|summary| Some(*summary) != shown_abstract) {
+                body.heading("The registry's abstract").paragraph(summary);
+            }
         }
-        Some(Answer::Found(work)) => format!(
-            "Its title has changed since, so verify it again. The registry had \"{}\".",
-            truncate(&work.title, CELL_COLUMNS)
-        ),
-    };
-    page.paragraph(remark);
+        Some(Answer::Found(work)) => {
+            let title = truncate(&work.title, CELL_COLUMNS);
+            body.paragraph(format!("Its title has changed since, so verify it again. The registry had \"{title}\"."));
+        }
+    }
+    if !body.blocks.is_empty() {
+        let when = dossier.lookup().map(|lookup| format!(" · looked up {}", day(lookup)));
+        page.heading(Text::from("Citation").and(when.unwrap_or_default(), Tone::Muted)).append(body);
+    }
 }
 
 fn side_by_side(page: &mut Page, compared: Comparison, fields: &Value, work: &Work) {
@@ -68,7 +69,7 @@ fn side_by_side(page: &mut Page, compared: Comparison, fields: &Value, work: &Wo
         row("date", compared.date, work.date.as_deref().unwrap_or_default()),
         row("venue", compared.venue, work.venue.as_deref().unwrap_or_default()),
     ];
-    page.blank().table(&["", "cited", "registry"], rows);
+    page.table(&["", "cited", "registry"], rows);
     for field in compared.fields(Agreement::Unconfirmed) {
         page.item(
             Text::toned("?", Tone::Warning),
@@ -84,9 +85,6 @@ fn side_by_side(page: &mut Page, compared: Comparison, fields: &Value, work: &Wo
                 truncate(&version.authors.join(", "), CELL_COLUMNS)
             ),
         );
-    }
-    if let Some(summary) = &work.summary {
-        page.heading("The registry's abstract").paragraph(summary.as_str());
     }
 }
 

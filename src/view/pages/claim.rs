@@ -35,7 +35,13 @@ pub fn write(sheet: &mut RecordPage) {
         sheet.fields.take_if(cited_in.as_str(), |list| list.is_array() && items(list).iter().all(Value::is_string));
     }
 
-    sheet.page.blank().series(gate::ladder(Status::ALL, claim.status), "─");
+    let lacks_evidence = |status| match status {
+        Status::VerifiedByAi => claim.on(EvidenceField::Receipts).next().is_none(),
+        Status::FormallyProven => claim.lean().is_none(),
+        _ => false,
+    };
+    sheet.page.series(gate::ladder(&probe, Status::ALL, claim.status, lacks_evidence), "─");
+    sheet.comments();
     sheet.standing();
     // An error is why the inbox leads here, and a low pane shows only the top.
     let has_errors = sheet.record.errors().next().is_some();

@@ -39,14 +39,11 @@ impl Opinion {
         (!compiled.is_empty()).then(|| Self { fired: opinion(compiled, &read.join(" ")), unusable })
     }
 
-    /// One line on whether it bears out the proposed bill.
-    pub fn against(&self, proposed: Option<BillId>) -> Text {
-        let Some(strongest) = self.fired.first() else { return Text::toned("no rule fires", Tone::Muted) };
-        match self.fired.iter().find(|firing| Some(firing.bill) == proposed) {
-            Some(own) if own.weight >= strongest.weight => Text::toned("✓ agrees", Tone::Good),
-            Some(_) => Text::toned(format!("⚠ fires, but prefers {}", strongest.bill), Tone::Warning),
-            None => Text::toned(format!("⚠ disagrees: {}", strongest.bill), Tone::Warning),
-        }
+    /// If its strongest rule is for another bill than the proposed one.
+    pub fn doubt(&self, proposed: Option<BillId>) -> Option<String> {
+        let strongest = self.fired.first()?;
+        let agrees = self.fired.iter().any(|own| Some(own.bill) == proposed && own.weight >= strongest.weight);
+        (!agrees).then(|| format!("The classifier prefers {}", strongest.bill))
     }
 
     pub fn section(&self, page: &mut Page, snapshot: &Snapshot) {
@@ -62,7 +59,7 @@ impl Opinion {
             );
         }
         if self.unusable > 0 {
-            let words = format!("{} cannot be used; `referee check` says why", count(self.unusable, "rule"));
+            let words = format!("{} of the classifier cannot be used", count(self.unusable, "rule"));
             page.item(Text::toned("⚠", Tone::Warning), words);
         }
     }

@@ -30,13 +30,20 @@ pub fn section(page: &mut Page, heading: &str, findings: &[Finding], wording: Wo
         return;
     }
     page.heading(heading);
-    page.at_most(SHOWN, findings, |page, Finding { path, line, severity, rule, message, help, .. }| {
-        let (mark, tone) = look(*severity);
-        let text = Text::toned(format!("{severity}: "), tone).and(message, Tone::Plain);
-        page.item(Text::toned(mark, tone), text);
-        if !help.words.is_empty() {
-            page.item(Text::toned("  →", Tone::Muted), help.worded(wording));
-        }
-        page.item(" ", Text::toned(format!("{rule} · {path}:{line}"), Tone::Muted));
+    page.at_most(SHOWN, findings, |page, finding| {
+        with_remedy(page, finding, wording);
+        page.item(" ", place(finding));
     });
+}
+
+pub fn with_remedy(page: &mut Page, Finding { severity, message, help, .. }: &Finding, wording: Wording) {
+    let (mark, tone) = look(*severity);
+    page.item(Text::toned(mark, tone), Text::toned(format!("{severity}: "), tone).and(message, Tone::Plain));
+    if !help.words.is_empty() {
+        page.item(Text::toned("  →", Tone::Muted), help.worded(wording));
+    }
+}
+
+pub fn place(Finding { rule, path, line, .. }: &Finding) -> Text {
+    Text::toned(format!("{rule} · {path}:{line}"), Tone::Muted)
 }

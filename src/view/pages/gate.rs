@@ -5,9 +5,9 @@ use std::cmp::Ordering;
 use crate::{
     base::{Help, Named, Wording},
     project::{Reviewer, config::Criterion},
-    record::{claim::Status, standing::Standing},
+    record::{claim::Status, decision::What, standing::Standing},
     rules::{
-        Record,
+        Probe, Record,
         gate::{Check, Gate, GateInput, Outcome, Stage},
     },
     snapshot::Snapshot,
@@ -74,9 +74,25 @@ pub(super) fn next(snapshot: &Snapshot, record: &Record, wording: Wording) -> Pa
     above_evidence(&gate, wording)
 }
 
-/// The steps of a ladder, with those that are passed and the present one told apart by their marks.
-pub(super) fn ladder<T: Named + Ord>(steps: &[T], present: Option<T>) -> Vec<Text> {
-    let rung = |step: &T| match Some(*step).cmp(&present) {
+/// The steps of a ladder, told apart by their marks. A step was skipped if the log leaps over it or, where the log
+/// is silent, if the record lacks its evidence.
+pub(super) fn ladder<T: Named + Ord>(
+    probe: &Probe,
+    steps: &[T],
+    present: Option<T>,
+    lacks_evidence: impl Fn(T) -> bool,
+) -> Vec<Text> {
+    let moves = probe.decisions(probe.key).into_iter().filter_map(|line| match &line.what {
+        What::Promote { from, to, .. } => Some((T::named(from), T::named(to)?)),
+        _ => None,
+    });
+    let moves = Vec::from_iter(moves);
+    let was_skipped = |step: T| {
+        let last = moves.iter().rfind(|(from, to)| *from < Some(step) && step <= *to);
+        last.map_or_else(|| lacks_evidence(step), |(_, to)| *to != step)
+    };
+    let rung = |&step: &T| match Some(step).cmp(&present) {
+        Ordering::Less if was_skipped(step) => Text::toned(format!("◌ {} skipped", step.as_str()), Tone::Muted),
         Ordering::Less => Text::toned(format!("● {}", step.as_str()), Tone::Muted),
         Ordering::Equal => Text::toned("◉ ", Tone::Accent).and(step.as_str(), Tone::Strong),
         Ordering::Greater => Text::toned(format!("○ {}", step.as_str()), Tone::Muted),

@@ -25,7 +25,11 @@ pub fn markdown(snapshot: &Snapshot, record: &Record, options: Options) -> Strin
 fn page_as_markdown(page: &Page) -> String {
     let mut document = String::new();
     let mut was_item = false;
-    for block in page.blocks.iter().filter(|block| **block != Block::Blank) {
+    let blocks = page.blocks.iter().flat_map(|block| match block {
+        Block::Columns(pages) => pages.iter().flat_map(|page| &page.blocks).collect(),
+        block => vec![block],
+    });
+    for block in blocks {
         let is_item = matches!(block, Block::Item { .. });
         let written = match block {
             Block::Heading(text) => format!("{} {}", if document.is_empty() { "#" } else { "##" }, line(&text.plain())),
@@ -41,7 +45,7 @@ fn page_as_markdown(page: &Page) -> String {
             Block::Item { mark, text } => item(&mark.plain(), text, was_item),
             Block::Table { header, rows } => table(header, rows),
             Block::Code(code) => fenced(code),
-            Block::Blank => continue,
+            Block::Blank | Block::Columns(_) => continue,
         };
         let continues_a_list = is_item && was_item;
         if !document.is_empty() && !continues_a_list {

@@ -5,6 +5,7 @@
 mod audit;
 mod bill;
 mod card;
+mod changes;
 mod citation;
 mod claim;
 mod classifier;
@@ -14,6 +15,7 @@ mod explain;
 mod fields;
 mod findings;
 mod gate;
+mod keywords;
 mod links;
 mod markdown;
 mod overview;
@@ -25,23 +27,24 @@ mod review;
 mod row;
 mod sheet;
 mod sightings;
-mod similar;
+
 mod theorem;
 mod votes;
 
 use self::sheet::RecordPage;
 pub use self::{
     card::{formula_and_outcomes, outcome},
+    changes::{changes, diff, is_own},
     events::events,
     explain::explain,
     gate::gate,
     links::links,
     markdown::markdown,
     overview::overview,
-    plan::{confirmed, differences, evidence, plan, plan_without_diff, proofs},
+    plan::{confirmed, differences, evidence, plan, plan_diff, plan_without_changes, proofs},
     reports::{Topic, curve, pair, table, yield_of},
     review::{conflict, delta, review_markdown},
-    row::{Row, concern_mark, row},
+    row::{Row, concern_mark, row, standing_mark},
     sightings::sightings,
     votes::{choices, section as votes},
 };
@@ -61,8 +64,10 @@ pub struct Options {
     pub blind: bool,
     /// Show the record's own text.
     pub source: bool,
-    /// Leave out what is slow: similar titles.
+    /// Leave out what is slow: similar titles, and the ranking.
     pub brief: bool,
+    /// Say which words raise or lower a paper in the order of relevance.
+    pub ranked: bool,
 }
 
 pub fn record(snapshot: &Snapshot, record: &Record, options: Options, wording: Wording) -> Page {

@@ -4,26 +4,27 @@ use serde_json::Value;
 
 use super::{
     RecordPage, bill, citation, classifier,
-    fields::{Fields, shown},
-    row,
+    fields::{Fields, inline},
+    findings, keywords, row,
     sheet::{self, MOST_ITEMS, title_text},
-    sightings,
-    similar::similar,
-    votes,
+    sightings, votes,
 };
 use crate::{
     corpus::Layout,
     document,
-    finding::Rule,
-    record::summary::Paper,
+    finding::{Finding, Rule, Severity},
+    record::{items, summary::Paper},
     rules::{
         Probe, Record,
         dossier::{Base, Dossier},
     },
-    view::{Page, Text, Tone, bar},
+    view::{Block, Page, Text, Tone},
 };
 
 const SIMILAR: usize = 5;
+const AUTHORS: usize = 4;
+/// More findings than this would push the abstract out of sight.
+const FIRST_FINDINGS: usize = 3;
 
 pub fn write(sheet: &mut RecordPage) {
     let snapshot = sheet.snapshot;
@@ -34,8 +35,8 @@ pub fn write(sheet: &mut RecordPage) {
     let opinion = classifier::Opinion::on(snapshot, &fields);
 
     sheet.fields.text("title");
-    sheet.fields.take_if("paper_id", |id| *id == *probe.key.id);
-    sheet.status([sheet.state(), Text::from(&*probe.key.id), row::citation(dossier.citation)]);
+    sheet.page = Page::default().heading(keywords::marked(snapshot, &title_text(sheet.record.name()).plain())).clone();
+    byline(sheet, &dossier.paper);
     if dossier.is_retracted() {
         sheet.page.item(
             Text::toned("⊘", Tone::Bad),
@@ -43,27 +44,63 @@ pub fn write(sheet: &mut RecordPage) {
         );
     }
     sheet.page.append(votes::section(snapshot, sheet.record, sheet.wording));
-    sheet.findings.retain(|finding| finding.rule != Rule::PaperDisputed);
-    proposal(sheet, &dossier.paper);
+
+    // The page says these in its own words, and names only their rules, at its end.
+    let is_said = |rule| {
+        matches!(
+            rule,
+            Rule::PaperDisputed
+                | Rule::PaperRetracted
+                | Rule::PaperDisagreement
+                | Rule::BillNoFile
+                | Rule::PaperClassifier
+        )
+    };
+    let mut told = Vec::from_iter(sheet.findings.extract_if(.., |finding| is_said(finding.rule)));
+    let is_urgent = |finding: &mut Finding| finding.severity != Severity::Note && finding.rule != Rule::CommentBlocking;
+    let first = Vec::from_iter(sheet.findings.extract_if(.., is_urgent).take(FIRST_FINDINGS));
+    let proposal = proposal(sheet, &dossier);
+    sheet.status(proposal);
+    sheet.page.blocks.pop_if(|block| *block == Block::Blank);
+    first.iter().for_each(|finding| findings::with_remedy(&mut sheet.page, finding, sheet.wording));
+    told.extend(first);
     if !dossier.disagreements.is_empty() {
-        let words = format!("⚠ disagree on {}", dossier.disagreements.join(", "));
-        sheet.page.field("sweeps", Text::toned(words, Tone::Warning));
+        sheet.page.item(
+            Text::toned("?", Tone::Warning),
+            format!("The sweeps disagree on {}", dossier.disagreements.join(", ")),
+        );
     }
-    if let Some(opinion) = &opinion {
-        sheet.page.field("classifier", opinion.against(dossier.paper.bill));
+    if let Some(doubt) = opinion.as_ref().and_then(|opinion| opinion.doubt(dossier.paper.bill)) {
+        sheet.page.item(Text::toned("?", Tone::Warning), doubt);
     }
-    sheet.prose("", "summary");
+    let text = format!("{}\n{}", sheet.record.title, snapshot.text(sheet.record));
+    keywords::listed(&mut sheet.page, snapshot, &text);
+    let shown_abstract = dossier.abstract_text(&(&fields).into());
+    sheet.fields.text("abstract");
+    let texts = [("The sweep says", sheet.fields.text("summary")), ("Abstract", shown_abstract.clone())];
+    sheet.page.columns(texts.into_iter().filter_map(|(heading, text)| {
+        let text = keywords::marked(snapshot, text.as_deref().map(str::trim).filter(|text| !text.is_empty())?);
+        Some(Page::default().heading(heading).paragraph(text).clone())
+    }));
+    if let Some(bill) = dossier.paper.bill.and_then(|id| row::bill(snapshot, id)) {
+        sheet.page.heading(
+            Text::from(format!("{} is triggered by", bill.id))
+                .and(format!(" · {}", row::unstarred(&bill.name)), Tone::Muted),
+        );
+        sheet::document(
+            &mut sheet.page,
+            if bill.description.is_empty() { "Its file does not say." } else { &bill.description },
+        );
+    }
+    if sheet.options.ranked && !sheet.options.brief {
+        keywords::learned(&mut sheet.page, snapshot, &text);
+    }
     rebuttals(sheet, &probe);
+    citation::section(&mut sheet.page, &probe, &dossier, &fields, shown_abstract.as_deref());
     sheet.show_findings();
-    if dossier.citation.needs_lookup() || dossier.citation.is_verified() {
-        sightings::section(&mut sheet.page, snapshot, &dossier);
-        citation::section(&mut sheet.page, &probe, &dossier, &fields);
-    } else {
-        citation::section(&mut sheet.page, &probe, &dossier, &fields);
-        sightings::section(&mut sheet.page, snapshot, &dossier);
-    }
+    sightings::section(&mut sheet.page, snapshot, &dossier);
     opinion.iter().for_each(|opinion| opinion.section(&mut sheet.page, snapshot));
-    let alike = if sheet.options.brief { Vec::new() } else { similar(snapshot, sheet.record) };
+    let alike = if sheet.options.brief { Vec::new() } else { snapshot.similar(sheet.record) };
     if !alike.is_empty() {
         sheet
             .page
@@ -71,26 +108,42 @@ pub fn write(sheet: &mut RecordPage) {
             .at_most(SIMILAR, alike, |page, other| other_paper(page, other));
     }
     sheet.decisions();
-    sheet.details();
     body(sheet, &dossier);
+    sheet.details();
+    told.iter().for_each(|finding| _ = sheet.page.field("finding", findings::place(finding)));
 }
 
-fn proposal(sheet: &mut RecordPage, paper: &Paper) {
-    let mut take = |name| sheet.fields.take(name).unwrap_or_default();
+/// Authors, date and venue. What is cut short here stays for the details.
+fn byline(sheet: &mut RecordPage, paper: &Paper) {
+    let names =
+        sheet.fields.take_if("authors", |names| names.is_string() || (1..=AUTHORS).contains(&items(names).len()));
+    let authors = names.map(|names| inline(&names)).or_else(|| {
+        let names = Vec::from_iter(paper.cited().authors.iter().take(AUTHORS - 1).copied());
+        (!names.is_empty()).then(|| names.join(", ") + " et al.")
+    });
+    let mut take =
+        |name| sheet.fields.take_if(name, |value| value.is_string() || value.is_number()).map(|value| inline(&value));
+    let parts =
+        Vec::from_iter([authors, take("date"), take("venue")].into_iter().flatten().filter(|part| !part.is_empty()));
+    if !parts.is_empty() {
+        sheet.page.paragraph(Text::toned(parts.join(" · "), Tone::Muted));
+    }
+}
+
+/// State, verdict, bill, meta cost, confidence and citation, as far as it has them.
+fn proposal(sheet: &mut RecordPage, dossier: &Dossier) -> Vec<Text> {
+    let mut take = |name| sheet.fields.take(name).filter(|value| !value.is_null()).map(|value| inline(&value));
     let [verdict, bill, meta_cost, confidence] = ["verdict", "bill", "meta_cost", "confidence"].map(&mut take);
-    let page = &mut sheet.page;
-    page.field("verdict", verdict.as_str().map_or_else(|| shown(&verdict), |name| Text::toned(name, Tone::Strong)));
-    let mut named = paper.bill.map_or_else(|| shown(&bill), |id| bill::label(sheet.snapshot, id));
-    if paper.bill.and_then(|id| row::bill(sheet.snapshot, id)).is_some_and(|bill| bill.starred) {
-        named.push(" (predicted to stay empty)", Tone::Accent);
-    }
-    page.field("bill", named);
-    if !meta_cost.is_null() {
-        page.field("meta cost", shown(&meta_cost));
-    }
-    let share = paper.confidence.filter(|share| (0.0..=1.0).contains(share));
-    let gauge = share.map(|share| format!(" {}", bar((share * 100.0).round() as usize, 100, 10)));
-    page.field("confidence", shown(&confidence).and(gauge.unwrap_or_default(), Tone::Muted));
+    let labelled = |label: &str, value: Text| Text::toned(format!("{label} "), Tone::Muted).then(value);
+    let parts = [
+        Some(sheet.state()),
+        verdict.map(|verdict| Text::toned(verdict, Tone::Strong)),
+        dossier.paper.bill.map(|id| bill::short_label(sheet.snapshot, id)).or(bill.map(Text::from)),
+        meta_cost.map(|cost| labelled("meta cost", cost.into())),
+        confidence.map(|share| labelled("confidence", share.into())),
+        Some(labelled("citation", row::citation(dossier.citation))),
+    ];
+    parts.into_iter().flatten().collect()
 }
 
 fn rebuttals(sheet: &mut RecordPage, probe: &Probe) {

@@ -1,6 +1,6 @@
 //! The account of an edit: what the workbench shows before it writes.
 
-use super::{claim, findings, gate, sheet::title_text};
+use super::{changes, claim, findings, gate, sheet::title_text};
 use crate::{
     base::{Help, Remedy, Wording, count, unified_diff},
     edit::{Intent, Plan},
@@ -15,29 +15,28 @@ use crate::{
 
 const NOTES: usize = 20;
 const SKIPPED: usize = 100;
-const DIFF_FILES: usize = 20;
-const DIFF_LINES: usize = 400;
 
-/// It stays small however many files the plan has; `Plan::diff` is the whole diff.
+/// It stays small however many files the plan has.
 pub fn plan(plan: &Plan, wording: Wording) -> Page {
-    let mut page = plan_without_diff(plan, wording);
-    // The records come before referee's own logs.
-    let mut writes: Vec<_> = plan.edit.writes.iter().collect();
-    writes.sort_by_key(|write| write.path.as_str().starts_with(".referee/"));
-    if plan.refusal.is_some() || writes.is_empty() {
-        return page;
+    let mut page = Page::default();
+    // A gate names its record and where it goes.
+    if plan.refusal.is_none() && plan.gates.is_empty() {
+        let files = plan.edit.writes.iter().map(|write| &write.path);
+        page.append(changes::changes(&plan.base, &plan.after, &plan.edit.records, files)).blank();
     }
-    page.heading(format!("Changes to {}", count(writes.len(), "file")));
-    page.at_most(DIFF_FILES, writes, |page, write| {
-        let diff = unified_diff(&write.path, write.before.as_deref(), write.after.as_deref());
-        let mut lines = diff.split_inclusive('\n');
-        page.diff(&lines.by_ref().take(DIFF_LINES).collect::<String>()).more(lines.count());
-    });
-    page.abridge(super::LONGEST_TEXT);
+    page.append(plan_without_changes(plan, wording));
     page
 }
 
-pub fn plan_without_diff(plan: &Plan, wording: Wording) -> Page {
+pub fn plan_diff(plan: &Plan) -> Page {
+    let mut writes: Vec<_> = plan.edit.writes.iter().filter(|_| plan.refusal.is_none()).collect();
+    writes.sort_by_key(|write| changes::is_own(&write.path));
+    changes::diff(
+        writes.into_iter().map(|write| unified_diff(&write.path, write.before.as_deref(), write.after.as_deref())),
+    )
+}
+
+pub fn plan_without_changes(plan: &Plan, wording: Wording) -> Page {
     let mut page = Page::default();
     let is_bulk = matches!(&plan.intent, Intent::Confirm { keys, .. } if keys.len() > 1);
     if is_bulk {
@@ -60,7 +59,8 @@ pub fn plan_without_diff(plan: &Plan, wording: Wording) -> Page {
     } else if let Some(refusal) = &plan.refusal {
         page.blank()
             .item(Text::toned("✗", Tone::Bad), Text::toned("Refused: ", Tone::Bad).and(&refusal.message, Tone::Plain));
-        if let Some(hint) = &refusal.hint {
+        // The dialog goes on to ask for what is needed.
+        if let Some(hint) = refusal.hint.as_ref().filter(|_| plan.need.is_none()) {
             page.item(Text::toned("  →", Tone::Muted), hint.worded(wording));
         }
     }

@@ -82,13 +82,8 @@ pub fn threads(receipts: &[Arc<Entry>]) -> Vec<Vec<&Arc<Entry>>> {
 pub fn answer(page: &mut Page, probe: &Probe, thread: &[&Arc<Entry>]) {
     let receipts = || thread.iter().filter_map(|entry| entry.receipt());
     page.heading(format!("Answer: {}", receipts().map(byline).collect::<Vec<_>>().join(", then ")));
-    for error in
-        thread.iter().filter_map(|entry| rules::receipt::faults(probe, entry).into_iter().find(Fault::is_error))
-    {
-        page.item(
-            Text::toned("✗", Tone::Bad),
-            Text::toned(format!("not to be relied on: {}", error.message), Tone::Bad),
-        );
+    if thread.iter().any(|entry| rules::receipt::faults(probe, entry).iter().any(Fault::is_error)) {
+        page.item(Text::toned("✗", Tone::Bad), Text::toned("not to be relied on: its receipt is invalid", Tone::Bad));
     }
     let answers = receipts().filter_map(|receipt| probe.text(&receipt.answer()?));
     sheet::document(page.blank(), &answers.reduce(joined).unwrap_or_default());

@@ -14,7 +14,7 @@ const COLUMNS: usize = 2000;
 const MOST_IN_MARKDOWN: usize = 60_000;
 
 /// "conjecture → published, now changed".
-fn movement(Delta { state, standing, .. }: &Delta) -> String {
+pub(super) fn movement(Delta { state, standing, .. }: &Delta) -> String {
     let state = match state {
         [None, Some(is)] => format!("new, {is}"),
         [Some(was), None] => format!("was {was}"),

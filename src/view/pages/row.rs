@@ -2,7 +2,7 @@
 
 use super::{Options, findings};
 use crate::{
-    base::{Kind, Named, truncate},
+    base::{Named, truncate},
     finding::{Rule, Severity},
     record::{
         audit::Verdict,
@@ -57,16 +57,7 @@ pub fn row(snapshot: &Snapshot, record: &Record, options: Options) -> Row {
         State::Receipt { valid: false } => ("✗", Tone::Bad),
         State::Unknown(_) | State::None => ("?", Tone::Warning),
     };
-    let title = truncate(&record.title, NAME_COLUMNS);
-    let id = truncate(&record.key.id, NAME_COLUMNS);
-    let name = match record.key.kind {
-        Kind::Papers if !title.trim().is_empty() => title.into_owned(),
-        Kind::Theorems if let Some(stated) = record.home.theorem() => {
-            truncate(&stated.theorem.name, NAME_COLUMNS).into_owned()
-        }
-        Kind::Bills => format!("{id} {}", unstarred(&title)),
-        _ => id.into_owned(),
-    };
+    let name = truncate(record.name(), NAME_COLUMNS).into_owned();
     let mut state = Text::toned(truncate(report::state(snapshot, record, options.blind), 20), tone);
     if record.breaks(Rule::AuditStale) {
         state.push(" stale", Tone::Warning);
@@ -165,8 +156,18 @@ pub fn concern_mark(concern: Concern) -> Text {
         Concern::Comment => Text::toned("•", Tone::Note),
         Concern::Stale | Concern::Conflict => Text::toned("⚠", Tone::Warning),
         Concern::Ready => Text::toned("✓", Tone::Good),
-        Concern::Pending => Text::toned("○", Tone::Plain),
+        Concern::Pending | Concern::Unproven => Text::toned("○", Tone::Plain),
         Concern::Unconfirmed => Text::toned("?", Tone::Muted),
         Concern::Due => Text::toned("…", Tone::Note),
+    }
+}
+
+/// A standing in one column.
+pub fn standing_mark(record: &Record, options: Options) -> Text {
+    match report::standing(record, options.blind) {
+        Some(Standing::Confirmed) => Text::toned("✓", Tone::Good),
+        Some(Standing::Changed) => Text::toned("✗", Tone::Bad),
+        Some(Standing::Unconfirmed) => Text::toned("?", Tone::Muted),
+        Some(Standing::None) | None => Text::new(),
     }
 }

@@ -74,11 +74,19 @@ impl<'s> RecordPage<'s> {
             }
         };
         self.page.item(Text::toned(mark, tone), Text::toned(standing.as_str(), tone).and(rest, Tone::Muted));
+        for finding in self.findings.extract_if(.., |finding| finding.rule.is_change()) {
+            findings::with_remedy(&mut self.page, &finding, self.wording);
+        }
     }
 
     /// The line under the title. It counts the findings, which may lie below the pane's edge.
     pub fn status(&mut self, parts: impl IntoIterator<Item = Text>) {
-        self.page.series(parts.into_iter().chain(findings::counts(&self.findings)), "·").blank();
+        self.page.series(parts.into_iter().chain(findings::counts(&self.findings)), "·");
+        self.comments();
+        self.page.blank();
+    }
+
+    pub fn comments(&mut self) {
         for comment in
             self.findings.extract_if(.., |finding| matches!(finding.rule, Rule::CommentBlocking | Rule::CommentOpen))
         {

@@ -47,7 +47,8 @@ impl Sweep {
         let (is_json, is_prose) = (extension.contains("json"), matches!(extension, "txt" | "tsv" | "csv"));
         // A prompt may well have the line "title, authors, date".
         let export = || Export::read(&text, if extension == "txt" { b"\t" } else { b",;\t" });
-        let mut of_json = Problems::default();
+        // With what is known to be wrong already, so that "no records" is not added to it.
+        let mut of_json = Problems(problems.0.clone());
         let mut json = || walk::entries(text.as_bytes(), &mut of_json);
         let (entries, export) = match is_json.then(&mut json) {
             Some(entries) if !entries.is_empty() => (entries, None),
@@ -56,9 +57,13 @@ impl Sweep {
             None if is_prose => return None,
             None => (Some(json()).filter(|entries| !entries.is_empty())?, None),
         };
-        let Export { items, problems: more } = export.unwrap_or(Export { items: Vec::new(), problems: of_json.0 });
-        let mut problems = problems.0;
-        problems.extend(more.into_iter().take(MOST_PROBLEMS + 1));
+        let (items, mut problems) = match export {
+            Some(export) => (
+                export.items,
+                problems.0.into_iter().chain(export.problems.into_iter().take(MOST_PROBLEMS + 1)).collect(),
+            ),
+            None => (Vec::new(), of_json.0),
+        };
         problems.sort_by_key(|problem| problem.offset);
         Some(Self { text, entries, items, problems })
     }

@@ -147,10 +147,13 @@ fn references(sheet: &mut RecordPage) {
 
 /// Its tier, who is credited, and what the next tier needs.
 fn review(sheet: &mut RecordPage, card: &Card) {
-    let page = sheet
-        .page
-        .heading("Review")
-        .series(gate::ladder(&[Tier::Bronze, Tier::Silver, Tier::Gold], Some(card.tier)), "─");
+    let ladder = gate::ladder(
+        &sheet.snapshot.probe(&sheet.record.key),
+        &[Tier::Bronze, Tier::Silver, Tier::Gold],
+        Some(card.tier),
+        |_| false,
+    );
+    let page = sheet.page.heading("Review").series(ladder, "─");
     sheet.fields.within("metadata", |metadata| {
         metadata.take_if("tier", |_| card.tier != Tier::None);
         page.at_most(MOST_ITEMS, metadata.list("authors"), |page, person| {

@@ -1,0 +1,155 @@
+//! The inbox and the counts of the whole repository. After an edit, only the records near it are looked at again.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use jiff::civil::Date;
+use smol_str::SmolStr;
+
+use super::{Concern, Due, Item, due::Polled, inbox::item};
+use crate::{
+    base::{Key, Kind, count},
+    finding::Rule,
+    record::{bill::BillId, standing::Standing, summary::PaperState},
+    rules::Record,
+    snapshot::{Parts, Snapshot},
+};
+
+/// More due papers than this are one item.
+const DUE_PAPERS: usize = 10;
+
+#[derive(Default)]
+pub struct Survey {
+    /// Each record stands once, the most urgent first.
+    pub inbox: Vec<Arc<Item>>,
+    pub states: BTreeMap<(Kind, SmolStr), usize>,
+    /// The papers that wait for whoever is looking.
+    pub to_triage: usize,
+    parts: Parts<Part>,
+    /// What the parts depend on besides their records.
+    basis: (Vec<BillId>, Date),
+}
+
+#[derive(Default)]
+struct Part {
+    items: Vec<Arc<Item>>,
+    states: BTreeMap<(Kind, SmolStr), usize>,
+    /// By concern and kind, the records that share one item.
+    crowds: BTreeMap<(Concern, Kind), Crowd>,
+    due: Vec<(Date, Key)>,
+    polled: Polled,
+}
+
+#[derive(Default)]
+struct Crowd {
+    all: usize,
+    /// Those with no item of their own, and the one that the shared item leads to.
+    others: usize,
+    first: Option<(i64, Key)>,
+}
+
+impl Crowd {
+    fn add(&mut self, other: &Self) {
+        (self.all, self.others) = (self.all + other.all, self.others + other.others);
+        if other.first.is_some() && (self.first.is_none() || other.first < self.first) {
+            self.first.clone_from(&other.first);
+        }
+    }
+}
+
+impl Part {
+    fn add(&mut self, snapshot: &Snapshot, record: &Record, (starred, today): &(Vec<BillId>, Date)) {
+        // A bill's item depends on all of its papers.
+        let own = Some(record)
+            .filter(|record| record.key.kind != Kind::Bills)
+            .and_then(|record| item(snapshot, record, starred));
+        let is_other = own.is_none();
+        self.items.extend(own.map(Arc::new));
+        if !record.is_listed() {
+            return;
+        }
+        *self.states.entry((record.key.kind, record.state.name().into())).or_default() += 1;
+        let due = Due::paper(snapshot, record, *today, &mut self.polled).filter(|_| is_other);
+        self.due.extend(due.map(|due| (due.rank(), due.key())));
+        let (concern, rank) = match record.paper() {
+            Some(facts) if facts.state == PaperState::Pending && !facts.has_my_vote(snapshot.project()) => {
+                (Concern::Pending, (facts.paper.confidence.unwrap_or(0.0) * 1e6) as i64)
+            }
+            _ if record.standing == Standing::Unconfirmed => (Concern::Unconfirmed, 0),
+            _ => return,
+        };
+        let one = Crowd { all: 1, others: is_other.into(), first: is_other.then(|| (rank, record.key.clone())) };
+        self.crowds.entry((concern, record.key.kind)).or_default().add(&one);
+    }
+}
+
+impl Survey {
+    pub fn of(snapshot: &Snapshot, today: Date, earlier: &Self) -> Self {
+        let basis = (snapshot.starred(), today);
+        let nothing = Parts::default();
+        let parts = snapshot.summarise(if earlier.basis == basis { &earlier.parts } else { &nothing }, |records| {
+            let mut part = Part::default();
+            records.for_each(|record| part.add(snapshot, record, &basis));
+            part.due.sort();
+            part
+        });
+        let mut whole = Part::default();
+        for part in parts.iter() {
+            whole.items.extend(part.items.iter().filter(|item| !is_told_of_a_claim(snapshot, item)).cloned());
+            part.states.iter().for_each(|(state, number)| *whole.states.entry(state.clone()).or_default() += number);
+            part.crowds.iter().for_each(|(name, crowd)| whole.crowds.entry(*name).or_default().add(crowd));
+            whole.polled.note(part.polled.0.iter().map(|(bill, when)| (*bill, *when)));
+        }
+        let due_item = |record: &Record, due: Option<Due>| {
+            let Due { cadence, due, .. } = due?;
+            let since = due.map_or("never rechecked".to_owned(), |day| format!("due since {day}"));
+            Some(Item::new(record, Concern::Due, &format!("{cadence}, {since}")))
+        };
+        let shared = |key: &Key, concern, subject, matter: &str| Item {
+            key: key.clone(),
+            concern,
+            subject,
+            matter: matter.into(),
+        };
+        let mut more = Vec::from_iter(snapshot.list(Kind::Bills).iter().filter_map(|bill| {
+            item(snapshot, bill, &basis.0).or_else(|| due_item(bill, Due::bill(snapshot, bill, today, &whole.polled)))
+        }));
+        match (parts.iter().map(|part| part.due.len()).sum(), parts.iter().filter_map(|part| part.due.first()).min()) {
+            (many, Some((_, first))) if many > DUE_PAPERS => {
+                more.push(shared(first, Concern::Due, count(many, "paper"), "due on the watch list"))
+            }
+            _ => more.extend(parts.iter().flat_map(|part| &part.due).filter_map(|(_, key)| {
+                let paper = snapshot.get(key)?;
+                due_item(paper, Due::paper(snapshot, paper, today, &mut Polled::default()))
+            })),
+        }
+        more.extend(whole.crowds.iter().filter_map(|(&(concern, kind), Crowd { all, others, first })| {
+            let (subject, matter) = match concern {
+                Concern::Pending => (count(*others, if others < all { "more paper" } else { "paper" }), "to triage"),
+                _ => (count(*all, kind.noun()), "not confirmed by anyone"),
+            };
+            Some(shared(&first.as_ref()?.1, concern, subject, matter))
+        }));
+        whole.items.extend(more.into_iter().map(Arc::new));
+        whole.items.sort_by_cached_key(|item| (item.concern, item.key.clone()));
+        let to_triage = whole.crowds.get(&(Concern::Pending, Kind::Papers)).map_or(0, |crowd| crowd.all);
+        Self { inbox: whole.items, states: whole.states, to_triage, parts, basis }
+    }
+
+    pub fn count(&self, kind: Kind) -> usize {
+        self.states.iter().filter(|((own, _), _)| *own == kind).map(|(_, number)| number).sum()
+    }
+
+    pub fn count_in(&self, kind: Kind, state: &str) -> usize {
+        self.states.get(&(kind, state.into())).copied().unwrap_or(0)
+    }
+}
+
+/// Whether it is about evidence whose fault the claim that cites it reports too.
+fn is_told_of_a_claim(snapshot: &Snapshot, item: &Item) -> bool {
+    let rule = match item.key.kind {
+        Kind::Receipts => Rule::ClaimInvalidReceipt,
+        Kind::Audits if item.concern == Concern::Stale => Rule::ClaimAudit,
+        _ => return false,
+    };
+    snapshot.probe(&item.key).mentions().any(|entry| snapshot.get(&entry.key).is_some_and(|claim| claim.breaks(rule)))
+}

@@ -1,0 +1,160 @@
+//! Each kind's records in order, with their titles ready to be searched.
+//!
+//! Most edits change no id and no title. Then all of this is handed on from one snapshot to the next.
+
+use std::sync::{Arc, OnceLock, PoisonError};
+
+use foldhash::HashSet;
+
+use super::{Records, Snapshot, similar::Trigrams};
+use crate::{
+    base::{Key, Kind},
+    citation::searchable,
+    corpus::any_bill,
+    record::bill::BillId,
+    rules::Record,
+};
+
+/// Beyond so many changed records, following them is no faster than starting afresh.
+const FEW_CHANGES: usize = 500;
+/// Only this much of a title is searched, so a huge one costs no more than a long one.
+const SEARCHED_BYTES: usize = 400;
+
+/// Enough of a snapshot to tell later what has changed since.
+#[derive(Clone)]
+pub struct Version {
+    records: Records,
+    starred: Vec<BillId>,
+}
+
+#[derive(Clone)]
+pub struct Sorted {
+    of: Version,
+    pub records: Arc<[Arc<Record>]>,
+    /// Those of `records` that have been judged again since.
+    outdated: HashSet<Key>,
+    pub titles: Arc<Titles>,
+}
+
+#[derive(Default)]
+pub struct Titles {
+    searched: OnceLock<Searched>,
+    pub trigrams: OnceLock<Vec<Trigrams>>,
+}
+
+/// The [`searched`] text of every record in one piece, since fetching each from its own place takes most of a frame.
+pub struct Searched {
+    text: String,
+    starts: Vec<usize>,
+}
+
+impl Searched {
+    pub fn get(&self, at: usize) -> &str {
+        &self.text[self.starts[at]..self.starts[at + 1]]
+    }
+}
+
+/// The id and the title, a line each.
+pub fn searched(record: &Record) -> String {
+    [searchable(&record.key.id), searchable(clipped(&record.title))].join("\n")
+}
+
+pub fn clipped(title: &str) -> &str {
+    &title[..title.floor_char_boundary(SEARCHED_BYTES)]
+}
+
+impl Sorted {
+    pub fn searched(&self) -> &Searched {
+        self.titles.searched.get_or_init(|| {
+            let (mut text, mut starts) = (String::new(), vec![0]);
+            for record in self.records.iter() {
+                text += &searched(record);
+                starts.push(text.len());
+            }
+            text.shrink_to_fit();
+            Searched { text, starts }
+        })
+    }
+}
+
+impl Snapshot {
+    pub fn version(&self) -> Version {
+        Version { records: self.records.clone(), starred: self.starred() }
+    }
+
+    /// The records that came, went or were judged again. `None` if there may be many.
+    pub fn changed_since(&self, earlier: &Version) -> Option<Vec<Key>> {
+        let changed = self.records.differences(&earlier.records, |(one, _), (other, _)| Arc::ptr_eq(one, other));
+        let changed = Vec::from_iter(changed.take(FEW_CHANGES).cloned());
+        (changed.len() < FEW_CHANGES && self.starred() == earlier.starred).then_some(changed)
+    }
+
+    /// The records of a kind: claims in the registry's order, bills by number, the others by id.
+    pub fn list(&self, kind: Kind) -> &[Arc<Record>] {
+        let Some(list) = self.derived.lists.get(kind as usize) else { return &[] };
+        list.get_or_init(|| {
+            let Sorted { records, outdated, .. } = self.sorted(kind);
+            if outdated.is_empty() {
+                return Arc::clone(records);
+            }
+            let mut list = records.to_vec();
+            for record in outdated.iter().filter_map(|key| self.get(key)) {
+                let place = records.binary_search_by(|other| other.key.id.cmp(&record.key.id));
+                place.into_iter().for_each(|at| list[at] = Arc::clone(record));
+            }
+            list.into()
+        })
+    }
+
+    pub(super) fn sorted(&self, kind: Kind) -> &Sorted {
+        self.derived.sorted[kind as usize].get_or_init(|| {
+            let kept = || self.kept.sorted[kind as usize].lock().unwrap_or_else(PoisonError::into_inner);
+            let is_by_id = !matches!(kind, Kind::Claims | Kind::Bills);
+            let earlier = kept().clone();
+            let sorted = earlier.and_then(|earlier| self.followed(kind, earlier)).unwrap_or_else(|| self.sort(kind));
+            *kept() = is_by_id.then(|| sorted.clone());
+            sorted
+        })
+    }
+
+    fn followed(&self, kind: Kind, mut earlier: Sorted) -> Option<Sorted> {
+        fn title<'r>(records: &'r Records, key: &Key) -> Option<&'r Arc<str>> {
+            records.get(key).filter(|(record, _)| record.is_listed()).map(|(record, _)| &record.title)
+        }
+        for key in self.changed_since(&earlier.of)?.into_iter().filter(|key| key.kind == kind) {
+            (title(&self.records, &key) == title(&earlier.of.records, &key)).then(|| earlier.outdated.insert(key))?;
+        }
+        Some(Sorted { of: self.version(), ..earlier })
+    }
+
+    fn sort(&self, kind: Kind) -> Sorted {
+        let is_wanted = |record: &&Arc<Record>| record.key.kind == kind && record.is_listed();
+        let mut list: Vec<_> = match kind {
+            Kind::Bills => self
+                .corpus
+                .entries(&any_bill())
+                .iter()
+                .filter_map(|it| self.get(&it.key))
+                .filter(is_wanted)
+                .cloned()
+                .collect(),
+            _ => self
+                .records
+                .iter()
+                .filter(|(key, _)| key.kind == kind)
+                .map(|(_, (record, _))| record)
+                .filter(is_wanted)
+                .cloned()
+                .collect(),
+        };
+        match kind {
+            Kind::Claims => list.sort_by_cached_key(|record| {
+                (record.home.path.clone(), self.corpus.stored(&record.home).start(), record.key.clone())
+            }),
+            Kind::Bills => list.sort_by_key(|record| record.home.bill().map(|bill| bill.id)),
+            _ => list.sort_by_cached_key(|record| record.key.id.clone()),
+        }
+        list.dedup_by(|one, other| Arc::ptr_eq(one, other));
+        Sorted { of: self.version(), records: list.into(), outdated: HashSet::default(), titles: Arc::default() }
+    }
+}

@@ -1,0 +1,75 @@
+//! What an edit or a commit does: in words, by record and field, and as a diff.
+
+use std::collections::BTreeSet;
+
+use super::{
+    events,
+    review::movement,
+    sheet::{MOST_ITEMS, title_text},
+};
+use crate::{
+    base::{Key, RelPath, count},
+    report::Delta,
+    snapshot::Snapshot,
+    view::{Page, Text, Tone},
+};
+
+const RECORDS: usize = 50;
+const FILES: usize = 8;
+/// Nobody reads more of a diff than this, and laying it all out would be felt.
+const DIFF_LINES: usize = 3000;
+
+/// Of the `files`, referee's own are left out: their lines are told as the records' decisions.
+pub fn changes<'a>(old: &Snapshot, now: &Snapshot, records: &[Key], files: impl Iterator<Item = &'a RelPath>) -> Page {
+    let mut page = Page::default();
+    let (shown, rest) = records.split_at(records.len().min(RECORDS));
+    for delta in shown.iter().filter_map(|key| Delta::of(old, now, key.clone())) {
+        let id = Some(&*delta.record.id).filter(|id| *id != delta.title).map(|id| format!("{id} · "));
+        let head = Text::toned(title_text(&delta.title).plain(), Tone::Strong)
+            .and(format!("\n{}", id.unwrap_or_default()), Tone::Muted);
+        page.item(Text::toned("•", Tone::Muted), head.and(movement(&delta), Tone::Accent));
+        let is_state = |field: &str| matches!(field, "status" | "tier" | "metadata.tier");
+        let fields = delta.changes.iter().filter(|change| !is_state(&change.field)).map(events::changed);
+        // What a decision did is said above, unless it changes no field.
+        let is_silent = delta.changes.is_empty() && delta.state[0] == delta.state[1];
+        let decisions = delta.decisions.iter().filter_map(|event| match (is_silent, &*event.why) {
+            (true, "") => Some(Text::from(&*event.summary)),
+            (true, why) => Some(format!("{}: {why}", event.summary).into()),
+            (false, "") => None,
+            (false, why) => Some(Text::toned("reason: ", Tone::Muted).and(why, Tone::Plain)),
+        });
+        page.at_most(MOST_ITEMS, fields.chain(decisions), |page, text| _ = page.item(" ", text));
+    }
+    page.more(rest.len());
+    let files = BTreeSet::from_iter(files.filter(|path| !is_own(path)).map(RelPath::as_str));
+    match files.len() {
+        0 => {}
+        1..=FILES => {
+            _ = page
+                .blank()
+                .field(count(files.len(), "file"), Text::toned(Vec::from_iter(files).join("\n"), Tone::Muted))
+        }
+        many => _ = page.blank().paragraph(Text::toned(count(many, "file"), Tone::Muted)),
+    }
+    page.abridge(super::LONGEST_TEXT);
+    page
+}
+
+pub fn is_own(path: &RelPath) -> bool {
+    path.as_str().starts_with(".referee/")
+}
+
+/// As many of these diffs as can be read.
+pub fn diff(diffs: impl IntoIterator<Item = String>) -> Page {
+    let (mut page, mut room, mut diffs) = (Page::default(), DIFF_LINES, diffs.into_iter());
+    while room > 0
+        && let Some(diff) = diffs.next()
+    {
+        let mut lines = diff.split_inclusive('\n');
+        let shown = Vec::from_iter(lines.by_ref().take(room));
+        room -= shown.len();
+        page.diff(&shown.concat()).more(lines.count());
+    }
+    page.more(usize::from(diffs.next().is_some()) + diffs.size_hint().0).abridge(super::LONGEST_TEXT);
+    page
+}

@@ -1,0 +1,62 @@
+//! The words that speak for a paper, and those that speak against it.
+
+use std::ops::Range;
+
+use crate::{
+    base::search::{Fit, Folded, fold},
+    snapshot::Snapshot,
+    view::{Page, Text, Tone},
+};
+
+const TELLING: usize = 5;
+const SIDES: [(&str, Tone); 2] = [("for", Tone::Good), ("against", Tone::Bad)];
+
+/// Where a text has the project's keywords, in order, each with its side.
+fn found(snapshot: &Snapshot, text: &str) -> Vec<(Range<usize>, Tone)> {
+    let (settings, folded) = (&snapshot.project().config.papers, Folded::of(text));
+    let mut places = Vec::new();
+    for (keywords, (_, tone)) in [&settings.keywords_for, &settings.keywords_against].into_iter().zip(SIDES) {
+        for keyword in keywords.iter().map(|keyword| fold(keyword.trim())) {
+            let (stem, fit) = keyword.strip_suffix('*').map_or((&*keyword, Fit::Whole), |stem| (stem, Fit::Start));
+            let end =
+                |from: usize| text[from..].find(|c: char| !c.is_alphanumeric()).map_or(text.len(), |more| from + more);
+            places.extend(folded.find(stem, fit).map(|piece| (piece.start..end(piece.end), tone)));
+        }
+    }
+    // "not randomised" wins over the "randomised" in it.
+    places.sort_by_key(|(piece, _)| (piece.start, usize::MAX - piece.end));
+    places.dedup_by(|later, earlier| later.0.start < earlier.0.end);
+    places
+}
+
+pub fn marked(snapshot: &Snapshot, text: &str) -> Text {
+    let (mut marked, mut done) = (Text::new(), 0);
+    for (piece, tone) in found(snapshot, text) {
+        marked = marked.and(&text[done..piece.start], Tone::Plain).and(&text[piece.clone()], tone);
+        done = piece.end;
+    }
+    marked.and(&text[done..], Tone::Plain)
+}
+
+/// Names them, since colour alone tells nothing to some readers.
+pub fn listed(page: &mut Page, snapshot: &Snapshot, text: &str) {
+    let places = found(snapshot, text);
+    let words =
+        |side| Vec::from_iter(places.iter().filter(|(_, tone)| *tone == side).map(|(piece, _)| &text[piece.clone()]));
+    sides(page, "keywords", SIDES.map(|(_, tone)| words(tone)));
+}
+
+/// Why the order of relevance put it where it is.
+pub fn learned(page: &mut Page, snapshot: &Snapshot, text: &str) {
+    sides(page.blank(), "ranking", snapshot.relevance().telling(text, TELLING));
+}
+
+fn sides(page: &mut Page, label: &str, words: [Vec<&str>; 2]) {
+    let parts = SIDES.into_iter().zip(words).filter(|(_, words)| !words.is_empty()).map(|((side, tone), words)| {
+        let words = std::collections::BTreeSet::from_iter(words.into_iter().map(str::to_lowercase));
+        Text::toned(format!("{side}: "), Tone::Muted).and(Vec::from_iter(words).join(", "), tone)
+    });
+    if let Some(text) = parts.reduce(|text, part| text.and(" · ", Tone::Muted).then(part)) {
+        page.item(Text::toned(label, Tone::Muted), text);
+    }
+}
