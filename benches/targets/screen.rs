@@ -3,7 +3,7 @@
 use std::{fs, thread::sleep, time::Duration};
 
 use crate::{
-    measure::{median, percentile, row, row_share, row_under, shown, timed},
+    measure::{corpus, median, percentile, row, row_share, row_under, shown, timed},
     support::{Repo, terminal::Terminal},
 };
 
@@ -39,6 +39,11 @@ pub fn run(large: &Repo) {
         Some(("under 400 MiB", peak < 400)),
     );
     idling(&mut screen);
+    let small = corpus(&["--scale", "1", "--worked"]);
+    let (mut other, _) = first_frame(&small);
+    other.wait_for("Papers 800").press("3").wait_for("1/800");
+    let [large, small] = [&mut screen, &mut other].map(processor_per_edit);
+    row("processor time for one decision, all threads", shown(large), format!("at scale 1, {}", shown(small)), None);
 }
 
 fn first_frame(repo: &Repo) -> (Terminal, Duration) {
@@ -99,7 +104,7 @@ fn filtering(large: &Repo, screen: &mut Terminal) {
     let beside = format!("99th percentile of {}", keys.len());
     row_under("key to frame, typing a filter", percentile(keys, 99), beside, 16);
     let beside = format!("the slowest of {}", settles.len());
-    row_under("filter results settle", percentile(settles, 100), beside, 100);
+    row_under("filter results settle", percentile(settles, 100), beside, 16);
 }
 
 fn editing(screen: &mut Terminal) {
@@ -131,15 +136,30 @@ fn planning(screen: &mut Terminal, what: &str, key: &str, dialog: &str) {
 }
 
 fn idling(screen: &mut Terminal) {
-    let used = |screen: &mut Terminal| {
-        let stat = fs::read_to_string(format!("/proc/{}/stat", screen.process_id())).unwrap();
-        let ticks: usize = stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<usize>().unwrap()).sum();
-        (ticks, screen.wait_until(|_| true).output().len())
-    };
+    let used = |screen: &mut Terminal| (ticks(screen), screen.wait_until(|_| true).output().len());
     sleep(Duration::from_secs(2));
     let before = used(screen);
     sleep(Duration::from_secs(5));
     let after = used(screen);
     let measured = format!("{} CPU ticks, {} bytes drawn", after.0 - before.0, after.1 - before.1);
     row("idle for 5 s", measured, "", Some(("none", before == after)));
+}
+
+/// Of 10 ms each.
+fn ticks(screen: &Terminal) -> u32 {
+    let stat = fs::read_to_string(format!("/proc/{}/stat", screen.process_id())).unwrap();
+    stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u32>().unwrap()).sum()
+}
+
+/// With all that follows in the background: the list, the inbox, the page and the uncommitted changes.
+fn processor_per_edit(screen: &mut Terminal) -> Duration {
+    const EDITS: u32 = 20;
+    screen.press("/").paste("state:pending").wait_for("state:pending · ").press("Enter");
+    sleep(Duration::from_secs(2));
+    let before = ticks(screen);
+    for _ in 0..EDITS {
+        screen.press("d").wait_for("Deferred");
+        sleep(READ);
+    }
+    Duration::from_millis(10) * (ticks(screen) - before) / EDITS
 }

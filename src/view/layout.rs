@@ -7,8 +7,8 @@ use crate::base::{one_line, width};
 const GAP: usize = 2;
 /// Text squeezed into fewer columns than this is harder to read than text moved to a line of its own.
 const NARROWEST: usize = 12;
-/// Pages stand side by side from this width, and get one more column for each [`COLUMN`].
-const TWO_COLUMNS: usize = 56;
+/// Pages stand side by side at these widths, with a column for each [`COLUMN`]. What is wider is a pipe, not a screen.
+const SIDE_BY_SIDE: std::ops::Range<usize> = 56..500;
 const COLUMN: usize = 48;
 const RULE: &str = " │ ";
 
@@ -70,7 +70,8 @@ impl Sheet {
     }
 
     fn columns(&mut self, pages: &[Page]) {
-        let count = if self.width < TWO_COLUMNS { 1 } else { (self.width / COLUMN).max(2).min(pages.len().max(1)) };
+        let count =
+            if !SIDE_BY_SIDE.contains(&self.width) { 1 } else { (self.width / COLUMN).max(2).min(pages.len().max(1)) };
         let room = self.width - (count - 1) * width(RULE);
         // Each page goes to the column that is shortest so far.
         let fill = |widths: Vec<usize>| {

@@ -13,7 +13,7 @@ use crate::{
     report::{self, Concern},
     view::{
         Page, Text,
-        pages::{Options, overview, plan, plan_without_changes, record, sightings},
+        pages::{Options, overview, plan, plan_diff, record, sightings},
     },
     workbench::Workbench,
 };
@@ -107,15 +107,9 @@ fn a_promotion_shows_the_answer_beside_the_claim() {
     let mut promote = |id| workbench.plan(Intent::Promote(Promotion::of(Key::new(Kind::Claims, id)))).unwrap();
     let (ready, bare) = (promote("floor"), promote("bare"));
     let page = printed(&plan(&ready, &Remedy::command));
-    let parts = [
-        "Entropy has a floor.",
-        "you confirm: the review supports the claim",
-        "The floor holds.",
-        "+++ b/claims.yaml",
-        "+++ b/.referee/decisions/",
-    ];
+    let parts = ["Entropy has a floor.", "you confirm: the review supports the claim", "The floor holds."];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted(), "{page}");
-    assert!(!printed(&plan_without_changes(&ready, &Remedy::command)).contains("+++ "));
+    assert!(!page.contains("+++ ") && printed(&plan_diff(&ready)).starts_with("--- a/claims.yaml"));
 
     let page = printed(&plan(&bare, &Remedy::command));
     assert!(page.contains("✗ has a receipt") && page.contains("Refused: ") && !page.contains("+++ "), "{page}");
@@ -132,9 +126,7 @@ fn a_huge_plan_is_a_small_page() {
     let planned = workbench.plan(Intent::Triage(accept)).unwrap();
     let (page, files) = (printed(&plan(&planned, &Remedy::command)), planned.edit.writes.len());
     assert!(files > 300);
-    for part in
-        ["Skipped 300", "… and 200 more", &format!("Changes to {files} files"), &format!("… and {} more", files - 20)]
-    {
+    for part in ["Skipped 300", "… and 200 more", "… and 250 more", "300 files"] {
         assert!(page.contains(part), "{part}");
     }
     assert_eq!(page.matches(&*planned.skipped[0].0.id).count(), 1);

@@ -13,6 +13,7 @@ use crate::{
     base::{Kind, Named, RelPath, testing::seeded},
     corpus::Corpus,
     project::{Listing, Project, demo},
+    report::Survey,
     snapshot::{Order, Query, Snapshot},
 };
 
@@ -182,7 +183,11 @@ pub fn seen(snapshot: &Snapshot) -> Vec<String> {
         format!("{} {state} {}:{line} {fields}", record.key, record.home.path)
     });
     let findings = snapshot.findings().into_iter().map(|finding| format!("{finding:?}"));
-    records.chain(findings).chain(snapshot.tallies().iter().map(|tally| format!("{tally:?}"))).collect()
+    let found = Kind::LISTED
+        .iter()
+        .flat_map(|&kind| Query::parse("ea", snapshot, kind).select(snapshot, kind, None))
+        .map(|record| record.key.to_string());
+    records.chain(findings).chain(found).chain(snapshot.tallies().iter().map(|tally| format!("{tally:?}"))).collect()
 }
 
 #[track_caller]
@@ -209,7 +214,7 @@ fn incremental_validation_equals_a_full_check() {
         changes.extend(files.keys().filter(|path| !originals.contains_key(*path)).map(|path| (path.clone(), None)));
         write(folder.path(), &changes);
         *files = originals;
-        let mut snapshot = open(&project, &[]);
+        let (mut snapshot, mut survey) = (open(&project, &[]), Survey::default());
         for (kinds, change, route) in steps {
             snapshot.load(&kinds);
             loaded.extend(kinds);
@@ -237,6 +242,9 @@ fn incremental_validation_equals_a_full_check() {
                 _ => drop(snapshot.refresh(&paths).unwrap()),
             }
             assert_equals_full_check(&snapshot, &loaded);
+            let [followed, fresh] = [&survey, &Survey::default()].map(|earlier| Survey::of(&snapshot, jiff::civil::date(2030, 1, 1), earlier));
+            prop_assert_eq!((&followed.inbox, &followed.states, followed.to_triage), (&fresh.inbox, &fresh.states, fresh.to_triage));
+            survey = followed;
         }
         snapshot.load(Kind::LISTED);
         assert_equals_full_check(&snapshot, Kind::LISTED);
@@ -259,7 +267,7 @@ fn any_query_selects_a_part_of_the_list_and_a_further_term_never_adds_to_it() {
     let folder = untracked_demo();
     let mut snapshot = unloaded(folder.path());
     snapshot.load(Kind::LISTED);
-    let field = "state|has|rule|id|title|path|tier|bill|paper_id|date|version|confidence|sweep|starred|metadata.tier";
+    let field = "text|author|reason|state|has|rule|id|title|path|tier|bill|paper_id|date|version|confidence|sweep|starred|metadata.tier";
     let value =
         r"errors|null|NaN|-inf|1e999|0\.9|2024-|Bill_[0-9]{1,12}|arxiv:2412\.9000[0-9]|[İßΣé\u{1e}\u{1f}a-z]{0,6}";
     let token = format!(r#"-?({field}):[<>=]{{0,2}}({value})|-?({value})|[-:" ]{{1,3}}|\PC{{1,8}}"#);
@@ -294,10 +302,12 @@ fn every_finding_is_one_to_practise_on() {
         "note paper/disagreement arxiv:2412.90007",
         "error paper/schema arxiv:2412.90009",
         "warning paper/citation arxiv:2412.90010",
+        "warning paper/retracted doi:10.5555/demo.2025.33",
+        "note comment/open doi:10.5555/demo.2025.31",
         "warning audit/stale prompts/mixing-time/PROOF_ORCHESTRATOR_AUDIT.json",
         "warning lean/sorry gap-bound",
         "error receipt/answer-hash receipts/window-count.receipt.json",
     ];
     assert_eq!(findings, intended, "{:#?}", snapshot.findings());
-    assert_eq!(Kind::LISTED.iter().map(|kind| snapshot.list(*kind).len()).collect::<Vec<_>>(), [7, 24, 4, 7, 4, 4]);
+    assert_eq!(Kind::LISTED.iter().map(|kind| snapshot.list(*kind).len()).collect::<Vec<_>>(), [7, 28, 4, 7, 4, 4]);
 }

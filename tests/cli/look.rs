@@ -134,8 +134,8 @@ fn the_bill_report_counts_as_promised() {
     repo.run(&["verify", TEAPOT.0, "--attest", "read it"]).ok();
     repo.run(&["triage", TEAPOT.0, "--accept"]).ok();
     let expected = json!([
-        { "bill": "Bill_1", "candidates": 2, "verified": 1, "clean": 1, "rebuttals": 0, "gated": 1, "state": "triggered", "name": "Bill 1" },
-        { "bill": "Bill_2", "candidates": 1, "verified": 0, "clean": 0, "rebuttals": 0, "gated": 0, "state": "unverified", "name": null },
+        { "bill": "Bill_1", "candidates": 2, "verified": 1, "clean": 1, "rebuttals": 0, "gated": 1, "state": "triggered", "name": "Mechanism 1" },
+        { "bill": "Bill_2", "candidates": 1, "verified": 0, "clean": 0, "rebuttals": 0, "gated": 0, "state": "unverified", "name": "Mechanism 2" },
     ]);
     assert_eq!(repo.json(&["report", "bills"]), expected);
     repo.run(&["report", "bills", "--format", "markdown"]).ok().says("| Bill_1 | 2 | 1 | 1 | 0 | 1 | triggered |");
@@ -162,4 +162,31 @@ fn a_log_says_who_decided_and_why() {
     repo.run(&["triage", DICE.0, "--reject", "only about dice"]).ok();
     repo.run(&["log", DICE.0]).ok().says("Ada Example").says("only about dice");
     assert!(column(&repo.json(&["log", DICE.0]), "why").contains(&"only about dice"));
+}
+
+#[test]
+fn queries_search_texts_authors_and_reasons_whatever_the_accents() {
+    let paper = |number: usize, title: &str, author: &str, summary: &str, verdict: &str| json!({ "paper_id": format!("2412.9000{number}"), "title": title, "authors": [author], "summary": summary, "verdict": verdict });
+    let sweep = json!([
+        paper(1, "Strong kinks in ropes", "Ann Ålder", "One, two.", "needs_gate"),
+        paper(2, "Navier-Stokes in soup", "Ben Birch", "After Poincaré.", "out_of_scope"),
+        paper(3, "Gödel's kettle", "Cy Cedar", "Two, one.", "needs_gate_declaration"),
+    ]);
+    let repo = Repo::with(&[("sweeps/a.json", &sweep.to_string())]);
+    repo.run(&["triage", "2412.90003", "--reject", "Naïve method"]).ok();
+    let found = |query: &str| {
+        String::from_iter(column(&repo.json(&["list", "papers", query]), "id").iter().map(|id| &id[id.len() - 1..]))
+    };
+    let expected = [
+        ("stokes", "21"),
+        ("godel", "3"),
+        ("text:poincare", "2"),
+        ("text:KÉTTLE", "3"),
+        ("author:alder", "1"),
+        ("reason:naive", "3"),
+        ("verdict:needs_gate,out_of_scope", "12"),
+        ("-verdict:needs_gate,out_of_scope", "3"),
+        ("summary:\"One, two.\"", "1"),
+    ];
+    assert_eq!(expected.map(|(query, _)| (query, found(query))), expected.map(|(query, ids)| (query, ids.to_owned())));
 }

@@ -109,3 +109,39 @@ fn a_starred_trigger_is_announced_and_is_not_clean_once_a_sweep_rebuts_it() {
     repo.write("sweeps/two.json", super::sweep(&[starred(json!([id(9)]))]));
     assert_eq!(repo.json(&["report", "bills"])[2]["clean"], 0);
 }
+
+#[test]
+fn a_rebuttals_row_is_worded_by_a_paper_that_is_still_filed() {
+    let rebutted = |summary: &str| json!({ "rebuttal_papers": [{ "paper_id": id(3), "summary": summary }] });
+    let repo = wiki(&[
+        entry(1, rebutted("First.")),
+        entry(2, rebutted("Second.")),
+        entry(3, json!({ "verdict": "rebuttal_paper" })),
+    ]);
+    let says = |words: &str| assert!(repo.read(BILL_1).ends_with(&format!("| {words} |\n")), "{}", repo.read(BILL_1));
+    (1..=3).for_each(|number| _ = repo.run(&["triage", &id(number), "--accept"]).ok());
+    says("First.");
+    repo.run(&["triage", &id(1), "--reopen"]).ok();
+    says("Invented paper 3");
+    repo.run(&["triage", &id(3), "--reopen"]).ok();
+    says("Second.");
+}
+
+#[test]
+fn a_link_names_the_notes_file_and_a_row_comes_back_as_it_was_written() {
+    let repo = wiki(&[entry(1, json!({ "paper_id": "10.5555/a_b/c" }))]);
+    let paper = "doi:10.5555/a_b/c";
+    repo.run(&["triage", paper, "--accept"]).ok();
+    assert!(repo.exists("wiki/papers/doi:2024-12/doi:10.5555_a_b_c.md"));
+    assert_eq!(
+        changed_lines(&repo, BILL_1),
+        [r"+| [[doi:10.5555_a_b_c\|doi:10.5555/a_b/c]] | 2024-12 | Invented paper 1 |"]
+    );
+    repo.replace(BILL_1, "2024-12 | Invented paper 1 |", "Advent 2024 | Mine | more |");
+    let written = repo.read(BILL_1);
+    repo.run(&["check", "--strict"]).ok();
+    repo.run(&["triage", paper, "--reopen"]).ok();
+    assert!(changed_lines(&repo, BILL_1).is_empty());
+    repo.run(&["triage", paper, "--accept"]).ok();
+    assert_eq!(repo.read(BILL_1), written);
+}

@@ -280,7 +280,7 @@ pub const CARDS: &[Case] = cases! {
     "error card/limit": [Sub(HYPOTHESIS, "\"to\": \"0", "\"to\": \"1")], at (HYPOTHESIS, "{\n        \"name\": \"no inertia"), unless [Sub(HYPOTHESIS, "\"to\": \"0", "\"to\": \"0.0")];
     "note card/claim-unchecked": [Sub(HYPOTHESIS, "\"to\": \"0", "\"to\": \"erf(0)")], at (HYPOTHESIS, "{\n        \"name\": \"no inertia"), unless [Sub(HYPOTHESIS, "\"to\": \"0", "\"to\": \"sin(0)")];
     "error card/conservation": [Sub(HYPOTHESIS, "\"limits\"", LAW), Sub(HYPOTHESIS, "\"rate\": \"-v", "\"rate\": \"v")], at (HYPOTHESIS, "{\"law"), unless [Sub(HYPOTHESIS, "\"limits\"", LAW)];
-    "error card/not-principle": [Sub(HYPOTHESIS, "stokes-drag", "oseen-drag")], at (HYPOTHESIS, "\"oseen-drag\",\n    \"rel"), unless [Sub(HYPOTHESIS, "stokes-drag", "ideal-gas")];
+    "error card/not-principle": [Sub(HYPOTHESIS, "stokes-drag", "oseen-drag")], at (HYPOTHESIS, "\"oseen-drag\", \"rel"), unless [Sub(HYPOTHESIS, "stokes-drag", "ideal-gas")];
     "warning card/byte-order-mark": [Do(|repo| repo.write(CARD, "\u{feff}".to_owned() + &repo.read(CARD)))], at (CARD, ""), unless [Append(CARD, "\r\n")];
     "note card/tier": [Sub(CARD, "bronze", "gold")], at (CARD, "\"gold"), unless [Sub(CARD, "bronze", "silver")];
     "warning card/review-again": [Decide("cards/stokes-drag", r#""what":"revise","to":"2.0.0""#)],

@@ -129,3 +129,29 @@ fn faulty_citations_are_caught_and_true_ones_are_not_accused() {
     let respelled = replay::pairs(&shared("corpora/citations/respelled.jsonl"));
     assert!(respelled.percent("matches") >= 82.0 && respelled.percent("different-paper") < 0.5);
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_real_claims_hold_and_fail_once_a_sign_factor_or_exponent_is_changed() {
+    let repo = corpus("lemma");
+    let outcomes = |id: &str| {
+        let checks = repo.json(&["show", id])["checks"].as_array().unwrap().clone();
+        let claims = checks.into_iter().filter(|check| check["kind"] == "limit" || check["kind"] == "conservation");
+        String::from_iter(claims.map(|check| check["outcome"].as_str().unwrap()[..1].to_owned()))
+    };
+    let (fall, prey) = ("free-fall-with-linear-drag", "lotka-volterra-with-logistic-prey");
+    assert_eq!([fall, prey].map(outcomes), ["hhh", "hhhh"]);
+    let changes = [
+        (fall, "\"-m*g - b*v\"", "\"m*g - b*v\"", "ffh"),
+        (fall, "\"-m*g/b\"", "\"-m*g/(2*b)\"", "hfh"),
+        (fall, "\"-b*v**2\"", "\"-b*v**3\"", "hhf"),
+        (prey, "\"alpha*x*(1 - x/K) - beta*x*y\"", "\"2*alpha*x*(1 - x/K) - beta*x*y\"", "ffff"),
+    ];
+    for (id, from, to, expected) in changes {
+        let path = format!("cards/hypotheses/{id}.json");
+        let text = repo.read(&path);
+        repo.write(&path, text.replace(from, to));
+        assert_eq!(outcomes(id), expected, "{to}");
+        repo.write(&path, text);
+    }
+}

@@ -33,6 +33,9 @@ fn sound() -> Repo {
     repo.replace(CLAIMS, "    lean: proofs/GapBound.lean\n", "");
     repo.replace(SWEEP, "\"confidence\": 92", "\"confidence\": 0.92");
     repo.remove("deep_loops/02_follow_up.json");
+    repo.remove("deep_loops/04_database.ris");
+    repo.remove("deep_loops/05_second_look.json");
+    cut(".referee/decisions/demo-curator.jsonl", "{\"version\":2");
     repo.remove("cards/hypotheses/cubic-drag.json");
     repo.remove("cards/physics/optics/snells-law.json");
     repo.save("Mend the faults");

@@ -17,7 +17,8 @@ fn subject(repo: &Repo) -> String {
 fn one_group_can_be_committed_apart_with_a_message_of_ones_own() {
     let repo = edited();
     let mut screen = open(&repo);
-    screen.press("3 d 7").wait_for("Changes 2").wait_for("+    title: Lower");
+    screen.press("3 d 7").wait_for("Changes 2").wait_for("title: There is a floor. → Lower");
+    screen.press("t").wait_for("+    title: Lower");
     screen.press("C Ctrl-u").enter("Lower the floor").wait_for("Changes 1").wait_on(&["Defer"]).quit();
     assert_eq!(subject(&repo), "Lower the floor");
     assert_eq!(repo.git(&["show", "--name-only", "--format="]), "claims.yaml");

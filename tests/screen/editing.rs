@@ -29,7 +29,7 @@ fn a_whole_review_from_attaching_to_the_commit() {
     let mut screen = open(&repo);
     screen.press("2 /").enter("entropy-floor").press("a").enter("entropy-floor.rec");
     screen.press("p").wait_for("Promote entropy-floor to verified-by-ai").wait_for("has a receipt");
-    screen.press("Enter").wait_on(&["entropy-floor", "verified-by-ai"]);
+    screen.press("Enter").wait_on(&["Entropy has", "verified-by-ai"]);
     screen.press("3 /").enter("state:pending verdict:out_of_scope").press("y d").wait_for("Deferred");
     screen.press("4 /").enter("simple-pendulum").press("p Enter").wait_on(&["silver"]);
     screen.press("u").wait_on(&["bronze"]);
@@ -137,8 +137,8 @@ fn gold_needs_every_item_ticked() {
     let repo = Repo::demo();
     let mut screen = open(&repo);
     screen.press(":").enter("simple-pendulum").press(">").enter("gold").wait_for("go through the checklist");
-    screen.press("Enter").wait_for("4 to go").press("Space j Space Enter").wait_for("2 to go");
-    screen.press("j j Space j Space Enter").wait_for("Enter confirm").press("Enter").quit();
+    screen.press("Enter").wait_for("4 to go").press("Space Space Enter").wait_for("2 to go");
+    screen.press("j j Space Space Enter").wait_for("Enter confirm").press("Enter").quit();
     assert_eq!(repo.state("simple-pendulum"), "gold");
 }
 
@@ -167,7 +167,15 @@ fn a_safe_remedy_is_shown_and_made() {
     let repo = Repo::with(&[("sweeps/first.json", &sweep([filed])), ("wiki/bills/bill_04_signature.md", &bill)]);
     repo.run(&["triage", &id(1), "--accept"]).ok();
     repo.write("wiki/bills/bill_04_signature.md", bill);
-    open(&repo).press("3").wait_for("F fix").press("F").wait_for("+| [[arxiv").press("Enter").quit();
+    open(&repo)
+        .press("3")
+        .wait_for("F fix")
+        .press("F")
+        .wait_for("• Invented paper 01")
+        .press("t")
+        .wait_for("+| [[arxiv")
+        .press("Enter")
+        .quit();
     assert!(repo.read("wiki/bills/bill_04_signature.md").contains(&id(1)));
 }
 

@@ -12,16 +12,16 @@ fn the_inbox_leads_to_a_record_and_back() {
         .enter("cubic-drag")
         .press("Enter")
         .wait_for("Cards ·")
-        .wait_on(&["cubic-drag"]);
-    screen.press("f").enter("stokes").wait_on(&["stokes-drag"]);
-    screen.press("Esc").wait_on(&["cubic-drag"]).press("Esc").wait_for("/cubic-drag").quit();
+        .wait_on(&["cube of speed"]);
+    screen.press("f").enter("stokes").wait_on(&["slow sphere"]);
+    screen.press("Esc").wait_on(&["cube of speed"]).press("Esc").wait_for("/cubic-drag").quit();
 }
 
 #[test]
 fn the_inbox_leads_to_what_no_list_has() {
     let repo = Repo::with(&[("sweeps/first.json", &sweep([paper(1), paper_with(2, json!({ "paper_id": null }))]))]);
     let mut screen = open(&repo);
-    screen.wait_on(&["first.json:"]).press("Enter").wait_on(&["paper 02"]).press("i").enter("2412.90002");
+    screen.wait_on(&["no paper_id"]).press("Enter").wait_on(&["paper 02"]).press("i").enter("2412.90002");
     screen.wait_for("0 of 2 triaged").quit();
     assert_eq!(states(&repo), "pp");
 }
@@ -39,12 +39,12 @@ fn the_filter_completes_terms_and_marks_its_matches() {
     let repo = claims();
     let mut screen = open(&repo);
     screen.press("2 /").type_text("ha").wait_for("Tab  has:").press("Tab Tab").wait_for("/has:errors · 0 of 2");
-    screen.wait_for("Nothing matches").press("Ctrl-u").enter("ceil").wait_for("/ceil · 1 of 2");
+    screen.wait_for("No match").press("Ctrl-u").enter("ceil").wait_for("/ceil · 1 of 2");
     let underlined = |screen: &Terminal| {
         let cells = (0..40).filter_map(|column| screen.screen().cell(2, column));
         cells.filter(|cell| cell.underline()).map(|cell| cell.contents()).collect::<String>()
     };
-    // In the id, and in the title beside it.
+    // In the title, and in the id beside it.
     screen.wait_until(|screen| underlined(screen) == "ceilceil");
     screen.press("Esc").wait_for("Claims · 2/2").quit();
 }
@@ -59,8 +59,8 @@ fn escape_and_the_key_after_it_may_arrive_together() {
 fn lists_can_be_sorted_and_cards_grouped() {
     let repo = Repo::demo();
     let mut screen = open(&repo);
-    screen.press("2 s").enter("id").wait_for("by id").wait_on(&["balanced-windows"]);
-    screen.press("4 s").enter("domain").wait_on(&["cubic-drag", "hypotheses"]).quit();
+    screen.press("2 s").enter("id").wait_for("by id").wait_on(&["All full windows"]);
+    screen.press("4 s").enter("domain").wait_on(&["with the cube", "hypotheses"]).quit();
 }
 
 #[test]
@@ -86,17 +86,19 @@ fn an_action_that_is_off_says_why() {
 fn the_mouse_clicks_and_scrolls() {
     let repo = Repo::demo();
     let mut screen = open(&repo);
-    screen.wait_for("triaged").wait_gone("Reading").click(16, 0).wait_on(&["entropy-floor"]);
-    screen.click(10, 3).wait_on(&["window-count"]).wait_for("│ A word of period p");
-    screen.wheel_down(10, 15).wait_gone("│ A word of period p").wheel_down(10, 3).wait_on(&["mixing-time"]).quit();
+    screen.wait_for("triaged").wait_gone("Reading").click(16, 0).wait_on(&["Entropy has"]);
+    screen.click(10, 3).wait_on(&["A word of"]).wait_for("│ A word of period p");
+    screen.wheel_down(10, 15).wait_gone("│ A word of period p").wheel_down(10, 3).wait_on(&["lazy walk"]).quit();
 }
 
 #[test]
 fn panes_are_side_by_side_only_where_there_is_room() {
     let repo = claims();
+    repo.write("sweeps/first.json", sweep((1..=40).map(paper)));
     let mut screen = open(&repo);
-    screen.press("2").wait_for("\n╭ floor ").resize(160, 40).wait_for("╮╭ floor ");
-    screen.press("w").wait_for("\n╭ floor ").wait_gone("ceiling").quit();
+    screen.press("3").wait_for("\n├ arxiv:").resize(160, 40).wait_for("╮╭ arxiv:");
+    // A short list would leave half of the screen empty.
+    screen.press("2").wait_for("\n├ floor ").press("w").wait_for("\n╭ floor ").wait_gone("ceiling").quit();
 }
 
 #[test]

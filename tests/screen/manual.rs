@@ -16,10 +16,9 @@ const HEIGHT: u16 = 18;
 fn the_picture_is_current() {
     let mut repo = Repo::demo();
     repo.set_env("COLORTERM", "truecolor");
-    repo.run(&["attach", "entropy-floor", "receipts/entropy-floor.receipt.json"]).ok();
     let mut terminal = repo.terminal(&[], (COLUMNS, ROWS));
-    terminal.wait_for("3 Papers 24  4 Cards 7  5 Audits 4  6 Bills 4  7 Changes 1").wait_gone("Reading the records");
-    terminal.press("2").wait_for("answer matches hash");
+    terminal.wait_for("3 Papers 28  4 Cards 7  5 Audits 4  6 Bills 4").wait_gone("Reading the records");
+    terminal.press(":").enter("sponge cake").wait_for("Seen 2 times");
 
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/screen.svg");
     if env::var_os("UPDATE_DOCS").is_some() {
@@ -82,6 +81,8 @@ fn border(symbol: &str, width: u16) -> Option<String> {
         "─" => return Some(format!("m0 9h{width}")),
         "│" => "m4 0v18",
         "┃" => "m3 0v18h1v-18h1v18",
+        "├" => "m4 0v18m0-9h4",
+        "┤" => "m4 0v18m0-9h-4",
         "╭" => "m4 18v-5q0-4 4-4",
         "╮" => "m0 9q4 0 4 4v5",
         "╰" => "m4 0v5q0 4 4 4",

@@ -4,6 +4,7 @@ mod background;
 mod committing;
 mod editing;
 mod finding;
+mod looks;
 mod manual;
 mod outside;
 mod review;

@@ -19,7 +19,7 @@ fn a_field_that_someone_changed_meanwhile_is_not_overwritten_unseen() {
     let mut screen = open(&repo);
     screen.press("2 e").enter("title").type_text(" Mine.").wait_for("Mine.");
     repo.replace("claims.yaml", "There is a floor.", "Theirs.");
-    screen.wait_for("Theirs.").press("Enter").wait_for("-    title: Theirs.").press("q").quit();
+    screen.wait_for("Theirs.").press("Enter").wait_for("title: Theirs. →").press("q").quit();
     assert!(repo.read("claims.yaml").contains("Theirs."));
 }
 
@@ -90,4 +90,16 @@ fn ids_and_paths_are_copied_and_papers_opened() {
     screen.press("Ctrl-y").wait_until(|it| it.clipboard() == Some("Y2xhaW1zLnlhbWw="));
     let address = || fs::read_to_string(repo.home.join("address")).unwrap_or_default();
     screen.press("3 o").wait_until(|_| address() == "https://arxiv.org/abs/2412.90001\n").quit();
+}
+
+#[test]
+fn what_the_editor_wrote_is_a_change_to_undo_or_commit() {
+    let mut repo = claims();
+    put_on_path(&mut repo, "quill", "sed -i 's/a floor/a cellar/' \"$1\"");
+    repo.set_env("VISUAL", "quill");
+    let mut screen = open(&repo);
+    screen.press("2 E").wait_for("Changes 1").press("u").wait_for("There is a floor.").wait_gone("Changes 1");
+    screen.press("Ctrl-r 7").wait_for("There is a floor. → There is a cellar.");
+    screen.press("c").wait_for("Enter commit").press("Enter").wait_for("Committed").quit();
+    assert!(repo.git(&["show", "HEAD:claims.yaml"]).contains("a cellar"));
 }

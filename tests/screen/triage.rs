@@ -17,7 +17,7 @@ fn a_decided_row_stays_under_a_filter_and_can_be_decided_again() {
     let mut screen = open(&repo);
     screen.press("3 /").enter("state:pending").press("y").wait_for("2 of 3").wait_for("1 of 3 triaged");
     screen.wait_on(&["paper 02"]).press("k").wait_on(&["paper 01", "filed"]);
-    screen.press("d k").wait_on(&["paper 01", "deferred"]).press("r").wait_on(&["paper 01", "pending"]);
+    screen.press("d k").wait_on(&["paper 01", "deferred"]).press("r").wait_on(&["○", "paper 01"]);
     screen.press("r").wait_for("pending already").quit();
     assert_eq!(states(&repo), "ppp");
 }
@@ -85,7 +85,12 @@ fn a_bulk_action_covers_rows_off_the_screen_and_is_one_step() {
     let repo = Repo::with(&[("sweeps/first.json", &sweep(all))]);
     let before = repo.files();
     let mut screen = open(&repo);
-    screen.press("3 /").enter("verdict:out_of_scope").press("* y").wait_for("59 papers chosen").wait_for("`92`");
+    screen
+        .press("3 /")
+        .enter("verdict:out_of_scope")
+        .press("* y")
+        .wait_for("59 papers chosen")
+        .wait_for("confidence 92");
     assert_eq!(repo.files(), before);
     screen.press("Enter").wait_for("Accepted 58 papers · 1 skipped").wait_gone("marked");
     assert_eq!(states(&repo), format!("ffp{}p", "f".repeat(56)));
@@ -112,6 +117,71 @@ fn keys_typed_ahead_in_the_inbox_go_from_paper_to_paper() {
     let starred = |number| paper_with(number, json!({ "verdict": "rebuttal_paper", "candidate_bill": "Bill_4" }));
     let all = sweep([starred(1), starred(2), paper(3), paper(4), paper(5)]);
     let repo = Repo::with(&[("sweeps/first.json", &all), ("wiki/bills/bill_04_signature.md", STARRED_BILL)]);
-    open(&repo).wait_on(&[&id(1)]).wait_gone("Reading").press("d x y d").quit();
+    open(&repo).wait_on(&["paper 01"]).wait_gone("Reading").press("d x y d").quit();
     assert_eq!(states(&repo), "drfdp");
+}
+
+#[test]
+fn undo_goes_back_to_the_paper_that_it_changed() {
+    for tab in ["3", "1"] {
+        let repo = papers(3);
+        open(&repo).wait_for("triaged").wait_gone("Reading").press(tab).press("x u y").quit();
+        assert_eq!(states(&repo), "fpp", "tab {tab}");
+    }
+    let repo = papers(3);
+    open(&repo).press("3 x 2 u y").quit();
+    assert_eq!(states(&repo), "fpp");
+}
+
+#[test]
+fn a_bulk_commit_names_its_papers() {
+    let repo = papers(3);
+    open(&repo)
+        .press("3 * d")
+        .wait_for("pending → deferred")
+        .press("Enter c")
+        .wait_for("Enter commit")
+        .press("Enter")
+        .quit();
+    let message = repo.git(&["log", "-1", "--format=%B"]);
+    assert!((1..=3).all(|number| message.contains(&id(number))), "{message}");
+}
+
+#[test]
+fn keywords_and_the_querys_words_are_marked_on_the_page() {
+    let summary = "A randomised trial of Ca<sup>2+</sup>, and not randomised. Gödel agrees.";
+    let settings = "[papers]\nkeywords_for = ['randomi*']\nkeywords_against = ['not randomised']\n";
+    let repo = Repo::with(&[
+        ("sweeps/first.json", &sweep([paper_with(1, json!({ "summary": summary }))])),
+        ("referee.toml", settings),
+    ]);
+    let mut screen = open(&repo);
+    screen
+        .press("3 /")
+        .enter("text:godel")
+        .wait_for("keywords for: randomised · against: not randomised")
+        .wait_for("Ca²⁺");
+    let underlined = |screen: &Terminal| {
+        let cells = (0..24).flat_map(|row| (0..80).filter_map(move |column| screen.screen().cell(row, column)));
+        cells.filter(|cell| cell.underline()).map(|cell| cell.contents()).collect::<String>()
+    };
+    screen.wait_until(|screen| underlined(screen).contains("Gödel")).quit();
+}
+
+#[test]
+fn duplicates_are_joined_and_the_ranked_queue_is_exported() {
+    let repo = Repo::demo();
+    let mut screen = open(&repo);
+    screen.press("D").wait_for("Pair 1 of 1").wait_for("Gingerbread").press("Enter").wait_for("Joined");
+    screen.press("3 s").enter("relevance").wait_for("4 of 4 kept").wait_for("/27");
+    screen
+        .press("/")
+        .enter("state:filed")
+        .press("Ctrl-e")
+        .enter("BibTeX")
+        .wait_for("papers.bib")
+        .press("Enter")
+        .wait_for("Saved")
+        .quit();
+    assert_eq!(repo.read("papers.bib").matches("\n}").count(), 4);
 }

@@ -99,6 +99,12 @@ impl Terminal {
         self.wait("the condition", holds)
     }
 
+    /// For a caller that has a better report to make if it never holds.
+    pub fn wait_a_while(&mut self, holds: impl Fn(&Self) -> bool) {
+        let deadline = Instant::now() + DEADLINE / 10;
+        self.wait_until(|terminal| holds(terminal) || Instant::now() > deadline);
+    }
+
     /// Waits for the program to end, and takes in all that it wrote.
     #[track_caller]
     pub fn wait_exit(&mut self) -> ExitStatus {

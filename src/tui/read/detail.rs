@@ -6,7 +6,7 @@ use super::Generation;
 use crate::{
     base::{Key, Kind, Result},
     history::{self, Group},
-    report,
+    report::{self, Delta},
     snapshot::Snapshot,
     tui::{keymap::Keymap, widget::Scroll},
     view::{
@@ -106,9 +106,8 @@ pub fn uncommitted(snapshot: &Snapshot, groups: &[Group]) -> Result<Page> {
     let (old, judged) = snapshot.with(history::committed(snapshot.project(), groups)?);
     let named = groups.iter().flat_map(|group| &group.edits).flat_map(|edit| edit.records.iter().cloned());
     // A hand may have changed other claims in the registry.
-    let by_hand = judged
-        .into_iter()
-        .filter(|key| key.kind == Kind::Claims && groups.iter().any(|group| !group.hand_edited.is_empty()));
+    let by_hand =
+        judged.into_iter().filter(|key| key.kind == Kind::Claims && Delta::of(&old, snapshot, key.clone()).is_some());
     let mut seen = HashSet::new();
     let records = Vec::from_iter(named.chain(by_hand).filter(|key| seen.insert(key.clone())));
     let files = groups.iter().flat_map(|group| group.paths.iter().chain(&group.evidence));

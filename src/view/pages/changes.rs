@@ -23,13 +23,21 @@ const DIFF_LINES: usize = 3000;
 pub fn changes<'a>(old: &Snapshot, now: &Snapshot, records: &[Key], files: impl Iterator<Item = &'a RelPath>) -> Page {
     let mut page = Page::default();
     let (shown, rest) = records.split_at(records.len().min(RECORDS));
-    for delta in shown.iter().filter_map(|key| Delta::of(old, now, key.clone())) {
+    for key in shown {
+        let Some(delta) = Delta::of(old, now, key.clone()) else {
+            // Only what stands in other files has changed, such as its row.
+            page.item(
+                Text::toned("•", Tone::Muted),
+                Text::toned(title_text(now.get(key).map_or(&key.id, |record| record.name())).plain(), Tone::Strong),
+            );
+            continue;
+        };
         let id = Some(&*delta.record.id).filter(|id| *id != delta.title).map(|id| format!("{id} · "));
         let head = Text::toned(title_text(&delta.title).plain(), Tone::Strong)
             .and(format!("\n{}", id.unwrap_or_default()), Tone::Muted);
         page.item(Text::toned("•", Tone::Muted), head.and(movement(&delta), Tone::Accent));
-        let is_state = |field: &str| matches!(field, "status" | "tier" | "metadata.tier");
-        let fields = delta.changes.iter().filter(|change| !is_state(&change.field)).map(events::changed);
+        let is_implied = |field: &str| matches!(field, "status" | "tier" | "metadata.tier" | "schema_version");
+        let fields = delta.changes.iter().filter(|change| !is_implied(&change.field)).map(events::changed);
         // What a decision did is said above, unless it changes no field.
         let is_silent = delta.changes.is_empty() && delta.state[0] == delta.state[1];
         let decisions = delta.decisions.iter().filter_map(|event| match (is_silent, &*event.why) {

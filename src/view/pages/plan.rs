@@ -18,14 +18,19 @@ const SKIPPED: usize = 100;
 
 /// It stays small however many files the plan has.
 pub fn plan(plan: &Plan, wording: Wording) -> Page {
-    let mut page = Page::default();
+    let mut rest = plan_without_changes(plan, wording);
     // A gate names its record and where it goes.
-    if plan.refusal.is_none() && plan.gates.is_empty() {
-        let files = plan.edit.writes.iter().map(|write| &write.path);
-        page.append(changes::changes(&plan.base, &plan.after, &plan.edit.records, files)).blank();
+    if plan.refusal.is_some() || !plan.gates.is_empty() {
+        return rest;
     }
-    page.append(plan_without_changes(plan, wording));
-    page
+    let files = plan.edit.writes.iter().map(|write| &write.path);
+    let mut changes = changes::changes(&plan.base, &plan.after, &plan.edit.records, files);
+    // A long list would bury what was skipped.
+    if plan.edit.records.len() > 1 {
+        rest.blank().append(changes).clone()
+    } else {
+        changes.blank().append(rest).clone()
+    }
 }
 
 pub fn plan_diff(plan: &Plan) -> Page {

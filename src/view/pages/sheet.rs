@@ -6,7 +6,7 @@ use crate::{
     finding::{Finding, Rule},
     record::{standing::Standing, text},
     report::{self, Event},
-    rules::{Record, standing::Confirmation},
+    rules::{Record, comments, standing::Confirmation},
     snapshot::Snapshot,
     view::{Page, Text, Tone},
 };
@@ -128,7 +128,9 @@ impl<'s> RecordPage<'s> {
 
     pub fn decisions(&mut self) {
         let key = &self.record.key;
-        let decisions = self.snapshot.visible(key, self.snapshot.probe(key).decisions(key));
+        let probe = self.snapshot.probe(key);
+        let (mut decisions, at_the_top) = (self.snapshot.visible(key, probe.decisions(key)), comments::open(&probe));
+        decisions.retain(|line| at_the_top.iter().all(|open| open.id != line.id));
         if !decisions.is_empty() && !self.is_blind() {
             let newest_first = decisions.into_iter().rev().map(Event::decided);
             self.page.heading("Decisions").at_most(DECISIONS, newest_first, |page, event| events::one(page, &event));

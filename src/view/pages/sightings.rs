@@ -78,7 +78,10 @@ fn differences(page: &mut Page, snapshot: &Snapshot, sightings: &[Sighting]) {
     let (mut rows, mut lesser) = (Vec::new(), Page::default());
     for name in names {
         let values: Vec<_> = all.iter().map(|fields| words(&fields[name])).collect();
-        if values.iter().all(|value| *value == values[0]) {
+        // An export is silent on much, and that is no dissent.
+        let is_export = sightings.iter().any(|seen| seen.paper.is_unjudged);
+        let mut stated = values.iter().filter(|value| !(is_export && value.is_empty()));
+        if stated.next().is_none_or(|first| stated.all(|value| value == first)) {
             continue;
         }
         let values: Vec<_> = values.iter().map(|value| truncate(value, CELL_COLUMNS)).collect();
