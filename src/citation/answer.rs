@@ -54,11 +54,18 @@ pub fn tells_of_withdrawal(text: &str) -> bool {
             r"(^\W*({subject}|paper|article|manuscript)|[.;:]\s+this\s+\w+)(\s+(has|have|is|was|been|being|now|\w+ly))*"
         );
         let pattern = format!(
-            r"(?i){passive}\s+(withdrawn|retracted)\b|^\W*(withdrawn|retracted)\s*($|[.,;:(\]-]|by\b|due\b|because\b|for\b)|\b(we|i|authors?)(\s+(have|has|hereby|decided?|to|would|like|wish))*\s+(withdrawn?|withdrew|retract(ed)?)\s+(this|our|my)\s+(paper|article|manuscript|submission|preprint)\b"
+            r"(?i){passive}\s+(withdrawn|retracted|removed\s+by\s+arxiv)\b|^\W*(withdrawn|retracted)\s*($|[.,;:(\]-]|by\b|due\b|because\b|for\b)|\b(we|i|authors?)(\s+(have|has|hereby|decided?|to|would|like|wish))*\s+(withdrawn?|withdrew|retract(ed)?)\s+(this|the|our|my)\s+(paper|article|manuscript|submission|preprint)\b"
         );
         Regex::new(&pattern).expect("a valid pattern")
     });
-    ["ithdr", "ITHDR", "etract", "ETRACT"].iter().any(|sign| text.contains(sign)) && WITHDRAWN.is_match(text)
+    // One that is withdrawn from a conference still stands.
+    let is_of_a_venue = |rest: &str| {
+        rest.strip_prefix(" from ").is_some_and(|from| {
+            !["arxiv", "the arxiv", "publication"].iter().any(|here| from.to_lowercase().starts_with(here))
+        })
+    };
+    ["ithdr", "ITHDR", "etract", "ETRACT", "emoved"].iter().any(|sign| text.contains(sign))
+        && WITHDRAWN.find_iter(text).any(|said| !is_of_a_venue(&text[said.end()..]))
 }
 
 /// The outcome of looking one id up.

@@ -1,10 +1,11 @@
 //! Whether a citation's authors are the paper's.
 
-use super::fold::{plain, words};
+use super::fold::{in_other_scripts, plain, words};
 
 /// No more cited names are looked for when the lists do not agree.
 const MOST_SOUGHT: usize = 30;
 const PARTICLES: &str = "al bin da das de del della den der di do dos du el la le ten ter van von zu";
+const AND_MORE: [&str; 8] = ["et al", "et. al", "and others", "others", "and colleagues", "and co-workers", "…", "..."];
 const GROUPS: &str = "collaboration collaborations consortium group groups team investigators study committee network \
     initiative society association project trial trialists collaborative collaborators organization organisation";
 
@@ -14,7 +15,7 @@ pub(super) enum Overlap {
     All,
     Some,
     None,
-    /// One side names nobody, or only a group where the other has only people.
+    /// One side names nobody, or only a group where the other has only people, or writes in another script.
     Unknown,
 }
 
@@ -58,9 +59,11 @@ impl Authors {
             let at = lower.rfind(sign).filter(stands_alone)?;
             (!lower[at + sign.len()..].contains(char::is_alphanumeric)).then_some(at)
         };
-        let end = ["et al", "et. al", "and others", "others", "…", "..."].into_iter().find_map(ends);
+        let end = AND_MORE.into_iter().find_map(ends);
         self.has_et_al |= end.is_some();
-        let written = &written[..end.unwrap_or(written.len())];
+        // Marks of affiliation come along when a name is copied from a title page.
+        let written =
+            written[..end.unwrap_or(written.len())].trim_end_matches(|c: char| c.is_numeric() || ", *†‡".contains(c));
         let (kinds, named): (Vec<_>, Vec<_>) = words(written).into_iter().partition(|word| is_among(GROUPS, word));
         if kinds.is_empty() {
             self.people.extend(Name::read(written));
@@ -162,11 +165,19 @@ pub(super) fn overlap(cited: &[&str], registered: &[String]) -> Overlap {
             false => Overlap::None,
         };
     }
+    if in_other_scripts(cited.people.iter().map(|name| &name.family), registered.people.iter().map(|name| &name.family))
+    {
+        return Overlap::Unknown;
+    }
     let is_within = |few: &Authors, all: &Authors| {
         let mut all = all.people.iter();
         few.people.iter().all(|name| all.any(|other| name.is(other)))
     };
-    let is_cut = cited.has_et_al || shares_a_group || (!cited.groups.is_empty() && cited.people.len() == 1);
+    // A company may head the list under one word, and its first person then counts as first.
+    let first_person = registered.people.iter().position(|name| !name.rest.is_empty()).unwrap_or(0);
+    let starts_right = registered.people[..=first_person].iter().any(|name| name.is(&cited.people[0]));
+    let is_cut =
+        (cited.has_et_al && starts_right) || shares_a_group || (!cited.groups.is_empty() && cited.people.len() == 1);
     let is_known = |name: &Name| registered.people.iter().any(|other| name.is(other));
     if ((is_cut || cited.people.len() == registered.people.len()) && is_within(&cited, &registered))
         || (registered.has_et_al && is_within(&registered, &cited))

@@ -38,6 +38,18 @@ pub(super) fn words(plain: &str) -> Vec<String> {
     spaced.split_whitespace().map(str::to_owned).collect()
 }
 
+/// One side is all in Latin letters and the other has none, so one may be a transcription or a translation.
+pub(super) fn in_other_scripts<'w>(
+    one: impl Iterator<Item = &'w String>,
+    other: impl Iterator<Item = &'w String>,
+) -> bool {
+    fn scripts<'w>(words: impl Iterator<Item = &'w String>) -> (bool, bool) {
+        let letters = words.flat_map(|word| word.chars()).filter(|c| c.is_alphabetic());
+        letters.fold((false, false), |(latin, other), c| (latin || c.is_ascii(), other || !c.is_ascii()))
+    }
+    matches!((scripts(one), scripts(other)), ((true, false), (false, true)) | ((false, true), (true, false)))
+}
+
 fn is_sign(c: char) -> bool {
     let is_operator = ('∀'..='⋿').contains(&c) && !"−∕∗∘∙∼⋅⋆⋯".contains(c);
     is_operator || SIGNS.contains(c)

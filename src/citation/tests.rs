@@ -9,6 +9,7 @@ use crate::citation::{
 
 /// As cited, and as registered.
 const SAME_PAPER: &[(&str, &str)] = &[
+    ("Modelling the colour of Schroedinger moss", "Modeling the color of Schrödinger moss"),
     ("MOSS GROWTH ON RINGS", "Moss growth on rings"),
     ("Moss growth on rings.", "Moss growth\n  on rings"),
     ("Schrödinger ferns", r#"Schr\"{o}dinger ferns"#),
@@ -64,6 +65,7 @@ const DIFFERENT_PAPERS: &[(&str, &str)] = &[
     ("Stability of tall hedges", "Instability of tall hedges"),
     ("Ferns are computable", "Ferns are not computable"),
     ("Linear waves in sap", "Nonlinear waves in sap"),
+    ("Four seasons of moss", "For seasons of moss"),
     ("Ivy in 2+1 dimensions", "Ivy in 3+1 dimensions"),
     ("Ivy in 2+1 dimensions", "Ivy in 21 dimensions"),
     ("Pollen at 1.5 kelvin", "Pollen at 15 kelvin"),
@@ -116,7 +118,8 @@ fn another_paper_never_passes_even_with_the_right_authors_and_date() {
 #[test]
 fn doubt_goes_to_a_person() {
     let real = "Moss growth on rings: a numerical study";
-    let cases: [(&str, &[&str], _, _); 9] = [
+    let cases: [(&str, &[&str], _, _); 10] = [
+        ("Рост мха на кольцах", AUTHORS, None, NearMiss),
         (real, &["Olu Pine"], None, NearMiss),
         (real, &["A. Alder", "Olu Pine"], None, NearMiss),
         (real, AUTHORS, Some("2019"), NearMiss),
@@ -140,7 +143,16 @@ fn a_short_main_title_needs_its_authors() {
 
 #[test]
 fn names_agree_however_they_are_written() {
-    let authors = |name| judge("Moss", &[name, "et al."], None, "Moss").authors;
+    let authors = |name: &str| {
+        let first = |at: usize| Work {
+            title: "Moss".into(),
+            authors: AUTHORS[at..].iter().map(|&name| name.into()).collect(),
+            ..Work::default()
+        };
+        let cited = Cited { title: "Moss", authors: vec![name, "et al."], date: None, venue: "" };
+        let each = (0..AUTHORS.len()).map(|at| compare(&cited, &first(at), 2025).authors);
+        each.min_by_key(|agreement| *agreement != Agrees).unwrap()
+    };
     let alder = ["A. Alder", "A.B.Alder", "Alder, Ana", "Alder, A. B.", "Alder AB", "ANA ALDER", "Alder et al."];
     let others = [r#"J\"org M\"{u}ller"#, "van Mueller, J.", "J.~Muller", "X.-M. Li", "Li Xiaoming", "Li, Xiao-Ming"];
     for name in alder.into_iter().chain(others) {
@@ -206,6 +218,11 @@ fn a_list_of_authors_is_whole_or_says_that_it_is_not() {
         ("Ana Alder; Ben Birch; Olu Pine", "Ana Alder; Ben Birch", Differs),
         ("Ben Birch; Ana Alder", "Ana Alder; Ben Birch", Differs),
         ("Ana Maria Alder", "Ana Maria Birch", Differs),
+        ("Ben Birch et al.", "Ana Alder; Ben Birch", Differs),
+        ("Alder et al.", "Mosscorp; Ana Alder; Ben Birch", Agrees),
+        ("Alder and colleagues", "Ana Alder; Ben Birch", Agrees),
+        ("Ana Alder1,2; Ben Birch*", "Ana Alder; Ben Birch", Agrees),
+        ("Anna Olkha", "Анна Ольха", Unknown),
         ("Author One; Anonymous", "Ana Alder; Ben Birch", Differs),
     ];
     for (cited, registered, expected) in cases {
@@ -233,6 +250,9 @@ fn a_venue_is_the_same_under_its_short_names_and_no_others() {
         "NeurIPS 2023 | Advances in Neural Information Processing Systems 36",
         "NIPS | NeurIPS",
         "N Engl J Med | New England Journal of Medicine",
+        "Proc Natl Acad Sci U S A | Proceedings of the National Academy of Sciences",
+        "ApJL | The Astrophysical Journal Letters",
+        "Sci Adv | Science Advances",
         "CVPR | 2023 IEEE/CVF Conference on Computer Vision and Pattern Recognition (CVPR)",
         "AAAI | Proceedings of the AAAI Conference on Artificial Intelligence",
         "ICML | Proceedings of the 40th International Conference on Machine Learning",
@@ -247,6 +267,8 @@ fn a_venue_is_the_same_under_its_short_names_and_no_others() {
         "Physical Review A | Physical Review Applied",
         "PRL | Physical Review D",
         "Nature | Nature Physics",
+        "Science | Science Advances",
+        "Cell | Cells",
         "Science | Scientific Reports",
         "ICML | ICLR",
         "ACL | NAACL",
@@ -258,7 +280,7 @@ fn a_venue_is_the_same_under_its_short_names_and_no_others() {
     ];
     let unconfirmed =
         ["Nature | arxiv:gr-qc", "Cell | Cold Spring Harbor Laboratory", "ECCV | Lecture Notes in Computer Science"];
-    let unknown = ["arXiv preprint | Nature", " | Nature"];
+    let unknown = ["arXiv preprint | Nature", " | Nature", "N/A | Nature"];
     for (pairs, expected) in
         [(&agreeing[..], Agrees), (&differing, Differs), (&unconfirmed, Agreement::Unconfirmed), (&unknown, Unknown)]
     {
@@ -292,6 +314,9 @@ fn a_withdrawal_is_of_the_paper_itself() {
         "Withdrawn: an error in Lemma 2",
         "5 pages. This submission is withdrawn",
         "We have decided to withdraw this manuscript",
+        "The authors withdraw the manuscript",
+        "arXiv admin note: This submission has been removed by arXiv administrators",
+        "This paper is withdrawn from arXiv",
     ] {
         assert!(tells_of_withdrawal(said), "{said}");
     }
@@ -300,6 +325,8 @@ fn a_withdrawal_is_of_the_paper_itself() {
         "Comment on a paper that has been retracted",
         "Retracted papers are still cited.",
         "Water is withdrawn from soil",
+        "This paper was withdrawn from NeurIPS 2023",
+        "This version has removed a figure",
     ] {
         assert!(!tells_of_withdrawal(said), "{said}");
     }

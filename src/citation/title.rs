@@ -4,7 +4,7 @@ use std::{collections::HashSet, sync::LazyLock};
 
 use regex::Regex;
 
-use super::fold::{plain, title_words, words};
+use super::fold::{in_other_scripts, plain, title_words, words};
 
 /// No subtitle is looked for after more marks than this.
 const MOST_BREAKS: usize = 8;
@@ -17,7 +17,7 @@ pub(super) enum Relation {
     SubtitleDropped(usize),
     /// A slip of the pen, or a sibling paper.
     Close,
-    /// About half of the words are shared, as after a change of title.
+    /// About half of the words are shared, as after a change of title; or it may be a translation.
     Overlapping,
     Unrelated,
     /// One of the two has no words.
@@ -58,7 +58,9 @@ pub(super) fn relation(cited: &str, registered: &str) -> Relation {
     if ours.is_empty() || theirs.is_empty() {
         return Relation::Unknown;
     }
-    if same_letters(&ours, &theirs) {
+    let is_respelled =
+        ours.len() == theirs.len() && ours.iter().zip(&theirs).all(|(a, b)| a == b || respells(a, b) || respells(b, a));
+    if is_respelled || same_letters(&ours, &theirs) {
         return Relation::Equal;
     }
     if let Some((_, subtitle)) = splits(&registered).find(|(main, _)| same_letters(main, &ours)) {
@@ -71,6 +73,7 @@ pub(super) fn relation(cited: &str, registered: &str) -> Relation {
         _ if subtitle_added || only_subtitle || similar_titles(&ours, &theirs) => Relation::Close,
         75.. => Relation::Close,
         45.. => Relation::Overlapping,
+        _ if in_other_scripts(ours.iter(), theirs.iter()) => Relation::Overlapping,
         _ => Relation::Unrelated,
     }
 }
@@ -102,6 +105,15 @@ fn same_letters(a: &[String], b: &[String]) -> bool {
         })
     }
     letters(a).eq(letters(b))
+}
+
+/// British against American, and an umlaut written out. Short words differ by as little: `four` and `for`.
+fn respells(word: &str, other: &str) -> bool {
+    const SPELLINGS: &str = "our>or is>iz ys>yz ae>e oe>e ae>a oe>o ue>u elli>eli elle>ele tre>ter bre>ber ogue>og";
+    let respelled = |(from, to): (&str, &str)| {
+        word.match_indices(from).any(|(at, _)| at > 0 && [&word[..at], to, &word[at + from.len()..]].concat() == other)
+    };
+    (6..40).contains(&word.len()) && SPELLINGS.split(' ').filter_map(|pair| pair.split_once('>')).any(respelled)
 }
 
 /// Edit distance over words. It branches three ways at most `edits` deep.

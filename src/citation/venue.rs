@@ -17,6 +17,7 @@ const MEETINGS: &str = "conf conference congress meeting proc proceedings sympos
 /// Where a paper is before it is published, and what stands for no venue.
 const PREPRINTS: &str =
     "arxiv biorxiv chemrxiv corr eprint medrxiv none preprint preprints psyarxiv ssrn unknown unpublished zenodo";
+const NO_VENUE: &str = "na nan notavailable notspecified null tbd";
 /// An answer that an earlier release stored may have the publisher for its venue.
 const PUBLISHERS: &str = "elsevier gmbh inc laboratory llc ltd openrxiv press publishing springer verlag wiley";
 const SERIES: [&str; 4] = [
@@ -26,8 +27,15 @@ const SERIES: [&str; 4] = [
     "communications in computer and information",
 ];
 /// Short names that no rule leads to.
-const ALIASES: [(&str, &str); 4] =
-    [("nips", "NeurIPS"), ("www", "Web Conference"), ("kdd", "SIGKDD"), ("apj", "Astrophysical Journal")];
+const ALIASES: [(&str, &str); 6] = [
+    ("nips", "NeurIPS"),
+    ("www", "Web Conference"),
+    ("kdd", "SIGKDD"),
+    ("apj", "Astrophysical Journal"),
+    ("apjl", "Astrophysical Journal Letters"),
+    ("apjs", "Astrophysical Journal Supplement Series"),
+];
+const COUNTRY: [&str; 5] = [" of the United States of America", " U S A", " U. S. A.", " U.S.A.", " USA"];
 
 fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
@@ -70,7 +78,8 @@ struct Name {
 
 impl Venue {
     fn read(text: &str) -> Option<Self> {
-        let text = plain(&text[..text.floor_char_boundary(LONGEST)]).replace(" of the United States of America", "");
+        let text = plain(&text[..text.floor_char_boundary(LONGEST)]);
+        let text = COUNTRY.iter().fold(text, |text, country| text.replace(country, ""));
         let breaks = |c: char| c.is_ascii_digit() || "([])".contains(c);
         let stretches: Vec<_> =
             text.split(breaks).filter(|stretch| !Name::read(stretch).telling().is_empty()).collect();
@@ -91,7 +100,8 @@ impl Venue {
             }
         }
         let whole = Name::read(stretches.first()?);
-        (whole.words.concat().len() > 1).then(|| Self { words: words(&text), whole, parts })
+        let letters = whole.words.concat();
+        (letters.len() > 1 && !is_among(NO_VENUE, &letters)).then(|| Self { words: words(&text), whole, parts })
     }
 
     fn has_any(&self, list: &str) -> bool {
@@ -128,10 +138,11 @@ impl Name {
         Self { words: words(text), acronyms: acronyms.collect() }
     }
 
-    /// A letter at the end names a section, as in "Physical Review A".
+    /// A last word can name a section, as in "Physical Review A" and "Science Advances".
     fn telling(&self) -> Vec<&str> {
         let is_telling = |(at, word): &(usize, &String)| {
-            !is_among(TRIMMINGS, word) && (!is_among(FILLER, word) || (*word == "a" && at + 1 == self.words.len()))
+            let names_a_section = at + 1 == self.words.len() && is_among("a advances", word);
+            names_a_section || !(is_among(TRIMMINGS, word) || is_among(FILLER, word))
         };
         self.words.iter().enumerate().filter(is_telling).map(|(_, word)| word.as_str()).collect()
     }
@@ -151,7 +162,12 @@ impl Name {
                 && long.words.len() > 1
                 && spells(letters.as_bytes(), &long.words)
         };
+        let is_plural = |one: &[&str], other: &[&str]| matches!((one, other), ([one], [other]) if one.strip_suffix('s') == Some(other));
+        // "Cell" and "Cells" are two journals.
         !ours.is_empty()
+            && !(self.acronyms.is_empty()
+                && other.acronyms.is_empty()
+                && (is_plural(&ours, &theirs) || is_plural(&theirs, &ours)))
             && (ours.concat() == theirs.concat()
                 || (ours.len() == theirs.len()
                     && ours.iter().zip(&theirs).all(agree)

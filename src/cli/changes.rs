@@ -45,6 +45,7 @@ fn print_status(changes: &Changes, console: &mut Console) {
             ("evidence", &group.evidence, Tone::Muted),
             ("audit input", &group.inputs, Tone::Note),
             ("left out", &group.missing, Tone::Warning),
+            ("taken back", &group.reverted, Tone::Warning),
             ("also by hand", &group.hand_edited, Tone::Warning),
         ];
         for (label, paths, tone) in sorts {
@@ -71,6 +72,7 @@ fn described(group: &Group) -> Value {
         "inputs": group.inputs,
         "hand_edited": group.hand_edited,
         "missing": group.missing,
+        "reverted": group.reverted,
     })
 }
 
@@ -149,6 +151,12 @@ fn point_out(groups: &[Group], with_inputs: bool, console: &mut Console) {
     for group in groups {
         if !group.hand_edited.is_empty() {
             console.warn(format!("changes made by hand to {} are part of this commit", quoted(&group.hand_edited)));
+        }
+        if !group.reverted.is_empty() {
+            console.warn(format!(
+                "only part of an edit is here: it is gone from {}, perhaps into a stash",
+                quoted(&group.reverted)
+            ));
         }
         if !group.missing.is_empty() {
             console.warn(format!(

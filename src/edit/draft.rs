@@ -156,8 +156,14 @@ impl<'a> Draft<'a> {
     }
 
     /// Made anew and committed, a file that someone deleted would replace all that git holds of it.
-    fn require_not_deleted(&self, path: &RelPath) -> Result<()> {
+    pub(super) fn require_not_deleted(&self, path: &RelPath) -> Result<()> {
         let Some((git, Some(head))) = self.git_at_head() else { return Ok(()) };
+        if let Some(folder) = git.absent_submodule(path) {
+            return Err(Error::refused(format!(
+                "{path} lies in the submodule {folder}, which is not checked out here"
+            ))
+            .hint("fetch it with `git submodule update --init`"));
+        }
         let edited = || history::recent_paths(&self.base.project().root, git).unwrap_or_default();
         if !git.has(head, path)? || self.edited.get_or_init(edited).contains(path) {
             return Ok(());

@@ -88,6 +88,14 @@ impl Git {
         Some((folder.to_owned(), RelPath::new(&name[folder.len() + 1..]).ok()?))
     }
 
+    /// The submodule that would hold `path`, if it is only an empty folder, as in a new clone.
+    pub fn absent_submodule(&self, path: &RelPath) -> Option<RelPath> {
+        let mut folders = path.as_str().rmatch_indices('/').map(|(end, _)| &path.as_str()[..end]);
+        let (folder, mut entries) =
+            folders.find_map(|folder| Some((folder, self.top.join(&self.prefix).join(folder).read_dir().ok()?)))?;
+        entries.next().is_none().then(|| self.tracked(&|name| name == folder).ok()?.pop())?
+    }
+
     /// The repository in that folder.
     pub fn inner(&self, folder: &str) -> crate::base::Result<Option<Self>> {
         Self::open(&self.top.join(folder))

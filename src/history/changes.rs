@@ -41,6 +41,8 @@ pub struct Group {
     pub evidence: Vec<RelPath>,
     /// What their records cite and no commit here would hold: git ignores it, or another repository has it uncommitted.
     pub missing: Vec<RelPath>,
+    /// Files that have lost their part of an edit, as after a `git stash` that left new files behind.
+    pub reverted: Vec<RelPath>,
     /// Evidence that changed after a promotion passed its gate on it.
     pub altered: Vec<RelPath>,
     /// The uncommitted inputs of the audits that they cite, which a commit offers to include.
@@ -116,11 +118,15 @@ fn group(project: &Project, git: Option<&Git>, steps: &[&Uncommitted], by_hand: 
         let (verb, summary) = step.effect();
         Pending { verb, summary, when: step.when, records: step.records.clone() }
     };
+    let all = |paths: fn(&Uncommitted) -> &Vec<RelPath>| {
+        Vec::from_iter(BTreeSet::from_iter(steps.iter().flat_map(|step| paths(step)).cloned()))
+    };
     Ok(Group {
         edits: steps.iter().map(pending).collect(),
         inputs: evidence::uncommitted(root, git, &evidence::audited(root, &cited) - &paths)?,
         evidence: evidence::uncommitted(root, git, &cited - &paths)?,
-        missing: Vec::from_iter(steps.iter().flat_map(|step| &step.missing).cloned().collect::<BTreeSet<_>>()),
+        missing: all(|step| &step.missing),
+        reverted: all(|step| &step.reverted),
         altered: evidence::altered(root, steps.iter().map(|step| &step.step)),
         hand_edited: paths.intersection(by_hand).cloned().collect(),
         paths: paths.into_iter().collect(),

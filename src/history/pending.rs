@@ -27,6 +27,8 @@ pub struct Uncommitted {
     /// Those of its files in which it is uncommitted.
     pub paths: Vec<RelPath>,
     pub missing: Vec<RelPath>,
+    /// Those from which it is gone.
+    pub reverted: Vec<RelPath>,
 }
 
 pub struct Outstanding {
@@ -109,12 +111,14 @@ impl<'a> Recent<'a> {
         let mut open: HashMap<StepId, (usize, Uncommitted)> = HashMap::new();
         for (number, ((id, step), fates)) in self.steps.into_iter().zip(fates).enumerate() {
             let paths = uncommitted_paths(&step, &fates);
-            absent.extend(fates.contains(&Fate::Reverted).then_some(id));
+            let reverted = step.patches.iter().zip(&fates).filter(|(_, fate)| **fate == Fate::Reverted);
+            let reverted = Vec::from_iter(reverted.map(|(patch, _)| patch.path.clone()));
+            absent.extend((!reverted.is_empty()).then_some(id));
             let cancels = |other: &StepId| open.get(other).is_some_and(|(_, other)| other.paths == paths);
             match step.reverses.filter(cancels) {
                 Some(other) => drop(open.remove(&other)),
                 None if paths.is_empty() => {}
-                None => drop(open.insert(id, (number, Uncommitted { id, step, paths, missing: Vec::new() }))),
+                None => drop(open.insert(id, (number, Uncommitted { id, step, paths, missing: Vec::new(), reverted }))),
             }
         }
         let in_order: BTreeMap<_, _> = open.into_values().collect();

@@ -108,7 +108,13 @@ impl Record {
     /// What a list calls it: its title, if it has one that can stand for it.
     pub fn name(&self) -> &str {
         let title = match self.key.kind {
-            Kind::Audits => self.home.audit().and_then(|audit| audit.target.as_deref()).unwrap_or_default(),
+            // A bare `main.tex` tells no two audits apart.
+            Kind::Audits => self
+                .home
+                .audit()
+                .and_then(|audit| audit.target.as_deref())
+                .filter(|target| target.contains(['/', ' ']))
+                .unwrap_or_default(),
             Kind::Theorems => self.home.theorem().map_or("", |stated| &stated.theorem.name),
             Kind::Receipts => "",
             // Only `empty_space_candidate` decides whether a bill has a star.

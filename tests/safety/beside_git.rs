@@ -129,6 +129,34 @@ fn a_wiki_that_is_a_submodule_is_committed_as_the_refusal_says() {
 }
 
 #[test]
+fn nothing_is_filed_into_a_submodule_that_is_not_checked_out() {
+    let _wording = wording();
+    let lab = Lab::new();
+    let commit = lab.git(&["rev-parse", "HEAD"]);
+    lab.git(&["rm", "-rq", "wiki"]);
+    lab.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{commit},wiki")]);
+    lab.git(&["commit", "-qm", "Submodule"]);
+    lab.git(&["checkout", "wiki"]);
+    lab.tries(&format!("triage {} --accept", paper(0))).refused();
+}
+
+#[test]
+fn a_deleted_bill_is_not_made_anew_under_another_name() {
+    let _wording = wording();
+    let lab = Lab::new();
+    lab.remove(BILL);
+    lab.tries(&format!("triage {} --accept", paper(0))).refused();
+}
+
+#[test]
+fn the_part_of_an_edit_that_a_stash_took_is_named() {
+    let lab = Lab::new();
+    lab.triage(0, "--accept");
+    lab.git(&["stash"]);
+    assert_eq!(lab.json(&["status"])["groups"][0]["reverted"], serde_json::json!([BILL]));
+}
+
+#[test]
 fn a_broken_note_or_bill_holds_its_place() {
     let _wording = wording();
     let lab = Lab::new();

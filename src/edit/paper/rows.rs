@@ -238,7 +238,14 @@ fn file_of(draft: &mut Draft, bill: BillId) -> Result<RelPath> {
         return Ok(entry.path.clone());
     }
     let (name, text) = bill::new_file(bill);
-    let path = RelPath::fixed(format!("{}/{name}", corpus.project.config.places.bills));
+    let folder = format!("{}/", corpus.project.config.places.bills);
+    // A deleted file may have had another name, and a star.
+    let is_its_file = |path: &str| path.strip_prefix(&folder).and_then(BillId::from_file_name) == Some(bill);
+    let held = draft.git().map(|git| git.tracked(&is_its_file)).transpose()?.unwrap_or_default();
+    held.iter()
+        .filter(|path| !path.under(&corpus.project.root).exists())
+        .try_for_each(|path| draft.require_not_deleted(path))?;
+    let path = RelPath::fixed(folder + &name);
     if draft.exists(&path) {
         return Ok(path);
     }

@@ -71,6 +71,12 @@ fn review(worker: &mut Worker, names: &[String], commit: &mut PendingCommit, is_
         if !inputs.is_empty() {
             page.item(mark, format!("An audit's uncommitted inputs {fate}: {}", quoted(&inputs)));
         }
+        for path in groups.iter().flat_map(|group| &group.reverted) {
+            page.item(
+                Text::toned("⚠", Tone::Warning),
+                format!("Only part of an edit is here: it is gone from {path}, perhaps into a stash"),
+            );
+        }
         for path in groups.iter().flat_map(|group| &group.missing) {
             page.item(
                 Text::toned("⚠", Tone::Warning),
