@@ -37,7 +37,7 @@ impl Item {
             title = title.map(|title| title.strip_suffix('.').map_or_else(|| title.clone(), String::from));
         }
         let (authors, date, volume, pages, pmid) =
-            (self.authors(), self.date(), self.first(names.volume), self.pages(), self.pmid());
+            (self.authors(), self.date(), self.number(names.volume), self.pages(), self.pmid());
         let made = title.as_ref().map(|title| {
             let words = title_words(title).concat();
             let author = authors.first().and_then(|name| family_name(name)).unwrap_or_default();
@@ -62,7 +62,7 @@ impl Item {
             ("venue", self.first(names.venue).into()),
             ("abstract", Some(summary).filter(|it| !it.is_empty() && it != "[No abstract available]").into()),
             ("volume", volume.into()),
-            ("issue", self.first(names.issue).into()),
+            ("issue", self.number(names.issue).into()),
             ("pages", pages.into()),
             ("pmid", pmid.into()),
             ("publication_type", self.kind().into()),
@@ -91,6 +91,11 @@ impl Item {
 
     fn first(&self, names: &'static str) -> Option<String> {
         self.any(names).find_map(one_line)
+    }
+
+    /// A data frame writes `3.0` in a column that has gaps.
+    fn number(&self, names: &'static str) -> Option<String> {
+        self.first(names).map(|text| text.trim_end_matches(".0").to_owned())
     }
 
     fn kind(&self) -> Option<String> {
@@ -165,8 +170,8 @@ impl Item {
     }
 
     fn pages(&self) -> Option<String> {
-        let first = self.first(self.names.pages)?.replace(['–', '—'], "-").replace("--", "-");
-        Some(match self.first(self.names.last_page).filter(|last| *last != first && !first.contains('-')) {
+        let first = self.number(self.names.pages)?.replace(['–', '—'], "-").replace("--", "-");
+        Some(match self.number(self.names.last_page).filter(|last| *last != first && !first.contains('-')) {
             Some(last) => format!("{first}-{last}"),
             None => first,
         })
@@ -175,7 +180,9 @@ impl Item {
     fn authors(&self) -> Vec<String> {
         let written = self.all(self.names.authors);
         let names: Vec<String> = match self.names {
-            names if *names == SHEET => written.take(1).flat_map(in_one_cell).collect(),
+            names if *names == SHEET => {
+                written.take(1).flat_map(|cell| in_one_cell(&cell.replace('\u{a0}', " "))).collect()
+            }
             names if *names == names::WEB_OF_SCIENCE => {
                 written.flat_map(|text| text.split(['\n', ';'])).map(String::from).collect()
             }

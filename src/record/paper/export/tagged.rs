@@ -22,7 +22,13 @@ struct Format {
 static FORMATS: LazyLock<[Format; 5]> = LazyLock::new(|| {
     let pattern = |source: &str| Regex::new(&format!("(?mR){source}")).expect("a valid pattern");
     [
-        (&names::RIS, r"^(?:TY|ER) {1,2}-(?: |$)", r"^(PMID|DOI|[A-Z][A-Z0-9]) {0,2}-(?: |$)", "TY", true),
+        (
+            &names::RIS,
+            r"^(?:TY|ER)\p{Zs}{1,2}[-–](?:\p{Zs}|$)",
+            r"^(PMID|DOI|[A-Z][A-Z0-9])\p{Zs}{0,2}[-–](?:\p{Zs}|$)",
+            "TY",
+            true,
+        ),
         (&names::NBIB, r"^PMID- ", r"^([A-Z]{2,4}) {0,2}-(?: |$)", "PMID", false),
         (&names::WEB_OF_SCIENCE, r"^PT [A-Z] *$", r"^([A-Z][A-Z0-9])(?: |$)", "PT", true),
         (&names::REFWORKS, r"^RT [A-Z][a-z]", r"^(PMID|PMCID|[A-Z][A-Z0-9])(?: |$)", "RT", false),

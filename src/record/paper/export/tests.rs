@@ -12,7 +12,7 @@ fn read(text: &str) -> (Vec<Value>, Vec<usize>) {
 /// One invented paper, as each database or tool writes it.
 const SPELLINGS: [&str; 15] = [
     "1.\nTY  -  JOUR\nT1  -  Tea, slowly\nA1  -  Alder, Ana\nA1  -  Birch, Ben\nY1  -  2020/02//\nJF  -  Brewing\nN2  -  It\n steeps.\nDO  -  https://dx.doi.org/10.5555/TEA\nVL  -  3\nSP  -  7\nEP  -  9\nER  -\n",
-    "TY  - JOUR\rTI  - Tea, slowly\rAU  - Alder, Ana\rAU  - Birch, Ben\rPY  - 2020\rDA  - Feb 3\rJO  - Brewing\rAB  - It steeps.\rL3  - 10.5555/tea\rVL  - 3\rSP  - 7-9\rER  - ",
+    "TY  - JOUR\rTI\u{a0} – Tea, slowly\rAU  - Alder, Ana\rAU  - Birch, Ben\rPY  - 2020\rDA  - Feb 3\rJO  - Brewing\rAB  - It steeps.\rL3  - 10.5555/tea\rVL  - 3\rSP  - 7-9\rER  - ",
     "PMID- 1\nVI  - 3\nDP  - 2020 Feb 3-10\nTI  - Tea,\n      slowly.\nPG  - 7-9\nLID - S1 [pii]\nLID - 10.5555/tea [doi]\nAB  - It steeps.\nFAU - Alder, Ana\nAU  - Alder A\nFAU - Birch, Ben\nJT  - Brewing\n",
     "FN Web of Science\nVR 1.0\nPT J\nAU Alder, A\nAF Alder, Ana\n   Birch, Ben\nTI Tea,\n   slowly\nSO Brewing\nAB It steeps.\nPD FEB 3\nPY 2020\nVL 3\nBP 7\nEP 9\nDI 10.5555/tea\nER\n\nEF",
     "PT\tAF\tTI\tSO\tAB\tPD\tPY\tVL\tBP\tEP\tDI\tFX\nJ\tAlder, Ana; Birch, Ben\tTea, slowly\tBrewing\tIt steeps.\tFEB\t2020\t3\t7\t9\t10.5555/tea\t\"Thanks\n",
@@ -23,7 +23,7 @@ const SPELLINGS: [&str; 15] = [
     "id,doi,display_name,publication_year,publication_date,primary_location.source.display_name,authorships.author.display_name,abstract,biblio.volume,biblio.first_page,biblio.last_page\nW1,https://doi.org/10.5555/tea,\"Tea, slowly\",2020,2020-02-03,Brewing,\"Alder, Ana|Birch, Ben\",It steeps.,3,7,9\n",
     "key,title,year,month,journal,volume,pages,authors,abstract,doi\nr-1,\"Tea, slowly\",2020,2,Brewing,3,7-9,\"Alder, Ana and Birch, Ben\",It steeps.,10.5555/tea",
     "title,abstract,publicationDate,contributors,source,volume,pageStart,pageEnd,doi\r\n\"Tea, slowly\",It steeps.,20200203,\"Alder, Ana ; Birch, Ben\",Brewing,3,7,9,10.5555/tea\r\n",
-    "sep=;\nTitel;Autor;Jahr;Month;Zeitschrift;Abstract;Jahrgang;Pages;DOI\nTea, slowly;\"Alder, Ana; Birch, Ben\";2020.0;02;Brewing;\"It\nsteeps.\";3;7–9;doi:10.5555/tea\n;;;;\n",
+    "sep=;\nTitel;Autor;Jahr;Month;Zeitschrift;Abstract;Jahrgang;Pages;DOI\nTea, slowly;\"Alder, Ana; Birch, Ben\";2020.0;02;Brewing;\"It\nsteeps.\";3.0;7–9;doi:10.5555/tea\n;;;;\n",
     "\"SEARCH QUERY\",\"tea\"\n---\n\nTitle Primary,\"Authors, Primary\",Periodical Full,Pub Year,Pub Date Free Form,Volume,Start Page,Other Pages,Abstract,DOI\n\"Tea, slowly\",\"Alder, Ana;Birch, Ben\",Brewing,2020,Feb,3,7,9,It steeps.,10.5555/tea\n",
     "Author full names,Article Title,Source Title,Publication Date,Publication Year,Volume,Start Page,End Page,Abstract,DOI\n\"Alder, Ana (571); Birch, Ben (572)\",\"Tea, slowly\",Brewing,FEB,2020,3,7,9,It steeps.,10.5555/tea\n",
 ];
