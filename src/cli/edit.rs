@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     base::{Cause, Error, Help, Key, RelPath, Remedy, Result, count, one_line},
-    edit::{Intent, Need, Plan},
+    edit::{self, Intent, Need, Plan},
     finding::Finding,
     rules::gate::Gate,
     view::{Page, Text, Tone, pages},
@@ -57,7 +57,9 @@ pub fn exit(plan: &Plan, console: &mut Console) -> Result<Exit> {
 
 /// Applies the plan, unless it is refused or only to be shown. What is returned is not worth freeing before the exit.
 pub fn carry_out(workbench: &mut Workbench, mut plan: Plan, dry_run: bool) -> Result<&'static Plan> {
-    if !dry_run && plan.refusal.is_none() {
+    if dry_run {
+        plan = edit::preview(&plan)?;
+    } else if plan.refusal.is_none() {
         let progress = Progress::new("Writing files");
         let count = |done, total| {
             if total >= MANY_FILES {

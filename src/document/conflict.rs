@@ -32,8 +32,7 @@ impl Marker {
 /// Each conflict, at the marker that opens it. The other three can be ordinary text.
 pub fn conflicts(text: &str) -> impl Iterator<Item = Problem> {
     let (bom, text) = text.as_bytes().split_at(bom_len(text));
-    let help =
-        "finish the merge: keep the right lines, and delete those that start with `<<<<<<<`, `=======` and `>>>>>>>`";
+    let help = "finish the merge: sync, which merges by field, or keep the right lines, and delete those that start with `<<<<<<<`, `=======` and `>>>>>>>`";
     memchr::memmem::find_iter(text, "<<<<<<<")
         .filter(|&at| Marker::at(text, at).is_some())
         .map(move |at| Problem::new(ProblemKind::Conflict, bom.len() + at, "the file has git conflict markers", help))

@@ -99,7 +99,13 @@ fn rewrite(draft: &mut Draft, entry: &Arc<Entry>, assignments: &[Assignment]) ->
     let has_moved = new != old && draft.now().get(&old.into()).is_none();
     if has_moved {
         draft.rename(&old.into(), &key, "")?;
-        move_papers(draft, old, new)?;
+        move_papers(draft, old, new, |_| true)?;
+    } else if new != old {
+        // Two files had the number, and this one takes along the papers that it lists.
+        let rows = BillBody::read(stored.source.text()).rows;
+        move_papers(draft, old, new, |key| {
+            rows.iter().any(|row| row.table == Table::Triggers && row.paper.as_str() == &*key.id)
+        })?;
     }
     relink(draft, (&entry.path, old), (&path, if has_moved { new } else { old }))
 }
@@ -113,7 +119,7 @@ pub fn merge(draft: &mut Draft, key: &Key, into: &Key) -> Result<()> {
         return Err(Error::refused(format!("only one of {} and {} is predicted to stay empty", old.id, new.id))
             .hint("give both the same empty_space_candidate first"));
     }
-    let moved = move_papers(draft, old.id, new.id);
+    let moved = move_papers(draft, old.id, new.id, |_| true);
     draft.describe(Verb::Edit, format!("Merge {} into {}", old.id, new.id));
     moved?;
     let base = draft.base;
@@ -146,10 +152,10 @@ pub fn merge(draft: &mut Draft, key: &Key, into: &Key) -> Result<()> {
 }
 
 /// All of them or none, through the gates of triage.
-fn move_papers(draft: &mut Draft, old: BillId, new: BillId) -> Result<()> {
+fn move_papers(draft: &mut Draft, old: BillId, new: BillId, is_wanted: impl Fn(&Key) -> bool) -> Result<()> {
     let papers =
         draft.base.list(Kind::Papers).iter().filter(|it| it.paper().is_some_and(|facts| facts.paper.bill == Some(old)));
-    let keys = Vec::from_iter(papers.map(|record| record.key.clone()));
+    let keys = Vec::from_iter(papers.map(|record| record.key.clone()).filter(is_wanted));
     draft.notes.extend((!keys.is_empty()).then(|| format!("{} will name {new}", count(keys.len(), "paper"))));
     let moved = paper::triage(
         draft,

@@ -49,6 +49,8 @@ pub struct Draft<'a> {
     pub skipped: Vec<(Key, Error)>,
     pub notes: Vec<String>,
     pub(super) proofs: Proofs,
+    /// It is only to be shown, so a first vote is not counted.
+    pub(super) is_preview: bool,
     pub(super) for_lean: Vec<Job>,
     pub(super) logged_runs: HashSet<Job>,
     pub(super) proved: Vec<Proved>,
@@ -86,6 +88,7 @@ impl<'a> Draft<'a> {
             skipped: Vec::new(),
             notes: Vec::new(),
             proofs,
+            is_preview: false,
             for_lean: Vec::new(),
             logged_runs: HashSet::new(),
             proved: Vec::new(),

@@ -34,6 +34,7 @@ pub use prove::{Proofs, Proved};
 use crate::{
     base::{Cause, Error, Key, Kind, Result, count, quoted},
     corpus::Entry,
+    finding::Rule,
     history::Direction,
     snapshot::Snapshot,
 };
@@ -42,7 +43,23 @@ use crate::{
 ///
 /// `proofs` are Lean's answers from an earlier plan of the same intent.
 pub fn plan(base: &Snapshot, intent: Intent, proofs: Proofs) -> Result<Plan> {
-    let mut draft = Draft::new(base, proofs);
+    plan_in(Draft::new(base, proofs), intent)
+}
+
+/// The plan as it may be shown before it is written. What a vote would bring about tells how the others voted.
+pub fn preview(plan: &Plan) -> Result<Plan> {
+    if !matches!(plan.intent, Intent::Triage(_)) || plan.base.project().config.papers.reviewers.get() == 1 {
+        return Ok(plan.clone());
+    }
+    let mut draft = Draft::new(&plan.base, Proofs::default());
+    draft.is_preview = true;
+    let mut shown = plan_in(draft, plan.intent.clone())?;
+    shown.findings.retain(|finding| !matches!(finding.rule, Rule::PaperDisputed | Rule::PaperAgreed));
+    Ok(shown)
+}
+
+fn plan_in(mut draft: Draft, intent: Intent) -> Result<Plan> {
+    let base = draft.base;
     let drafted = carry_out(&mut draft, &intent);
     if let Some(error) = drafted.as_ref().err().filter(|error| error.cause == Cause::CannotRun) {
         return Err(error.clone());

@@ -32,7 +32,7 @@ pub use ignored::is_linked_work_tree;
 pub use place::work_tree;
 pub(crate) use place::{follow_links, is_in_git_folder};
 pub use recency::Recency;
-pub use remote::Upstream;
+pub use remote::{Stages, Upstream};
 pub use revision::Revision;
 pub use settings::author_name;
 pub(crate) use settings::{Identity, Role};

@@ -85,6 +85,17 @@ impl Git {
             let content = self.ask(&["cat-file", "--filters", &format!("--path={name}"), id])?;
             conflicts.entry(path).or_default()[usize::from(stage.as_bytes()[0] - b'1')] = Some(content);
         }
+        // Of a file that both sides renamed, the index has under each name a merge that may hold markers.
+        for (path, stages) in &mut conflicts {
+            let (side, revision) = match stages {
+                [None, Some(mine), None] => (mine, "HEAD"),
+                [None, None, Some(theirs)] => (theirs, "MERGE_HEAD"),
+                _ => continue,
+            };
+            if let Ok(own) = self.ask(&["cat-file", "--filters", &format!("{revision}:{}{path}", self.prefix)]) {
+                *side = own;
+            }
+        }
         Ok(conflicts)
     }
 

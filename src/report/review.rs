@@ -30,6 +30,8 @@ pub struct Delta {
     pub weakened: Vec<String>,
     pub changes: Vec<Change>,
     pub decisions: Vec<Event>,
+    /// Those that whoever is looking may not see before their own.
+    pub hidden_votes: usize,
 }
 
 impl Review {
@@ -72,15 +74,16 @@ impl Delta {
         let known: HashSet<_> = old.probe(&key).log(&key).all().iter().map(|line| &line.id).collect();
         let mut lines = now.probe(&key).log(&key).all().to_vec();
         lines.retain(|line| !known.contains(&line.id));
-        let has_new_lines = !lines.is_empty();
-        let decisions = now.visible(&key, lines).into_iter().map(Event::decided).collect();
+        let new_lines = lines.len();
+        let decisions = Vec::from_iter(now.visible(&key, lines).into_iter().map(Event::decided));
+        let hidden_votes = new_lines - decisions.len();
         let weakened = weakened(sides.map(|side| side.map(|(_, record)| record)), &changes);
         let differs = state[0] != state[1]
             || standing[0] != standing[1]
-            || has_new_lines
+            || new_lines > 0
             || !changes.is_empty()
             || !weakened.is_empty();
-        differs.then_some(Self { record: key, title, state, standing, weakened, changes, decisions })
+        differs.then_some(Self { record: key, title, state, standing, weakened, changes, decisions, hidden_votes })
     }
 }
 

@@ -64,7 +64,9 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     if !dispute.is_empty() {
         // A finding is the same for every reader, so it tells no one's vote.
         let said = dispute.iter().map(|line| {
-            format!("{} {}", line.who, if line.what.vote().is_some() { "voted".into() } else { line.described() })
+            let did = if line.what.vote().is_some() { "voted".into() } else { line.described() };
+            let under = (line.record != *dossier.probe.key).then(|| format!(" under {}", line.record.id));
+            format!("{} {did}{}", line.who, under.unwrap_or_default())
         });
         let differently = if dossier.votes() == Votes::Conflict { ", and they disagree" } else { "" };
         judged.flag(

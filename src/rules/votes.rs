@@ -28,7 +28,14 @@ impl<'c> Round<'c> {
         if decisions.iter().all(|line| line.what.vote().is_none()) {
             return Self::default();
         }
-        let ends = |line: &&Decision| line.what.ruling().is_some_and(|(ruling, _)| ruling != Ruling::Defer);
+        // Deferring a paper, and taking it up again, decide nothing.
+        let mut was_deferred = false;
+        let ends = |line: &&Decision| {
+            line.what.ruling().is_some_and(|(ruling, _)| {
+                let resumes = std::mem::replace(&mut was_deferred, ruling == Ruling::Defer) && ruling == Ruling::Reopen;
+                ruling != Ruling::Defer && !resumes
+            })
+        };
         let counted = log.seen_by(decisions.iter().copied().filter(ends));
         Self::latest(decisions.iter().copied().filter(|line| !counted.contains(&line.id)))
     }

@@ -226,10 +226,9 @@ impl Snapshot {
 
     /// These lines on a record, without the votes that whoever is looking may not see before their own.
     pub fn visible<'d>(&self, key: &Key, mut lines: Vec<&'d Decision>) -> Vec<&'d Decision> {
-        let undecided = self
-            .get(key)
-            .and_then(|record| record.paper())
-            .filter(|facts| !facts.voters.is_empty() || facts.state == PaperState::Pending);
+        let undecided = self.get(key).and_then(|record| record.paper()).filter(|facts| {
+            !facts.voters.is_empty() || !matches!(facts.state, PaperState::Filed | PaperState::Rejected)
+        });
         if lines.iter().any(|line| line.what.vote().is_some())
             && undecided.is_some_and(|facts| !facts.has_my_vote(self.project()))
         {

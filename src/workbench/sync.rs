@@ -1,20 +1,25 @@
 //! `sync`: commit, pull, merge, carry out what is agreed, check, push.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use serde::Serialize;
 
 use super::Workbench;
 use crate::{
-    base::{Error, Key, Kind, Result, count, quoted},
+    base::{Error, Key, Kind, RelPath, Result, count, quoted},
     document,
     edit::{
         Intent,
         merge::{self, Choices, Conflict},
     },
     finding::{Finding, Rule, Severity},
-    git::{Git, Revision, Upstream},
+    git::{Git, Revision, Stages, Upstream},
     history,
+    project::Role,
+    record::bill::BillId,
     snapshot::Snapshot,
     store::{Exchange, Lock, Write},
 };
@@ -116,6 +121,19 @@ impl Workbench {
                 return Err(refusal.hint("all is merged and committed here; mend what git reports, and sync again"));
             }
         }
+        let head = git.head();
+        let sweeps = self.snapshot.corpus().listing().with_role(Role::Sweep);
+        let unshared = Vec::from_iter(
+            sweeps
+                .filter(|path| {
+                    git.holder(path).is_none() && head.as_ref().is_some_and(|head| git.has(head, path) == Ok(false))
+                })
+                .take(5),
+        );
+        synced.notes.extend(
+            (!unshared.is_empty())
+                .then(|| format!("not shared until one of its papers is decided: {}", quoted(unshared))),
+        );
         Ok(synced)
     }
 
@@ -173,8 +191,25 @@ impl Workbench {
     /// Commits the merge that is under way, if any is. With a conflict that is still open it writes nothing.
     fn finish_merge(&self, git: &Git, choices: Choices) -> Result<Vec<Conflict>> {
         let (mut resolved, mut open) = (Vec::new(), Vec::new());
-        for (path, stages) in git.conflicts()? {
-            let before = document::read(&path.under(self.root())).ok();
+        let read = |path: &RelPath| document::read(&path.under(self.root())).ok();
+        let write = |path: &RelPath, after: Option<Vec<u8>>| Write {
+            path: path.clone(),
+            before: read(path).map(Arc::from),
+            after: after.map(Arc::from),
+        };
+        let mut conflicts = git.conflicts()?;
+        while let Some(paths) = bill_renamed_twice(&conflicts) {
+            let versions =
+                [0, 1, 2].map(|side| conflicts.remove(&paths[side]).and_then(|mut stages| stages[side].take()));
+            match merge::renamed_bill(paths.each_ref(), versions.each_ref().map(Option::as_deref), choices) {
+                Ok((chosen, text)) => {
+                    resolved.extend(paths.iter().map(|path| write(path, text.clone().filter(|_| path == chosen))))
+                }
+                Err(conflicts) => open.extend(conflicts),
+            }
+        }
+        for (path, stages) in conflicts {
+            let before = read(&path);
             let has_markers = |bytes: &Vec<u8>| document::conflicts(&String::from_utf8_lossy(bytes)).next().is_some();
             let is_as_git_left_it = before.as_ref().is_none_or(has_markers) || stages.contains(&before);
             let role = self.snapshot.corpus().role(&path);
@@ -184,7 +219,7 @@ impl Workbench {
                 Ok(before.clone())
             };
             match after {
-                Ok(after) => resolved.push(Write { path, before: before.map(Arc::from), after: after.map(Arc::from) }),
+                Ok(after) => resolved.push(write(&path, after)),
                 Err(conflicts) => open.extend(conflicts),
             }
         }
@@ -193,6 +228,19 @@ impl Workbench {
         }
         Ok(open)
     }
+}
+
+/// The files of one bill at the base and on each side, if all three differ.
+fn bill_renamed_twice(conflicts: &BTreeMap<RelPath, Stages>) -> Option<[RelPath; 3]> {
+    let only_on = |side: usize, id| {
+        let is_it = |(path, stages): &(&RelPath, &Stages)| {
+            BillId::from_file_name(path.file_name()) == Some(id)
+                && (0..3).all(|at| stages[at].is_some() == (at == side))
+        };
+        conflicts.iter().find(is_it).map(|(path, _)| path.clone())
+    };
+    let mut bills = conflicts.keys().filter_map(|path| BillId::from_file_name(path.file_name()));
+    bills.find_map(|id| Some([only_on(0, id)?, only_on(1, id)?, only_on(2, id)?]))
 }
 
 fn errors(snapshot: &Snapshot) -> BTreeSet<(Key, Rule)> {

@@ -53,6 +53,19 @@ fn no_one_sees_a_vote_before_their_own() {
     {
         seen += &ben.does(&format!("{command} {}", paper(number))).out;
     }
+    for (number, choice) in [(0, "--accept"), (0, "--reject no"), (1, "--accept --verdict needs_gate")] {
+        let run = ben.does(&format!("triage {} {choice} --dry-run --format json", paper(number)));
+        assert!(
+            ["Secret", "disputed", "agreed", "wiki/"].iter().all(|secret| !run.out.contains(secret)),
+            "{}",
+            run.out
+        );
+    }
+    ben.triage(1, "--defer");
+    ben.triage(1, "--reopen");
+    assert_eq!(votes(&ben, 1), "pending waiting");
+    ben.triage(0, "--quarantine odd");
+    seen += &ben.does(&format!("log {}", paper(0))).out;
     assert!(
         ["Secret", "needs_gate", "voted to", "Reject", "Accept"].iter().all(|secret| !seen.contains(secret)),
         "{seen}"
@@ -82,6 +95,8 @@ fn votes_that_agree_are_carried_out_and_those_that_do_not_are_settled() {
         json!([{ "reviewers": ["Ana Alder", "Ben Birch"], "both": 3, "agreed": 2, "kappa": 0.4 }])
     );
     ana.tries(&format!("triage {} --reject alone", paper(0))).refused();
+    ana.tries(&format!("triage {} {} --accept", paper(2), paper(3))).exits(1);
+    assert_eq!(votes(&ana, 2), "pending conflict");
     ana.triage(2, "--accept");
     ben.triage(3, "--accept");
     sync(&[&ana, &ben, &ana]);
@@ -124,6 +139,58 @@ fn a_true_conflict_leaves_all_as_it_was_until_a_side_is_chosen() {
     assert_eq!([ben.state("ana"), ben.state("ben")], ["conjecture"; 2]);
     ben.write("notes.md", "By hand.\n");
     ben.tries("sync").refused();
+}
+
+#[test]
+fn a_vote_under_an_old_id_is_settled_by_voting_again() {
+    let (_bare, [ana, ben]) = team(2, ["Ana Alder", "Ben Birch"]);
+    ana.triage(0, "--reject old");
+    ben.does(&format!("set {} paper_id={}", paper(0), paper(9)));
+    sync(&[&ana, &ben, &ana]);
+    ana.tries("check --strict").exits(1);
+    ana.triage(9, "--reject old");
+    ana.does("check --strict");
+}
+
+#[test]
+fn two_new_names_of_a_bill_are_one_conflict() {
+    let (_bare, [ana, ben]) = team(1, ["Ana Alder", "Ben Birch"]);
+    let prose = "A paragraph that is long enough for git to see a rename.\n".repeat(9);
+    ana.write(BILL, ana.read(BILL) + &prose);
+    ana.save("Prose");
+    sync(&[&ana, &ben]);
+    ana.does("set Bill_1 name=Moss");
+    ben.does("set Bill_1 name=Ivy");
+    ben.triage(0, "--accept");
+    sync(&[&ana]);
+    let refused: serde_json::Value = serde_json::from_str(&ben.tries("sync --format json").exits(1).out).unwrap();
+    let conflicts = refused["conflicts"].as_array().unwrap();
+    assert_eq!((conflicts.len(), &conflicts[0]["mine"], &conflicts[0]["theirs"]), (1, &json!("Ivy"), &json!("Moss")));
+    ben.does("sync --take theirs");
+    assert_eq!(ben.git(&["ls-files", "wiki/bills"]), "wiki/bills/bill_01_moss.md");
+    ben.does("check --strict");
+}
+
+#[test]
+fn of_two_new_bills_with_one_number_one_takes_another_with_its_papers() {
+    let (_bare, [ana, ben]) = team(1, ["Ana Alder", "Ben Birch"]);
+    for (number, (lab, name)) in [(&ana, "Ivy"), (&ben, "Moss")].into_iter().enumerate() {
+        lab.does(&format!("new bill Bill_3 name={name}"));
+        lab.triage(number, "--accept --bill Bill_3");
+    }
+    sync(&[&ana]);
+    ben.tries("sync").exits(1);
+    ben.does("set Bill_3 bill_number=4");
+    sync(&[&ben]);
+    assert_eq!([0, 1].map(|number| ben.json(&["show", &paper(number)])["fields"]["bill"].clone()), ["Bill_3", "Bill_4"]);
+    ben.does("check --strict");
+}
+
+#[test]
+fn a_sweep_that_is_not_shared_yet_is_named() {
+    let (_bare, [ana]) = team(1, ["Ana Alder"]);
+    ana.write("sweeps/new.json", sweep(20..21));
+    assert!(ana.json(&["sync"])["notes"][0].as_str().unwrap().contains("sweeps/new.json"));
 }
 
 #[test]

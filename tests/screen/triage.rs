@@ -185,3 +185,25 @@ fn duplicates_are_joined_and_the_ranked_queue_is_exported() {
         .quit();
     assert_eq!(repo.read("papers.bib").matches("\n}").count(), 4);
 }
+
+#[test]
+fn two_people_screen_settle_and_comment_without_leaving_the_workbench() {
+    let repo = papers(2);
+    repo.write("referee.toml", "[papers]\nreviewers = 2\n");
+    repo.git(&["add", "-A"]);
+    repo.git(&["commit", "-qm", "Two reviewers"]);
+    let bare = Repo::without_git();
+    bare.git(&["init", "-q", "--bare"]);
+    repo.git(&["remote", "add", "origin", bare.root.to_str().unwrap()]);
+    open(&repo).press("3 W").enter("Secret").press("y").wait_for("Voted").press("S").wait_for("pushed").quit();
+
+    repo.git(&["config", "user.name", "Ben Birch"]);
+    let mut screen = open(&repo);
+    screen.press("3").wait_for("hidden until you vote").press("* y").wait_for("Enter confirm");
+    assert!(["Secret", "disagree", "filed"].iter().all(|secret| !screen.text().contains(secret)), "{}", screen.text());
+    screen.press("Enter").wait_for("Voted").press("/").enter("votes:conflict").wait_for("Secret");
+    screen.press("y").wait_for("overrules").press("Esc").wait_gone("overrules");
+    screen.press("#").enter("Let us talk").wait_for("What is it for?").press("Enter").wait_for("remarks: Let us talk");
+    screen.press("%").enter("reject").wait_for("Rejected").press("S").wait_for("pushed").quit();
+    assert_eq!(states(&repo), "rf");
+}

@@ -68,6 +68,34 @@ pub fn file(
     if merge.open.is_empty() { Ok(merged) } else { Err(merge.open) }
 }
 
+/// A bill that each side gave another name, and so another file. Returns the chosen file with its text.
+pub fn renamed_bill<'p>(
+    paths: Three<&'p RelPath>,
+    versions: Three<Option<&[u8]>>,
+    choices: Choices,
+) -> Result<(&'p RelPath, Option<Vec<u8>>), Vec<Conflict>> {
+    let mut merge = Merge { path: paths[0], record: None, choices, open: Vec::new() };
+    let name = |bytes: Option<&[u8]>| {
+        let fields = parts(str::from_utf8(bytes?).ok()?)?[1];
+        document::parse_ref(fields, Syntax::Yaml).ok()?.value["bill_name"].as_str().map(String::from)
+    };
+    let chosen = merge.choose("bill_name", versions.map(name));
+    if !merge.open.is_empty() {
+        return Err(merge.open);
+    }
+    let side = if chosen == Side::Mine as usize { Side::Mine } else { Side::Theirs };
+    let is_the_name = |it: &Conflict| {
+        it.field == "bill_name"
+            || [&it.mine, &it.theirs]
+                .iter()
+                .all(|text| text.as_ref().is_some_and(|text| text.starts_with("# ") && text.lines().count() == 1))
+    };
+    Ok((
+        paths[chosen],
+        file(paths[chosen], Some(Role::Bill), versions, &|it| if is_the_name(it) { Some(side) } else { choices(it) })?,
+    ))
+}
+
 impl Merge<'_> {
     /// Which of the three to take.
     fn choose(&mut self, field: &str, [base, mine, theirs]: Three<Option<String>>) -> usize {

@@ -52,7 +52,11 @@ pub fn triage(draft: &mut Draft, triage: &Triage) -> Result<()> {
     let mut seen = std::collections::HashSet::new();
     let keys: Vec<_> = triage.keys.iter().filter(|key| seen.insert(*key)).collect();
     let now = draft.now().clone();
-    let voter = (now.project().config.papers.reviewers.get() > 1).then(|| draft.reviewer().clone());
+    let voter = (now.project().config.papers.reviewers.get() > 1).then(|| votes::Voter {
+        reviewer: draft.reviewer().clone(),
+        is_previewing: draft.is_preview,
+        is_one_of_many: keys.len() > 1,
+    });
     let prepared: Vec<_> = keys
         .par_iter()
         .map(|key| with_dossier(&now, key, |it| ruling::prepare(&now, key, it, triage, voter.as_ref())))

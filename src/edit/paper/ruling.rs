@@ -6,6 +6,7 @@ use super::{
     guards::{require_no_broken_note, require_readable_bill},
     note::Note,
     seen, sweeps,
+    votes::Voter,
 };
 use crate::{
     base::{Error, Help, Key, Kind, RelPath, Remedy, nearest, quoted},
@@ -13,7 +14,6 @@ use crate::{
     corpus::normalised,
     edit::{Assignment, Need, Triage, form::Form},
     finding::{Fault, Rule},
-    project::Reviewer,
     record::{
         decision::{ArchivedNote, DecisionId, Ruling, Triaged, What},
         items,
@@ -80,7 +80,7 @@ pub fn prepare(
     key: &Key,
     dossier: &Dossier,
     triage: &Triage,
-    voter: Option<&Reviewer>,
+    voter: Option<&Voter>,
 ) -> Result<Step, Obstacle> {
     let mut case = Case::new(snapshot, key, dossier, Map::new());
     if let Some(from) = &triage.from {

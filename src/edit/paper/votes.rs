@@ -5,7 +5,7 @@ use super::{
     sweeps, take, with_dossier,
 };
 use crate::{
-    base::{Error, Key, Result},
+    base::{Error, Help, Key, Remedy, Result},
     edit::Draft,
     finding::Rule,
     project::Reviewer,
@@ -20,17 +20,34 @@ use crate::{
     snapshot::Snapshot,
 };
 
+pub struct Voter {
+    pub reviewer: Reviewer,
+    pub is_previewing: bool,
+    pub is_one_of_many: bool,
+}
+
 impl Case<'_> {
     /// A vote passes the gates that its choice would. The one that completes an agreement also carries it out.
-    pub(super) fn vote(self, choice: Ruling, reason: &str, voter: &Reviewer) -> Result<Step, Obstacle> {
+    pub(super) fn vote(self, choice: Ruling, reason: &str, voter: &Voter) -> Result<Step, Obstacle> {
+        let Voter { reviewer: voter, is_previewing, is_one_of_many } = voter;
         let Self { snapshot, key, dossier, .. } = self;
         let has_voted = dossier.round.0.iter().any(|(line, _)| voter.is(&line.who));
+        let sees_conflict = has_voted && dossier.votes() == Votes::Conflict;
         match (dossier.state, choice) {
             (PaperState::Filed, Ruling::Accept) | (PaperState::Rejected, Ruling::Reject) => {
                 return self.step(Some(choice), reason);
             }
+            _ if sees_conflict && *is_one_of_many => {
+                return Err(Error::refused(format!("the votes on {} conflict", key.id))
+                    .hint(Help::with("settle it by itself", Remedy::Settle).on(&key.id))
+                    .into());
+            }
             // Whoever can see both sides settles it.
-            _ if has_voted && dossier.votes() == Votes::Conflict => return self.step(Some(choice), reason),
+            _ if sees_conflict => {
+                let mut step = self.step(Some(choice), reason)?;
+                step.notes.push("this settles the conflict, and overrules a colleague's vote".into());
+                return Ok(step);
+            }
             (PaperState::Pending | PaperState::Deferred, _) => {}
             _ if !dossier.dispute().is_empty() => return self.step(Some(choice), reason),
             (state, _) => {
@@ -63,7 +80,7 @@ impl Case<'_> {
         };
         let mut round = Round(dossier.round.0.clone());
         round.add(&mine);
-        Ok(match agreed(snapshot, key, dossier, &round) {
+        Ok(match agreed(snapshot, key, dossier, &round).filter(|_| has_voted || !is_previewing) {
             Some(Ok((step, _))) => Step { decisions: [decisions, step.decisions].concat(), ..step },
             outcome => {
                 let notes = Vec::from_iter(
@@ -80,7 +97,12 @@ impl Case<'_> {
                     notes,
                     evidence: sweeps(dossier),
                     is_vote: true,
-                    answered: Vec::new(),
+                    answered: dossier
+                        .stranded()
+                        .iter()
+                        .filter(|line| voter.is(&line.who))
+                        .map(|line| line.id.clone())
+                        .collect(),
                 }
             }
         })

@@ -175,8 +175,9 @@ impl<'c> Claim<'c> {
         let target = endless.is_none().then(|| self.target_without(name)).transpose()?;
         let from = |point: &Point, side: f64| {
             let goal = endless.map(Goal::Infinity).or_else(|| Some(Goal::Value(point.value(target.as_ref()?)?)))?;
-            // No power of two, at which a sine could happen to be regular.
-            let (to, offset) = (to.as_ref().map(|to| point.value(to)), Ball::of(side * 0.8137));
+            // Irrational, or the far arguments would all be whole numbers, at which cos(2*pi*x) is regular.
+            let (to, offset) =
+                (to.as_ref().map(|to| point.value(to)), Ball::of(0.6621).sqrt()?.times(&Ball::of(side))?);
             let at = |depth: isize| {
                 let argument = match &to {
                     Some(to) => to.as_ref()?.plus(&offset.shifted(-depth))?,

@@ -82,7 +82,10 @@ impl Gate {
             .find_map(|review| Some((review, review.entry.receipt().filter(|receipt| receipt.is_primary())?)));
         let has_receipt = match (primary, claim.on(EvidenceField::Receipts).next()) {
             (Some((review, receipt)), _) => Ok(format!("{}, {}", review.entry.path.file_name(), receipt.model)),
-            (None, None) => Err(Help::with("`verified-by-ai` needs at least one receipt; attach one", Remedy::Attach)),
+            (None, None) => Err(Help::with(
+                "`verified-by-ai` needs at least one receipt; have it reviewed, or attach one",
+                Remedy::Attach,
+            )),
             (None, Some(cited)) if reviews.iter().all(|review| review.entry.receipt().is_none()) => {
                 Err(format!("{} cannot be read", cited.text).into())
             }

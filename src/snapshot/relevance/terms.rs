@@ -17,6 +17,8 @@ pub type Vector = Box<[(u32, f32)]>;
 pub struct Terms {
     pub vectors: Vec<Vector>,
     numbers: HashMap<u64, u32>,
+    /// How many of the first terms are in over a third of the texts.
+    common: usize,
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -68,6 +70,7 @@ impl Terms {
         let rarity = Vec::from_iter(
             shared.iter().map(|(_, holders)| ((1 + items.len()) as f32 / (1 + holders) as f32).ln() + 1.0),
         );
+        let common = shared.partition_point(|(_, holders)| *holders as usize * 3 > items.len().max(6));
         let numbers: HashMap<_, _> = shared.into_iter().map(|(hash, _)| hash).zip(0..).collect();
         let vector = |counts: Vec<(u64, f32)>| {
             let known = counts.into_iter().filter_map(|(hash, weight)| Some((*numbers.get(&hash)?, weight)));
@@ -76,11 +79,15 @@ impl Terms {
             vector.iter_mut().for_each(|(_, weight)| *weight /= length);
             vector
         };
-        Self { vectors: counts.into_par_iter().map(vector).collect(), numbers }
+        Self { vectors: counts.into_par_iter().map(vector).collect(), numbers, common }
     }
 
     pub fn count(&self) -> usize {
         self.numbers.len()
+    }
+
+    pub fn is_common(&self, word: &str) -> bool {
+        self.numbers.get(&hashes(word)[0]).is_some_and(|&term| (term as usize) < self.common)
     }
 
     pub fn of_word(&self, word: &str) -> impl Iterator<Item = u32> {

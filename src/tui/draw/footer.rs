@@ -129,7 +129,7 @@ fn offered(app: &App) -> Vec<Action> {
         }
         Tab::Inbox if is_due => &[Open, Recheck, Browse, Filter, NextTab, OpenEditor],
         Tab::Inbox => &[Open, Accept, Reject, Defer, Promote, Attach, Filter, NextTab, OpenEditor],
-        Tab::Claims => &[Promote, Attach, Edit, Review, CheckLean, Filter, Zoom, New, Links, History, OpenEditor],
+        Tab::Claims => &[Promote, Attach, Review, Edit, CheckLean, Filter, Zoom, New, Links, History, OpenEditor],
         Tab::Papers if paper.is_some_and(|paper| paper.state != PaperState::Pending) => {
             &[Reopen, Accept, Reject, Verdict, Bill, Verify, EditBody, Recheck, Filter]
         }
@@ -138,7 +138,7 @@ fn offered(app: &App) -> Vec<Action> {
         }
         Tab::Cards => &[Promote, Edit, Filter, ToggleSource, ToggleBlind, Links, Sort, Zoom, New],
         Tab::Audits => &[JudgeIssue, Links, Filter, Zoom, OpenEditor],
-        Tab::Bills => &[Open, Recheck, Filter, Zoom, OpenEditor],
+        Tab::Bills => &[Open, New, Edit, Recheck, Filter, Zoom, OpenEditor],
         Tab::Theorems => &[New, Attach, CheckLean, Filter, Links, OpenEditor],
         Tab::Changes => &[Commit, ToggleSource, CommitSelected, Mark, Undo, Redo, Zoom],
     };

@@ -90,7 +90,7 @@ pub fn duplicates(worker: &mut Worker) -> Flow {
             Item::new(Choice::Join, "join").detail(&pair.why),
             Item::new(Choice::Apart, "different papers").detail("do not ask again"),
             Item::new(Choice::Skip, "skip"),
-            Item::new(Choice::All, "all").detail(format!("join the {} that are left", count(pairs.len() - at, "pair"))),
+            Item::new(Choice::All, "all").detail(format!("join what is left, {}", count(pairs.len() - at, "pair"))),
         ];
         let menu = Menu::new(format!("One paper? Pair {} of {}", at + 1, pairs.len()), items)
             .below(pages::pair(worker.snapshot(), &keys));

@@ -100,7 +100,7 @@ pub fn comment(worker: &mut Worker, key: Key) -> Flow {
         .into_iter()
         .take(2 + usize::from(has_open))
         .map(|(kind, name, about)| Item::new(kind, name).detail(about));
-    let what = worker.pick(Menu::new(format!("Comment on {}", key.id), items))?;
     let text = worker.line(&format!("Comment on {}", key.id), "for whoever reads the record")?;
+    let what = worker.pick(Menu::new("What is it for?", items))?;
     carry_out(worker, Intent::Comment { key, text, what }, Ask::IfInDoubt)
 }

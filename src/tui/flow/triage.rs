@@ -1,10 +1,14 @@
 //! Deciding papers, one or many.
 
-use super::{Chosen, carry_out};
+use super::{Ask, Chosen, carry_out};
 use crate::{
     base::Key,
     edit::{Assignment, Intent, Triage},
-    record::{decision::Ruling, summary::Paper},
+    record::{
+        decision::Ruling,
+        summary::{Paper, PaperState},
+    },
+    rules::votes::Votes,
     tui::{
         message::Reply,
         widget::Item,
@@ -13,7 +17,7 @@ use crate::{
 };
 
 /// What a paper's field is set to in order to have no value.
-const NULL: &str = "null";
+const NONE: &str = "none";
 
 #[derive(PartialEq, Eq)]
 pub enum Reason {
@@ -36,7 +40,12 @@ pub fn rule(worker: &mut Worker, papers: Chosen, ruling: Ruling, reason: Reason)
             reason
         }
     };
-    let ask = papers.ask();
+    // One key too many must not overrule a colleague.
+    let first = worker.record(&papers.keys[0])?;
+    let settles = first
+        .paper()
+        .is_some_and(|facts| facts.votes == Votes::Conflict && facts.has_my_vote(worker.snapshot().project()));
+    let ask = if settles { Ask::Always } else { papers.ask() };
     carry_out(
         worker,
         Intent::Triage(Triage { keys: papers.keys, ruling: Some(ruling), reason, ..Triage::default() }),
@@ -53,13 +62,13 @@ pub fn bill(worker: &mut Worker, papers: Chosen) -> Flow {
     let snapshot = worker.snapshot();
     let name = |key: Key| snapshot.get(&key).map(|record| record.title.to_string()).unwrap_or_default();
     let bills = snapshot.tallies().iter().map(|tally| (tally.bill.to_string(), name(tally.bill.into())));
-    let choices = bills.chain([(NULL.to_owned(), "none".to_owned())]).collect();
+    let choices = bills.chain([(NONE.to_owned(), String::new())]).collect();
     choose(worker, papers, "bill", choices, |paper| paper.bill.map(|bill| bill.to_string()))
 }
 
 pub fn meta_cost(worker: &mut Worker, papers: Chosen) -> Flow {
     let costs = unexplained(&worker.snapshot().project().config.papers.meta_costs);
-    let choices = costs.chain([(NULL.to_owned(), "none".to_owned())]).collect();
+    let choices = costs.chain([(NONE.to_owned(), String::new())]).collect();
     choose(worker, papers, "meta_cost", choices, |paper| paper.meta_cost.as_deref().map(String::from))
 }
 
@@ -75,13 +84,22 @@ fn choose(
     present: impl Fn(&Paper) -> Option<String>,
 ) -> Flow {
     let first = worker.record(&papers.keys[0])?;
-    let present = first.paper().and_then(|kind| present(&kind.paper)).unwrap_or_else(|| NULL.to_owned());
+    let present = first.paper().and_then(|kind| present(&kind.paper)).unwrap_or_else(|| NONE.to_owned());
     let start = choices.iter().position(|(value, _)| *value == present);
     let items = choices.into_iter().map(|(value, about)| Item::new(value.clone(), value).detail(about));
     let title = format!("The {} of {}", field.replace('_', " "), papers.name());
     let assignments = vec![Assignment::set(field, worker.pick(Menu::new(title, items).starting_at(start))?)];
+    let is_open = first.paper().is_some_and(|facts| matches!(facts.state, PaperState::Pending | PaperState::Deferred));
+    let mut ruling = None;
+    if is_open && worker.snapshot().project().config.papers.reviewers.get() > 1 {
+        let ways = [
+            Item::new(Some(Ruling::Accept), "vote to accept it so").detail("hidden from those who have not voted"),
+            Item::new(None, "correct it").detail("everyone sees that at once"),
+        ];
+        ruling = worker.pick(Menu::new("A vote, or a correction?", ways))?;
+    }
     let ask = papers.ask();
-    carry_out(worker, Intent::Triage(Triage { keys: papers.keys, assignments, ..Triage::default() }), ask)
+    carry_out(worker, Intent::Triage(Triage { keys: papers.keys, ruling, assignments, ..Triage::default() }), ask)
 }
 
 pub fn acknowledge(worker: &mut Worker, papers: Chosen) -> Flow {

@@ -3,8 +3,10 @@
 use crate::{
     base::{Error, Key, Kind, Named},
     edit::{self, Assignment, Field, Intent, Need, PartsForm, Plan, Promotion, Triage},
+    math::Check,
     record::card::CardKind,
     rules::card,
+    snapshot::Snapshot,
     tui::{
         dialog::{Answer, Dialog},
         widget::{Form, Input},
@@ -54,17 +56,33 @@ pub fn fill_form(worker: &mut Worker, key: &Key, form: &PartsForm) -> Flow<Inten
         })
     };
     let remark = |worker: &mut Worker, text: &str| judge(worker, form.holder, intent(text)?);
-    let (mut lines, mut message) = (form.lines(), None);
+    let (mut lines, mut message, mut at) = (form.lines(), present_outcome(worker.snapshot(), key, form), 0);
     loop {
-        let dialog = Dialog::form(format!("{}: {}", key.id, form.title), Form::new(lines.clone(), message));
+        let dialog = Dialog::form(format!("{}: {}", key.id, form.title), Form::new(lines.clone(), message).at(at));
         let live = |worker: &mut Worker, text: &str| {
             Some(remark(worker, text).unwrap_or_else(|error| worker.keymap.error_text(&error)))
         };
         let Answer::Typed(typed) = worker.ask_remarking(dialog, live)? else { return Err(Stop::Cancelled) };
         let Err(error) = remark(worker, &typed) else { return Ok(intent(&typed)?) };
-        lines.iter_mut().zip(typed.split('\n')).for_each(|(line, text)| line.1 = text.into());
-        message = Some(worker.keymap.error_text(&error));
+        for (index, (line, text)) in
+            lines.iter_mut().zip(typed.split('\n')).enumerate().filter(|(_, (line, text))| line.1 != *text)
+        {
+            (line.1, at) = (text.into(), index);
+        }
+        message = Some(Text::toned("Not saved. ", Tone::Strong).then(worker.keymap.error_text(&error)));
     }
+}
+
+fn present_outcome(snapshot: &Snapshot, key: &Key, form: &PartsForm) -> Option<Text> {
+    let checks =
+        card::checks(&snapshot.probe(key), &snapshot.fields(snapshot.get(key).filter(|_| key.kind == Kind::Cards)?));
+    let name = form.lines().swap_remove(0).1;
+    checks.iter().find(|check| !name.is_empty() && check.name == name).map(outcome)
+}
+
+fn outcome(check: &Check) -> Text {
+    let (mark, text) = pages::outcome(&check.outcome);
+    mark.and(" ", Tone::Plain).then(text)
 }
 
 /// The outcome of the first check of a card that the plan adds or changes.
@@ -72,14 +90,12 @@ fn new_outcome(plan: &Plan) -> Option<Text> {
     let key = plan.edit.records.first().filter(|key| key.kind == Kind::Cards)?;
     let [before, after] =
         [&plan.base, &plan.after].map(|it| Some(card::checks(&it.probe(key), &it.fields(it.get(key)?))));
-    let check = after?.into_iter().find(|check| before.as_ref().is_none_or(|before| !before.contains(check)))?;
-    let (mark, text) = pages::outcome(&check.outcome);
-    Some(mark.and(" ", Tone::Plain).then(text))
+    after?.iter().find(|check| before.as_ref().is_none_or(|before| !before.contains(check))).map(outcome)
 }
 
 /// What is to be said for a value, or against it. That other fields are still missing is not held against it.
 fn judge(worker: &mut Worker, field: &str, intent: Intent) -> Result<Text, Error> {
-    let plan = worker.plan(intent)?;
+    let plan = edit::preview(&worker.plan(intent)?)?;
     if let Some(outcome) = plan.refusal.is_none().then(|| new_outcome(&plan)).flatten() {
         return Ok(outcome);
     }

@@ -28,6 +28,10 @@ impl Form {
         }
     }
 
+    pub fn at(self, line: usize) -> Self {
+        Self { at: line, ..self }
+    }
+
     /// A line for each.
     pub fn text(&self) -> String {
         Vec::from_iter(self.lines.iter().map(|(_, input, _)| input.text())).join("\n")

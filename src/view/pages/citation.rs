@@ -65,7 +65,7 @@ fn side_by_side(page: &mut Page, compared: Comparison, fields: &Value, work: &Wo
     };
     let rows = vec![
         row("title", compared.title, &work.title),
-        row("authors", compared.authors, &work.authors.join(", ")),
+        row("authors", compared.authors, &super::paper::people(&work.authors)),
         row("date", compared.date, work.date.as_deref().unwrap_or_default()),
         row("venue", compared.venue, work.venue.as_deref().unwrap_or_default()),
     ];
@@ -82,7 +82,7 @@ fn side_by_side(page: &mut Page, compared: Comparison, fields: &Value, work: &Wo
             format!(
                 "An earlier version: {}, by {}",
                 version.title,
-                truncate(&version.authors.join(", "), CELL_COLUMNS)
+                truncate(&super::paper::people(&version.authors), CELL_COLUMNS)
             ),
         );
     }

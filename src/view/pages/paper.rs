@@ -113,14 +113,20 @@ pub fn write(sheet: &mut RecordPage) {
     told.iter().for_each(|finding| _ = sheet.page.field("finding", findings::place(finding)));
 }
 
+pub(super) fn people(names: &[impl AsRef<str>]) -> String {
+    let names = Vec::from_iter(names.iter().map(AsRef::as_ref));
+    names.join(if names.iter().any(|name| name.contains(',')) { "; " } else { ", " })
+}
+
 /// Authors, date and venue. What is cut short here stays for the details.
 fn byline(sheet: &mut RecordPage, paper: &Paper) {
     let names =
         sheet.fields.take_if("authors", |names| names.is_string() || (1..=AUTHORS).contains(&items(names).len()));
-    let authors = names.map(|names| inline(&names)).or_else(|| {
-        let names = Vec::from_iter(paper.cited().authors.iter().take(AUTHORS - 1).copied());
-        (!names.is_empty()).then(|| names.join(", ") + " et al.")
-    });
+    let authors = match names {
+        Some(names) if names.is_string() => Some(inline(&names)),
+        Some(names) => Some(people(&Vec::from_iter(items(&names).iter().map(inline)))),
+        None => paper.cited().authors.get(..AUTHORS - 1).map(|names| people(names) + " et al."),
+    };
     let mut take =
         |name| sheet.fields.take_if(name, |value| value.is_string() || value.is_number()).map(|value| inline(&value));
     let parts =

@@ -34,7 +34,10 @@ fn lines(delta: &Delta) -> impl Iterator<Item = (Text, Text)> {
         let why = if event.why.is_empty() { String::new() } else { format!(": {}", event.why) };
         (Text::toned("▸", Tone::Accent), format!("{} {}{why}", event.who, event.summary).into())
     });
-    weakened.chain(changes).chain(decisions)
+    let hidden = (delta.hidden_votes > 0).then(|| {
+        (Text::toned("▸", Tone::Muted), format!("{}, hidden until you vote", count(delta.hidden_votes, "vote")).into())
+    });
+    weakened.chain(changes).chain(decisions).chain(hidden)
 }
 
 pub fn delta(heading: &str, delta: &Delta) -> Page {
@@ -63,7 +66,9 @@ pub fn review_markdown(review: &Review) -> String {
             inert(&delta.title),
             inert(&movement(delta))
         );
-        text.extend(lines(delta).take(MOST_ITEMS).map(|(_, line)| format!("  - {}\n", inert(&line.plain()))));
+        let item =
+            |line: &str| format!("  - {}\n", Vec::from_iter(line.lines().take(MOST_ITEMS).map(inert)).join("<br>"));
+        text.extend(lines(delta).take(MOST_ITEMS).map(|(_, line)| item(&line.plain())));
     }
     text
 }

@@ -123,7 +123,7 @@ pub(super) fn bill_look(state: BillState, starred: bool) -> (&'static str, Tone)
         BillState::Triggered if starred => ("◉", Tone::Bad),
         BillState::Triggered => ("●", Tone::Good),
         BillState::Unverified => ("○", Tone::Warning),
-        BillState::Empty => ("·", Tone::Muted),
+        BillState::Empty => ("○", Tone::Muted),
     }
 }
 
