@@ -22,12 +22,15 @@ pub(super) fn words(plain: &str) -> Vec<String> {
     let mut spaced = String::with_capacity(plain.len());
     let mut previous = ' ';
     // Composing first keeps `≠` in one piece, where decomposing would leave `=` and an accent.
-    let mut chars = plain.nfkc().flat_map(char::to_lowercase).peekable();
+    let lower =
+        if plain.is_ascii() { plain.to_ascii_lowercase() } else { plain.nfkc().flat_map(char::to_lowercase).collect() };
+    let mut chars = lower.chars().peekable();
     while let Some(c) = chars.next() {
         let starts_term = previous.is_whitespace() || "(^_".contains(previous) || is_sign(previous);
         match c {
             'a'..='z' | '0'..='9' => spaced.push(c),
             '-' | '−' if starts_term && chars.peek().is_some_and(char::is_ascii_digit) => spaced.push_str(" - "),
+            ' ' => spaced.push(c),
             '&' => spaced.push_str(" and "),
             '×' => spaced.push_str(" x "),
             _ if is_sign(c) => spaced.extend([' ', c, ' ']),

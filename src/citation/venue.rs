@@ -46,7 +46,10 @@ pub(super) fn compare<'v>(cited: &str, registered: impl Iterator<Item = &'v Stri
     if registered.iter().any(|venue| *venue == cited) {
         return Agreement::Agrees;
     }
-    let Some(cited) = Venue::read(cited).filter(|venue| !venue.has_any(PREPRINTS)) else { return Agreement::Unknown };
+    // Most of a sweep's venues are arXiv, and need no more reading.
+    let is_preprint = cited.get(..5).is_some_and(|start| start.eq_ignore_ascii_case("arxiv"));
+    let cited = (!is_preprint).then(|| Venue::read(cited)).flatten().filter(|venue| !venue.has_any(PREPRINTS));
+    let Some(cited) = cited else { return Agreement::Unknown };
     let registered: Vec<_> = registered.into_iter().filter_map(|venue| Venue::read(venue)).collect();
     let names_one = |venue: &Venue| {
         !venue.has_any(PREPRINTS)

@@ -182,7 +182,10 @@ fn of_two_new_bills_with_one_number_one_takes_another_with_its_papers() {
     ben.tries("sync").exits(1);
     ben.does("set Bill_3 bill_number=4");
     sync(&[&ben]);
-    assert_eq!([0, 1].map(|number| ben.json(&["show", &paper(number)])["fields"]["bill"].clone()), ["Bill_3", "Bill_4"]);
+    assert_eq!(
+        [0, 1].map(|number| ben.json(&["show", &paper(number)])["fields"]["bill"].clone()),
+        ["Bill_3", "Bill_4"]
+    );
     ben.does("check --strict");
 }
 

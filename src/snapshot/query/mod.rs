@@ -214,6 +214,8 @@ fn close_run(text: &str, word: &str) -> Option<usize> {
         if end - start <= longest {
             return Some(end - start);
         }
+        // No later start ends earlier.
+        from = from.max(text.floor_char_boundary(end - longest));
     }
 }
 

@@ -26,7 +26,7 @@ use crate::{
 const BADGE: usize = 3;
 const STANDING: usize = "unconfirmed".len();
 /// A title keeps this much room, if need be at the cost of the words beside it. The marks still tell the state.
-const NARROWEST_TITLE: usize = 30;
+const NARROWEST_TITLE: usize = 28;
 /// Columns are measured on this many rows, so that they neither cost much nor move while scrolling.
 const MEASURED: usize = 100;
 
