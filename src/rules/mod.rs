@@ -36,7 +36,7 @@ use crate::{
     },
 };
 
-pub use probe::{Hashes, Probe};
+pub use probe::{FilesRead, Probe};
 
 /// A fault, and the entry in which its spot lies.
 #[derive(Debug, Clone)]
@@ -108,12 +108,12 @@ impl Record {
     /// What a list calls it: its title, if it has one that can stand for it.
     pub fn name(&self) -> &str {
         let title = match self.key.kind {
-            // A bare `main.tex` tells no two audits apart.
+            // Most name a `main.tex`, which tells no two apart.
             Kind::Audits => self
                 .home
                 .audit()
                 .and_then(|audit| audit.target.as_deref())
-                .filter(|target| target.contains(['/', ' ']))
+                .filter(|target| !target.contains('.'))
                 .unwrap_or_default(),
             Kind::Theorems => self.home.theorem().map_or("", |stated| &stated.theorem.name),
             Kind::Receipts => "",
@@ -207,8 +207,8 @@ impl Judged {
 }
 
 /// `None` if nothing is left of the record.
-pub fn judge(corpus: &Corpus, key: &Key, hashes: &Hashes) -> Option<Record> {
-    let probe = Probe::new(corpus, key).sharing(hashes);
+pub fn judge(corpus: &Corpus, key: &Key, cited: &FilesRead) -> Option<Record> {
+    let probe = Probe::new(corpus, key).sharing(cited);
     let mut judged = match key.kind {
         Kind::Claims => claim::judge(&probe),
         Kind::Papers => paper::judge(&probe),

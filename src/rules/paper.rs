@@ -32,12 +32,13 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
         return Some(judged);
     };
     let (home, paper) = (dossier.home(), &dossier.paper);
+    let is_retracted = dossier.is_retracted();
     let facts = PaperFacts {
         state: dossier.state,
         paper: Arc::clone(paper),
         citation: dossier.citation,
         differs: dossier.differs().into(),
-        is_retracted: dossier.is_retracted(),
+        is_retracted,
         votes: dossier.votes(),
         voters: dossier.round.0.iter().map(|(line, _)| line.who.clone()).collect(),
         disagreement: !dossier.disagreements.is_empty(),
@@ -56,7 +57,8 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
         judged.flags.extend(unfiled_flags(probe, &dossier));
     }
     if !dossier.state.is_dismissed() {
-        judged.flag(home, citation_faults(probe, &dossier).into_iter().chain(bill_fault(probe, &dossier)));
+        judged
+            .flag(home, citation_faults(probe, &dossier, is_retracted).into_iter().chain(bill_fault(probe, &dossier)));
     }
     judged.flags.extend(stray_rows(probe).into_iter().map(|stray| stray.flag));
     judged.flags.extend(contradictions(&dossier));
@@ -123,7 +125,7 @@ pub fn unfiled_flags(probe: &Probe, dossier: &Dossier) -> Vec<Flag> {
     flags
 }
 
-fn citation_faults(probe: &Probe, dossier: &Dossier) -> Vec<Fault> {
+fn citation_faults(probe: &Probe, dossier: &Dossier, is_retracted: bool) -> Vec<Fault> {
     let id = &probe.key.id;
     let found = || match dossier.lookup().map(|lookup| &lookup.answer) {
         Some(Answer::Found(work)) => format!("\"{}\"", truncate(&work.title, 120)),
@@ -152,7 +154,7 @@ fn citation_faults(probe: &Probe, dossier: &Dossier) -> Vec<Fault> {
     let unknown =
         rebuttals.filter_map(|id| unknown_citation(probe, Rule::PaperRebuttalCitation, "rebuttal_papers", id.as_str()));
     let is_trigger = dossier.state == PaperState::Filed && dossier.paper.is_known_bill();
-    let retracted = dossier.is_retracted().then(|| {
+    let retracted = is_retracted.then(|| {
         let message =
             format!("`{id}` is retracted or withdrawn{}", if is_trigger { ", and is filed as a trigger" } else { "" });
         Fault::new(Rule::PaperRetracted, "paper_id", message).warning_unless(is_trigger)

@@ -18,10 +18,15 @@ use crate::{
     record::{bill::BillId, decision::Decision, lean, log::Log, lookup::Lookup, summary::Bill},
 };
 
-/// Each file's hash in this round of judging, since a receipt and its claims ask for the same; and each Lean file's digest,
-/// for which all its theorems ask.
+/// What this round of judging has read of cited files, since several records ask for the same.
 #[derive(Default)]
-pub struct Hashes(Mutex<HashMap<RelPath, Hashed>>, Mutex<HashMap<RelPath, Option<String>>>);
+pub struct FilesRead {
+    hashes: Known<Hashed>,
+    lean_digests: Known<Option<String>>,
+    audits: Known<Option<Arc<Entry>>>,
+}
+
+type Known<T> = Mutex<HashMap<RelPath, T>>;
 
 #[derive(Clone)]
 pub struct Hashed {
@@ -35,16 +40,16 @@ pub struct Probe<'c> {
     pub key: &'c Key,
     own: &'c [Arc<Entry>],
     reads: RefCell<Vec<Key>>,
-    hashes: Option<&'c Hashes>,
+    cited: Option<&'c FilesRead>,
 }
 
 impl<'c> Probe<'c> {
     pub fn new(corpus: &'c Corpus, key: &'c Key) -> Self {
-        Self { corpus, key, own: corpus.entries(key), reads: RefCell::default(), hashes: None }
+        Self { corpus, key, own: corpus.entries(key), reads: RefCell::default(), cited: None }
     }
 
-    pub(super) fn sharing(self, hashes: &'c Hashes) -> Self {
-        Self { hashes: Some(hashes), ..self }
+    pub(super) fn sharing(self, cited: &'c FilesRead) -> Self {
+        Self { cited: Some(cited), ..self }
     }
 
     pub(super) fn into_reads(self) -> Box<[Key]> {
@@ -147,27 +152,36 @@ impl<'c> Probe<'c> {
     }
 
     pub fn hashed(&self, path: &RelPath) -> Result<Hashed, Unread> {
+        self.once(
+            |cited| &cited.hashes,
+            path,
+            || {
+                let bytes = self.corpus.cited_bytes(path)?;
+                let is_blank = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii().is_empty();
+                Ok(Hashed { sha256: digest::sha256(bytes), is_blank })
+            },
+        )
+    }
+
+    fn once<T: Clone, E>(
+        &self,
+        known: fn(&FilesRead) -> &Known<T>,
+        path: &RelPath,
+        read: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
         self.note(Key::file(path));
-        let hashes = || self.hashes?.0.lock().ok();
-        if let Some(known) = hashes().and_then(|hashes| hashes.get(path).cloned()) {
-            return Ok(known);
+        let known = || known(self.cited?).lock().ok();
+        if let Some(value) = known().and_then(|known| known.get(path).cloned()) {
+            return Ok(value);
         }
-        let bytes = self.corpus.cited_bytes(path)?;
-        let is_blank = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii().is_empty();
-        let hashed = Hashed { sha256: digest::sha256(bytes), is_blank };
-        hashes().into_iter().for_each(|mut hashes| _ = hashes.insert(path.clone(), hashed.clone()));
-        Ok(hashed)
+        let value = read()?;
+        known().into_iter().for_each(|mut known| _ = known.insert(path.clone(), value.clone()));
+        Ok(value)
     }
 
     pub fn lean_digest(&self, path: &RelPath) -> Option<String> {
-        self.note(Key::file(path));
-        let digests = || self.hashes?.1.lock().ok();
-        let known = digests().and_then(|digests| digests.get(path).cloned());
-        known.unwrap_or_else(|| {
-            let digest = self.corpus.cited_text(path).map(|text| lean::digest(path, &text));
-            digests().into_iter().for_each(|mut digests| _ = digests.insert(path.clone(), digest.clone()));
-            digest
-        })
+        let digest = || Ok::<_, ()>(self.corpus.cited_text(path).map(|text| lean::digest(path, &text)));
+        self.once(|cited| &cited.lean_digests, path, digest).ok()?
     }
 
     /// How a file stands to the hash that was recorded for it.
@@ -183,8 +197,12 @@ impl<'c> Probe<'c> {
 
     /// The one entry of a receipt's or an audit's file, loaded or not, if it lies within the repository.
     pub fn cited(&self, path: &RelPath, role: Role) -> Option<Arc<Entry>> {
+        let entry = || self.corpus.cited_source(path, role)?.entries().next().cloned();
+        if role == Role::Audit {
+            return self.once(|cited| &cited.audits, path, || Ok::<_, ()>(entry())).ok()?;
+        }
         self.note(Key::file(path));
-        self.corpus.cited_source(path, role)?.entries().next().cloned()
+        entry()
     }
 
     pub fn proofs(&self) -> &'c [(RelPath, lean::Scan)] {

@@ -28,7 +28,7 @@ use crate::{
         decision::{Decision, What},
         summary::PaperState,
     },
-    rules::{self, Flag, Hashes, Probe, Record, State, dossier::Dossier},
+    rules::{self, FilesRead, Flag, Probe, Record, State, dossier::Dossier},
 };
 
 pub use cited::CITING;
@@ -163,8 +163,8 @@ impl Snapshot {
     /// Returns the keys that are or were records.
     fn judge(&mut self, keys: Vec<Key>) -> Vec<Key> {
         let keys = keys.into_par_iter().filter(|key| self.corpus.has(key.kind));
-        let hashes = Hashes::default();
-        let judged = keys.map(|key| (rules::judge(&self.corpus, &key, &hashes).map(Arc::new), key));
+        let cited = FilesRead::default();
+        let judged = keys.map(|key| (rules::judge(&self.corpus, &key, &cited).map(Arc::new), key));
         let judged =
             judged.map(|(record, key)| (key, record.map(|record| (Arc::clone(&record), Bloom::of(&record.reads)))));
         self.derived = Arc::default();

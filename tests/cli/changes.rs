@@ -23,7 +23,7 @@ fn status_and_diff_show_the_uncommitted_edits() {
     let status = repo.json(&["status"]);
     assert_eq!(keys(&status), ["groups", "next_redo", "next_undo"]);
     let group = &status["groups"][0];
-    assert_eq!(keys(group), ["edits", "evidence", "files", "hand_edited", "inputs", "missing"]);
+    assert_eq!(keys(group), ["edits", "evidence", "files", "hand_edited", "inputs", "missing", "reverted"]);
     assert_eq!(keys(&group["edits"][0]), ["records", "summary", "verb", "when"]);
     assert_eq!(group["files"], json!(["claims.yaml"]));
     repo.run(&["status"]).ok().pinned().says("claims.yaml");

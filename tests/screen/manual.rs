@@ -23,7 +23,7 @@ fn the_picture_is_current() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/screen.svg");
     if env::var_os("UPDATE_DOCS").is_some() {
         // A dialog hides the last words on the screen, so when they are back, a whole frame has arrived.
-        terminal.press("?").wait_for("Esc close").press("q").wait_gone("Esc close").wait_for("? help");
+        terminal.press("?").wait_for("Esc close").press("q").wait_until(|it| it.text().trim_end().ends_with("q quit"));
         fs::write(&path, svg(terminal.screen())).unwrap();
     }
     let picture = fs::read_to_string(path).unwrap();
@@ -58,7 +58,7 @@ fn ink(screen: &Screen, row: u16) -> String {
     let goes_on = |(_, left): &(u16, &Cell), (_, right): &(u16, &Cell)| {
         let both = |holds: fn(&str) -> bool| holds(left.contents()) && holds(right.contents());
         (left.fgcolor(), left.bold()) == (right.fgcolor(), right.bold())
-            && (both(|it| it.is_ascii() && !it.is_empty()) || both(|it| it == "─"))
+            && (both(|it| it.is_ascii() && !it.trim().is_empty()) || both(|it| it == "─"))
     };
     let draw = |run: &[(u16, &Cell)]| {
         let (x, cell) = *run.iter().find(|(_, cell)| !cell.contents().trim().is_empty())?;

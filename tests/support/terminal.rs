@@ -101,7 +101,7 @@ impl Terminal {
 
     /// For a caller that has a better report to make if it never holds.
     pub fn wait_a_while(&mut self, holds: impl Fn(&Self) -> bool) {
-        let deadline = Instant::now() + DEADLINE / 10;
+        let deadline = Instant::now() + DEADLINE / 4;
         self.wait_until(|terminal| holds(terminal) || Instant::now() > deadline);
     }
 

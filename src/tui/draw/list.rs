@@ -207,9 +207,12 @@ fn side(app: &App, index: usize, record: &Record, row: &pages::Row, columns: usi
             padded(row.standing.clone(), widths.state)
         }]],
     };
-    let joined = wordings
-        .into_iter()
-        .map(|parts| parts.into_iter().fold(Text::new(), |side, part| side.then(part).and(" ", Tone::Plain)));
+    let joined = wordings.into_iter().map(|parts| {
+        parts
+            .into_iter()
+            .filter(|part| part.width() > 0)
+            .fold(Text::new(), |side, part| side.then(part).and(" ", Tone::Plain))
+    });
     let fitting =
         joined.into_iter().find(|side| widths.title.min(NARROWEST_TITLE) + side.width() + BADGE + 3 <= columns);
     fitting.unwrap_or_default().then(padded(row.badge.clone(), BADGE))
