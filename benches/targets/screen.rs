@@ -123,7 +123,7 @@ fn editing(screen: &mut Terminal) {
     row("accepting a paper, also written and synced", shown(accepted), "`y`", None);
     // The plan for a marked paper is shown before it is written.
     planning(screen.press("Space"), "a paper", "y", "Accept arxiv:");
-    screen.press("Esc Esc").wait_for("/80000").wait_until(|screen| !screen.text().contains("marked"));
+    screen.press("Esc").wait_for("/80000").press("Esc").wait_until(|screen| !screen.text().contains("marked"));
 }
 
 fn planning(screen: &mut Terminal, what: &str, key: &str, dialog: &str) {

@@ -48,6 +48,8 @@ impl Work {
 
 /// For an abstract or a comment. It must be about the paper itself, and not a rebuttal of one that was withdrawn.
 pub fn tells_of_withdrawal(text: &str) -> bool {
+    static SIGN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("ithdr|ITHDR|etract|ETRACT|emoved").expect("a valid pattern"));
     static WITHDRAWN: LazyLock<Regex> = LazyLock::new(|| {
         let subject = r"(this|the)\s+(paper|article|manuscript|submission|preprint|work|version|draft)";
         let passive = format!(
@@ -64,8 +66,7 @@ pub fn tells_of_withdrawal(text: &str) -> bool {
             !["arxiv", "the arxiv", "publication"].iter().any(|here| from.to_lowercase().starts_with(here))
         })
     };
-    ["ithdr", "ITHDR", "etract", "ETRACT", "emoved"].iter().any(|sign| text.contains(sign))
-        && WITHDRAWN.find_iter(text).any(|said| !is_of_a_venue(&text[said.end()..]))
+    SIGN.is_match(text) && WITHDRAWN.find_iter(text).any(|said| !is_of_a_venue(&text[said.end()..]))
 }
 
 /// The outcome of looking one id up.

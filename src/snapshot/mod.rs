@@ -66,7 +66,10 @@ struct Derived {
     citers: OnceLock<citers::Citers>,
     tallies: OnceLock<Vec<Tally>>,
     relevance: OnceLock<relevance::Relevance>,
+    orders: Mutex<Vec<Ordered>>,
 }
+
+type Ordered = ((Kind, Option<Order>), Arc<[usize]>);
 
 impl Snapshot {
     pub fn new(corpus: Corpus) -> Self {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use facets::Field;
 use memchr::memmem::Finder;
-use order::rank;
+
 use rayon::prelude::*;
 use term::Term;
 
@@ -158,20 +158,17 @@ impl Query {
     /// The matches in the given order. Those that fit the words better come first: in an order that was chosen for
     /// its own sake, only those that hold them in one piece.
     pub fn select<'s>(&self, snapshot: &'s Snapshot, kind: Kind, order: Option<Order>) -> Vec<&'s Arc<Record>> {
-        if order == Some(Order::Relevance) && kind == Kind::Papers {
-            snapshot.relevance();
-        }
         let (records, starred) = (snapshot.list(kind), snapshot.starred());
         let searched = (!self.words.is_empty()).then(|| snapshot.sorted(kind).searched());
         let coarseness = if matches!(order, None | Some(Order::Urgency)) { 1 } else { IN_ONE_PIECE };
-        let placed = records.par_iter().enumerate().filter_map(|(at, record)| {
+        let score = |(at, record): (usize, &Arc<Record>)| {
             let score = searched.map_or(Some(0), |searched| self.score(searched.get(at)))?;
-            let rank = || order.map(|order| rank(snapshot, record, order, &starred)).unwrap_or_default();
-            self.terms_hold(snapshot, record, &starred).then(|| (-score / coarseness, rank(), at))
-        });
-        let mut placed: Vec<_> = placed.collect();
-        placed.par_sort_unstable();
-        placed.into_iter().map(|(.., at)| &records[at]).collect()
+            self.terms_hold(snapshot, record, &starred).then_some(-score / coarseness)
+        };
+        let scores: Vec<_> = records.par_iter().enumerate().map(score).collect();
+        let mut placed = Vec::from_iter(snapshot.ordered(kind, order).iter().filter_map(|&at| Some((scores[at]?, at))));
+        placed.par_sort_by_key(|(score, _)| *score);
+        placed.into_iter().map(|(_, at)| &records[at]).collect()
     }
 
     pub fn matches(&self, snapshot: &Snapshot, record: &Record) -> bool {

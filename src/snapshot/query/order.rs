@@ -1,7 +1,11 @@
 //! The orders in which records can be listed.
 
+use std::sync::{Arc, PoisonError};
+
+use rayon::prelude::*;
+
 use crate::{
-    base::named_enum,
+    base::{Kind, named_enum},
     citation::searchable,
     record::{bill::BillId, summary::PaperState},
     rules::{Record, votes::Votes},
@@ -13,8 +17,8 @@ named_enum! {
         /// Candidates for starred bills, then disagreements, then low confidence.
         Urgency = "urgency",
         /// Undecided papers first, by what was accepted and rejected so far.
-Relevance = "relevance",
-Id = "id",
+        Relevance = "relevance",
+        Id = "id",
         Title = "title",
         State = "state",
         Confidence = "confidence",
@@ -23,8 +27,28 @@ Id = "id",
     }
 }
 
+impl Snapshot {
+    /// The places in [`Self::list`], in this order. It is kept, since a filter asks for it at every key.
+    pub(super) fn ordered(&self, kind: Kind, order: Option<Order>) -> Arc<[usize]> {
+        let known = || self.derived.orders.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, places)) = known().iter().find(|(of, _)| *of == (kind, order)) {
+            return Arc::clone(places);
+        }
+        if order == Some(Order::Relevance) && kind == Kind::Papers {
+            self.relevance();
+        }
+        let starred = self.starred();
+        let ranks = self.list(kind).par_iter().map(|record| order.map(|order| rank(self, record, order, &starred)));
+        let mut ranked: Vec<_> = ranks.enumerate().map(|(at, rank)| (rank, at)).collect();
+        ranked.par_sort_unstable();
+        let places = Arc::from_iter(ranked.into_iter().map(|(_, at)| at));
+        known().push(((kind, order), Arc::clone(&places)));
+        places
+    }
+}
+
 /// What to sort by, least first. `None` stands for no text, because comparing empty strings is slow on some CPUs.
-pub fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillId]) -> (i64, Option<String>) {
+fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillId]) -> (i64, Option<String>) {
     let paper = record.paper();
     let confidence = paper
         .and_then(|facts| facts.paper.confidence)

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::Generation;
 use crate::{
@@ -119,7 +120,7 @@ impl Listing {
                 }
                 let rows = query
                     .select(snapshot, kind, order)
-                    .into_iter()
+                    .into_par_iter()
                     .map(|record| Row::record(record.key.clone()))
                     .collect();
                 (found.query, found.version) = (Arc::new(query), Some((snapshot.version(), is_blind)));
