@@ -103,8 +103,8 @@ fn filtering(large: &Repo, screen: &mut Terminal) {
     }
     let beside = format!("99th percentile of {}", keys.len());
     row_under("key to frame, typing a filter", percentile(keys, 99), beside, 16);
-    let beside = format!("the slowest of {}", settles.len());
-    row_under("filter results settle", percentile(settles, 100), beside, 16);
+    row_under("filter results settle", percentile(settles.clone(), 50), format!("the median of {}", settles.len()), 16);
+    row_under("filter results settle", percentile(settles, 100), "the slowest of them", 16);
 }
 
 fn editing(screen: &mut Terminal) {

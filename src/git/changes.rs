@@ -1,11 +1,29 @@
 //! The work tree against the index and against a revision. Nothing here writes an object.
 
-use std::{fs, io, path::Path};
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    fs, io,
+    path::Path,
+    sync::{Mutex, PoisonError},
+};
 
 use git2::{AttrCheckFlags, AttrValue, Delta, DiffOptions, Index, ObjectType, Oid, Repository};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Git, Revision, program::fields};
 use crate::base::{Error, RelPath, Result};
+
+/// After each decision the workbench asks this of every sweep behind the uncommitted ones, and git's hash is slow.
+fn blob_id_of(file: &Path) -> Result<Oid> {
+    const LARGEST_READ: u64 = 64 << 20;
+    static KNOWN: Mutex<BTreeMap<u128, Oid>> = Mutex::new(BTreeMap::new());
+    let bytes = file.metadata().is_ok_and(|file| file.len() <= LARGEST_READ).then(|| fs::read(file).ok()).flatten();
+    let Some(bytes) = bytes else { return Ok(Oid::hash_file(ObjectType::Blob, file)?) };
+    Ok(match KNOWN.lock().unwrap_or_else(PoisonError::into_inner).entry(xxh3_128(&bytes)) {
+        Entry::Occupied(known) => *known.get(),
+        Entry::Vacant(place) => *place.insert(Oid::hash_object(ObjectType::Blob, &bytes)?),
+    })
+}
 
 impl Git {
     /// The files in the index that lie below the root and that `keep` wants.
@@ -121,7 +139,7 @@ impl Git {
             return Ok(false);
         }
         if let Some(repo) = &self.library {
-            if Oid::hash_file(ObjectType::Blob, &file)?.to_string() == stored {
+            if blob_id_of(&file)?.to_string() == stored {
                 return Ok(true);
             }
             if self.foreign_conversion(repo, name).is_none() && attribute(repo, name, "ident") != AttrValue::True {

@@ -1,6 +1,9 @@
 //! The uncommitted edits, in the groups in which they can be committed.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    sync::Arc,
+};
 
 use jiff::Timestamp;
 
@@ -10,9 +13,10 @@ use super::{
     patch::Anchor,
     pending::{Outstanding, Recent, Uncommitted},
     stacks::Stacks,
+    step::Step,
 };
 use crate::{
-    base::{Key, RelPath, Result, unified_diff},
+    base::{Key, Kind, RelPath, Result, unified_diff},
     corpus::Planned,
     git::Git,
     history::Verb,
@@ -61,7 +65,12 @@ pub struct Pending {
 
 /// Creates nothing, and works without git.
 pub fn changes(snapshot: &Snapshot) -> Result<Changes> {
-    let project = snapshot.project();
+    changes_loading(&mut snapshot.clone())
+}
+
+/// The same for a caller that will ask again, and so keeps the claims and cards that had to be loaded.
+pub fn changes_loading(snapshot: &mut Snapshot) -> Result<Changes> {
+    let project = &Arc::clone(&snapshot.corpus().project);
     let git = project.git()?;
     Stacks::consult(&project.root, |stacks| {
         let Outstanding { mut steps, hand_edited, .. } = Recent::read(stacks, git.as_ref())?.outstanding()?;
@@ -105,6 +114,8 @@ fn group(project: &Project, git: Option<&Git>, steps: &[&Uncommitted], by_hand: 
     let mut paths: BTreeSet<_> = steps.iter().flat_map(|step| &step.paths).cloned().collect();
     let patches = || steps.iter().flat_map(|step| &step.step.patches);
     let mut cited = evidence::cited(steps.iter().map(|step| &step.step));
+    let is_of_claim = |step: &&Step| step.records.iter().any(|key| key.kind != Kind::Papers);
+    let of_claims = evidence::cited(steps.iter().map(|step| &step.step).filter(is_of_claim));
     let attributes = RelPath::fixed(ATTRIBUTES);
     if patches().any(|patch| patch.anchor == Anchor::Log) && attributes.under(root).is_file() {
         let committed = git.and_then(|git| Some(git.read(&git.head()?, &attributes))).transpose()?.flatten();
@@ -123,7 +134,7 @@ fn group(project: &Project, git: Option<&Git>, steps: &[&Uncommitted], by_hand: 
     };
     Ok(Group {
         edits: steps.iter().map(pending).collect(),
-        inputs: evidence::uncommitted(root, git, &evidence::audited(root, &cited) - &paths)?,
+        inputs: evidence::uncommitted(root, git, &(&evidence::audited(root, &of_claims) - &cited) - &paths)?,
         evidence: evidence::uncommitted(root, git, &cited - &paths)?,
         missing: all(|step| &step.missing),
         reverted: all(|step| &step.reverted),

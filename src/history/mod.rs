@@ -19,7 +19,7 @@ mod step;
 mod trace;
 
 pub use self::{
-    changes::{Changes, Group, Pending, changes, committed, diff},
+    changes::{Changes, Group, Pending, changes, changes_loading, committed, diff},
     direction::Direction,
     edit::{Edit, Verb},
     entry::{entry, prune},

@@ -11,10 +11,10 @@ use crate::{
 };
 
 /// Makes each step's evidence what its records still cite, with whatever else of that `HEAD` lacks.
-pub fn bring_up_to_date(snapshot: &Snapshot, git: &Git, steps: &mut [Uncommitted]) -> Result<()> {
+pub fn bring_up_to_date(snapshot: &mut Snapshot, git: &Git, steps: &mut [Uncommitted]) -> Result<()> {
     let is_citing = |key: &&Key| matches!(key.kind, Kind::Claims | Kind::Cards);
     let kinds = steps.iter().flat_map(|step| &step.step.records).filter(is_citing).map(|key| key.kind);
-    let mut snapshot = snapshot.clone();
+
     snapshot.load(&Vec::from_iter(BTreeSet::from_iter(kinds)));
     let (root, head) = (&snapshot.project().root, git.head());
     let is_new = |path: &RelPath| head.as_ref().is_none_or(|head| git.has(head, path) == Ok(false));
@@ -24,7 +24,7 @@ pub fn bring_up_to_date(snapshot: &Snapshot, git: &Git, steps: &mut [Uncommitted
         if keys.is_empty() {
             continue;
         }
-        let mut needed = needs(&snapshot, keys, &is_new);
+        let mut needed = needs(snapshot, keys, &is_new);
         // A claim may have been given another id by hand.
         let citers = |path: &RelPath| {
             let cites = |record: &&Arc<Record>| {
@@ -33,7 +33,7 @@ pub fn bring_up_to_date(snapshot: &Snapshot, git: &Git, steps: &mut [Uncommitted
             snapshot.list(Kind::Claims).iter().filter(cites).map(|record| record.key.clone()).collect::<Vec<_>>()
         };
         let renamed = step.evidence.iter().filter(|path| !needed.contains(*path)).flat_map(citers).collect();
-        needed.extend(needs(&snapshot, renamed, &is_new));
+        needed.extend(needs(snapshot, renamed, &is_new));
         let attached = BTreeSet::from_iter(std::mem::take(&mut step.evidence));
         for path in needed.into_iter().filter(|path| path.under(root).exists()) {
             let is_folder = path.under(root).is_dir();

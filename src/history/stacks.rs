@@ -80,7 +80,7 @@ impl<'a> Stacks<'a> {
     }
 
     /// Reads without the lock. Another referee may remove a step meanwhile, and then the lists have changed too.
-    pub fn consult<T>(root: &'a Path, look: impl Fn(&Self) -> Result<T>) -> Result<T> {
+    pub fn consult<T>(root: &'a Path, mut look: impl FnMut(&Self) -> Result<T>) -> Result<T> {
         loop {
             let stacks = Self::open(root)?;
             match look(&stacks) {

@@ -42,7 +42,7 @@ impl Workbench {
     /// Paths are from the root.
     pub fn pending_commit(&mut self, names: &[String]) -> Result<PendingCommit> {
         let may_prompt = store::may_prompt(&self.snapshot.project().needs_git("a commit")?);
-        let mut groups = history::changes(&self.snapshot)?.groups;
+        let mut groups = history::changes_loading(&mut self.snapshot)?.groups;
         if groups.is_empty() {
             return Err(nothing());
         }
