@@ -12,8 +12,6 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::base;
-
 const POLL: Duration = Duration::from_millis(20);
 /// How many bytes are kept from each end of the output.
 const KEPT: usize = 16 * 1024;
@@ -96,7 +94,7 @@ impl Group {
         #[cfg(unix)]
         let guard = {
             use std::os::unix::process::CommandExt;
-            let mut guard = base::child("/bin/sh");
+            let mut guard = crate::base::child("/bin/sh");
             guard
                 .args(["-c", "read -r _; kill -KILL 0"])
                 .stdin(Stdio::piped())
