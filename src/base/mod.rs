@@ -30,6 +30,6 @@ pub use self::{
     printable::{one_line, printable, truncate, width},
     problem::{Problem, ProblemKind},
     shards::{Shards, Summaries},
-    words::{count, nearest, quoted, suggest},
+    words::{count, is_among, nearest, quoted, suggest},
 };
 pub(crate) use named::named_enum;

@@ -43,6 +43,11 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     close.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
 }
 
+/// Whether a list of words, parted by spaces, has this one.
+pub fn is_among(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,6 +1,7 @@
 //! Whether a citation's authors are the paper's.
 
 use super::fold::{in_other_scripts, plain, words};
+use crate::base::is_among;
 
 /// No more cited names are looked for when the lists do not agree.
 const MOST_SOUGHT: usize = 30;
@@ -34,10 +35,6 @@ struct Authors {
     /// The words that name collaborations.
     groups: Vec<String>,
     has_et_al: bool,
-}
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
 
 impl Authors {

@@ -4,6 +4,7 @@ use super::{
     Agreement,
     fold::{plain, words},
 };
+use crate::base::is_among;
 
 /// Names are short. A longer text is compared by its start.
 const LONGEST: usize = 400;
@@ -36,10 +37,6 @@ const ALIASES: [(&str, &str); 6] = [
     ("apjs", "Astrophysical Journal Supplement Series"),
 ];
 const COUNTRY: [&str; 5] = [" of the United States of America", " U S A", " U. S. A.", " U.S.A.", " USA"];
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
 
 pub(super) fn compare<'v>(cited: &str, registered: impl Iterator<Item = &'v String>) -> Agreement {
     let registered: Vec<_> = registered.collect();

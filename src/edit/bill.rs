@@ -34,8 +34,9 @@ pub fn new(draft: &mut Draft, id: &str, assignments: &[Assignment]) -> Result<()
         return Err(taken(id));
     }
     let result = if assignments.iter().any(|assignment| field_name(assignment.field()) == "bill_name") {
-        let path = RelPath::fixed(format!("{}/{}", draft.base.project().config.places.bills, bill::new_file(id).0));
-        *draft.file(&path)? = Some(bill::new_file(id).1);
+        let (name, page) = bill::new_file(id);
+        let path = RelPath::fixed(format!("{}/{name}", draft.base.project().config.places.bills));
+        *draft.file(&path)? = Some(page);
         let home = Arc::clone(&draft.now().record(&key)?.home);
         rewrite(draft, &home, assignments)
     } else {

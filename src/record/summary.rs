@@ -27,6 +27,11 @@ named_enum! {
 }
 
 impl PaperState {
+    /// Not decided yet.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Pending | Self::Deferred)
+    }
+
     pub fn is_dismissed(self) -> bool {
         matches!(self, Self::Rejected | Self::Quarantined)
     }

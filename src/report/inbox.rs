@@ -133,8 +133,7 @@ fn ready(snapshot: &Snapshot, record: &Record) -> Option<Item> {
     let next = Stage::after(record).filter(|_| has_evidence)?;
     let probe = snapshot.probe(&record.key);
     let is_proven = || {
-        let run =
-            Proof::of(&probe, claim)?.ok()?.last_run(&probe, |_| true).filter(|logged| logged.changed.is_empty())?.run;
+        let run = Proof::of(&probe, claim)?.ok()?.fresh_run(&probe)?;
         Some(failure(run, &probe.config().claims).is_none())
     };
     Gate::of(&probe, record, next, &GateInput::default()).is_open().then_some(())?;

@@ -99,8 +99,7 @@ impl<'c> Dossier<'c> {
             (_, Some((_, Ruling::Quarantine, _))) => PaperState::Quarantined,
             _ => PaperState::Pending,
         };
-        let is_open = matches!(state, PaperState::Pending | PaperState::Deferred);
-        let round = if is_open { Round::of(&log, &decisions) } else { Round::default() };
+        let round = if state.is_open() { Round::of(&log, &decisions) } else { Round::default() };
         let paper = match base {
             Base::Note(entry) | Base::Sighting(entry) => entry.shared_paper().cloned().unwrap_or_default(),
             Base::Archived(..) => Arc::default(),

@@ -192,9 +192,9 @@ impl Workbench {
     fn finish_merge(&self, git: &Git, choices: Choices) -> Result<Vec<Conflict>> {
         let (mut resolved, mut open) = (Vec::new(), Vec::new());
         let read = |path: &RelPath| document::read(&path.under(self.root())).ok();
-        let write = |path: &RelPath, after: Option<Vec<u8>>| Write {
+        let write = |path: &RelPath, before: Option<Vec<u8>>, after: Option<Vec<u8>>| Write {
             path: path.clone(),
-            before: read(path).map(Arc::from),
+            before: before.map(Arc::from),
             after: after.map(Arc::from),
         };
         let mut conflicts = git.conflicts()?;
@@ -202,9 +202,8 @@ impl Workbench {
             let versions =
                 [0, 1, 2].map(|side| conflicts.remove(&paths[side]).and_then(|mut stages| stages[side].take()));
             match merge::renamed_bill(paths.each_ref(), versions.each_ref().map(Option::as_deref), choices) {
-                Ok((chosen, text)) => {
-                    resolved.extend(paths.iter().map(|path| write(path, text.clone().filter(|_| path == chosen))))
-                }
+                Ok((chosen, text)) => resolved
+                    .extend(paths.iter().map(|path| write(path, read(path), text.clone().filter(|_| path == chosen)))),
                 Err(conflicts) => open.extend(conflicts),
             }
         }
@@ -219,7 +218,7 @@ impl Workbench {
                 Ok(before.clone())
             };
             match after {
-                Ok(after) => resolved.push(write(&path, after)),
+                Ok(after) => resolved.push(write(&path, before, after)),
                 Err(conflicts) => open.extend(conflicts),
             }
         }

@@ -18,12 +18,10 @@ pub fn join(draft: &mut Draft, pairs: &[(Key, Key)]) -> Result<()> {
         let states = [key, other].map(|key| draft.base.dossier(key, |dossier| dossier.state));
         let obstacle = match states {
             _ if key == other => Some(Error::refused(format!("{} is that paper itself", key.id))),
-            [Some(PaperState::Filed), Some(state)] if state != PaperState::Pending && state != PaperState::Deferred => {
-                Some(
-                    Error::refused(format!("{} is filed, and {} is {state}", key.id, other.id))
-                        .hint("reopen the one that is to go"),
-                )
-            }
+            [Some(PaperState::Filed), Some(state)] if !state.is_open() => Some(
+                Error::refused(format!("{} is filed, and {} is {state}", key.id, other.id))
+                    .hint("reopen the one that is to go"),
+            ),
             _ => None,
         };
         match obstacle.map_or_else(|| join_one(draft, key, other), Err) {

@@ -72,6 +72,11 @@ pub struct Logged<'c> {
 }
 
 impl Proof {
+    /// The latest run, if nothing that it read has changed since.
+    pub fn fresh_run<'c>(&self, probe: &Probe<'c>) -> Option<&'c Run> {
+        self.last_run(probe, |_| true).filter(|logged| logged.changed.is_empty()).map(|logged| logged.run)
+    }
+
     /// The latest run that is `wanted`. Of concurrent ones a fresh one, and then one that failed.
     pub fn last_run<'c>(&self, probe: &Probe<'c>, wanted: impl Fn(&Run) -> bool) -> Option<Logged<'c>> {
         fn run_in(decision: &Decision) -> Option<&Run> {

@@ -10,9 +10,6 @@ use crate::{
 pub fn judge(probe: &Probe) -> Option<Judged> {
     let (home, stated) = probe.own().find_map(|entry| Some((entry, entry.theorem()?)))?;
     let (policy, name) = (&probe.config().claims, &stated.theorem.name);
-    let fresh = |proof: &Proof| {
-        proof.last_run(probe, |_| true).filter(|logged| logged.changed.is_empty()).map(|logged| logged.run)
-    };
     let state = |run: &Run| match failure(run, policy).map(|fault| fault.rule) {
         None => TheoremState::Proven,
         Some(Rule::LeanSorry) => TheoremState::Sorry,
@@ -22,7 +19,7 @@ pub fn judge(probe: &Probe) -> Option<Judged> {
     let own = Proof::one(&home.path, &stated.theorem);
     // A run of the whole file does not say which theorem rests on a `sorry` or an axiom.
     let of_file = || {
-        let run = fresh(&Proof { named: false, ..Proof::one(&home.path, &stated.theorem) })?;
+        let run = Proof { named: false, ..Proof::one(&home.path, &stated.theorem) }.fresh_run(probe)?;
         match (run.built(), state(run)) {
             (Some(built), _) if built.trivial.contains(name) => Some(TheoremState::Failed),
             (Some(built), state) => {
@@ -39,6 +36,6 @@ pub fn judge(probe: &Probe) -> Option<Judged> {
     Some(Judged::new(
         home,
         stated.title().into(),
-        State::Theorem(fresh(&own).map(state).or_else(of_file).unwrap_or(by_reading)),
+        State::Theorem(own.fresh_run(probe).map(state).or_else(of_file).unwrap_or(by_reading)),
     ))
 }

@@ -38,8 +38,9 @@ impl Snapshot {
             self.relevance();
         }
         let starred = self.starred();
-        let ranks = self.list(kind).par_iter().map(|record| order.map(|order| rank(self, record, order, &starred)));
-        let mut ranked: Vec<_> = ranks.enumerate().map(|(at, rank)| (rank, at)).collect();
+        let records = self.list(kind).par_iter().enumerate();
+        let mut ranked: Vec<_> =
+            records.map(|(at, record)| (order.map(|order| rank(self, record, at, order, &starred)), at)).collect();
         ranked.par_sort_unstable();
         let places = Arc::from_iter(ranked.into_iter().map(|(_, at)| at));
         known().push(((kind, order), Arc::clone(&places)));
@@ -48,7 +49,7 @@ impl Snapshot {
 }
 
 /// What to sort by, least first. `None` stands for no text, because comparing empty strings is slow on some CPUs.
-fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillId]) -> (i64, Option<String>) {
+fn rank(snapshot: &Snapshot, record: &Record, at: usize, order: Order, starred: &[BillId]) -> (i64, Option<String>) {
     let paper = record.paper();
     let confidence = paper
         .and_then(|facts| facts.paper.confidence)
@@ -65,7 +66,7 @@ fn rank(snapshot: &Snapshot, record: &Record, order: Order, starred: &[BillId]) 
                 PaperState::Rejected | PaperState::Quarantined => 5,
             };
             if order == Order::Relevance {
-                return ((queue << 48) - (f64::from(snapshot.score(&record.key)) * 1e9) as i64, None);
+                return ((queue << 48) - (f64::from(snapshot.score(at)) * 1e9) as i64, None);
             }
             let ranks = [queue, i64::from(!is_starred), i64::from(!facts.disagreement), confidence];
             (ranks.into_iter().fold(0, |total, rank| total << 14 | rank), None)

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use self::terms::Terms;
 use super::Snapshot;
 use crate::{
-    base::{Key, Kind},
+    base::Kind,
     record::{
         decision::Ruling,
         summary::{PaperState, PaperVerdict},
@@ -101,9 +101,8 @@ impl Snapshot {
         self.derived.relevance.get_or_init(|| Relevance { terms, weights, scores })
     }
 
-    /// Only once [`Self::relevance`] has been called.
-    pub(super) fn score(&self, key: &Key) -> f32 {
-        let at = self.list(Kind::Papers).binary_search_by(|record| record.key.id.cmp(&key.id));
-        at.ok().zip(self.derived.relevance.get()).map_or(0.0, |(at, relevance)| relevance.scores[at])
+    /// By its place in the list of papers. Only once [`Self::relevance`] has been called.
+    pub(super) fn score(&self, at: usize) -> f32 {
+        self.derived.relevance.get().map_or(0.0, |relevance| relevance.scores[at])
     }
 }

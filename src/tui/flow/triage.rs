@@ -4,10 +4,7 @@ use super::{Ask, Chosen, carry_out};
 use crate::{
     base::Key,
     edit::{Assignment, Intent, Triage},
-    record::{
-        decision::Ruling,
-        summary::{Paper, PaperState},
-    },
+    record::{decision::Ruling, summary::Paper},
     rules::votes::Votes,
     tui::{
         message::Reply,
@@ -89,7 +86,7 @@ fn choose(
     let items = choices.into_iter().map(|(value, about)| Item::new(value.clone(), value).detail(about));
     let title = format!("The {} of {}", field.replace('_', " "), papers.name());
     let assignments = vec![Assignment::set(field, worker.pick(Menu::new(title, items).starting_at(start))?)];
-    let is_open = first.paper().is_some_and(|facts| matches!(facts.state, PaperState::Pending | PaperState::Deferred));
+    let is_open = first.paper().is_some_and(|facts| facts.state.is_open());
     let mut ruling = None;
     if is_open && worker.snapshot().project().config.papers.reviewers.get() > 1 {
         let ways = [

@@ -18,10 +18,8 @@ pub fn write(sheet: &mut RecordPage) {
     sheet.status([sheet.state()]);
     let (page, probe) = (&mut sheet.page, sheet.snapshot.probe(key));
     let mut warn = |words: String| _ = page.item(Text::toned("⚠", Tone::Warning), words);
-    let run = Proof::one(&sheet.record.home.path, theorem)
-        .last_run(&probe, |_| true)
-        .filter(|logged| logged.changed.is_empty());
-    match (run.map(|logged| logged.run), state) {
+    let run = Proof::one(&sheet.record.home.path, theorem).fresh_run(&probe);
+    match (run, state) {
         (Some(run), _) => failure(run, &probe.config().claims)
             .map_or_else(|| cautions(run).into_iter().map(|(_, it)| it).collect(), |fault| vec![fault.message])
             .into_iter()

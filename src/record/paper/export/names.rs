@@ -1,5 +1,7 @@
 //! What each format calls a paper's fields. Of several names, the first that has a value counts.
 
+use crate::base::is_among;
+
 #[derive(Debug, PartialEq)]
 pub struct Names {
     pub format: &'static str,
@@ -27,12 +29,8 @@ impl Names {
         } = self;
         [title, authors, year, month, venue, summary, ids, pmid, volume, issue, pages, last_page, kind]
             .iter()
-            .any(|names| has(names, name))
+            .any(|names| is_among(names, name))
     }
-}
-
-pub fn has(names: &str, name: &str) -> bool {
-    names.split(' ').any(|known| known == name)
 }
 
 /// Also as Ovid (PsycINFO, ERIC), EBSCO (CINAHL), ProQuest, Citavi, OpenAlex and Web of Science write it.

@@ -6,8 +6,9 @@ use csv::ReaderBuilder;
 
 use super::{
     Export, Item,
-    names::{SHEET, WEB_OF_SCIENCE, has},
+    names::{SHEET, WEB_OF_SCIENCE},
 };
+use crate::base::is_among;
 
 /// Some databases put the query above the headings.
 const MOST_LINES_ABOVE: usize = 10;
@@ -41,7 +42,7 @@ pub fn read(text: &str, delimiters: &[u8]) -> Option<Export> {
             let plain = Vec::from_iter(cells.iter().map(|cell| plain_heading(cell)));
             let known =
                 plain.iter().filter(|name| SHEET.knows(name) || WEB_OF_SCIENCE.knows(&name.to_uppercase())).count();
-            let is_it = plain.iter().any(|name| has(SHEET.title, name)) && (known > 1 || range.start == 0);
+            let is_it = plain.iter().any(|name| is_among(SHEET.title, name)) && (known > 1 || range.start == 0);
             is_it.then_some((cells, range.end, delimiter))
         })
     };
