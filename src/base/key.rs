@@ -19,7 +19,7 @@ named_enum! {
 Theorems = "theorems",
         /// A file as a whole: holds the faults that belong to no record in it.
         Files = "files",
-        /// What a registry answered for an id.
+        /// An id that was looked up and is no paper here, as the history names it.
         Citations = "citations",
         /// A wiki page, known only as the target of links.
         Pages = "pages",

@@ -12,7 +12,7 @@ pub fn width(line: &str) -> usize {
 
 /// Spells out whatever could drive a terminal or reorder what it shows. Line breaks stay, and tabs become spaces.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    if is_plain(text) || !text.contains(is_unprintable) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len());
@@ -25,6 +25,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         }
     }
     Cow::Owned(shown)
+}
+
+/// Each byte takes one column. With no early exit, so that the loop is vectorised.
+fn is_plain(text: &str) -> bool {
+    text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'))
 }
 
 fn is_unprintable(c: char) -> bool {
@@ -53,6 +58,9 @@ pub fn truncate(text: &str, columns: usize) -> Cow<'_, str> {
     let line = one_line(start);
     if start.len() == text.len() && width(&line) <= columns {
         return line;
+    }
+    if line.get(..columns).is_some_and(is_plain) {
+        return Cow::Owned([&line[..columns - 1], "…"].concat());
     }
     let mut used = 0;
     let fitting = line.graphemes(true).take_while(|grapheme| {

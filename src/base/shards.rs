@@ -3,7 +3,9 @@
 use std::{
     borrow::Borrow,
     hash::{BuildHasher, Hash},
-    sync::{Arc, Mutex, PoisonError},
+    iter::Flatten,
+    sync::Arc,
+    vec,
 };
 
 use foldhash::{HashMap, quality::FixedState};
@@ -15,6 +17,8 @@ const SHARDS: usize = 1024;
 const FEW: usize = 64;
 
 type Shard<K, V> = Arc<HashMap<K, V>>;
+/// The items for one shard.
+type Hand<T> = Flatten<vec::IntoIter<Vec<T>>>;
 
 /// Copies share each shard until one of them changes it.
 #[derive(Clone)]
@@ -45,6 +49,15 @@ impl<K, V, T> Summaries<K, V, T> {
     pub fn iter(&self) -> impl Iterator<Item = &T> + Clone {
         self.0.iter().map(|(_, summary)| &**summary)
     }
+
+    /// The contents of the shards whose summary `fits`.
+    pub fn shards_where(&self, fits: impl Fn(&T) -> bool) -> Vec<&HashMap<K, V>> {
+        self.0.iter().filter(|(_, summary)| fits(summary)).map(|(shard, _)| &**shard).collect()
+    }
+}
+
+fn empty_piles<T>() -> Vec<Vec<T>> {
+    std::iter::repeat_with(Vec::new).take(SHARDS).collect()
 }
 
 fn shard_of(key: &(impl Hash + ?Sized)) -> usize {
@@ -86,31 +99,38 @@ impl<K: Hash + Eq + Clone + Send + Sync, V: Clone + Send + Sync> Shards<K, V> {
         })
     }
 
-    /// Calls `change` once for each shard that any of the items belongs to. Those that one thread made keep their order.
+    /// Calls `change` once for each shard that any of the items belongs to, with their number and in their order.
     pub fn update<T: Send, R: Send>(
         &mut self,
         items: impl ParallelIterator<Item = (K, T)>,
-        change: impl Fn(&mut HashMap<K, V>, Vec<(K, T)>) -> Vec<R> + Sync,
+        change: impl Fn(&mut HashMap<K, V>, usize, Hand<(K, T)>) -> Vec<R> + Sync,
     ) -> Vec<R> {
-        let hands: Vec<Mutex<Vec<_>>> = std::iter::repeat_with(Mutex::default).take(SHARDS).collect();
-        items.for_each(|item| hands[shard_of(&item.0)].lock().unwrap_or_else(PoisonError::into_inner).push(item));
-        let dealt: Vec<_> =
-            hands.into_iter().map(|hand| hand.into_inner().unwrap_or_else(PoisonError::into_inner)).collect();
-        let per_task = if dealt.iter().map(Vec::len).sum::<usize>() < FEW { SHARDS } else { 1 };
-        let shards = Arc::make_mut(&mut self.0).par_iter_mut().zip(dealt).with_min_len(per_task);
-        let changed = shards.filter(|(_, items)| !items.is_empty());
-        changed.flat_map_iter(|(shard, items)| change(Arc::make_mut(shard), items)).collect()
+        let deal = |mut piles: Vec<Vec<_>>, item: (K, T)| {
+            piles[shard_of(&item.0)].push(item);
+            piles
+        };
+        let mut hands = empty_piles();
+        for piles in items.fold(empty_piles, deal).collect::<Vec<_>>() {
+            hands.iter_mut().zip(piles).for_each(|(hand, pile)| hand.extend((!pile.is_empty()).then_some(pile)));
+        }
+        let size = |hand: &Vec<Vec<_>>| hand.iter().map(Vec::len).sum::<usize>();
+        let per_task = if hands.iter().map(size).sum::<usize>() < FEW { SHARDS } else { 1 };
+        let shards = Arc::make_mut(&mut self.0).par_iter_mut().zip(hands).with_min_len(per_task);
+        let changed = shards.filter(|(_, hand)| !hand.is_empty());
+        changed
+            .flat_map_iter(|(shard, hand)| change(Arc::make_mut(shard), size(&hand), hand.into_iter().flatten()))
+            .collect()
     }
 
     /// Sets each key's value, or removes the key. Returns those that had a value or have one now.
     pub fn replace(&mut self, items: impl ParallelIterator<Item = (K, Option<V>)>) -> Vec<K> {
-        self.update(items, |shard, items| {
-            shard.reserve(items.len().saturating_sub(shard.len()));
+        self.update(items, |shard, number, items| {
+            shard.reserve(number.saturating_sub(shard.len()));
             let replace = |(key, value): (K, Option<V>)| match value {
                 Some(value) => Some(shard.entry(key).insert_entry(value).key().clone()),
                 None => shard.remove(&key).map(|_| key),
             };
-            items.into_iter().filter_map(replace).collect()
+            items.filter_map(replace).collect()
         })
     }
 }

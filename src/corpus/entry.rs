@@ -48,6 +48,7 @@ pub enum Layout {
     Converted(Box<Box<str>>),
 }
 
+/// What is large is boxed, since every entry has the size of the largest.
 #[derive(Debug)]
 pub enum Data {
     /// Text that could not be read as anything, or a page that is only linked to.
@@ -60,12 +61,12 @@ pub enum Data {
     Sighting(Arc<Paper>),
     /// A sweep's record with no id, or text in a sweep that is no record: addressed as `file:line`.
     Stray(Arc<Paper>),
-    Note(Arc<Paper>, Vec<Link>),
-    Bill(Bill),
+    Note(Arc<Paper>, Box<[Link]>),
+    Bill(Box<Bill>),
     Row(BillId, Table),
     /// The links in a bill's prose.
-    Links(Vec<Link>),
-    Classifier(Classifier),
+    Links(Box<[Link]>),
+    Classifier(Box<Classifier>),
     Decision(Box<Decision>),
     Lookup(Box<Lookup>),
 }

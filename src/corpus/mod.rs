@@ -15,6 +15,7 @@ use std::{
 use foldhash::HashSet;
 use read::Reader;
 use serde_json::Value;
+use smallvec::SmallVec;
 
 use crate::{
     base::{Key, Kind, Problem, ProblemKind, RelPath, Shards},
@@ -32,6 +33,9 @@ pub use update::{Search, folders_of};
 
 /// Any source may be an audit, but no scan or data set is read on every check to find out.
 const LARGEST_UNNAMED_AUDIT: u64 = 1 << 20;
+
+/// Most keys have a few, which then need no allocation.
+type Entries = SmallVec<[Arc<Entry>; 3]>;
 
 /// The keys whose entries changed, and the `Files` key of each changed path.
 pub type Touched = HashSet<Key>;
@@ -67,7 +71,7 @@ pub struct Corpus {
     staged: Option<Arc<staged::Staged>>,
     sources: Shards<RelPath, Arc<Source>>,
     /// By path, then in the file's order.
-    entries: Shards<Key, Arc<[Arc<Entry>]>>,
+    entries: Shards<Key, Entries>,
     proofs: Arc<OnceLock<Vec<(RelPath, lean::Scan)>>>,
     lakefiles: Arc<OnceLock<Vec<lean::Lakefile>>>,
     recency: Arc<OnceLock<Option<Recency>>>,

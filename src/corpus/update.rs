@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{Corpus, Entry, Planned, Presence, Reader, Source, Touched, page_key, source::Slot};
+use super::{Corpus, Entries, Entry, Planned, Presence, Reader, Source, Touched, page_key, source::Slot};
 use crate::{
     base::{Key, Kind, RelPath, Result},
     document::FolderReader,
@@ -54,8 +54,12 @@ impl Corpus {
         let mut touched = self.replace(sources);
         // Decisions and claims name records of kinds that were not loaded when they were read.
         touched.retain(|key| !new.contains(&key.kind));
-        touched
-            .par_extend(self.entries.par_iter().filter(|(key, _)| new.contains(&key.kind)).map(|(key, _)| key.clone()));
+        let of_new = self.entries.par_iter().filter(|(key, _)| new.contains(&key.kind));
+        // Judging mostly waits for memory, so it goes through the entries in the order in which they lie there.
+        let mut keys: Vec<_> =
+            of_new.map(|(key, all)| (all.last().map(|it| Arc::as_ptr(it).addr()), key.clone())).collect();
+        keys.par_sort_unstable_by_key(|(address, _)| *address);
+        touched.extend(keys.into_iter().map(|(_, key)| key));
         touched
     }
 
@@ -209,15 +213,21 @@ impl Corpus {
     /// Returns the keys whose entries changed, each once.
     fn replace(&mut self, sources: Vec<Replacement>) -> Vec<Key> {
         let moves = sources.par_iter().flat_map_iter(|(path, new)| moves(self.sources.get(path), new.as_ref()));
-        let changed = self.entries.update(moves, |shard, moves| {
-            let mut by_key: HashMap<Key, Vec<Move>> =
-                HashMap::with_capacity_and_hasher(moves.len(), Default::default());
-            moves.into_iter().for_each(|(key, step)| by_key.entry(key).or_default().push(step));
+        let changed = self.entries.update(moves, |shard, number, moves| {
+            let mut by_key: HashMap<Key, (Entries, HashSet<RelPath>)> =
+                HashMap::with_capacity_and_hasher(number, Default::default());
+            for (key, step) in moves {
+                let (arrived, left) = by_key.entry(key).or_default();
+                match step {
+                    Move::Leave(path) => drop(left.insert(path)),
+                    Move::Arrive(entry) => arrived.push(entry),
+                }
+            }
             shard.reserve(by_key.len().saturating_sub(shard.len()));
-            let settle = |(key, moves): (Key, Vec<Move>)| {
-                let old = shard.remove(&key);
-                let entries = after(old.as_deref().unwrap_or_default(), moves);
-                shard.extend((!entries.is_empty()).then(|| (key.clone(), entries.into())));
+            let settle = |(key, (mut entries, left)): (Key, (Entries, HashSet<_>))| {
+                entries.extend(shard.remove(&key).into_iter().flatten().filter(|old| !left.contains(&old.path)));
+                entries.sort_by(|one, other| one.path.cmp(&other.path));
+                shard.extend((!entries.is_empty()).then(|| (key.clone(), entries)));
                 key
             };
             by_key.into_iter().map(settle).collect()
@@ -243,19 +253,6 @@ fn moves(old: Option<&Arc<Source>>, new: Option<&Arc<Source>>) -> Vec<(Key, Move
     let arriving = found.filter(|(key, _)| changed.as_ref().is_none_or(|changed| changed.contains(key)));
     let arriving = arriving.map(|(key, entry)| (key, Move::Arrive(Arc::clone(entry))));
     leaving.chain(arriving).map(|(key, step)| (key.clone(), step)).collect()
-}
-
-fn after(old: &[Arc<Entry>], moves: Vec<Move>) -> Vec<Arc<Entry>> {
-    let (mut entries, mut left) = (Vec::with_capacity(moves.len()), HashSet::default());
-    for step in moves {
-        match step {
-            Move::Leave(path) => drop(left.insert(path)),
-            Move::Arrive(entry) => entries.push(entry),
-        }
-    }
-    entries.extend(old.iter().filter(|entry| !left.contains(&entry.path)).cloned());
-    entries.sort_by(|one, other| one.path.cmp(&other.path));
-    entries
 }
 
 /// The folders that hold a path, outermost first.

@@ -31,7 +31,7 @@ pub use self::{
     outline::{Aim, Outline},
     parse::{Parsed, parse, parse_ref},
     split::split_list,
-    value::{Member, ValueRef},
+    value::{Member, ValueRef, items},
     write::{newline_of, write_new},
 };
 

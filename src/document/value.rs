@@ -6,8 +6,15 @@ use serde_json::{Number, Value};
 
 pub type Member<'t> = (Cow<'t, str>, ValueRef<'t>);
 
+/// The items of a list, or none if it is no list.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
 /// What the rules on one record read. Keys are looked up one by one, which is quickest for a record's few.
 #[derive(Debug, Clone, Default, PartialEq)]
+// With a tag of one byte, each move is a misaligned copy that stalls.
+#[repr(usize)]
 pub enum ValueRef<'t> {
     #[default]
     Null,

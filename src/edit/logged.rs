@@ -114,7 +114,7 @@ pub fn lookups(draft: &mut Draft, answers: &[(RegistryId, Answer)]) -> Result<()
 
 pub fn keep_lookup(draft: &mut Draft, id: &str, titles: Vec<String>, answer: Answer) -> Result<()> {
     let path = RelPath::fixed(format!("{}/{}.jsonl", lookup::FOLDER, draft.reviewer().slug()));
-    let key = Key::new(Kind::Citations, id);
+    let key = Key::new(Kind::Papers, id);
     let after =
         draft.base.probe(&key).lookups(id.into()).map(|earlier| earlier.after.saturating_add(1)).max().unwrap_or(0);
     draft.log(&path, &Lookup { version: lookup::VERSION, id: id.into(), when: draft.when(), after, titles, answer })

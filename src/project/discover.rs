@@ -73,7 +73,7 @@ impl Walk<'_> {
     /// `prefix` is the folder's own path with a closing slash, or nothing at the root.
     fn folder(&self, folder: &Path, prefix: &str, ignored: Option<&Ignored>) -> Listing {
         let mut listing = Listing::default();
-        let entries = match fs::read_dir(folder) {
+        let mut entries = match fs::read_dir(folder) {
             Ok(entries) => entries.flatten().map(|entry| (entry.file_name(), entry.file_type())).collect::<Vec<_>>(),
             Err(error) => {
                 let holds_records = self.places.folders().any(|place| prefix.starts_with(&format!("{place}/")));
@@ -83,6 +83,8 @@ impl Walk<'_> {
                 return listing;
             }
         };
+        // Logs mostly go by id, and so by name. Reading in the same order keeps what belongs together close in memory.
+        entries.sort_unstable_by(|(one, _), (other, _)| one.cmp(other));
         let has = |wanted: &str| entries.iter().any(|(name, _)| name == wanted);
         let is_another_repository = !prefix.is_empty() && has(".git");
         if is_another_repository && git::is_linked_work_tree(folder) && !self.leads_to_a_place(prefix) {

@@ -17,14 +17,11 @@ pub mod version;
 
 use serde_json::Value;
 
+pub use crate::document::items;
+
 /// The text of a field, or nothing if it is missing or is no text.
 pub fn text<'v>(value: &'v Value, field: &str) -> &'v str {
     value[field].as_str().unwrap_or_default()
-}
-
-/// The items of a list, or none if it is no list.
-pub fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// The texts in a list, each with its index.

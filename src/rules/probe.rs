@@ -120,8 +120,9 @@ impl<'c> Probe<'c> {
         (keys, Log::of(lines.into_iter()))
     }
 
+    /// They stand under the key that a paper with this id would have.
     pub fn lookups(&self, id: SmolStr) -> impl Iterator<Item = &'c Lookup> + use<'c> {
-        self.entries(Key::new(Kind::Citations, id)).iter().filter_map(|entry| entry.lookup())
+        self.entries(Key::new(Kind::Papers, id)).iter().filter_map(|entry| entry.lookup())
     }
 
     pub fn bill(&self, id: BillId) -> Option<&'c Bill> {

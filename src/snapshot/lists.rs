@@ -38,6 +38,7 @@ pub struct Sorted {
 
 #[derive(Default)]
 pub struct Titles {
+    keys: OnceLock<Vec<Key>>,
     searched: OnceLock<Searched>,
     pub trigrams: OnceLock<Vec<Trigrams>>,
 }
@@ -64,6 +65,11 @@ pub fn clipped(title: &str) -> &str {
 }
 
 impl Sorted {
+    /// Side by side, for the same reason as [`Searched`].
+    pub fn keys(&self) -> &[Key] {
+        self.titles.keys.get_or_init(|| self.records.iter().map(|record| record.key.clone()).collect())
+    }
+
     pub fn searched(&self) -> &Searched {
         self.titles.searched.get_or_init(|| {
             let (mut text, mut starts) = (String::new(), vec![0]);
@@ -84,7 +90,7 @@ impl Snapshot {
 
     /// The records that came, went or were judged again. `None` if there may be many.
     pub fn changed_since(&self, earlier: &Version) -> Option<Vec<Key>> {
-        let changed = self.records.differences(&earlier.records, |(one, _), (other, _)| Arc::ptr_eq(one, other));
+        let changed = self.records.differences(&earlier.records, Arc::ptr_eq);
         let changed = Vec::from_iter(changed.take(FEW_CHANGES).cloned());
         (changed.len() < FEW_CHANGES && self.starred() == earlier.starred).then_some(changed)
     }
@@ -119,7 +125,7 @@ impl Snapshot {
 
     fn followed(&self, kind: Kind, mut earlier: Sorted) -> Option<Sorted> {
         fn title<'r>(records: &'r Records, key: &Key) -> Option<&'r Arc<str>> {
-            records.get(key).filter(|(record, _)| record.is_listed()).map(|(record, _)| &record.title)
+            records.get(key).filter(|record| record.is_listed()).map(|record| &record.title)
         }
         for key in self.changed_since(&earlier.of)?.into_iter().filter(|key| key.kind == kind) {
             (title(&self.records, &key) == title(&earlier.of.records, &key)).then(|| earlier.outdated.insert(key))?;
@@ -142,7 +148,7 @@ impl Snapshot {
                 .records
                 .iter()
                 .filter(|(key, _)| key.kind == kind)
-                .map(|(_, (record, _))| record)
+                .map(|(_, record)| record)
                 .filter(is_wanted)
                 .cloned()
                 .collect(),

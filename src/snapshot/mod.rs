@@ -1,7 +1,6 @@
 //! The repository at one moment: its corpus, with every loaded record judged. Like the corpus it is a value,
 //! so the screen can draw one while another thread works on the next.
 
-mod bloom;
 mod cited;
 mod citers;
 mod lists;
@@ -11,9 +10,8 @@ mod resolve;
 mod similar;
 mod tally;
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use bloom::Bloom;
 use foldhash::HashSet;
 use rayon::prelude::*;
 use serde_json::Value;
@@ -25,7 +23,7 @@ use crate::{
     git::{Git, Revision},
     project::Project,
     record::{
-        decision::{Decision, What},
+        decision::{Decision, Ruling, What},
         summary::PaperState,
     },
     rules::{self, FilesRead, Flag, Probe, Record, State, dossier::Dossier},
@@ -36,9 +34,6 @@ pub use lists::Version;
 pub use query::{Order, Query};
 pub use tally::Tally;
 
-/// Up to this many changed keys are looked for in the Bloom filters first.
-const FEW_KEYS: usize = 32;
-
 #[derive(Clone)]
 pub struct Snapshot {
     corpus: Corpus,
@@ -47,14 +42,15 @@ pub struct Snapshot {
     kept: Arc<Kept>,
 }
 
-type Records = Shards<Key, (Arc<Record>, Bloom)>;
-pub type Parts<T> = Summaries<Key, (Arc<Record>, Bloom), T>;
+type Records = Shards<Key, Arc<Record>>;
+pub type Parts<T> = Summaries<Key, Arc<Record>, T>;
 
 /// What was last worked out for any snapshot of the repository, for the next one to start from.
 #[derive(Default)]
 struct Kept {
     sorted: [Mutex<Option<lists::Sorted>>; Kind::SHOWN.len()],
     tallies: Mutex<Parts<Vec<Tally>>>,
+    reads: Mutex<Parts<HashSet<Key>>>,
     vectors: relevance::Vectors,
 }
 
@@ -147,14 +143,12 @@ impl Snapshot {
                 && folders_of(&read.id).any(|folder| folders.contains(folder))
         };
         let is_touched = |read: &Key| touched.contains(read) || in_folder(read);
-        let blooms: Vec<_> = touched.iter().take(FEW_KEYS + 1).map(|key| Bloom::of([key])).collect();
-        let is_small = folders.is_empty() && blooms.len() <= FEW_KEYS;
-        let may_read = |reads: Bloom| !is_small || blooms.iter().any(|key| reads.may_hold(*key));
-        let readers = self
-            .records
-            .par_iter()
-            .filter(|(_, (record, reads))| may_read(*reads) && record.reads.iter().any(is_touched));
-        let readers: Vec<_> = readers.map(|(key, _)| key.clone()).collect();
+        let reads = self.reads();
+        let near = reads
+            .shards_where(|reads| !reads.is_disjoint(&touched) || (!folders.is_empty() && reads.iter().any(in_folder)));
+        let readers = near.into_par_iter().flat_map_iter(|records| records.values());
+        let readers = readers.filter(|record| record.reads.iter().any(is_touched));
+        let readers: Vec<_> = readers.map(|record| record.key.clone()).collect();
         // A cited file that was missing has no record that could have read it.
         let files = touched.iter().filter(|key| key.kind == Kind::Files);
         let cited = files.flat_map(|file| [Kind::Receipts, Kind::Audits].map(|kind| Key::new(kind, file.id.clone())));
@@ -163,19 +157,32 @@ impl Snapshot {
         self.judge(touched.into_iter().collect())
     }
 
+    /// All that the records of each part have read, so that finding the readers of a change need not visit every record.
+    fn reads(&self) -> Parts<HashSet<Key>> {
+        let kept = || self.kept.reads.lock().unwrap_or_else(PoisonError::into_inner);
+        let earlier = kept().clone();
+        let reads = self.summarise(&earlier, |records| records.flat_map(|record| &record.reads).cloned().collect());
+        kept().clone_from(&reads);
+        reads
+    }
+
+    /// Does now, on one thread, what the first edit and the first query would have to.
+    pub fn prepare(&self) {
+        self.reads();
+        Query::prepare(self);
+    }
+
     /// Returns the keys that are or were records.
     fn judge(&mut self, keys: Vec<Key>) -> Vec<Key> {
         let keys = keys.into_par_iter().filter(|key| self.corpus.has(key.kind));
         let cited = FilesRead::default();
-        let judged = keys.map(|key| (rules::judge(&self.corpus, &key, &cited).map(Arc::new), key));
-        let judged =
-            judged.map(|(record, key)| (key, record.map(|record| (Arc::clone(&record), Bloom::of(&record.reads)))));
+        let judged = keys.map(|key| (key.clone(), rules::judge(&self.corpus, &key, &cited).map(Arc::new)));
         self.derived = Arc::default();
         self.records.replace(judged)
     }
 
     pub fn get(&self, key: &Key) -> Option<&Arc<Record>> {
-        self.records.get(key).map(|(record, _)| record)
+        self.records.get(key)
     }
 
     /// For a record that was there when it was chosen.
@@ -187,7 +194,7 @@ impl Snapshot {
 
     /// Every record, listed or not, in no particular order.
     pub fn all(&self) -> impl Iterator<Item = &Arc<Record>> {
-        self.records.iter().map(|(_, (record, _))| record)
+        self.records.iter().map(|(_, record)| record)
     }
 
     /// `of` each of the small parts that the records are kept in. What `earlier` has of an unchanged part is taken over.
@@ -196,7 +203,7 @@ impl Snapshot {
         earlier: &Parts<T>,
         of: impl Fn(&mut dyn Iterator<Item = &Arc<Record>>) -> T,
     ) -> Parts<T> {
-        self.records.summarise(earlier, |shard| of(&mut shard.values().map(|(record, _)| record)))
+        self.records.summarise(earlier, |shard| of(&mut shard.values()))
     }
 
     pub fn state<'s>(&self, record: &'s Record) -> &'s str {
@@ -253,6 +260,14 @@ impl Snapshot {
         lines
     }
 
+    /// The vote of whoever is looking, while the paper is undecided.
+    pub fn my_vote(&self, record: &Record) -> Option<Ruling> {
+        record.paper().filter(|facts| facts.has_my_vote(self.project()))?;
+        self.dossier(&record.key, |dossier| {
+            Some(dossier.round.0.iter().rfind(|(line, _)| self.project().me().is(&line.who))?.1.choice)
+        })?
+    }
+
     pub fn place(&self, key: &Key, Flag { entry, fault }: &Flag) -> Finding {
         let place = self.corpus.stored(entry).place(&fault.spot);
         let home = self.get(key).map(|record| &record.home.path).filter(|home| **home != place.0);
@@ -269,7 +284,7 @@ impl Snapshot {
     /// Every finding, by path and line.
     pub fn findings(&self) -> Vec<Finding> {
         let mut findings: Vec<_> =
-            self.records.par_iter().flat_map_iter(|(_, (record, _))| self.findings_of(record)).collect();
+            self.records.par_iter().flat_map_iter(|(_, record)| self.findings_of(record)).collect();
         findings.par_sort_unstable();
         // Each paper under a bill with no file has a note of that. It is one thing to warn of.
         let mut bills = HashSet::default();

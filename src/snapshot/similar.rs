@@ -45,8 +45,9 @@ impl Trigrams {
         Self::of(&String::from_iter(title.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase())))
     }
 
+    /// With no early exit, since a branch that cannot be foreseen costs more than all the rest.
     fn may_hold(&self, part: &Self) -> bool {
-        self.0.iter().zip(part.0).all(|(own, wanted)| own & wanted == wanted)
+        self.0.iter().zip(part.0).fold(0, |lacking, (own, wanted)| lacking | (wanted & !own)) == 0
     }
 }
 
@@ -55,7 +56,15 @@ fn prefilter(words: &[String]) -> impl Fn(&Trigrams) -> bool {
     let stems = Vec::from_iter(words.iter().map(|word| Trigrams::of(word.trim_end_matches('s'))));
     let opening = Trigrams::of(&words[..words.len().min(4)].concat().replace('-', ""));
     let allowed = (words.len().saturating_sub(1) / 2).min(2);
-    move |title| stems.iter().filter(|stem| !title.may_hold(stem)).nth(allowed).is_none() || title.may_hold(&opening)
+    move |title| {
+        let mut lacking = 0;
+        // A few words at a time, so that whether to go on can be foreseen.
+        let has_enough = stems.chunks(5).all(|stems| {
+            lacking += stems.iter().filter(|stem| !title.may_hold(stem)).count();
+            lacking <= allowed
+        });
+        has_enough || title.may_hold(&opening)
+    }
 }
 
 #[cfg(test)]

@@ -83,7 +83,7 @@ impl Reader<'_> {
     }
 
     fn lookup(&self, lookup: Lookup) -> (u32, Entry) {
-        (lookup.version, self.entry(Key::new(Kind::Citations, lookup.id.as_str()), Data::Lookup(Box::new(lookup))))
+        (lookup.version, self.entry(Key::new(Kind::Papers, lookup.id.as_str()), Data::Lookup(Box::new(lookup))))
     }
 }
 

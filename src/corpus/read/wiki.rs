@@ -152,7 +152,8 @@ impl Reader<'_> {
         links.iter_mut().for_each(|link| link.offset += parts.body.start);
         let unnamed = || Key::file(self.path);
         let mut names = aliases(&parsed.value);
-        let mut entry = self.paper(parsed.value, Builtin::PaperNote, unnamed, |paper, _| Data::Note(paper, links));
+        let mut entry =
+            self.paper(parsed.value, Builtin::PaperNote, unnamed, |paper, _| Data::Note(paper, links.into()));
         entry.faults.extend(parsed.duplicates.into_iter().map(|problem| Fault::from(shift(problem))));
         entry.faults.extend(markdown::conflicts_in_body(text, parts.body.start).map(Fault::from));
         // A link may name the file, which is not always the id.
@@ -209,7 +210,7 @@ impl Reader<'_> {
             }));
         }
         let mentions = if id.is_none() { self.suggested_by(text).into() } else { Box::default() };
-        let rest = Entry { faults, mentions, ..self.entry(Key::file(self.path), Data::Links(body.links)) };
+        let rest = Entry { faults, mentions, ..self.entry(Key::file(self.path), Data::Links(body.links.into())) };
         slots.push(slot(0..text.len(), rest));
         slots
     }
@@ -257,7 +258,7 @@ impl Reader<'_> {
             others(&id.into(), [any_bill(), page_key(self.path.stem())].into_iter().chain(aliases(&(&value).into())));
         Ok(slot(
             range,
-            Entry { mentions, faults, layout: Layout::Frontmatter, ..self.entry(id.into(), Data::Bill(bill)) },
+            Entry { mentions, faults, layout: Layout::Frontmatter, ..self.entry(id.into(), Data::Bill(bill.into())) },
         ))
     }
 
@@ -283,6 +284,9 @@ impl Reader<'_> {
             Fault::new(Rule::PaperClassifier, Spot::Offset(problem.offset), problem.message).help(problem.help)
         };
         let faults = unread.into_iter().chain(uncompiled).map(fault).collect();
-        vec![slot(0..text.len(), Entry { faults, ..self.entry(Key::file(self.path), Data::Classifier(classifier)) })]
+        vec![slot(
+            0..text.len(),
+            Entry { faults, ..self.entry(Key::file(self.path), Data::Classifier(classifier.into())) },
+        )]
     }
 }

@@ -33,6 +33,7 @@ impl<'t> Members<'t> {
     }
 
     /// `None` if the key is there already, or the map is too wide.
+    #[inline(always)]
     pub fn add(&mut self, key: &'t str, value: ValueRef<'t>) -> Option<()> {
         let bit = 1 << ((key.len() * 7 + usize::from(key.bytes().next().unwrap_or(0))) % 128);
         if self.members.len() == WIDEST || (self.seen & bit != 0 && self.members.iter().any(|(name, _)| name == key)) {

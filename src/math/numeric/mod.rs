@@ -20,7 +20,7 @@ use super::{
     Check, CheckKind, Outcome,
     expression::{Expr, quoted},
 };
-use crate::base::Pointer;
+use crate::{base::Pointer, document::items};
 
 /// No more claims of one card are tried.
 const MOST_CLAIMS: usize = 24;
@@ -39,10 +39,6 @@ enum Verdict {
     OnlyFromBelow,
 }
 
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
-}
-
 fn members(map: &Value) -> impl Iterator<Item = (&str, &Value)> {
     map.as_object().into_iter().flatten().map(|(name, value)| (name.as_str(), value))
 }
@@ -51,7 +47,7 @@ fn members(map: &Value) -> impl Iterator<Item = (&str, &Value)> {
 pub fn claim_checks(card: &Value, formula_of: impl Fn(&str) -> Value) -> Vec<(Check, bool)> {
     let lists = [(CheckKind::Limit, "limits", "name"), (CheckKind::Conservation, "conservationLaws", "law")];
     let claims = lists.into_iter().flat_map(|(kind, list, name)| {
-        items(&card["checks"][list]).enumerate().map(move |claim| (kind, list, name, claim))
+        items(&card["checks"][list]).iter().enumerate().map(move |claim| (kind, list, name, claim))
     });
     let checks = claims.enumerate().map(|(number, (kind, list, name, (index, claim)))| {
         let (own, other) =
@@ -101,7 +97,7 @@ fn assigned<'p>(point: &'p Point, values: &'p Assigned) -> Option<Point<'p>> {
 impl<'c> Claim<'c> {
     fn check(mut self, name: &str) -> Checked {
         let form = &self.claim[name];
-        items(&form["parameters"]).filter_map(Value::as_str).for_each(|name| _ = self.trial.vary(name));
+        items(&form["parameters"]).iter().filter_map(Value::as_str).for_each(|name| _ = self.trial.vary(name));
         match name {
             "limit" => self.limit(form),
             "substitute" => self.substitution(form),
@@ -163,7 +159,7 @@ impl<'c> Claim<'c> {
                 self.trial.premise(&it["expr"], "expr")?,
             ))
         };
-        Some(items(&form["system"]).map(equation).collect::<Result<Vec<_>, String>>()?)
+        Some(items(&form["system"]).iter().map(equation).collect::<Result<Vec<_>, String>>()?)
             .filter(|system| !system.is_empty())
             .ok_or("it has no `system`".into())
     }
@@ -242,6 +238,7 @@ impl<'c> Claim<'c> {
             .collect::<Result<Assigned, String>>()?;
         let names = Vec::from_iter(values.iter().map(|(name, _)| *name));
         if let Some(name) = items(&form["solveFor"])
+            .iter()
             .filter_map(Value::as_str)
             .find(|name| !names.contains(name))
             .or(names.is_empty().then_some("any symbol"))
@@ -249,7 +246,7 @@ impl<'c> Claim<'c> {
             return Err(format!("`target.point` has no value for {name}"));
         }
         let mut on_state: Vec<Condition> = Vec::new();
-        for text in items(&form["conditions"]).filter_map(Value::as_str) {
+        for text in items(&form["conditions"]).iter().filter_map(Value::as_str) {
             let Some(conditions) = self.trial.inequalities(text) else {
                 self.trial.doubt = Some(format!("the condition {} cannot be read", quoted(text)));
                 continue;

@@ -1,6 +1,8 @@
 //! `[[links]]` between the wiki's pages.
 
-use memchr::memmem;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::cell::unescape;
 use crate::{
@@ -30,7 +32,8 @@ impl Link {
 ///
 /// The parser's own wiki links are not used, since in a table it cuts `[[page|label]]` in two.
 pub fn links(text: &str) -> Vec<Link> {
-    let written = memmem::find_iter(text.as_bytes(), "]]").filter_map(|end| {
+    static END: LazyLock<Finder> = LazyLock::new(|| Finder::new("]]"));
+    let written = END.find_iter(text.as_bytes()).filter_map(|end| {
         let before = &text[..end];
         let (before, inner) = before.split_at(before.rfind(['[', ']', '\n'])? + 1);
         let before = before.strip_suffix("[[")?;

@@ -20,7 +20,7 @@ use crate::{
 
 const NEXT_FIELD: char = '\u{1f}';
 const ITS_VALUE: char = '\u{1e}';
-/// Opens a hash, or the one letter that stands for a note's field.
+/// Opens a hash. The control characters before it each stand for a note's field, so that a search stops at no other.
 const CODED: char = '\u{1d}';
 const MARKS: [char; 3] = [NEXT_FIELD, ITS_VALUE, CODED];
 const HASH_BYTES: usize = 12;
@@ -56,7 +56,11 @@ impl Field {
     /// For each field whose name starts with this one's, the rest of its name and its value.
     fn found_in<'f>(&self, facets: &'f str) -> impl Iterator<Item = (&'f str, &'f str)> {
         let starts = self.0.find_iter(facets.as_bytes()).map(|at| &facets[at + self.0.needle().len()..]);
-        starts.filter_map(|rest| rest.split(NEXT_FIELD).next()?.split_once(ITS_VALUE))
+        starts.filter_map(|rest| {
+            let find = |mark: char| rest.bytes().position(|byte| byte == mark as u8);
+            let (name, value) = rest[..find(NEXT_FIELD).unwrap_or(rest.len())].split_at_checked(find(ITS_VALUE)?)?;
+            Some((name, value.get(1..)?))
+        })
     }
 }
 
@@ -101,9 +105,9 @@ fn push_hash(text: &str, facets: &mut String) {
 fn open_field(name: &str, facets: &mut String) {
     for (depth, part) in name.split('.').enumerate() {
         facets.push(if depth == 0 { NEXT_FIELD } else { '.' });
-        match ('a'..).zip(NOTE_ORDER).find(|(_, known)| **known == part) {
-            Some((letter, _)) => facets.extend([CODED, letter]),
-            None if part.len() > HASH_BYTES || part.contains(MARKS) => push_hash(part, facets),
+        match ('\u{1}'..CODED).zip(NOTE_ORDER).find(|(_, known)| **known == part) {
+            Some((code, _)) => facets.push(code),
+            None if part.len() > HASH_BYTES || part.contains(char::is_control) => push_hash(part, facets),
             None => facets.push_str(part),
         }
     }

@@ -6,7 +6,7 @@ mod order;
 mod term;
 mod time;
 
-use std::sync::Arc;
+use std::{cell::LazyCell, hint::black_box, sync::Arc};
 
 use facets::Field;
 use memchr::memmem::Finder;
@@ -17,7 +17,7 @@ use term::Term;
 use self::mistakes::{field_mistake, value_mistake};
 use super::{Snapshot, lists::searched};
 use crate::{
-    base::{Error, Kind, search::Fit},
+    base::{Error, Key, Kind, search::Fit},
     citation::{PaperId, searchable},
     record::{bill::BillId, paper::NOTE_ORDER},
     rules::Record,
@@ -28,6 +28,9 @@ pub use order::Order;
 /// The scores of a word that is the record's id, and of one that it holds in a piece. Scattered letters get less.
 const NAMED: i64 = 1 << 40;
 const IN_ONE_PIECE: i64 = 1 << 20;
+
+/// So many records are fetched from memory together.
+const BATCH: usize = 128;
 
 #[derive(Debug, Default)]
 pub struct Query {
@@ -79,9 +82,11 @@ impl Query {
         names
     }
 
-    /// Does now, on one thread, what the first query would have to.
-    pub fn prepare(snapshot: &Snapshot) {
-        Kind::LISTED.iter().for_each(|&kind| _ = snapshot.sorted(kind).searched());
+    pub(super) fn prepare(snapshot: &Snapshot) {
+        Kind::LISTED
+            .iter()
+            .map(|&kind| snapshot.sorted(kind))
+            .for_each(|sorted| _ = (sorted.searched(), sorted.keys()));
         let records = Kind::LISTED.iter().flat_map(|kind| snapshot.list(*kind));
         records.for_each(|record| _ = facets::of(snapshot, record));
     }
@@ -158,17 +163,53 @@ impl Query {
     /// The matches in the given order. Those that fit the words better come first: in an order that was chosen for
     /// its own sake, only those that hold them in one piece.
     pub fn select<'s>(&self, snapshot: &'s Snapshot, kind: Kind, order: Option<Order>) -> Vec<&'s Arc<Record>> {
+        let records = snapshot.list(kind);
+        self.places(snapshot, kind, order).map(|at| &records[at]).collect()
+    }
+
+    /// The keys of what [`Self::select`] gives, which takes no look at the records.
+    pub fn keys<'s>(
+        &self,
+        snapshot: &'s Snapshot,
+        kind: Kind,
+        order: Option<Order>,
+    ) -> impl ParallelIterator<Item = &'s Key> + use<'s> {
+        let keys = snapshot.sorted(kind).keys();
+        self.places(snapshot, kind, order).map(|at| &keys[at])
+    }
+
+    fn places(
+        &self,
+        snapshot: &Snapshot,
+        kind: Kind,
+        order: Option<Order>,
+    ) -> impl IndexedParallelIterator<Item = usize> + use<> {
         let (records, starred) = (snapshot.list(kind), snapshot.starred());
         let searched = (!self.words.is_empty()).then(|| snapshot.sorted(kind).searched());
         let coarseness = if matches!(order, None | Some(Order::Urgency)) { 1 } else { IN_ONE_PIECE };
         let score = |(at, record): (usize, &Arc<Record>)| {
-            let score = searched.map_or(Some(0), |searched| self.score(searched.get(at)))?;
-            self.terms_hold(snapshot, record, &starred).then_some(-score / coarseness)
+            if at % BATCH == 0 && !self.terms.is_empty() {
+                records[at..].iter().take(BATCH).for_each(|record| fetch(record));
+            }
+            self.terms_hold(snapshot, record, &starred).then_some(())?;
+            Some(-searched.map_or(Some(0), |searched| self.score(searched.get(at)))? / coarseness)
         };
         let scores: Vec<_> = records.par_iter().enumerate().map(score).collect();
         let mut placed = Vec::from_iter(snapshot.ordered(kind, order).iter().filter_map(|&at| Some((scores[at]?, at))));
         placed.par_sort_by_key(|(score, _)| *score);
-        placed.into_iter().map(|(_, at)| &records[at]).collect()
+        placed.into_par_iter().with_min_len(BATCH).map(|(_, at)| at)
+    }
+
+    /// Whether it matches only because a word's letters stand close together.
+    pub fn is_loose(&self, record: &Record) -> bool {
+        let text = LazyCell::new(|| searched(record));
+        self.words.iter().any(|word| !word.negated && !text.starts_with(&word.id) && !text.contains(&word.text))
+    }
+
+    /// Of its matches, those that an edit of them all is for: the loose ones only if there are no others.
+    pub fn meant<'r>(&self, mut matches: Vec<&'r Arc<Record>>) -> Vec<&'r Arc<Record>> {
+        let close = Vec::from_iter(matches.extract_if(.., |record| !self.is_loose(record)));
+        if close.is_empty() { matches } else { close }
     }
 
     pub fn matches(&self, snapshot: &Snapshot, record: &Record) -> bool {
@@ -195,6 +236,12 @@ impl Query {
             Some(total + score)
         })
     }
+}
+
+/// Has the processor load what most terms look at. It overlaps such loads only in a short loop.
+fn fetch(record: &Record) {
+    black_box(record.facets.get());
+    black_box(record.paper().map(|facts| (facts.paper.bill, facts.paper.confidence, facts.paper.is_known_bill())));
 }
 
 /// The length of the first stretch of `text` that holds the word's letters in order and is not much longer than the word.

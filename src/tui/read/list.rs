@@ -118,11 +118,7 @@ impl Listing {
                     query.blind();
                     order = order.filter(|order| *order != Order::State);
                 }
-                let rows = query
-                    .select(snapshot, kind, order)
-                    .into_par_iter()
-                    .map(|record| Row::record(record.key.clone()))
-                    .collect();
+                let rows = query.keys(snapshot, kind, order).cloned().map(Row::record).collect();
                 (found.query, found.version) = (Arc::new(query), Some((snapshot.version(), is_blind)));
                 if order == Some(Order::Relevance) {
                     found.read = report::reading_order(snapshot).into();
@@ -135,7 +131,7 @@ impl Listing {
         if tab.kind().is_none() {
             found.query = Arc::new(Query::parse(&shape.filter, snapshot, Kind::Files));
         }
-        if let Some(review) = review.filter(|_| tab != Tab::Changes) {
+        if let Some(review) = review.filter(|_| tab.kind().is_some()) {
             rows.retain(|row: &Row| review.deltas.contains_key(&row.key));
         }
         found.matches = Arc::new(rows);
@@ -169,8 +165,9 @@ impl Row {
 /// Those that say the filter's words, or whose record the filter matches.
 fn concerns(snapshot: &Snapshot, items: &[Arc<Item>], filter: &str) -> Vec<Row> {
     let kinds = Kind::LISTED.iter().filter(|_| filter.contains(':'));
-    let records = kinds.flat_map(|&kind| Query::parse(filter, snapshot, kind).select(snapshot, kind, None));
-    let matched: HashSet<_> = records.map(|record| record.key.clone()).collect();
+    let matched: HashSet<_> = kinds
+        .flat_map(|&kind| Query::parse(filter, snapshot, kind).keys(snapshot, kind, None).collect::<Vec<_>>())
+        .collect();
     let said = |item: &Item| format!("{} {} {}  {}", item.concern, item.key.id, item.subject, item.matter);
     let items = items.iter().filter(|item| matched.contains(&item.key) || says(|| said(item), filter));
     items.map(|item| Row { key: item.key.clone(), kind: RowKind::Concern(Arc::clone(item)) }).collect()

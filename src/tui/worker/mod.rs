@@ -27,7 +27,7 @@ use crate::{
     base::{Error, Key, Kind, Result},
     edit::{Intent, Plan},
     rules::Record,
-    snapshot::{Query, Snapshot},
+    snapshot::Snapshot,
     view::{Page, Text, Tone},
     workbench::Workbench,
 };
@@ -145,7 +145,7 @@ impl Worker {
                 self.publish();
             } else if !std::mem::replace(&mut has_prepared, true) {
                 let snapshot = self.snapshot().clone();
-                thread::spawn(move || Query::prepare(&snapshot));
+                thread::spawn(move || snapshot.prepare());
             } else if let Ok(request) = self.requests.recv() {
                 self.dispatch(request);
             }
