@@ -5,6 +5,8 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use smol_str::SmolStr;
 
+use super::{Key, Kind};
+
 /// A step that mends something. The command line shows it as a command, and the workbench as a key.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Remedy {
@@ -15,6 +17,7 @@ pub enum Remedy {
     ChooseBill,
     ChooseSighting,
     Acknowledge,
+    Quarantine,
     Attest,
     Verify,
     Attach,
@@ -47,6 +50,11 @@ impl Remedy {
         Self::Set(SmolStr::new_static(assignment))
     }
 
+    /// To give this field another value.
+    pub fn set_field(field: impl fmt::Display) -> Self {
+        Self::Set(format!("{}=VALUE", shell_words::quote(&field.to_string())).into())
+    }
+
     pub fn command(&self, id: &str) -> String {
         let id = shell_words::quote(id);
         let command = match self {
@@ -56,6 +64,7 @@ impl Remedy {
             Self::ChooseBill => format!("triage {id} --bill B"),
             Self::ChooseSighting => format!("triage {id} --accept --from SWEEP"),
             Self::Acknowledge => format!("triage {id} --acknowledge REASON"),
+            Self::Quarantine => format!("triage {id} --quarantine REASON"),
             Self::Attest => format!("verify {id} --attest NOTE"),
             Self::Verify => format!("verify {id}"),
             Self::Attach => format!("attach {id} PATH"),
@@ -100,9 +109,19 @@ impl Help {
         self
     }
 
+    /// The same for a fault's help. A file that is no record has no fields to set.
+    #[must_use]
+    pub fn about(mut self, record: &Key) -> Self {
+        self.remedy.take_if(|remedy| record.kind == Kind::Files && matches!(remedy, Remedy::Set(_)));
+        self.on(&record.id)
+    }
+
     pub fn worded(&self, wording: Wording) -> String {
         match &self.remedy {
-            Some(remedy) => format!("{}: {}", self.words, wording(remedy, self.id.as_deref().unwrap_or("ID"))),
+            Some(remedy) => {
+                let link = if self.words.ends_with('?') { " If so" } else { "" };
+                format!("{}{link}: {}", self.words, wording(remedy, self.id.as_deref().unwrap_or("ID")))
+            }
             None => self.words.clone(),
         }
     }

@@ -174,5 +174,8 @@ fn lacking<T>(draft: &mut Draft, what: &str, fields: Vec<String>) -> Result<T> {
 /// The refusal of an edit that depends on a file with this entry, if that has a fault.
 fn in_the_way(entry: &Entry) -> Option<Error> {
     let fault = entry.faults.iter().find(|fault| fault.is_error()).or(entry.faults.first())?;
-    Some(Error::refused(format!("{} must be mended first: {}", entry.path, fault.message)).hint(fault.help.clone()))
+    Some(
+        Error::refused(format!("{} must be mended first: {}", entry.path, fault.message))
+            .hint(fault.help.clone().about(&entry.key)),
+    )
 }

@@ -143,7 +143,7 @@ pub struct Finding {
 impl Finding {
     pub fn new(record: &Key, fault: Fault, (path, line, column): (RelPath, usize, usize)) -> Self {
         let Fault { rule, severity, message, help, related, .. } = fault;
-        Self { path, line, column, severity, rule, record: record.clone(), message, help: help.on(&record.id), related }
+        Self { path, line, column, severity, rule, record: record.clone(), message, help: help.about(record), related }
     }
 
     pub fn places(&self) -> impl Iterator<Item = &RelPath> {

@@ -129,7 +129,7 @@ rules! {
     ClaimMissingPath = "claim/missing-path", Error,
         "A claim cites a file that is not there.",
         "A receipt that was renamed after it was attached.",
-        "restore the file, or detach it";
+        "restore the file, or detach it" => Remedy::Detach("PATH".into());
     ClaimOutside = "claim/outside", Error,
         "Evidence outside the repository, also through a symbolic link, exists in no other clone.",
         "`sources: [/home/someone/proof.pdf]`.",
@@ -137,7 +137,7 @@ rules! {
     ClaimInvalidReceipt = "claim/invalid-receipt", Error,
         "An attached receipt is not valid. A warning unless the claim is `verified-by-ai`.",
         "The answer was edited after the review.",
-        "restore the receipt and its answer, or detach it and have the claim reviewed again";
+        "restore the receipt and its answer, or have the claim reviewed again and detach this one" => Remedy::Detach("PATH".into());
     ClaimContinuationOnly = "claim/continuation-only", Error,
         "A continuation holds only the tail of a review, so it cannot verify a claim alone.",
         "A `verified-by-ai` claim whose one receipt has `previous_answer_path`.",
@@ -145,11 +145,11 @@ rules! {
     ClaimPublication = "claim/publication", Error,
         "A `published` claim names its publication in `sources`. A file, free text or a placeholder is none.",
         "`sources: [TODO]`.",
-        "attach the citation, such as `doi:10.5555/12345`, or demote the claim";
+        "demote the claim, or attach the citation, such as `doi:10.5555/12345`" => Remedy::Attach;
     ClaimAudit = "claim/audit", Error,
         "An attached audit is FAIL, BLOCKED, ERROR, stale or invalid, or its verdict is not known. It blocks promotion. A warning until then, and for an unknown verdict.",
         "A `formally-proven` claim whose audit found a critical gap.",
-        "attach a newer audit of the same inputs, or dismiss its serious issues or detach it, with a reason";
+        "dismiss its serious issues or detach it, with a reason, or attach a newer audit of the same inputs" => Remedy::Attach;
     ClaimAuditSuperseded = "claim/audit-superseded", Note,
         "An audit would block the claim, but a newer attached audit covers the same inputs.",
         "A FAIL from May and a PASS from June.",
@@ -202,7 +202,7 @@ rules! {
     ReceiptUnrelated = "receipt/unrelated", Warning,
         "The reviewer saw none of the claim's files, so the receipt may be about another claim.",
         "`context_files` shares nothing with `lean` and `sources`.",
-        "read the answer; attach the file that was reviewed, or detach the receipt";
+        "read the answer; attach the file that was reviewed, or detach the receipt" => Remedy::Detach("PATH".into());
     ReceiptPrimaryMissing = "receipt/primary-missing", Warning,
         "A continuation is attached without the review that it continues.",
         "No attached receipt has its `previous_answer_path` as answer.",
@@ -292,7 +292,7 @@ rules! {
     PaperCitation = "paper/citation", Error,
         "The registry has no such id, or another paper under it. A warning until the paper is filed.",
         "An invented title with a real arXiv id.",
-        "correct the id, take the registry's metadata, quarantine the paper, or attest it";
+        "correct the id, take the registry's metadata, attest the paper, or quarantine it" => Remedy::Quarantine;
     PaperCitationUnsure = "paper/citation-unsure", Warning,
         "A lookup failed, or found a paper that is close but not clearly the same.",
         "The title agrees and the authors do not.",
@@ -366,11 +366,11 @@ rules! {
     CardDeadReference = "card/dead-reference", Error,
         "A card names another that does not exist.",
         "A misspelt `derivedFrom.cardId`.",
-        "correct the id";
+        "correct the id" => Remedy::set("FIELD=VALUE");
     CardEnvelope = "card/envelope", Error,
         "An envelope's minimum is above its maximum, so nothing can pass it.",
         "`[9.83, 9.79]`.",
-        "write it as [min, max]";
+        "write it as [min, max]" => Remedy::set("FIELD=VALUE");
     CardSilentEnvelope = "card/silent-envelope", Warning,
         "A principle has no envelope and does not say why, so a reviewer cannot tell a refusal from an oversight.",
         "No `validationEnvelopes`, and no word of it in `expectedLimits`.",
@@ -378,7 +378,7 @@ rules! {
     CardTex = "card/tex", Error,
         "A formula's TeX does not parse.",
         "`\\frac{a}{b`.",
-        "correct the TeX";
+        "correct the TeX" => Remedy::set("FIELD=VALUE");
     CardOrcid = "card/orcid", Error,
         "An ORCID is malformed, or its check digit is wrong.",
         "Two digits were swapped.",
@@ -390,7 +390,7 @@ rules! {
     CardDimensions = "card/dimensions", Error,
         "An expression's dimensions are inconsistent, or differ from those declared.",
         "A force set equal to `m*v`.",
-        "correct the expression or its symbols";
+        "correct the expression or its symbols" => Remedy::set("FIELD=VALUE");
     CardDimensionsUnchecked = "card/dimensions-unchecked", Warning,
         "Dimensions could not be derived, so they neither passed nor failed.",
         "The expression calls `erf`, or has an undeclared symbol.",
@@ -398,11 +398,11 @@ rules! {
     CardLimit = "card/limit", Error,
         "A limit, a substitution, a root or a fixed point that the card claims is not so at a point that was tried.",
         "The terminal velocity of `-m*g - b*v` is given as `m*g/b`.",
-        "correct the formula or the target";
+        "correct the formula or the target" => Remedy::set("FIELD=VALUE");
     CardConservation = "card/conservation", Error,
         "A quantity does not change at the rate that the card claims.",
         "Energy under drag is given the rate 0.",
-        "correct the quantity, the system or the rate";
+        "correct the quantity, the system or the rate" => Remedy::set("FIELD=VALUE");
     CardClaimUnchecked = "card/claim-unchecked", Note,
         "A limit or a law has a form for programs, and neither held nor failed.",
         "It calls `erf`, or converges like `1/log(log(x))`.",
@@ -418,7 +418,7 @@ rules! {
     CardTier = "card/tier", Note,
         "A card has a tier whose criteria it does not meet.",
         "A silver card with no reference.",
-        "meet the criteria, or demote the card";
+        "meet the criteria, or demote the card" => Remedy::Demote("TIER".into());
     CardReviewAgain = "card/review-again", Warning,
         "A MAJOR change was made after the card earned its tier.",
         "A gold card's formula was replaced.",

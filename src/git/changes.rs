@@ -1,29 +1,11 @@
 //! The work tree against the index and against a revision. Nothing here writes an object.
 
-use std::{
-    collections::{BTreeMap, btree_map::Entry},
-    fs, io,
-    path::Path,
-    sync::{Mutex, PoisonError},
-};
+use std::{fs, io, path::Path};
 
 use git2::{AttrCheckFlags, AttrValue, Delta, DiffOptions, Index, ObjectType, Oid, Repository};
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Git, Revision, program::fields};
 use crate::base::{Error, RelPath, Result};
-
-/// After each decision the workbench asks this of every sweep behind the uncommitted ones, and git's hash is slow.
-fn blob_id_of(file: &Path) -> Result<Oid> {
-    const LARGEST_READ: u64 = 64 << 20;
-    static KNOWN: Mutex<BTreeMap<u128, Oid>> = Mutex::new(BTreeMap::new());
-    let bytes = file.metadata().is_ok_and(|file| file.len() <= LARGEST_READ).then(|| fs::read(file).ok()).flatten();
-    let Some(bytes) = bytes else { return Ok(Oid::hash_file(ObjectType::Blob, file)?) };
-    Ok(match KNOWN.lock().unwrap_or_else(PoisonError::into_inner).entry(xxh3_128(&bytes)) {
-        Entry::Occupied(known) => *known.get(),
-        Entry::Vacant(place) => *place.insert(Oid::hash_object(ObjectType::Blob, &bytes)?),
-    })
-}
 
 impl Git {
     /// The files in the index that lie below the root and that `keep` wants.
@@ -124,22 +106,22 @@ impl Git {
         let unreadable = |error: io::Error| {
             Error::cannot_run(format!("could not read `{name}`: {error}")).hint("check the file's permissions")
         };
-        let kind = match file.symlink_metadata() {
-            Ok(metadata) => metadata.file_type(),
+        let metadata = match file.symlink_metadata() {
+            Ok(metadata) => metadata,
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
                 return Ok(stored.is_none());
             }
             Err(error) => return Err(unreadable(error)),
         };
         let Some(stored) = stored else { return Ok(false) };
-        if kind.is_symlink() {
+        if metadata.is_symlink() {
             return Ok(file.read_link().map_err(unreadable)?.as_os_str().as_encoded_bytes() == self.blob(&stored)?);
         }
-        if !kind.is_file() {
+        if !metadata.is_file() {
             return Ok(false);
         }
         if let Some(repo) = &self.library {
-            if blob_id_of(&file)?.to_string() == stored {
+            if Oid::hash_file(ObjectType::Blob, &file)?.to_string() == stored {
                 return Ok(true);
             }
             if self.foreign_conversion(repo, name).is_none() && attribute(repo, name, "ident") != AttrValue::True {

@@ -70,12 +70,21 @@ pub fn changes(snapshot: &Snapshot) -> Result<Changes> {
 
 /// The same for a caller that will ask again, and so keeps the claims and cards that had to be loaded.
 pub fn changes_loading(snapshot: &mut Snapshot) -> Result<Changes> {
+    grouped(snapshot, true)
+}
+
+/// The groups without their evidence, which takes hashing every file that they cite.
+pub fn groups_in_brief(snapshot: &Snapshot) -> Result<Vec<Group>> {
+    Ok(grouped(&mut snapshot.clone(), false)?.groups)
+}
+
+fn grouped(snapshot: &mut Snapshot, with_evidence: bool) -> Result<Changes> {
     let project = &Arc::clone(&snapshot.corpus().project);
     let git = project.git()?;
     Stacks::consult(&project.root, |stacks| {
         let Outstanding { mut steps, hand_edited, .. } = Recent::read(stacks, git.as_ref())?.outstanding()?;
         git.iter().try_for_each(|git| needs::bring_up_to_date(snapshot, git, &mut steps))?;
-        let group = |steps: Vec<_>| group(project, git.as_ref(), &steps, &hand_edited);
+        let group = |steps: Vec<_>| group(project, git.as_ref(), &steps, &hand_edited, with_evidence);
         let title = |direction: Direction| direction.next(stacks).map(|step| step.map(|(_, step)| step.title()));
         Ok(Changes {
             groups: sharing_files(&steps).map(group).collect::<Result<_>>()?,
@@ -109,7 +118,13 @@ fn sharing_files(steps: &[Uncommitted]) -> impl Iterator<Item = Vec<&Uncommitted
     groups.into_values()
 }
 
-fn group(project: &Project, git: Option<&Git>, steps: &[&Uncommitted], by_hand: &BTreeSet<RelPath>) -> Result<Group> {
+fn group(
+    project: &Project,
+    git: Option<&Git>,
+    steps: &[&Uncommitted],
+    by_hand: &BTreeSet<RelPath>,
+    with_evidence: bool,
+) -> Result<Group> {
     let root = &project.root;
     let mut paths: BTreeSet<_> = steps.iter().flat_map(|step| &step.paths).cloned().collect();
     let patches = || steps.iter().flat_map(|step| &step.step.patches);
@@ -132,16 +147,20 @@ fn group(project: &Project, git: Option<&Git>, steps: &[&Uncommitted], by_hand: 
     let all = |paths: fn(&Uncommitted) -> &Vec<RelPath>| {
         Vec::from_iter(BTreeSet::from_iter(steps.iter().flat_map(|step| paths(step)).cloned()))
     };
-    Ok(Group {
+    let mut group = Group {
         edits: steps.iter().map(pending).collect(),
-        inputs: evidence::uncommitted(root, git, &(&evidence::audited(root, &of_claims) - &cited) - &paths)?,
-        evidence: evidence::uncommitted(root, git, &cited - &paths)?,
         missing: all(|step| &step.missing),
         reverted: all(|step| &step.reverted),
-        altered: evidence::altered(root, steps.iter().map(|step| &step.step)),
         hand_edited: paths.intersection(by_hand).cloned().collect(),
-        paths: paths.into_iter().collect(),
-    })
+        paths: paths.iter().cloned().collect(),
+        ..Group::default()
+    };
+    if with_evidence {
+        group.inputs = evidence::uncommitted(root, git, &(&evidence::audited(root, &of_claims) - &cited) - &paths)?;
+        group.evidence = evidence::uncommitted(root, git, &cited - &paths)?;
+        group.altered = evidence::altered(root, steps.iter().map(|step| &step.step));
+    }
+    Ok(group)
 }
 
 /// What a commit of these groups would hold, against `HEAD`: the edits first, and then their evidence.

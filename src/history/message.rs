@@ -1,34 +1,68 @@
 //! A commit's message, written from its edits.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    slice,
+};
 
 use super::{Group, Pending};
 use crate::{
     base::{Key, Kind, count, truncate},
     history::Verb,
+    record::paper::export::HASHED,
+    snapshot::Snapshot,
 };
 
 const TALLY_COLUMNS: usize = 72;
 /// A summary may run longer than a tally, since an id cut short is no use.
 const SUMMARY_COLUMNS: usize = 120;
+const TITLE_COLUMNS: usize = 50;
 const BODY_LINES: usize = 500;
 const NAMED_RECORDS: usize = 2000;
 
-pub fn message(groups: &[Group]) -> String {
+/// A paper that came with no id has a hash for one, which tells a person nothing.
+pub fn is_hashed(key: &Key) -> bool {
+    key.kind == Kind::Papers && key.id.starts_with(HASHED)
+}
+
+/// The text with each such id of `records` replaced by what `name` makes of it and its title.
+pub fn retitled(text: &str, records: &[Key], snapshot: &Snapshot, name: fn(&str, String) -> String) -> String {
+    let named = records.iter().take(2).filter(|key| is_hashed(key)).filter_map(|key| snapshot.get(key));
+    named.fold(text.to_owned(), |text, paper| {
+        text.replace(&*paper.key.id, &name(&paper.key.id, format!("\"{}\"", truncate(&paper.title, TITLE_COLUMNS))))
+    })
+}
+
+fn in_order(groups: &[Group]) -> Vec<&Pending> {
     let mut edits: Vec<_> = groups.iter().flat_map(|group| &group.edits).collect();
     edits.sort_by_key(|edit| edit.when);
-    let subject =
-        headline(&edits).map_or_else(|| tally(&edits), |edit| truncate(&edit.summary, SUMMARY_COLUMNS).into());
+    edits
+}
+
+/// The message's first line. `worded` is given a text and the records that it may name.
+pub fn subject(groups: &[Group], worded: impl Fn(&str, &[Key]) -> String) -> String {
+    let edits = in_order(groups);
+    headline(&edits)
+        .map_or_else(|| tally(&edits), |edit| truncate(&worded(&edit.summary, &edit.records), SUMMARY_COLUMNS).into())
+}
+
+pub fn message(groups: &[Group], snapshot: &Snapshot) -> String {
+    written(groups, |text, records| retitled(text, records, snapshot, |id, title| format!("{id} {title}")))
+}
+
+fn written(groups: &[Group], worded: impl Fn(&str, &[Key]) -> String) -> String {
+    let (edits, subject) = (in_order(groups), subject(groups, &worded));
+    let summary = |edit: &Pending| worded(&edit.summary, &edit.records);
     let is_bulk = |edit: &Pending| edit.records.len() > 1 && edit.verb != Verb::Verify;
-    if edits.iter().all(|edit| edit.summary == subject && !is_bulk(edit)) {
+    if edits.iter().all(|edit| summary(edit) == subject && !is_bulk(edit)) {
         return subject;
     }
     let (mut lines, mut room) = (Vec::new(), NAMED_RECORDS);
     for edit in edits.iter().take(BODY_LINES) {
-        lines.push(format!("- {}", truncate(&edit.summary, 500)));
+        lines.push(format!("- {}", truncate(&summary(edit), 500)));
         // So that `git log --grep` finds each of them.
         let unnamed = edit.records.iter().filter(|key| is_bulk(edit) && !edit.summary.contains(&*key.id));
-        let mut ids = unnamed.map(|key| format!("  {}", truncate(&key.id, 500)));
+        let mut ids = unnamed.map(|key| format!("  {}", truncate(&worded(&key.id, slice::from_ref(key)), 500)));
         let named = Vec::from_iter(ids.by_ref().take(room));
         room -= named.len();
         lines.extend(named);
@@ -127,7 +161,7 @@ mod tests {
             when: Timestamp::UNIX_EPOCH,
             records: Key::parse(&key).into_iter().collect(),
         };
-        message(&[Group { edits: edits.into_iter().map(pending).collect(), ..Group::default() }])
+        written(&[Group { edits: edits.into_iter().map(pending).collect(), ..Group::default() }], |text, _| text.into())
     }
 
     fn papers(verb: Verb, ids: std::ops::Range<usize>) -> impl Iterator<Item = (Verb, String)> {

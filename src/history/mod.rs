@@ -19,12 +19,12 @@ mod step;
 mod trace;
 
 pub use self::{
-    changes::{Changes, Group, Pending, changes, changes_loading, committed, diff},
+    changes::{Changes, Group, Pending, changes, changes_loading, committed, diff, groups_in_brief},
     direction::Direction,
     edit::{Edit, Verb},
     entry::{entry, prune},
     evidence::hash as evidence_hash,
-    message::message,
+    message::{is_hashed, message, retitled, subject},
     patch::{Anchor, Patch, hash, without},
     pending::{first_text, recent_paths},
     step::Step,

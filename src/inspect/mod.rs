@@ -39,8 +39,16 @@ fn pointer(value: &Value, path: &[String]) -> Pointer {
 
 fn violated(rule: Rule, value: &Value, violation: Violation) -> Fault {
     let field = pointer(value, &violation.field);
-    let spot = if violation.kind == ViolationKind::Unknown { Spot::Name(field) } else { Spot::Value(field) };
-    Fault::new(rule, spot, violation.message).help(violation.help)
+    if violation.kind == ViolationKind::Unknown {
+        return Fault::new(rule, Spot::Name(field), violation.message).help(violation.help);
+    }
+    let can_be_set = match field.steps() {
+        [Step::Key(_)] => rule != Rule::ReceiptSchema,
+        steps => rule == Rule::CardSchema && !steps.is_empty() && steps.iter().all(|step| matches!(step, Step::Key(_))),
+    };
+
+    let help = if can_be_set { Help::with(violation.help, Remedy::set_field(&field)) } else { violation.help.into() };
+    Fault::new(rule, field, violation.message).help(help)
 }
 
 /// What the schema that fits best says of the value.

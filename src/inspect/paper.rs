@@ -2,7 +2,7 @@
 
 use super::against;
 use crate::{
-    base::{quoted, truncate},
+    base::{Help, Remedy, quoted, truncate},
     citation::PaperId,
     document::ValueRef,
     finding::{Fault, Rule},
@@ -33,11 +33,15 @@ pub fn paper(project: &Project, schema: Builtin, fields: &ValueRef, ambiguities:
             format!("the note has version {}, and this referee knows {NOTE_VERSION}", fields["schema_version"]);
         return vec![Fault::new(Rule::FileLaterVersion, "schema_version", message)];
     }
-    let rule_for = |field: &str| if field == "paper_id" { Rule::PaperId } else { Rule::PaperSchema };
     let mut faults: Vec<_> = ambiguities
         .into_iter()
-        .map(|ambiguity| {
-            Fault::new(rule_for(&ambiguity.field), ambiguity.field.as_str(), ambiguity.message).help(ambiguity.help)
+        .map(|Ambiguity { field, message, help }| {
+            let (rule, remedy) = if field == "paper_id" {
+                (Rule::PaperId, Remedy::CorrectId)
+            } else {
+                (Rule::PaperSchema, Remedy::set_field(&field))
+            };
+            Fault::new(rule, field.as_str(), message).help(Help::with(help, remedy))
         })
         .collect();
     let explained = |faults: &[Fault], field: Option<&str>| faults.iter().any(|fault| fault.top_field() == field);
@@ -84,10 +88,12 @@ fn unknown_values(taxonomy: &Taxonomy, fields: &ValueRef) -> impl Iterator<Item 
         let unknown = plain(&values.iter().find(|value| !allowed.is_empty() && !is_allowed(value))?.to_value());
         let message = format!("`{}` is no known `{name}`", truncate(&unknown, 60));
         let help = format!(
-            "use one of {}, or list it under `papers.fields` in referee.toml",
+            "list it under `papers.fields` in referee.toml, or use one of {}",
             quoted(allowed.iter().map(plain))
         );
-        Some(Fault::new(Rule::PaperUnknownValue, name.as_str(), message).help(help))
+        Some(
+            Fault::new(Rule::PaperUnknownValue, name.as_str(), message).help(Help::with(help, Remedy::set_field(name))),
+        )
     })
 }
 

@@ -7,6 +7,7 @@ use crate::{
     record::{
         bill::BillId,
         claim::{EvidenceField, Status},
+        decision::{Decision, Vote},
         standing::Standing,
         summary::PaperState,
     },
@@ -23,7 +24,9 @@ const COLUMNS: usize = 200;
 named_enum! {
     /// Most urgent first.
     pub enum Concern {
-        Changed = "changed",
+        /// Only in the review of a branch.
+Weakened = "weakened",
+Changed = "changed",
 Retracted = "retracted", Conflict = "conflict", Error = "error",
         Starred = "starred",
         Invented = "invented",
@@ -49,8 +52,12 @@ pub struct Item {
 
 impl Item {
     pub(super) fn new(record: &Record, concern: Concern, matter: &str) -> Self {
-        let [subject, matter] = [record.name(), matter].map(|text| truncate(text, COLUMNS).into_owned());
-        Self { key: record.key.clone(), concern, subject, matter }
+        Self::about(&record.key, record.name(), concern, matter)
+    }
+
+    pub(super) fn about(key: &Key, subject: &str, concern: Concern, matter: &str) -> Self {
+        let [subject, matter] = [subject, matter].map(|text| truncate(text, COLUMNS).into_owned());
+        Self { key: key.clone(), concern, subject, matter }
     }
 }
 
@@ -81,7 +88,10 @@ pub(super) fn item(snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> 
     let retracted = record.breaks(Rule::PaperRetracted).then(|| item(Concern::Retracted, "is retracted or withdrawn"));
     changed
         .or(retracted)
-        .or_else(|| flagged(Concern::Conflict, &[Rule::PaperDisputed]))
+        .or_else(|| {
+            flagged(Concern::Conflict, &[Rule::PaperDisputed])
+                .map(|plain| choices(snapshot, record).map_or(plain, |choices| item(Concern::Conflict, &choices)))
+        })
         .or(error)
         .or_else(|| flagged(Concern::Comment, &[Rule::CommentBlocking, Rule::CommentOpen]))
         .or_else(|| flagged(Concern::Ready, &[Rule::PaperAgreed]))
@@ -90,6 +100,13 @@ pub(super) fn item(snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> 
         .or_else(|| flagged(Concern::Disagreement, DISAGREEMENTS))
         .or_else(|| flagged(Concern::Stale, STALE))
         .or_else(|| ready(snapshot, record))
+}
+
+/// Who voted for what, if the reader may see that.
+fn choices(snapshot: &Snapshot, record: &Record) -> Option<String> {
+    snapshot.my_vote(record)?;
+    let choice = |(line, vote): &(&Decision, &Vote)| format!("{}: {}", line.who, vote.choice);
+    snapshot.dossier(&record.key, |dossier| Vec::from_iter(dossier.round.0.iter().map(choice)).join(", "))
 }
 
 /// The inbox stays open during a blind review, so it names no card's authors or tier.

@@ -1,10 +1,13 @@
 //! What a branch did, by record and field.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    sync::Arc,
+};
 
 use serde::Serialize;
 
-use super::{Change, Event, log::compare};
+use super::{Change, Concern, Event, Item, log::compare};
 use crate::{
     base::{Key, Kind, Result},
     document,
@@ -44,6 +47,14 @@ impl Review {
             since: since.into(),
             deltas: keys.into_iter().filter_map(|key| Some((key.clone(), Delta::of(&old, now, key)?))).collect(),
         })
+    }
+
+    /// Leaves what the branch touched, and puts first what it weakened.
+    pub fn narrow(&self, inbox: &mut Vec<Arc<Item>>) {
+        inbox.retain(|item| self.deltas.get(&item.key).is_some_and(|delta| delta.weakened.is_empty()));
+        let weakened =
+            |delta: &Delta| Some(Item::about(&delta.record, &delta.title, Concern::Weakened, delta.weakened.first()?));
+        inbox.splice(0..0, self.deltas.values().filter_map(weakened).map(Arc::new));
     }
 
     /// Weakened evidence first.

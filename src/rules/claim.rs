@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Judged, Probe, State, audit, gate::Stage, lean, receipt, standing::Confirmation, unknown_citation};
 use crate::{
-    base::{RelPath, quoted},
+    base::{RelPath, Remedy, quoted},
     corpus::{Entry, Presence},
     finding::{Fault, Rule},
     project::Role,
@@ -49,7 +49,16 @@ fn path_fault(probe: &Probe, reference: &Reference) -> Option<Fault> {
             Presence::Outside => (Rule::ClaimOutside, "leads outside the repository through a symbolic link".into()),
         },
     };
-    Some(Fault::new(rule, reference.field(), format!("{} {why}", reference.text)).related(reference.path()))
+    Some(on(reference, rule, format!("{} {why}", reference.text)).related(reference.path()))
+}
+
+/// A fault of a reference. If its rule's remedy is to detach, it is this that is detached.
+fn on(reference: &Reference, rule: Rule, message: String) -> Fault {
+    let mut fault = Fault::new(rule, reference.field(), message);
+    if let Some(Remedy::Detach(what)) = &mut fault.help.remedy {
+        *what = reference.text.as_str().into();
+    }
+    fault
 }
 
 /// The file that a reference leads to, and a receipt's answer.
@@ -110,7 +119,7 @@ fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
     let mut faults = Vec::new();
     for Review { reference, entry, error } in &reviews {
         let name = entry.path.file_name();
-        let fault = |rule, message: String| Fault::new(rule, reference.field(), message).related([&entry.path]);
+        let fault = |rule, message: String| on(reference, rule, message).related([&entry.path]);
         if let Some(error) = error {
             let invalid = fault(Rule::ClaimInvalidReceipt, format!("{name} is not valid: {}", error.message));
             faults.push(invalid.related(&error.related).warning_unless(verified));

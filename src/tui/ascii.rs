@@ -3,9 +3,10 @@
 use ratatui::buffer::Buffer;
 
 /// Every glyph that carries a meaning, each with a stand-in of its own.
-const GLYPHS: [(char, char); 20] = [
+const GLYPHS: [(char, char); 21] = [
     ('◌', '('),
     ('◐', 'c'),
+    ('◑', 'D'),
     ('↑', '^'),
     ('↓', ','),
     ('⊘', '0'),

@@ -15,6 +15,7 @@ impl From<&Remedy> for Action {
             Remedy::ChooseBill => Self::Bill,
             Remedy::ChooseSighting => Self::Accept,
             Remedy::Acknowledge => Self::Acknowledge,
+            Remedy::Quarantine => Self::Quarantine,
             Remedy::Attest => Self::Attest,
             Remedy::Resolve => Self::Comment,
             Remedy::Settle => Self::Settle,

@@ -1,6 +1,6 @@
 //! Markup as a screen shows it. The command line prints text as it was written.
 
-use std::sync::LazyLock;
+use std::{collections::HashSet, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
@@ -53,7 +53,23 @@ fn in_unicode(text: &str) -> String {
         (None, None) => to_unicode(&found[3]).replace('\n', " "),
         (None, Some(_)) => found[0].to_owned(),
     });
-    without_html(&converted)
+    without_other_tags(without_html(&converted))
+}
+
+/// Any name is a tag's if it has attributes or is closed, whereas `a<b and c>d` is mathematics.
+fn without_other_tags(text: String) -> String {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"<(/?)([A-Za-z][A-Za-z0-9:-]*)((?:\s+[A-Za-z:-]+=(?:"[^"]*"|'[^']*'))*)\s*(/?)>"#)
+            .expect("a valid pattern")
+    });
+    let closed: HashSet<_> =
+        TAG.captures_iter(&text).filter(|tag| !tag[1].is_empty()).map(|tag| tag[2].to_owned()).collect();
+    let kept = TAG.replace_all(&text, |tag: &Captures| match &tag[2] {
+        name if tag[3].is_empty() && tag[4].is_empty() && !closed.contains(name) => tag[0].to_owned(),
+        "div" | "li" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "td" => " ".to_owned(),
+        _ => String::new(),
+    });
+    kept.into_owned()
 }
 
 #[cfg(test)]
@@ -66,7 +82,8 @@ mod tests {
             readable(r"<i>In vivo</i> Ca<SUP>2+</SUP> &amp; CO<sub>2</sub>, x<sup>Q</sup>, $\alpha^2$"),
             "In vivo Ca²⁺ & CO₂, x^(Q), α²"
         );
-        for text in ["a<b and c>d", "$5 or $10", "$5-$10", "R&D", "``quoted''"] {
+        assert_eq!(readable(r#"<Emphasis Type="Italic">A</Emphasis><img src="a.gif"/><div>b<h4>c</h4>"#), "A<div>b c ");
+        for text in ["a<b and c>d", "List<T>", "$5 or $10", "$5-$10", "R&D", "``quoted''"] {
             assert_eq!(readable(text), text);
         }
         assert_eq!(

@@ -50,7 +50,10 @@ impl Workbench {
             let chosen = names.iter().map(|name| self.touching(name, &groups)).collect::<Result<Vec<_>>>()?;
             groups = BTreeSet::from_iter(chosen.concat()).into_iter().map(|at| groups[at].clone()).collect();
         }
-        let message = history::message(&groups);
+        if groups.iter().flat_map(|group| &group.edits).flat_map(|edit| &edit.records).any(history::is_hashed) {
+            self.load(&[Kind::Papers]);
+        }
+        let message = history::message(&groups, &self.snapshot);
         Ok(PendingCommit {
             snapshot: self.snapshot.clone(),
             cancel: Arc::default(),
@@ -123,8 +126,8 @@ impl PendingCommit {
         if self.shown.is_some() && self.shown != Some(history::diff(project, &groups)?) {
             return Err(Error::outdated("the changes are no longer those that were shown").hint("commit again"));
         }
-        if self.message == history::message(&self.groups) {
-            self.message = history::message(&groups);
+        if self.message == history::message(&self.groups, &self.snapshot) {
+            self.message = history::message(&groups, &self.snapshot);
         }
         let was_pointed_out = |path| self.groups.iter().any(|group| group.hand_edited.contains(path));
         if let Some(path) = groups.iter().flat_map(|group| &group.hand_edited).find(|path| !was_pointed_out(path)) {

@@ -113,3 +113,19 @@ fn reopening_returns_to_the_same_place() {
     repo.replace(".referee/local/screen.json", "\"version\":1", "\"version\":2");
     open(&repo).wait_for("╭ Inbox").quit();
 }
+
+#[test]
+fn the_review_of_a_branch_opens_with_what_it_weakened() {
+    let repo = Repo::demo();
+    repo.write(
+        "claims.yaml",
+        CLAIMS.replace("status: conjecture\n\n", "status: conjecture\n    sources: [README.md]\n\n"),
+    );
+    repo.save("Two claims");
+    repo.git(&["branch", "before"]);
+    repo.write("claims.yaml", "claims:\n  - id: floor\n    title: There is a floor.\n    status: conjecture\n");
+    let mut screen = repo.terminal(&["--since", "before"], (80, 24));
+    screen.wait_for("it no longer cites README.md").wait_for("it is gone").wait_for("Inbox 2").wait_for("2 Claims");
+    assert!(screen.text().contains("since before") && !screen.text().contains("4 Cards"), "{}", screen.text());
+    screen.quit();
+}

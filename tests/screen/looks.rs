@@ -12,7 +12,7 @@ const SCREENS: [(&str, &str, &str); 11] = [
     ("audits", "5", "reviewer"),
     ("bills", "6", "re-poll"),
     ("theorems", "8", "Proof"),
-    ("papers", "3 / s p o n g e Enter", "is triggered by"),
+    ("papers", "3 / s p o n g e Enter", "What triggers"),
     ("help", "?", "Esc close"),
     ("plan", "q Space y", "Enter confirm"),
     ("changes", "Enter 7", "2 files"),

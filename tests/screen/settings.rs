@@ -72,7 +72,7 @@ fn the_theme_suits_the_background_and_never_waits_for_it() {
 #[test]
 fn a_remedy_names_the_key_in_force_rather_than_a_command() {
     let repo = Repo::demo();
-    configure(&repo, "[keys]\nattest = 'F2'\n");
+    configure(&repo, "[keys]\nquarantine = 'F2'\n");
     let mut screen = repo.terminal(&[], (200, 24));
     screen.wait_for("1 Inbox").press(":").enter("2412.90010").press("y").wait_for("press F2").quit();
 }

@@ -195,15 +195,62 @@ fn two_people_screen_settle_and_comment_without_leaving_the_workbench() {
     let bare = Repo::without_git();
     bare.git(&["init", "-q", "--bare"]);
     repo.git(&["remote", "add", "origin", bare.root.to_str().unwrap()]);
-    open(&repo).press("3 W").enter("Secret").press("y").wait_for("Voted").press("S").wait_for("pushed").quit();
+    let mut screen = open(&repo);
+    screen.press("3 W").enter("Secret").wait_for("Voted to reject").press("y").wait_for("Voted to accept");
+    screen.press("g").wait_on(&["◑", "paper 01"]).wait_for("You voted to reject").press("S").wait_for("pushed").quit();
+    assert!(!repo.git(&["log", "--format=%B"]).contains("eject"));
 
     repo.git(&["config", "user.name", "Ben Birch"]);
     let mut screen = open(&repo);
     screen.press("3").wait_for("hidden until you vote").press("* y").wait_for("Enter confirm");
     assert!(["Secret", "disagree", "filed"].iter().all(|secret| !screen.text().contains(secret)), "{}", screen.text());
-    screen.press("Enter").wait_for("Voted").press("/").enter("votes:conflict").wait_for("Secret");
+    screen
+        .press("Enter")
+        .wait_for("a colleague disagrees")
+        .press("1")
+        .wait_for("Ben Birch: accept")
+        .press("3 /")
+        .enter("votes:conflict")
+        .wait_for("Secret");
     screen.press("y").wait_for("overrules").press("Esc").wait_gone("overrules");
     screen.press("#").enter("Let us talk").wait_for("What is it for?").press("Enter").wait_for("remarks: Let us talk");
     screen.press("%").enter("reject").wait_for("Rejected").press("S").wait_for("pushed").quit();
     assert_eq!(states(&repo), "rf");
+}
+
+#[test]
+fn with_two_reviewers_a_verdict_is_a_vote_or_a_correction() {
+    let repo = papers(2);
+    repo.write("referee.toml", "[papers]\nreviewers = 2\n");
+    let mut screen = open(&repo);
+    screen.press("3 v").enter("needs_gate_declaration").wait_for("A vote, or a correction?").press("Enter");
+    screen.wait_for("Voted").press("G v").enter("needs_gate_declaration").wait_for("A vote, or").enter("correct");
+    screen.wait_gone("A vote, or").wait_for("Changes 2").quit();
+    repo.git(&["config", "user.name", "Ben Birch"]);
+    let seen = repo.run(&["list", "papers", "verdict:needs_gate_declaration"]).ok().out;
+    assert_eq!((seen.lines().count(), seen.contains("paper 02")), (1, true), "{seen}");
+    assert_eq!(repo.run(&["list", "papers", "votes:waiting"]).ok().out.lines().count(), 1);
+}
+
+#[test]
+fn scattered_letters_are_swept_along_only_where_no_title_has_the_word() {
+    let titles = ["The delta rule", "A model of talk", "Dwelling on data"];
+    let papers = titles.iter().zip(1..).map(|(title, number)| paper_with(number, json!({ "title": title })));
+    let repo = Repo::with(&[("sweeps/first.json", &sweep(papers))]);
+    open(&repo).press("3 /").enter("delta").wait_for("3 of 3").press("*").wait_for("1 marked").quit();
+    repo.run(&["triage", "--where", "delta", "--defer"]).ok();
+    assert_eq!(states(&repo), "dpp");
+    repo.run(&["triage", "--where", "dwlling", "--reject", "off topic"]).ok();
+    assert_eq!(states(&repo), "dpr");
+}
+
+#[test]
+fn a_paper_with_no_id_goes_by_its_title_on_the_screen_and_in_the_commit() {
+    let repo = Repo::with(&[("sweeps/found.csv", "title,abstract\nTeapots,One.\nKettles,Two.\nSaucers,Three.\n")]);
+    open(&repo).press("3 /").enter("teapots").press("x").wait_for("Rejected \"Teapots\"").quit();
+    repo.run(&["triage", "--where", "state:pending", "--defer"]).ok();
+    repo.run(&["commit"]).ok();
+    let message = repo.git(&["log", "-1", "--format=%B"]);
+    let named = |title: &str| message.lines().any(|line| line.contains(" ref:") && line.contains(title));
+    assert!(["Teapots", "Kettles", "Saucers"].into_iter().all(named), "{message}");
 }

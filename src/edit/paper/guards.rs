@@ -70,7 +70,7 @@ impl Case<'_> {
         names.dedup();
         let hint = match names.first() {
             Some(name) if is_filing && first.top_field().is_some() && first.rule != Rule::PaperId => {
-                Help::with(&first.help.words, Remedy::Set(format!("{name}=VALUE").into()))
+                Help::with(&first.help.words, Remedy::set_field(name))
             }
             None if is_filing => Help::with("reject it, or accept that", Remedy::Acknowledge),
             _ => first.help.clone(),
@@ -95,9 +95,9 @@ impl Case<'_> {
             _ => citation,
         };
         if known.is_invented() && !was_filed {
-            let ways_on = "correct its id, take the registry's metadata, quarantine it, or vouch for it";
+            let ways_on = "correct its id, take the registry's metadata, attest it, or quarantine it";
             return Err(Error::refused(format!("{id} cannot be filed: its citation is `{known}`"))
-                .hint(Help::with(ways_on, Remedy::Attest).on(id))
+                .hint(Help::with(ways_on, Remedy::Quarantine).on(id))
                 .into());
         }
         let is_new_trigger = paper.is_known_bill() && !(was_filed && self.dossier.paper.table() == paper.table());

@@ -27,7 +27,7 @@ impl Gate {
             };
             match criterion {
                 Criterion::NoErrors => {
-                    self.no_errors(record.errors());
+                    self.no_errors(record, |_| false);
                     for flag in record.flags.iter().filter(|flag| {
                         matches!(flag.fault.rule, Rule::CardDimensionsUnchecked | Rule::CardClaimUnchecked)
                     }) {

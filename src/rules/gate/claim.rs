@@ -39,8 +39,9 @@ impl Gate {
             let missing = || Help::with("`claims.cross_family_audit` demands one; attach it", Remedy::Attach);
             self.require("fresh cross-family PASS", pass.map(|audit| audit.reference.text.clone()).ok_or_else(missing));
         }
+        let is_shut = !self.is_open();
         let has_own_line = |fault: &Fault| match fault.rule {
-            Rule::ClaimSchema => fault.top_field() == Some("status") && !self.is_open(),
+            Rule::ClaimSchema => fault.top_field() == Some("status") && is_shut,
             Rule::ClaimInvalidReceipt | Rule::ClaimContinuationOnly => status == Status::VerifiedByAi,
             Rule::LeanSorry
             | Rule::LeanAxiom
@@ -50,8 +51,7 @@ impl Gate {
             | Rule::LeanTrivial => status == Status::FormallyProven,
             rule => matches!(rule, Rule::ClaimAudit | Rule::ClaimPublication),
         };
-        let others: Vec<_> = record.errors().filter(|fault| !has_own_line(fault)).collect();
-        self.no_errors(others.into_iter());
+        self.no_errors(record, has_own_line);
         if record.standing == Standing::Changed && claim.status < Some(status) {
             self.not_as_confirmed();
         }
@@ -160,7 +160,7 @@ impl Gate {
             )
             .into()),
             ([], None) => Err(Help::with(
-                format!("`published` needs a citation in `sources` that starts with one of {schemes}"),
+                format!("`published` needs a citation in `sources` that starts with one of {schemes}; name it"),
                 Remedy::NamePublication,
             )),
             ([one], _) if is_unknown(one) => Err(format!("the registry does not know `{one}`").into()),
@@ -194,7 +194,10 @@ fn no_obstacle(audits: &[audit::Attached]) -> Result<String, Unmet> {
     let dismiss = if can_dismiss { "dismiss its issues, or " } else { "" };
     Err(match first.examined.inputs.is_empty() {
         // No other audit is known to be of the same files.
-        true => Help::from(format!("{why}; {dismiss}detach it with a reason")),
+        true => Help::with(
+            format!("{why}; {dismiss}detach it with a reason"),
+            Remedy::Detach(first.reference.text.as_str().into()),
+        ),
         false => Help::with(
             format!("{why}; {dismiss}detach it with a reason, or attach a newer audit of the same files"),
             Remedy::Attach,

@@ -157,7 +157,7 @@ impl Gate {
         match (to, record.home.claim(), record.home.card()) {
             (Stage::Status(status), Some(claim), _) => gate.claim(probe, record, claim, status, input),
             (Stage::Tier(tier), _, Some(card)) => gate.tier(probe, record, card, tier, input),
-            _ => gate.no_errors(record.errors()),
+            _ => gate.no_errors(record, |_| false),
         }
         if let Some(Fault { message, .. }) = comments::objection(probe).filter(|_| !input.goes_back) {
             gate.add(
@@ -192,10 +192,12 @@ impl Gate {
         }
     }
 
-    fn no_errors<'f>(&mut self, errors: impl Iterator<Item = &'f Fault>) {
-        let errors: Vec<_> =
-            errors.filter(|fault| !fault.rule.is_change()).map(|fault| fault.message.as_str()).collect();
-        self.require("has no errors", unless_any(&errors));
+    /// Leaves out those that have a line of their own.
+    fn no_errors(&mut self, record: &Record, has_own_line: impl Fn(&Fault) -> bool) {
+        let (told, errors): (Vec<_>, Vec<_>) =
+            record.errors().partition(|fault| fault.rule.is_change() || has_own_line(fault));
+        let errors = Vec::from_iter(errors.iter().map(|fault| fault.message.as_str()));
+        self.require(if told.is_empty() { "has no errors" } else { "has no other errors" }, unless_any(&errors));
         self.checks.last_mut().into_iter().for_each(|check| check.repeats_findings = true);
     }
 }

@@ -78,8 +78,7 @@ pub fn judge(
         _ => (Rule::CardUnconfirmed, Rule::CardGate),
     };
     let proof = home.claim().and_then(|claim| Proof::of(&probe, claim)?.ok());
-    let fresh = proof.and_then(|proof| proof.last_run(&probe, |_| true)).filter(|logged| logged.changed.is_empty());
-    let run = fresh.map(|logged| Ok(logged.run.clone()));
+    let run = proof.and_then(|proof| proof.fresh_run(&probe)).map(|run| Ok(run.clone()));
     let gate = Gate::of(&probe, record, stage, &GateInput { again: true, proof: run.as_ref(), ..GateInput::default() });
     let objections = gate.checks.iter().filter(|check| check.blocks() && !check.repeats_findings).map(|check| {
         let failed = check.outcome == Outcome::Failed;

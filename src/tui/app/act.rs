@@ -64,7 +64,7 @@ impl App {
             Action::Filter => self.start_filter(),
             Action::Sort => self.dialog = Some(palette::orders(self.tab.kind()?, self.list().shape.order)),
             Action::Mark => self.list_mut().toggle_mark(),
-            Action::MarkAll => self.list_mut().toggle_all_marks(),
+            Action::MarkAll => self.lists[self.tab as usize].toggle_all_marks(self.tab.kind().map(|_| &self.snapshot)),
             Action::Zoom => self.is_zoomed ^= true,
             Action::ToggleSource => (self.options.source, self.shows_history) = (!self.options.source, false),
             Action::ToggleBlind => self.options.blind ^= true,

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
     base::Key,
-    snapshot::Order,
+    snapshot::{Order, Snapshot},
     tui::{
         read::{Found, Generation, Listing, Row, Shape},
         widget::Cursor,
@@ -86,9 +86,15 @@ impl List {
         }
     }
 
-    /// Marks exactly what the filter matches. If that is what is marked already, unmarks it.
-    pub fn toggle_all_marks(&mut self) {
-        let all: BTreeSet<_> = self.found.keys().cloned().collect();
+    /// Marks what the filter means, which takes the `snapshot` if the rows are records. If that is marked already, unmarks it.
+    pub fn toggle_all_marks(&mut self, snapshot: Option<&Snapshot>) {
+        let all: BTreeSet<_> = match snapshot {
+            Some(snapshot) => {
+                let matches = self.found.keys().filter_map(|key| snapshot.get(key)).collect();
+                self.found.query.meant(matches).into_iter().map(|record| record.key.clone()).collect()
+            }
+            None => self.found.keys().cloned().collect(),
+        };
         self.marks = if all == self.marks { BTreeSet::new() } else { all };
     }
 }

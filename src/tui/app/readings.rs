@@ -42,8 +42,10 @@ impl App {
             Lane::List => self.list_reading(),
             Lane::QuickPage | Lane::SlowPage => self.page_reading(lane),
             Lane::Overview => (self.overview.generation != now).then(|| {
-                let earlier = Arc::clone(&self.overview.survey);
-                self.on_snapshot(move |snapshot| Read::Overview(Overview::of(snapshot, now, &earlier)))
+                let (earlier, review) = (Arc::clone(&self.overview.survey), self.review.clone());
+                self.on_snapshot(move |snapshot| {
+                    Read::Overview(Overview::of(snapshot, now, &earlier, review.as_deref()))
+                })
             }),
             Lane::Uncommitted => (self.uncommitted.generation != now)
                 .then(|| self.on_snapshot(move |snapshot| Read::Uncommitted(Uncommitted::of(snapshot, now)))),

@@ -12,6 +12,7 @@ use ratatui::{
 
 use crate::{
     base::{Kind, truncate, width},
+    finding::Rule,
     record::summary::PaperState,
     report::Concern,
     tui::{
@@ -148,8 +149,13 @@ fn offered(app: &App) -> Vec<Action> {
     if app.tab != Tab::Changes && !app.uncommitted.groups.is_empty() {
         actions.splice(place..place, [Undo, Commit]);
     }
-    let remedies = app.record().into_iter().flat_map(|record| &record.flags).flat_map(|flag| &flag.fault.help.remedy);
-    actions.splice(place..place, remedies.map(Action::from).filter(is_possible));
+    let remedies = |are_urgent: bool| {
+        let faults = app.record().into_iter().flat_map(|record| &record.flags).map(|flag| &flag.fault);
+        let faults = faults.filter(move |fault| are_urgent == (fault.is_error() || fault.rule == Rule::PaperDisputed));
+        faults.flat_map(|fault| &fault.help.remedy).map(Action::from).filter(is_possible)
+    };
+    actions.splice(place..place, remedies(false));
+    actions.splice(0..0, remedies(true));
     if app.has_way_back() {
         actions.insert(0, Back);
     }

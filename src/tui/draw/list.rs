@@ -1,5 +1,7 @@
 //! The list pane.
 
+use std::slice;
+
 use ratatui::{
     Frame,
     layout::{Margin, Rect},
@@ -8,7 +10,7 @@ use ratatui::{
 
 use crate::{
     base::{Kind, count, truncate, width},
-    history::Group,
+    history::{self, Group},
     record::summary::PaperState,
     rules::Record,
     snapshot::Order,
@@ -35,6 +37,7 @@ const MEASURED: usize = 100;
 struct Columns {
     title: usize,
     state: usize,
+    year: usize,
 }
 
 pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
@@ -51,7 +54,7 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App, theme: &Theme) {
         return advice.draw(frame, inner.inner(Margin::new(1, 0)), theme);
     }
     let mut cursor = std::mem::take(&mut app.list_mut().cursor);
-    let widths = Columns { title: title_columns(app), state: state_columns(app) };
+    let widths = Columns { title: title_columns(app), state: state_columns(app), year: year_columns(app) };
     cursor.draw(frame, inner, theme, app.list().rows.len(), |row, columns| line(app, row, columns, widths, theme));
     app.list_mut().cursor = cursor;
 }
@@ -147,15 +150,18 @@ fn line(app: &App, index: usize, columns: usize, widths: Columns, theme: &Theme)
             )
         }
         (RowKind::Group(group), _) => {
-            let files = group.paths.iter().chain(&group.evidence).filter(|path| !pages::is_own(path)).count();
-            let files = if files == 0 { String::new() } else { format!("{} ", count(files, "file")) };
-            (group_mark(group), group_name(group).readable(), Text::toned(files, Tone::Muted))
+            let edits = Text::toned(format!("{} ", count(group.edits.len(), "edit")), Tone::Muted);
+            (group_mark(group), group_name(app, group).readable(), edits)
         }
         (RowKind::Record, Some(record)) => {
             let row = pages::row(&app.snapshot, record, app.options);
             let side = side(app, index, record, &row, columns, widths);
-            let mut name =
-                Text::toned(readable(&row.name), if list.marks.contains(key) { Tone::Marked } else { Tone::Plain });
+            let mut name = match readable(&row.name) {
+                name if list.marks.contains(key) => Text::toned(name, Tone::Marked),
+                name if list.found.query.is_loose(record) => Text::toned(name, Tone::Muted),
+                name if key.kind == Kind::Papers => pages::with_keywords(&app.snapshot, &name),
+                name => name.into(),
+            };
             // The mark, and a gap on either side of the id, take the rest.
             let has_room = widths.title.max(name.width()) + side.width() + width(&key.id) + 6 <= columns;
             if has_room && row.name != *key.id && !matches!(key.kind, Kind::Theorems | Kind::Bills) {
@@ -183,7 +189,7 @@ fn side(app: &App, index: usize, record: &Record, row: &pages::Row, columns: usi
         Some(facts) => {
             let year = facts.paper.date.as_deref().and_then(|date| date.get(..4)).unwrap_or_default();
             let bill = facts.paper.bill.map(|bill| format!("B{}", bill.number())).unwrap_or_default();
-            let about = Text::toned(format!("{year:4} {bill:0$}", widths.state), Tone::Muted);
+            let about = Text::toned(format!("{year:0$}{bill:1$}", widths.year, widths.state), Tone::Muted);
             let word = if facts.is_retracted {
                 row.standing.clone()
             } else if facts.state == PaperState::Pending {
@@ -227,6 +233,12 @@ fn title_columns(app: &App) -> usize {
     titles.map(|title| width(&truncate(title, app.areas.list.width.into()))).max().unwrap_or(0)
 }
 
+/// With the gap before the bill. An export may have no years.
+fn year_columns(app: &App) -> usize {
+    let mut papers = app.list().rows.iter().take(MEASURED).filter_map(|row| app.snapshot.get(&row.key)?.paper());
+    if papers.any(|facts| facts.paper.date.is_some()) { "2000 ".len() } else { 0 }
+}
+
 /// The width of the longest state or, for papers, bill.
 fn state_columns(app: &App) -> usize {
     match app.tab {
@@ -261,10 +273,9 @@ fn group_mark(group: &Group) -> Text {
     if group.hand_edited.is_empty() { Text::toned("●", Tone::Accent) } else { Text::toned("⚠", Tone::Warning) }
 }
 
-fn group_name(group: &Group) -> Text {
-    let last = Text::from(group.edits.last().map_or("", |edit| &edit.summary));
-    match group.edits.len() {
-        0 | 1 => last,
-        edits => Text::toned(format!("{edits} edits  "), Tone::Strong).then(last),
-    }
+fn group_name(app: &App, group: &Group) -> Text {
+    history::subject(slice::from_ref(group), |text, records| {
+        history::retitled(text, records, &app.snapshot, |_, title| title)
+    })
+    .into()
 }

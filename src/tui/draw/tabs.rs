@@ -69,6 +69,7 @@ fn label(app: &App, tab: Tab, fit: Fit, theme: &Theme) -> Line<'static> {
         None => Some(app.uncommitted.edits()),
     };
     let is_unused = match tab.kind() {
+        Some(_) if app.review.is_some() => count == Some(0),
         Some(Kind::Theorems) => !app.overview.has_lean,
         kind => kind.is_some_and(|kind| app.has_whole_overview() && app.overview.survey.count(kind) == 0),
     };

@@ -33,10 +33,13 @@ pub fn open_editor(worker: &mut Worker, key: Key) -> Flow {
         ending.and(adopted)?;
         let mut findings = findings_in(worker.snapshot(), &path);
         findings.retain(|now| !before.iter().any(|old| (old.rule, &old.message) == (now.rule, &now.message)));
-        let errors: Vec<_> = findings.iter().filter(|finding| finding.severity == Severity::Error).collect();
+        let errors: Vec<_> =
+            findings.iter().filter(|finding| finding.severity == Severity::Error && finding.path == path).collect();
         let Some(first) = errors.first() else {
             worker.say(match findings.first() {
-                Some(finding) => Text::toned(format!("⚠ {path}:{}: {}", finding.line, finding.message), Tone::Warning),
+                Some(finding) => {
+                    Text::toned(format!("⚠ {}:{}: {}", finding.path, finding.line, finding.message), Tone::Warning)
+                }
                 None => success(format!("Checked {path}: nothing new is wrong")),
             });
             return Ok(());
@@ -53,10 +56,13 @@ pub fn open_editor(worker: &mut Worker, key: Key) -> Flow {
     }
 }
 
+/// With those that the file's records have in other files.
 fn findings_in(snapshot: &Snapshot, path: &RelPath) -> Vec<Finding> {
-    let flagged = snapshot.all().filter(|record| record.flags.iter().any(|flag| flag.entry.path == *path));
+    let flagged = snapshot
+        .all()
+        .filter(|record| record.flags.iter().any(|flag| flag.entry.path == *path || record.home.path == *path));
     let mut findings: Vec<_> = flagged.flat_map(|record| snapshot.findings_of(record)).collect();
-    findings.retain(|finding| finding.path == *path);
+    findings.retain(|finding| finding.places().any(|place| place == path));
     findings.sort();
     findings
 }

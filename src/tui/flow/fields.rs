@@ -18,7 +18,11 @@ pub fn edit_field(worker: &mut Worker, key: Key) -> Flow {
     let fields = |worker: &Worker| worker.record(&key).map(|record| edit::fields(worker.snapshot(), &record));
     let forms = edit::forms(key.kind, &worker.snapshot().fields(&*worker.record(&key)?));
     let is_in_form = |field: &Field| forms.iter().any(|form| form.holder == field.name);
-    let items = fields(worker)?.into_iter().filter(|field| !is_in_form(field)).map(|field| {
+    let mut plain = fields(worker)?;
+    plain.retain(|field| !is_in_form(field));
+    // An id is the field that is least often to be changed.
+    let start = plain.iter().position(|field| !matches!(&*field.name, "id" | "paper_id" | "kind"));
+    let items = plain.into_iter().map(|field| {
         let detail = match (field.is_list, field.is_set) {
             (true, _) => "add an item".into(),
             (false, true) => truncate(&field.text, 120).into_owned(),
@@ -27,7 +31,7 @@ pub fn edit_field(worker: &mut Worker, key: Key) -> Flow {
         Item::new(Ok(field.clone()), field.name).detail(detail)
     });
     let items = items.chain(forms.iter().map(|form| Item::new(Err(form), &form.title).detail(form.holder)));
-    let field = match worker.pick(Menu::new(format!("Edit {}", key.id), items))? {
+    let field = match worker.pick(Menu::new(format!("Edit {}", key.id), items).starting_at(start))? {
         Ok(field) => field,
         Err(form) => {
             let intent = value::fill_form(worker, &key, form)?;

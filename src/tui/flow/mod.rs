@@ -39,7 +39,9 @@ use super::{
 use crate::{
     base::{Cause, Key, Kind, count},
     edit::{self, Intent, Need, Plan, Promotion},
-    history::Verb,
+    history::{self, Edit, Verb},
+    rules::votes::Votes,
+    snapshot::Snapshot,
     tui::worker::Stop,
     view::{Page, Text, Tone, pages},
 };
@@ -114,7 +116,8 @@ fn confirmation(plan: &Plan, ask: Ask, keymap: &Keymap) -> Dialog {
         && triage.keys.len() > 1
     {
         let tally = Text::toned(format!("{} chosen", count(triage.keys.len(), "paper")), Tone::Strong);
-        let skipped = (!plan.skipped.is_empty()).then(|| format!(", of which {} stay as they are", plan.skipped.len()));
+        let staying = triage.keys.len().saturating_sub(plan.edit.records.len());
+        let skipped = (staying > 0 && plan.refusal.is_none()).then(|| format!(", {staying} of them left unchanged"));
         let reason = (!triage.reason.is_empty()).then(|| format!(". Reason: {}", triage.reason));
         page.paragraph(
             tally.and(skipped.unwrap_or_default(), Tone::Warning).and(reason.unwrap_or_default(), Tone::Plain),
@@ -156,7 +159,7 @@ fn write(worker: &mut Worker, plan: Plan) -> Flow {
     if let Intent::Prove(_) = done.intent {
         return check::tell_results(worker, &done);
     }
-    worker.say(account(&done));
+    worker.say(account(&done, worker.snapshot()));
     if let (Intent::Undo | Intent::Redo, Some(key)) =
         (&done.intent, done.edit.records.iter().find(|key| worker.snapshot().get(key).is_some()))
     {
@@ -176,19 +179,29 @@ fn write(worker: &mut Worker, plan: Plan) -> Flow {
 }
 
 /// What was done, for the status line.
-fn account(done: &Plan) -> Text {
+fn account(done: &Plan, snapshot: &Snapshot) -> Text {
     if done.is_empty() && !matches!(done.intent, Intent::Undo | Intent::Redo) {
         return Text::toned("Nothing to change", Tone::Muted);
     }
-    let summary = &done.edit.summary;
+    let Edit { verb, summary, records, .. } = &done.edit;
+    let triage = if let Intent::Triage(triage) = &done.intent { Some(triage) } else { None };
+    // A commit's message must not tell the vote, and so the summary does not.
+    let vote = triage.and_then(|triage| triage.ruling).filter(|_| *verb == Verb::Vote);
+    let summary = vote.map_or_else(|| summary.clone(), |vote| format!("Vote to {vote} {}", edit::subject(records)));
+    let summary = history::retitled(&summary, records, snapshot, |_, title| title);
     let mut text = success(
         summary.split_once(' ').map_or_else(|| summary.clone(), |(verb, rest)| format!("{} {rest}", past(verb))),
     );
-    if let Intent::Triage(triage) = &done.intent
-        && matches!(done.edit.verb, Verb::Reject | Verb::Quarantine)
+    if let Some(triage) = triage
+        && (matches!(verb, Verb::Reject | Verb::Quarantine) || vote.is_some())
         && !summary.contains(&triage.reason)
     {
         text.push(format!(": {}", triage.reason), Tone::Plain);
+    }
+    if vote.is_some()
+        && records.iter().filter_map(|key| snapshot.get(key)?.paper()).any(|facts| facts.votes == Votes::Conflict)
+    {
+        text.push(" · a colleague disagrees", Tone::Warning);
     }
     if !done.skipped.is_empty() {
         text.push(format!(" · {} skipped", done.skipped.len()), Tone::Warning);

@@ -74,7 +74,7 @@ pub fn review(worker: &mut Worker, key: Key) -> Flow {
         Box::new(move |worker| {
             let done = done?;
             worker.workbench.refresh(&Vec::from_iter(done.edit.writes.iter().map(|write| write.path.clone())))?;
-            worker.say(super::account(&done));
+            worker.say(super::account(&done, worker.snapshot()));
             worker.wrote(&Ok(done));
             Ok(())
         })

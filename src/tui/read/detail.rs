@@ -1,11 +1,11 @@
 //! The page beside the list.
 
-use std::{collections::HashSet, slice, sync::Arc};
+use std::{collections::HashSet, sync::Arc};
 
 use super::Generation;
 use crate::{
     base::{Key, Kind, Result},
-    history::{self, Group},
+    history::{self, Changes, Group},
     report::{self, Delta},
     snapshot::Snapshot,
     tui::{keymap::Keymap, widget::Scroll},
@@ -69,15 +69,19 @@ impl Detail {
     ) -> Self {
         let record = snapshot.get(&subject.key).filter(|_| group.is_none());
         let page = match (subject.topic, record, &group) {
-            (Topic::Changes { is_diff: true }, _, Some(group)) => {
-                history::diff(snapshot.project(), slice::from_ref(group)).map(|diff| pages::diff([diff]))
-            }
-            (_, _, Some(group)) => uncommitted(snapshot, slice::from_ref(group)),
+            (topic, _, Some(brief)) => history::changes(snapshot).and_then(|Changes { mut groups, .. }| {
+                groups.retain(|group| group.paths == brief.paths);
+                match topic {
+                    Topic::Changes { is_diff: true } => Ok(pages::diff([history::diff(snapshot.project(), &groups)?])),
+                    _ => uncommitted(snapshot, &groups),
+                }
+            }),
             (Topic::Record(options), Some(record), _) => {
                 Ok(pages::record(snapshot, record, Options { brief: !is_whole, ..options }, &keymap.wording()))
             }
             (_, Some(_), _) if is_whole => report::log(snapshot, &subject.key).map(|events| pages::events(&events)),
             (_, Some(_), _) => Ok(remark("Reading the history…")),
+            (_, None, _) if !above.blocks.is_empty() => Ok(Page::default()),
             (_, None, _) => Ok(remark("It has no file of its own.")),
         };
         above.append(page.unwrap_or_else(|error| Page::default().paragraph(keymap.error_text(&error)).clone()));
@@ -111,6 +115,6 @@ pub fn uncommitted(snapshot: &Snapshot, groups: &[Group]) -> Result<Page> {
     let mut seen = HashSet::new();
     let records = Vec::from_iter(named.chain(by_hand).filter(|key| seen.insert(key.clone())));
     let files = groups.iter().flat_map(|group| group.paths.iter().chain(&group.evidence));
-    page.blank().append(pages::changes(&old, snapshot, &records, files));
+    page.blank().append(pages::changes(&old, snapshot, &records, files, ""));
     Ok(page)
 }

@@ -7,7 +7,7 @@ use crate::{
     base::{Error, truncate},
     history::{self, Group},
     project::Role,
-    report::{self, Survey},
+    report::{self, Review, Survey},
     snapshot::Snapshot,
     tui::widget::Scroll,
     view::pages,
@@ -22,10 +22,11 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub fn of(snapshot: &Snapshot, generation: Generation, earlier: &Survey) -> Self {
-        let survey = Arc::new(Survey::of(snapshot, report::today(), earlier));
+    pub fn of(snapshot: &Snapshot, generation: Generation, earlier: &Survey, review: Option<&Review>) -> Self {
+        let mut survey = Survey::of(snapshot, report::today(), earlier);
+        review.inspect(|review| review.narrow(&mut survey.inbox));
         let has_lean = snapshot.corpus().listing().with_role(Role::Lean).next().is_some();
-        Self { generation, overview: Scroll::new(pages::overview(&survey)), survey, has_lean }
+        Self { generation, overview: Scroll::new(pages::overview(&survey)), survey: Arc::new(survey), has_lean }
     }
 }
 
@@ -55,8 +56,8 @@ impl Uncommitted {
                     .fold(truncate(&git.branch()?, 24).into_owned(), |branch, mark| branch + &mark),
             )
         });
-        let (groups, trouble) = match history::changes(snapshot) {
-            Ok(changes) => (changes.groups.into_iter().map(Arc::new).collect(), None),
+        let (groups, trouble) = match history::groups_in_brief(snapshot) {
+            Ok(groups) => (groups.into_iter().map(Arc::new).collect(), None),
             Err(error) => (Vec::new(), Some(error)),
         };
         Self { generation, groups, branch, trouble }

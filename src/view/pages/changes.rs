@@ -20,9 +20,16 @@ const FILES: usize = 8;
 const DIFF_LINES: usize = 3000;
 
 /// Of the `files`, referee's own are left out: their lines are told as the records' decisions.
-pub fn changes<'a>(old: &Snapshot, now: &Snapshot, records: &[Key], files: impl Iterator<Item = &'a RelPath>) -> Page {
+pub fn changes<'a>(
+    old: &Snapshot,
+    now: &Snapshot,
+    records: &[Key],
+    files: impl Iterator<Item = &'a RelPath>,
+    told_reason: &str,
+) -> Page {
     let mut page = Page::default();
     let (shown, rest) = records.split_at(records.len().min(RECORDS));
+
     for key in shown {
         let Some(delta) = Delta::of(old, now, key.clone()) else {
             // Only what stands in other files has changed, such as its row.
@@ -40,11 +47,13 @@ pub fn changes<'a>(old: &Snapshot, now: &Snapshot, records: &[Key], files: impl 
         let fields = delta.changes.iter().filter(|change| !is_implied(&change.field)).map(events::changed);
         // What a decision did is said above, unless it changes no field.
         let is_silent = delta.changes.is_empty() && delta.state[0] == delta.state[1];
-        let decisions = delta.decisions.iter().filter_map(|event| match (is_silent, &*event.why) {
-            (true, "") => Some(Text::from(&*event.summary)),
-            (true, why) => Some(format!("{}: {why}", event.summary).into()),
-            (false, "") => None,
-            (false, why) => Some(Text::toned("reason: ", Tone::Muted).and(why, Tone::Plain)),
+        let decisions = delta.decisions.iter().filter_map(|event| {
+            match (is_silent, if event.why == told_reason { "" } else { &event.why }) {
+                (true, "") => Some(Text::from(&*event.summary)),
+                (true, why) => Some(format!("{}: {why}", event.summary).into()),
+                (false, "") => None,
+                (false, why) => Some(Text::toned("reason: ", Tone::Muted).and(why, Tone::Plain)),
+            }
         });
         page.at_most(MOST_ITEMS, fields.chain(decisions), |page, text| _ = page.item(" ", text));
     }

@@ -4,9 +4,12 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::{fields::inline, sheet::title_text};
+use super::{
+    fields::{inline, listed},
+    sheet::title_text,
+};
 use crate::{
-    base::truncate,
+    base::{Remedy, Wording, truncate},
     citation::{Agreement, Answer, Comparison, RegistryId, Work, mentions, title_words},
     record::{
         decision::What,
@@ -19,7 +22,14 @@ use crate::{
 const CELL_COLUMNS: usize = 400;
 
 /// What there is to say of a paper's own citation, beyond its state.
-pub fn section(page: &mut Page, probe: &Probe, dossier: &Dossier, fields: &Value, shown_abstract: Option<&str>) {
+pub fn section(
+    page: &mut Page,
+    probe: &Probe,
+    dossier: &Dossier,
+    fields: &Value,
+    shown_abstract: Option<&str>,
+    wording: Wording,
+) {
     let mut body = Page::default();
     let attested = dossier.decisions.iter().rfind(|decision| matches!(decision.what, What::Attest { .. }));
     if let Some(decision) = attested.filter(|_| dossier.citation == Citation::Attested) {
@@ -28,8 +38,10 @@ pub fn section(page: &mut Page, probe: &Probe, dossier: &Dossier, fields: &Value
     let is_current = dossier.citation != Citation::Unchecked;
     let compared = dossier.lookup().and_then(|lookup| lookup.compared_with(&dossier.paper));
     match dossier.lookup().map(|lookup| &lookup.answer) {
-        None if !is_current && RegistryId::parse(&probe.key.id).is_none() => {
-            body.paragraph("No registry has such ids. Check it, then attest it.");
+        // Only a bill's trigger needs a verified citation.
+        None if !is_current && dossier.paper.bill.is_some() && RegistryId::parse(&probe.key.id).is_none() => {
+            let how = wording(&Remedy::Attest, &probe.key.id);
+            body.paragraph(format!("No registry has such ids. Check it, then attest it: {how}"));
         }
         // A finding tells of these.
         None | Some(Answer::NotFound | Answer::Failed(_)) => {}
@@ -65,7 +77,7 @@ fn side_by_side(page: &mut Page, compared: Comparison, fields: &Value, work: &Wo
     };
     let rows = vec![
         row("title", compared.title, &work.title),
-        row("authors", compared.authors, &super::paper::people(&work.authors)),
+        row("authors", compared.authors, &listed(&work.authors)),
         row("date", compared.date, work.date.as_deref().unwrap_or_default()),
         row("venue", compared.venue, work.venue.as_deref().unwrap_or_default()),
     ];
@@ -79,11 +91,7 @@ fn side_by_side(page: &mut Page, compared: Comparison, fields: &Value, work: &Wo
     for version in &work.earlier {
         page.item(
             "•",
-            format!(
-                "An earlier version: {}, by {}",
-                version.title,
-                truncate(&super::paper::people(&version.authors), CELL_COLUMNS)
-            ),
+            format!("An earlier version: {}, by {}", version.title, truncate(&listed(&version.authors), CELL_COLUMNS)),
         );
     }
 }

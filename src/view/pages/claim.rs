@@ -43,15 +43,9 @@ pub fn write(sheet: &mut RecordPage) {
     sheet.page.series(gate::ladder(&probe, Status::ALL, claim.status, lacks_evidence), "─");
     sheet.comments();
     sheet.standing();
-    // An error is why the inbox leads here, and a low pane shows only the top.
-    let has_errors = sheet.record.errors().next().is_some();
-    if has_errors {
-        sheet.show_findings();
-    }
+    sheet.show_errors();
     sheet.page.append(gate::next(sheet.snapshot, sheet.record, sheet.wording));
-    if !has_errors {
-        sheet.show_findings();
-    }
+    sheet.show_findings();
     evidence(&mut sheet.page, &probe, claim);
     sheet.prose("Notes", "notes");
     sheet.decisions();

@@ -107,10 +107,16 @@ pub fn shown(value: &Value) -> Text {
 pub fn inline(value: &Value) -> String {
     match value {
         Value::String(text) => text.trim_end().to_owned(),
-        Value::Array(items) => items.iter().map(nested).collect::<Vec<_>>().join(", "),
+        Value::Array(items) => listed(&Vec::from_iter(items.iter().map(nested))),
         Value::Object(map) => pairs(map),
         other => other.to_string(),
     }
+}
+
+/// With semicolons if the items have commas, as names may.
+pub fn listed(items: &[impl AsRef<str>]) -> String {
+    let items = Vec::from_iter(items.iter().map(AsRef::as_ref));
+    items.join(if items.iter().any(|item| item.contains(',')) { "; " } else { ", " })
 }
 
 fn pairs(map: &Map<String, Value>) -> String {

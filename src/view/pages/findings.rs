@@ -36,9 +36,16 @@ pub fn section(page: &mut Page, heading: &str, findings: &[Finding], wording: Wo
     });
 }
 
-pub fn with_remedy(page: &mut Page, Finding { severity, message, help, .. }: &Finding, wording: Wording) {
-    let (mark, tone) = look(*severity);
-    page.item(Text::toned(mark, tone), Text::toned(format!("{severity}: "), tone).and(message, Tone::Plain));
+pub fn with_remedy(page: &mut Page, finding: &Finding, wording: Wording) {
+    let (mark, tone) = look(finding.severity);
+    page.item(
+        Text::toned(mark, tone),
+        Text::toned(format!("{}: ", finding.severity), tone).and(&finding.message, Tone::Plain),
+    );
+    remedy(page, finding, wording);
+}
+
+pub fn remedy(page: &mut Page, Finding { help, .. }: &Finding, wording: Wording) {
     if !help.words.is_empty() {
         page.item(Text::toned("  →", Tone::Muted), help.worded(wording));
     }

@@ -1,6 +1,6 @@
 //! The words that speak for a paper, and those that speak against it.
 
-use std::ops::Range;
+use std::{cell::LazyCell, ops::Range};
 
 use crate::{
     base::search::{Fit, Folded, fold},
@@ -13,7 +13,7 @@ const SIDES: [(&str, Tone); 2] = [("for", Tone::Good), ("against", Tone::Bad)];
 
 /// Where a text has the project's keywords, in order, each with its side.
 fn found(snapshot: &Snapshot, text: &str) -> Vec<(Range<usize>, Tone)> {
-    let (settings, folded) = (&snapshot.project().config.papers, Folded::of(text));
+    let (settings, folded) = (&snapshot.project().config.papers, LazyCell::new(|| Folded::of(text)));
     let mut places = Vec::new();
     for (keywords, (_, tone)) in [&settings.keywords_for, &settings.keywords_against].into_iter().zip(SIDES) {
         for keyword in keywords.iter().map(|keyword| fold(keyword.trim())) {

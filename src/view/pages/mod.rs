@@ -38,6 +38,7 @@ pub use self::{
     events::events,
     explain::explain,
     gate::gate,
+    keywords::marked as with_keywords,
     links::links,
     markdown::markdown,
     overview::overview,

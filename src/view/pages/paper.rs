@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{
     RecordPage, bill, citation, classifier,
-    fields::{Fields, inline},
+    fields::{Fields, inline, listed},
     findings, keywords, row,
     sheet::{self, MOST_ITEMS, title_text},
     sightings, votes,
@@ -62,6 +62,11 @@ pub fn write(sheet: &mut RecordPage) {
     let proposal = proposal(sheet, &dossier);
     sheet.status(proposal);
     sheet.page.blocks.pop_if(|block| *block == Block::Blank);
+    if let Some((line, ..)) =
+        dossier.rulings.last().filter(|(line, ..)| dossier.state.is_dismissed() && !line.why.is_empty())
+    {
+        sheet.page.field("because", line.why.as_str());
+    }
     first.iter().for_each(|finding| findings::with_remedy(&mut sheet.page, finding, sheet.wording));
     told.extend(first);
     if !dossier.disagreements.is_empty() {
@@ -78,14 +83,17 @@ pub fn write(sheet: &mut RecordPage) {
     let shown_abstract = dossier.abstract_text(&(&fields).into());
     sheet.fields.text("abstract");
     let texts = [("The sweep says", sheet.fields.text("summary")), ("Abstract", shown_abstract.clone())];
+    if texts.iter().all(|(_, text)| text.as_deref().is_none_or(|text| text.trim().is_empty())) {
+        sheet.page.blank().paragraph(Text::toned("It has no abstract.", Tone::Muted));
+    }
     sheet.page.columns(texts.into_iter().filter_map(|(heading, text)| {
         let text = keywords::marked(snapshot, text.as_deref().map(str::trim).filter(|text| !text.is_empty())?);
         Some(Page::default().heading(heading).paragraph(text).clone())
     }));
     if let Some(bill) = dossier.paper.bill.and_then(|id| row::bill(snapshot, id)) {
         sheet.page.heading(
-            Text::from(format!("{} is triggered by", bill.id))
-                .and(format!(" · {}", row::unstarred(&bill.name)), Tone::Muted),
+            Text::from(format!("What triggers {}", bill.id))
+                .and(format!(" ({})", row::unstarred(&bill.name)), Tone::Muted),
         );
         sheet::document(
             &mut sheet.page,
@@ -96,7 +104,7 @@ pub fn write(sheet: &mut RecordPage) {
         keywords::learned(&mut sheet.page, snapshot, &text);
     }
     rebuttals(sheet, &probe);
-    citation::section(&mut sheet.page, &probe, &dossier, &fields, shown_abstract.as_deref());
+    citation::section(&mut sheet.page, &probe, &dossier, &fields, shown_abstract.as_deref(), sheet.wording);
     sheet.show_findings();
     sightings::section(&mut sheet.page, snapshot, &dossier);
     opinion.iter().for_each(|opinion| opinion.section(&mut sheet.page, snapshot));
@@ -113,19 +121,14 @@ pub fn write(sheet: &mut RecordPage) {
     told.iter().for_each(|finding| _ = sheet.page.field("finding", findings::place(finding)));
 }
 
-pub(super) fn people(names: &[impl AsRef<str>]) -> String {
-    let names = Vec::from_iter(names.iter().map(AsRef::as_ref));
-    names.join(if names.iter().any(|name| name.contains(',')) { "; " } else { ", " })
-}
-
 /// Authors, date and venue. What is cut short here stays for the details.
 fn byline(sheet: &mut RecordPage, paper: &Paper) {
     let names =
         sheet.fields.take_if("authors", |names| names.is_string() || (1..=AUTHORS).contains(&items(names).len()));
     let authors = match names {
         Some(names) if names.is_string() => Some(inline(&names)),
-        Some(names) => Some(people(&Vec::from_iter(items(&names).iter().map(inline)))),
-        None => paper.cited().authors.get(..AUTHORS - 1).map(|names| people(names) + " et al."),
+        Some(names) => Some(listed(&Vec::from_iter(items(&names).iter().map(inline)))),
+        None => paper.cited().authors.get(..AUTHORS - 1).map(|names| listed(names) + " et al."),
     };
     let mut take =
         |name| sheet.fields.take_if(name, |value| value.is_string() || value.is_number()).map(|value| inline(&value));

@@ -24,7 +24,12 @@ pub fn plan(plan: &Plan, wording: Wording) -> Page {
         return rest;
     }
     let files = plan.edit.writes.iter().map(|write| &write.path);
-    let mut changes = changes::changes(&plan.base, &plan.after, &plan.edit.records, files);
+    // The dialog opens with a bulk edit's reason.
+    let told = match &plan.intent {
+        Intent::Triage(triage) if triage.keys.len() > 1 => &triage.reason,
+        _ => "",
+    };
+    let mut changes = changes::changes(&plan.base, &plan.after, &plan.edit.records, files, told);
     // A long list would bury what was skipped.
     if plan.edit.records.len() > 1 {
         rest.blank().append(changes).clone()
@@ -73,7 +78,9 @@ pub fn plan_without_changes(plan: &Plan, wording: Wording) -> Page {
         page.item(Text::toned("•", Tone::Note), note.as_str());
     });
     if in_the_way == 0 {
-        findings::section(&mut page, "New findings", &plan.findings, wording);
+        // A note tells of a record that is now `changed`.
+        let untold = plan.findings.iter().filter(|finding| !finding.rule.is_change() || plan.refusal.is_some());
+        findings::section(&mut page, "New findings", &Vec::from_iter(untold.cloned()), wording);
     }
     if !plan.skipped.is_empty() {
         page.heading(format!("Skipped {}", plan.skipped.len())).at_most(SKIPPED, &plan.skipped, |page, (_, why)| {

@@ -177,30 +177,30 @@ fn screening(snapshot: &Snapshot, flow: &Screening) -> Page {
     let mut page = Page::default();
     let digits = flow.found.to_string().len();
     for (stage, detail, number) in flow.rows() {
-        let label =
-            if detail.is_empty() { Text::toned(stage, Tone::Strong) } else { Text::from(format!("  {detail}")) };
-        page.item(
-            Text::toned(format!("{number:digits$}"), if detail.is_empty() { Tone::Strong } else { Tone::Muted }),
-            label,
-        );
+        match detail {
+            "" => page.item(Text::toned(format!("{number:digits$}"), Tone::Strong), Text::toned(stage, Tone::Strong)),
+            _ => page.item(Text::toned(format!("{:digits$} {number:digits$}", ""), Tone::Muted), detail),
+        };
     }
     let read = report::reading_order(snapshot);
     if read.contains(&true) {
-        page.heading("Accepted against read")
+        page.heading("How many were kept, from the first read to the last")
             .code(curve(&read, 40, 5).into_iter().map(|line| Text::toned(line, Tone::Accent)).collect());
         page.paragraph(Text::toned(yield_of(&read), Tone::Muted));
     }
     page
 }
 
-/// The running total of kept papers. Once it stays flat, little is left to find.
+/// The share of kept papers in each stretch of reading. Once it stays at the floor, little is left to find.
 pub fn curve(read: &[bool], columns: usize, rows: usize) -> Vec<String> {
     const BLOCKS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-    let kept = |end: usize| read[..end].iter().filter(|is_kept| **is_kept).count();
-    let (columns, total) = (columns.min(read.len()), kept(read.len()).max(1));
-    let heights = Vec::from_iter(
-        (1..=columns).map(|column| (kept(read.len() * column / columns) * rows * 8).div_ceil(total).max(1)),
-    );
+    let columns = columns.min(read.len());
+    let share = |column: usize| {
+        let stretch = &read[read.len() * column / columns..read.len() * (column + 1) / columns];
+        (stretch.iter().filter(|is_kept| **is_kept).count() * 1000).div_ceil(stretch.len())
+    };
+    let most = (0..columns).map(share).max().unwrap_or(0).max(1);
+    let heights = Vec::from_iter((0..columns).map(|column| 1 + (share(column) * (rows * 8 - 1)).div_ceil(most)));
     (0..rows)
         .rev()
         .map(|row| heights.iter().map(|height| BLOCKS[height.saturating_sub(row * 8).min(8)]).collect())

@@ -9,6 +9,7 @@ use crate::{
         bill::BillId,
         card::Tier,
         claim::Status,
+        decision::Ruling,
         lean::TheoremState,
         lookup::Citation,
         standing::Standing,
@@ -42,7 +43,7 @@ pub fn row(snapshot: &Snapshot, record: &Record, options: Options) -> Row {
         State::Claim(Status::Conjecture) | State::Card(Tier::None | Tier::Bronze) => ("○", Tone::Muted),
         State::Claim(Status::VerifiedByAi) | State::Card(Tier::Silver) => ("●", Tone::Accent),
         State::Claim(_) | State::Card(Tier::Gold) => ("●", Tone::Good),
-        State::Paper(facts) if facts.has_my_vote(snapshot.project()) => ("◐", Tone::Accent),
+        State::Paper(_) if let Some(vote) = snapshot.my_vote(record) => vote_look(vote),
         State::Paper(facts) => paper_look(facts.state),
         State::Bill => record
             .home
@@ -118,6 +119,10 @@ pub(super) fn paper_look(state: PaperState) -> (&'static str, Tone) {
     }
 }
 
+pub(super) fn vote_look(vote: Ruling) -> (&'static str, Tone) {
+    if vote == Ruling::Accept { ("◐", Tone::Accent) } else { ("◑", Tone::Muted) }
+}
+
 pub(super) fn bill_look(state: BillState, starred: bool) -> (&'static str, Tone) {
     match state {
         BillState::Triggered if starred => ("◉", Tone::Bad),
@@ -154,7 +159,7 @@ pub fn concern_mark(concern: Concern) -> Text {
         Concern::Starred => Text::toned("★", Tone::Accent),
         Concern::Disagreement => Text::toned("?", Tone::Warning),
         Concern::Comment => Text::toned("•", Tone::Note),
-        Concern::Stale | Concern::Conflict => Text::toned("⚠", Tone::Warning),
+        Concern::Stale | Concern::Conflict | Concern::Weakened => Text::toned("⚠", Tone::Warning),
         Concern::Ready => Text::toned("✓", Tone::Good),
         Concern::Pending | Concern::Unproven => Text::toned("○", Tone::Plain),
         Concern::Unconfirmed => Text::toned("?", Tone::Muted),

@@ -3,7 +3,7 @@
 use super::{Options, events, fields::Fields, findings, links, row};
 use crate::{
     base::{Kind, Named, Remedy, Wording},
-    finding::{Finding, Rule},
+    finding::{Finding, Rule, Severity},
     record::{standing::Standing, text},
     report::{self, Event},
     rules::{Record, comments, standing::Confirmation},
@@ -17,6 +17,7 @@ const TITLE_BYTES: usize = 600;
 const DOCUMENT_BYTES: usize = 200_000;
 const SOURCE_LINES: usize = 5_000;
 const DECISIONS: usize = 20;
+const DIFFERENCES: usize = 5;
 /// Lines on either side of a fault in a file that is no record.
 const CONTEXT: usize = 2;
 
@@ -63,7 +64,8 @@ impl<'s> RecordPage<'s> {
     pub fn standing(&mut self) {
         let Some(standing) = report::standing(self.record, self.options.blind) else { return };
         let confirmation = Confirmation::of(&self.snapshot.probe(&self.record.key), &self.record.home);
-        let by = confirmation.map(|it| format!("{} on {}", it.decision.who, it.decision.when.strftime("%Y-%m-%d")));
+        let by =
+            confirmation.as_ref().map(|it| format!("{} on {}", it.decision.who, it.decision.when.strftime("%Y-%m-%d")));
         let confirm = || (self.wording)(&Remedy::Confirm, &self.record.key.id);
         let (mark, tone, rest) = match (standing, by.unwrap_or_default()) {
             (Standing::None, _) => return,
@@ -75,7 +77,11 @@ impl<'s> RecordPage<'s> {
         };
         self.page.item(Text::toned(mark, tone), Text::toned(standing.as_str(), tone).and(rest, Tone::Muted));
         for finding in self.findings.extract_if(.., |finding| finding.rule.is_change()) {
-            findings::with_remedy(&mut self.page, &finding, self.wording);
+            let differences = confirmation.iter().flat_map(Confirmation::differences);
+            self.page.at_most(DIFFERENCES, differences, |page, it| {
+                _ = page.item(Text::toned("  •", Tone::Muted), it.as_str())
+            });
+            findings::remedy(&mut self.page, &finding, self.wording);
         }
     }
 
@@ -106,8 +112,15 @@ impl<'s> RecordPage<'s> {
         }
     }
 
+    /// With the other findings. An error is why the inbox leads here, and a low pane shows only the top.
+    pub fn show_errors(&mut self) {
+        if self.findings.iter().any(|finding| finding.severity == Severity::Error) {
+            self.show_findings();
+        }
+    }
+
     pub fn show_findings(&mut self) {
-        findings::section(&mut self.page, "Findings", &self.findings, self.wording);
+        findings::section(&mut self.page, "Findings", &std::mem::take(&mut self.findings), self.wording);
     }
 
     pub fn links(&mut self) {
@@ -165,8 +178,9 @@ impl<'s> RecordPage<'s> {
     /// For what is no record: a file that does not parse, or a row with no paper.
     pub fn faults_only(&mut self) {
         self.status([]);
+        let first = self.findings.first().filter(|_| !self.options.blind).cloned();
         self.show_findings();
-        let Some(first) = self.findings.first().filter(|_| !self.options.blind) else { return };
+        let Some(first) = first else { return };
         if let Some(source) = self.snapshot.corpus().loaded_source(&first.path).filter(|source| source.text.is_some()) {
             let lines = excerpt(source.text(), first.line..=first.line, CONTEXT);
             self.page.heading(first.path.as_str()).code(lines);

@@ -1,5 +1,7 @@
 //! Which sweep said what of a paper.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::{citation::marked, fields::inline, row};
@@ -34,12 +36,15 @@ pub fn sightings(snapshot: &Snapshot, key: &Key) -> Vec<(String, Text)> {
 
 pub(super) fn section(page: &mut Page, snapshot: &Snapshot, dossier: &Dossier) {
     let sightings = &dossier.sightings;
-    if sightings.is_empty() {
+    // The page is of that one already.
+    let is_all_shown =
+        matches!(&sightings[..], [only] if Arc::ptr_eq(only.entry, dossier.home())) && !dossier.is_amended();
+    if sightings.is_empty() || is_all_shown {
         return;
     }
     page.heading(format!("Seen {}", if sightings.len() == 1 { "once".into() } else { count(sightings.len(), "time") }));
     page.at_most(LISTED, (1..).zip(sightings), |page, (number, sighting)| {
-        let is_shown = sightings.len() > 1 && std::sync::Arc::ptr_eq(sighting.entry, dossier.home());
+        let is_shown = sightings.len() > 1 && Arc::ptr_eq(sighting.entry, dossier.home());
         let origin = format!("\n{}{}", place(snapshot, sighting), if is_shown { ", shown above" } else { "" });
         page.item(Text::toned(number.to_string(), Tone::Muted), said(dossier, sighting).and(origin, Tone::Muted));
     });

@@ -1,6 +1,6 @@
 //! Where a paper's votes stand, and the choices that conflict.
 
-use super::fields::inline;
+use super::{fields::inline, row::vote_look};
 use crate::{
     base::{Key, Remedy, Wording},
     record::decision::{Decision, What},
@@ -41,12 +41,22 @@ pub fn section(snapshot: &Snapshot, record: &Record, wording: Wording) -> Page {
         let chosen = choices.iter().map(|(_, said)| Text::toned(said, Tone::Strong)).collect();
         page.table(&names, [chosen].into_iter().chain(reasons).collect()).blank();
     } else if !facts.voters.is_empty() {
-        let rest = match (facts.has_my_vote(snapshot.project()), facts.votes) {
-            (false, _) => "hidden until you vote".to_owned(),
-            (true, Votes::Agreed) => "they agree".to_owned(),
-            (true, _) => format!("waiting until {needed} agree"),
+        let (voters, me) = (facts.voters.iter(), snapshot.project().me());
+        let others = Vec::from_iter(voters.filter(|voter| !me.is(voter)).map(String::as_str)).join(", ");
+        let Some(vote) = snapshot.my_vote(record) else {
+            return page.field("voted", Text::from(others).and(" · hidden until you vote", Tone::Muted)).clone();
         };
-        page.field("voted", Text::from(facts.voters.join(", ")).and(format!(" · {rest}"), Tone::Muted));
+        let (mark, tone) = vote_look(vote);
+        let others = if others.is_empty() { others } else { format!(" · so did {others}") };
+        let rest = if facts.votes == Votes::Agreed {
+            "enough agree".to_owned()
+        } else {
+            format!("waiting until {needed} agree")
+        };
+        page.item(
+            Text::toned(mark, tone),
+            Text::toned(format!("You voted to {vote}"), Tone::Strong).and(format!("{others} · {rest}"), Tone::Muted),
+        );
     }
     page
 }

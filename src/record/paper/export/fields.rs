@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{
-    ENTERED_FROM, Item,
+    ENTERED_FROM, HASHED, Item,
     names::{self, SHEET},
     sheet::plain_heading,
 };
@@ -46,7 +46,7 @@ impl Item {
                 [volume.as_deref(), pages.as_deref().map(first_page)].map(|it| it.unwrap_or_default().to_lowercase());
             // Stored in logs and notes, so what goes into it must never change.
             format!(
-                "ref:{}",
+                "{HASHED}{}",
                 digest::short(
                     [if words.is_empty() { title } else { &words }, &author, year, &volume, &page].join("\n")
                 )

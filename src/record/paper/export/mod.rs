@@ -17,6 +17,8 @@ use crate::base::{Problem, ProblemKind};
 
 /// Says where a record that no model judged came from. Such a record needs no verdict.
 pub const ENTERED_FROM: &str = "entered_from";
+/// Opens the id that is made for a record that has none.
+pub const HASHED: &str = "ref:";
 
 /// One record, under its file's own tags or columns.
 #[derive(Debug, Clone)]

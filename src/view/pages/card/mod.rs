@@ -28,6 +28,18 @@ pub fn write(sheet: &mut RecordPage) {
     parts.extend((!sheet.is_blind() && card.tier != Tier::None).then(|| sheet.state()));
     sheet.status(parts);
     sheet.standing();
+    // These are said with their checks, and a check that fails comes first.
+    let is_of_a_check = |rule| match (card.kind, rule) {
+        (Some(CardKind::Principle | CardKind::Hypothesis), Rule::CardDimensions | Rule::CardDimensionsUnchecked) => {
+            true
+        }
+        (kind, Rule::CardLimit | Rule::CardConservation | Rule::CardClaimUnchecked) => {
+            kind == Some(CardKind::Hypothesis)
+        }
+        _ => false,
+    };
+    sheet.findings.retain(|finding| !is_of_a_check(finding.rule));
+    sheet.show_errors();
     sheet.page.blank();
     match card.kind {
         Some(CardKind::Principle) => principle(sheet, card),
@@ -49,6 +61,10 @@ pub fn write(sheet: &mut RecordPage) {
 
 fn principle(sheet: &mut RecordPage, card: &Card) {
     formula(sheet, "formulaTeX");
+    let is_inconsistent = sheet.record.breaks(Rule::CardDimensions);
+    if is_inconsistent {
+        checks::dimensions(sheet);
+    }
     sheet.show_findings();
     let mut limits = sheet.fields.list("expectedLimits");
     let refusal = match card.envelope {
@@ -61,11 +77,20 @@ fn principle(sheet: &mut RecordPage, card: &Card) {
     bounds::envelopes(sheet, refusal);
     bounds::tolerances(sheet);
     bounds::conditions(sheet);
-    checks::dimensions(sheet);
+    if !is_inconsistent {
+        checks::dimensions(sheet);
+    }
 }
 
 fn hypothesis(sheet: &mut RecordPage) {
     formula(sheet, "proposedFormulaTeX");
+    let breaks = |rule| sheet.record.breaks(rule);
+    let mut sections = [
+        (breaks(Rule::CardLimit) || breaks(Rule::CardConservation), checks::stated as fn(&mut RecordPage)),
+        (breaks(Rule::CardDimensions), checks::dimensions),
+    ]
+    .to_vec();
+    sections.extract_if(.., |(fails, _)| *fails).for_each(|(_, section)| section(sheet));
     sheet.prose("", "proposal");
     if let Some(origin) = sheet.fields.text("origin") {
         sheet.page.field("origin", origin);
@@ -76,20 +101,8 @@ fn hypothesis(sheet: &mut RecordPage) {
             page.field(from.text("relationship").unwrap_or("derived from".into()), Text::toned(card, Tone::Accent));
         }
     });
-    // Each check is shown below, with its outcome.
-    sheet.findings.retain(|it| {
-        !matches!(
-            it.rule,
-            Rule::CardLimit
-                | Rule::CardConservation
-                | Rule::CardClaimUnchecked
-                | Rule::CardDimensions
-                | Rule::CardDimensionsUnchecked
-        )
-    });
     sheet.show_findings();
-    checks::stated(sheet);
-    checks::dimensions(sheet);
+    sections.iter().for_each(|(_, section)| section(sheet));
     sheet.prose("Rationale", "rationale");
 }
 
