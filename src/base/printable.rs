@@ -7,7 +7,9 @@ use unicode_width::UnicodeWidthStr;
 
 /// The columns that one printable line takes.
 pub fn width(line: &str) -> usize {
-    if line.is_ascii() { line.len() } else { line.graphemes(true).map(UnicodeWidthStr::width).sum() }
+    // The last ASCII character may carry the accent that follows it.
+    let simple = line.bytes().position(|byte| !byte.is_ascii()).map_or(line.len(), |other| other.saturating_sub(1));
+    simple + line[simple..].graphemes(true).map(UnicodeWidthStr::width).sum::<usize>()
 }
 
 /// Spells out whatever could drive a terminal or reorder what it shows. Line breaks stay, and tabs become spaces.

@@ -13,6 +13,8 @@ use crate::{
     project::{Listing, Role, config},
 };
 
+const FILES_PER_TASK: usize = 256;
+
 /// A file's new source; `None` if it is gone.
 type Replacement = (RelPath, Option<Arc<Source>>);
 
@@ -38,11 +40,19 @@ impl Corpus {
         }
         self.loaded.extend(&new);
         let is_new = |role: Role| role.kind().is_some_and(|kind| new.contains(&kind));
-        let files = self.listing.files.par_iter().filter(|(_, role)| is_new(*role));
+        // Rayon splits work by count, and would leave all the large files to one thread.
+        let (large, small): (Vec<_>, Vec<_>) = self
+            .listing
+            .files
+            .iter()
+            .filter(|(_, role)| is_new(*role))
+            .partition(|(_, role)| matches!(role, Role::Registry | Role::Sweep | Role::Decisions | Role::Lookups));
         let read =
-            |folder: &mut FolderReader, (path, role): &(RelPath, Role)| self.first_read(folder, path, *role, search);
-        let mut sources: Vec<_> =
-            files.map_init(|| FolderReader::new(&self.project.root), read).flatten_iter().collect();
+            |folder: &mut FolderReader, (path, role): &&(RelPath, Role)| self.first_read(folder, path, *role, search);
+        let [large, small] = [(&large, 1), (&small, FILES_PER_TASK)].map(|(files, most)| {
+            files.par_iter().with_max_len(most).map_init(|| FolderReader::new(&self.project.root), read).flatten_iter()
+        });
+        let mut sources: Vec<_> = large.chain(small).collect();
         if new.contains(&Kind::Files) {
             sources.extend(self.unlistable(&self.listing));
         }
@@ -51,9 +61,9 @@ impl Corpus {
             let source = self.fault_reader(&path).configured_classifier();
             sources.extend(source.map(|source| (path, Some(source.into()))));
         }
-        let mut touched = self.replace(sources);
         // Decisions and claims name records of kinds that were not loaded when they were read.
-        touched.retain(|key| !new.contains(&key.kind));
+        let mut touched: Vec<_> =
+            self.replace(sources).into_par_iter().filter(|key| !new.contains(&key.kind)).collect();
         let of_new = self.entries.par_iter().filter(|(key, _)| new.contains(&key.kind));
         // Judging mostly waits for memory, so it goes through the entries in the order in which they lie there.
         let mut keys: Vec<_> =

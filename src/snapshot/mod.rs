@@ -34,6 +34,9 @@ pub use lists::Version;
 pub use query::{Order, Query};
 pub use tally::Tally;
 
+/// Some records take far longer to judge than others, and rayon splits work by count.
+const RECORDS_PER_TASK: usize = 4096;
+
 #[derive(Clone)]
 pub struct Snapshot {
     corpus: Corpus,
@@ -174,7 +177,7 @@ impl Snapshot {
 
     /// Returns the keys that are or were records.
     fn judge(&mut self, keys: Vec<Key>) -> Vec<Key> {
-        let keys = keys.into_par_iter().filter(|key| self.corpus.has(key.kind));
+        let keys = keys.into_par_iter().with_max_len(RECORDS_PER_TASK).filter(|key| self.corpus.has(key.kind));
         let cited = FilesRead::default();
         let judged = keys.map(|key| (key.clone(), rules::judge(&self.corpus, &key, &cited).map(Arc::new)));
         self.derived = Arc::default();
@@ -195,6 +198,11 @@ impl Snapshot {
     /// Every record, listed or not, in no particular order.
     pub fn all(&self) -> impl Iterator<Item = &Arc<Record>> {
         self.records.iter().map(|(_, record)| record)
+    }
+
+    /// How many records, listed or not, pass the test.
+    pub fn count(&self, counts: impl Fn(&Record) -> bool + Sync) -> usize {
+        self.records.par_iter().filter(|(_, record)| counts(record)).count()
     }
 
     /// `of` each of the small parts that the records are kept in. What `earlier` has of an unchanged part is taken over.

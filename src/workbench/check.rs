@@ -91,11 +91,12 @@ impl Workbench {
         let mut told = HashSet::new();
         findings.retain(|finding| folder(finding).is_none_or(|folder| told.insert(folder)));
 
-        let lies_in_scope = |record: &&Arc<Record>| {
+        let lies_in_scope = |record: &Record| {
             is_in_scope(&record.home.path) || snapshot.probe(&record.key).own().any(|entry| is_in_scope(&entry.path))
         };
-        let counted = snapshot.all().filter(|record| COUNTED.contains(&record.key.kind) && record.is_listed());
-        Ok(CheckReport { records: counted.filter(lies_in_scope).count(), findings, snapshot })
+        let records =
+            snapshot.count(|record| COUNTED.contains(&record.key.kind) && record.is_listed() && lies_in_scope(record));
+        Ok(CheckReport { records, findings, snapshot })
     }
 }
 

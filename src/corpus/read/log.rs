@@ -24,12 +24,13 @@ impl Reader<'_> {
     pub(super) fn log(&self, text: &str) -> Result<Vec<Slot>, Problem> {
         let mut start = bom_len(text);
         let mut lines = Vec::new();
-        for line in text[start..].split_inclusive('\n') {
+        for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
             if lines.len() > MAX_RECORDS {
                 return Err(Limit::Records.exceeded_at(start));
             }
-            lines.extend((!line.trim().is_empty()).then(|| start..start + line.trim_end().len()));
-            start += line.len();
+            let line = text[start..end].trim_end();
+            lines.extend((!line.is_empty()).then(|| start..start + line.len()));
+            start = end + 1;
         }
         let reused = self.reused(text, &lines, |_| true);
         let read = |(range, reused): (Range<usize>, Option<Arc<Entry>>)| {
