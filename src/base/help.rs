@@ -46,6 +46,9 @@ pub enum Remedy {
 pub type Wording<'a> = &'a dyn Fn(&Remedy, &str) -> String;
 
 impl Remedy {
+    /// For a rule, whose faults each name their own.
+    pub const ANY_FIELD: Self = Self::set("FIELD=VALUE");
+
     pub const fn set(assignment: &'static str) -> Self {
         Self::Set(SmolStr::new_static(assignment))
     }
@@ -79,7 +82,7 @@ impl Remedy {
             Self::Prove => format!("prove {id}"),
             Self::Conclude(audit) => format!("judge {} --verdict V --reason TEXT", shell_words::quote(audit)),
             Self::Resolve => format!("comment {id} TEXT --resolve"),
-            Self::Settle => format!("triage {id} --accept | --reject REASON | --verdict V"),
+            Self::Settle => format!("triage {id} --accept [--verdict V] | --reject REASON"),
             Self::Fix => "check --fix".into(),
             Self::SkipHooks => "commit --no-verify".into(),
         };

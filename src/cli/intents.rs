@@ -212,8 +212,10 @@ pub fn matching(
             return Err(Error::cannot_run(format!("the query `{query}` is empty, or has a term with no value"))
                 .hint("give each term its value, as in `state:pending`"));
         }
-        let records = parsed.meant(parsed.select(snapshot, kind, None));
-        keys.extend(records.iter().filter(|record| fits(record)).map(|record| record.key.clone()));
+        let records = parsed.select(snapshot, kind, None);
+        keys.extend(
+            records.iter().filter(|record| fits(record) && !parsed.is_loose(record)).map(|record| record.key.clone()),
+        );
     }
     if keys.is_empty() {
         let kinds: Vec<_> = kinds.iter().map(Kind::to_string).collect();

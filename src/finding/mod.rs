@@ -5,7 +5,7 @@ mod rule;
 pub use rule::Rule;
 use serde::Serialize;
 
-use crate::base::{Help, Key, Pointer, Problem, ProblemKind, RelPath, Step, named_enum};
+use crate::base::{Help, Key, Pointer, Problem, ProblemKind, RelPath, Remedy, Step, named_enum};
 
 named_enum! {
     /// Most serious first.
@@ -70,8 +70,11 @@ impl Fault {
     /// A fault with its rule's own severity and remedy.
     pub fn new(rule: Rule, spot: impl Into<Spot>, message: impl Into<String>) -> Self {
         let about = rule.about();
-        let (spot, message) = (spot.into(), message.into());
-        Self { rule, severity: about.severity, spot, message, help: about.help, related: Vec::new() }
+        let (spot, message, mut help): (Spot, _, _) = (spot.into(), message.into(), about.help);
+        if let Some(field) = spot.field().filter(|_| help.remedy == Some(Remedy::ANY_FIELD)) {
+            help.remedy = Some(Remedy::set_field(field));
+        }
+        Self { rule, severity: about.severity, spot, message, help, related: Vec::new() }
     }
 
     #[must_use]

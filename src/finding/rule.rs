@@ -137,7 +137,7 @@ rules! {
     ClaimInvalidReceipt = "claim/invalid-receipt", Error,
         "An attached receipt is not valid. A warning unless the claim is `verified-by-ai`.",
         "The answer was edited after the review.",
-        "restore the receipt and its answer, or have the claim reviewed again and detach this one" => Remedy::Detach("PATH".into());
+        "restore the receipt and its answer, or detach it" => Remedy::Detach("PATH".into());
     ClaimContinuationOnly = "claim/continuation-only", Error,
         "A continuation holds only the tail of a review, so it cannot verify a claim alone.",
         "A `verified-by-ai` claim whose one receipt has `previous_answer_path`.",
@@ -252,7 +252,7 @@ rules! {
     PaperSchema = "paper/schema", Error,
         "A sweep entry or a note has a value that is missing, impossible, ambiguous or outside the taxonomy.",
         "`confidence: 92`, or the verdict `supporting_paper`.",
-        "reject the paper, or correct it" => Remedy::set("FIELD=VALUE");
+        "reject the paper, or correct it" => Remedy::ANY_FIELD;
     PaperId = "paper/id", Error,
         "A paper has no id, or one that cannot exist.",
         "`arxiv:2413.90016` has the month 13.",
@@ -268,7 +268,7 @@ rules! {
     PaperLostBackslash = "paper/lost-backslash", Warning,
         "TeX was written with single backslashes, and JSON read one of them as a control character.",
         "`\\theta` became a tab and `heta`.",
-        "give the text again" => Remedy::set("FIELD=VALUE");
+        "give the text again" => Remedy::ANY_FIELD;
     PaperNoBill = "paper/no-bill", Error,
         "`known_bill` says that a paper triggers a bill, so it needs one. A warning until the paper is filed.",
         "`verdict: known_bill` with `bill: null`.",
@@ -366,11 +366,11 @@ rules! {
     CardDeadReference = "card/dead-reference", Error,
         "A card names another that does not exist.",
         "A misspelt `derivedFrom.cardId`.",
-        "correct the id" => Remedy::set("FIELD=VALUE");
+        "correct the id" => Remedy::ANY_FIELD;
     CardEnvelope = "card/envelope", Error,
         "An envelope's minimum is above its maximum, so nothing can pass it.",
         "`[9.83, 9.79]`.",
-        "write it as [min, max]" => Remedy::set("FIELD=VALUE");
+        "write it as [min, max]" => Remedy::ANY_FIELD;
     CardSilentEnvelope = "card/silent-envelope", Warning,
         "A principle has no envelope and does not say why, so a reviewer cannot tell a refusal from an oversight.",
         "No `validationEnvelopes`, and no word of it in `expectedLimits`.",
@@ -378,7 +378,7 @@ rules! {
     CardTex = "card/tex", Error,
         "A formula's TeX does not parse.",
         "`\\frac{a}{b`.",
-        "correct the TeX" => Remedy::set("FIELD=VALUE");
+        "correct the TeX" => Remedy::ANY_FIELD;
     CardOrcid = "card/orcid", Error,
         "An ORCID is malformed, or its check digit is wrong.",
         "Two digits were swapped.",
@@ -390,7 +390,7 @@ rules! {
     CardDimensions = "card/dimensions", Error,
         "An expression's dimensions are inconsistent, or differ from those declared.",
         "A force set equal to `m*v`.",
-        "correct the expression or its symbols" => Remedy::set("FIELD=VALUE");
+        "correct the expression or its symbols" => Remedy::ANY_FIELD;
     CardDimensionsUnchecked = "card/dimensions-unchecked", Warning,
         "Dimensions could not be derived, so they neither passed nor failed.",
         "The expression calls `erf`, or has an undeclared symbol.",
@@ -398,11 +398,11 @@ rules! {
     CardLimit = "card/limit", Error,
         "A limit, a substitution, a root or a fixed point that the card claims is not so at a point that was tried.",
         "The terminal velocity of `-m*g - b*v` is given as `m*g/b`.",
-        "correct the formula or the target" => Remedy::set("FIELD=VALUE");
+        "correct the formula or the target" => Remedy::ANY_FIELD;
     CardConservation = "card/conservation", Error,
         "A quantity does not change at the rate that the card claims.",
         "Energy under drag is given the rate 0.",
-        "correct the quantity, the system or the rate" => Remedy::set("FIELD=VALUE");
+        "correct the quantity, the system or the rate" => Remedy::ANY_FIELD;
     CardClaimUnchecked = "card/claim-unchecked", Note,
         "A limit or a law has a form for programs, and neither held nor failed.",
         "It calls `erf`, or converges like `1/log(log(x))`.",

@@ -81,6 +81,8 @@ impl Delta {
             sides.map(|side| side.map(|(snapshot, record)| content(snapshot, record, with_body)))
         {
             compare("", &was, &is, &mut changes);
+            // A note has it, and a sweep does not.
+            changes.retain(|change| key.kind != Kind::Papers || change.field != "schema_version");
         }
         let known: HashSet<_> = old.probe(&key).log(&key).all().iter().map(|line| &line.id).collect();
         let mut lines = now.probe(&key).log(&key).all().to_vec();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Judged, Probe, State, audit, gate::Stage, lean, receipt, standing::Confirmation, unknown_citation};
 use crate::{
-    base::{RelPath, Remedy, quoted},
+    base::{Help, Named, RelPath, Remedy, quoted},
     corpus::{Entry, Presence},
     finding::{Fault, Rule},
     project::Role,
@@ -122,6 +122,14 @@ fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
         let fault = |rule, message: String| on(reference, rule, message).related([&entry.path]);
         if let Some(error) = error {
             let invalid = fault(Rule::ClaimInvalidReceipt, format!("{name} is not valid: {}", error.message));
+            let is_needed = verified && reviews.iter().all(|review| review.error.is_some());
+            let demote = || {
+                Help::with(
+                    "restore the receipt and its answer, attach a new review, or demote the claim",
+                    Remedy::Demote(Status::Conjecture.as_str().into()),
+                )
+            };
+            let invalid = if is_needed { invalid.help(demote()) } else { invalid };
             faults.push(invalid.related(&error.related).warning_unless(verified));
         }
         let Some(receipt) = entry.receipt() else { continue };

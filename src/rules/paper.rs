@@ -157,7 +157,8 @@ fn citation_faults(probe: &Probe, dossier: &Dossier, is_retracted: bool) -> Vec<
     let retracted = is_retracted.then(|| {
         let message =
             format!("`{id}` is retracted or withdrawn{}", if is_trigger { ", and is filed as a trigger" } else { "" });
-        Fault::new(Rule::PaperRetracted, "paper_id", message).warning_unless(is_trigger)
+        let fault = Fault::new(Rule::PaperRetracted, "paper_id", message).warning_unless(is_trigger);
+        if is_trigger { fault } else { fault.help(Help::with("reject it, or quarantine it", Remedy::Quarantine)) }
     });
     own.into_iter().chain(retracted).chain(unknown).collect()
 }

@@ -93,7 +93,7 @@ actions! {
         Filter         ["/"]                EVERYWHERE "filter"          "Narrow the list by words and `field:value`"
         Sort           ["s"]                RECORDS    "sort"            "Choose the order of the list"
         Mark           ["Space"]            MARKABLE   "mark"            "Mark or unmark this row"
-        MarkAll        ["*"]                MARKABLE   "mark all"        "Mark every row that the filter matches"
+        MarkAll        ["*"]                MARKABLE   "mark all"        "Mark every match that is not dimmed"
         Zoom           ["w"]                EVERYWHERE "zoom"            "Give the detail the whole screen"
         ToggleSource   ["t"]                SOURCED    "source"          "Show the record as written, or the diff"
         ToggleBlind    ["z"]                CARDS      "blind"           "Hide or show cards' authors and tiers"

@@ -140,12 +140,18 @@ impl Sheet {
 
     fn table(&mut self, header: &[String], rows: &[Vec<Text>]) {
         let titles: Vec<Text> = header.iter().map(|title| Text::toned(title, Tone::Strong)).collect();
-        let mut natural = Vec::new();
+        let (mut natural, mut is_prose) = (Vec::new(), Vec::new());
         for row in rows.iter().chain([&titles]) {
             natural.resize(natural.len().max(row.len()), 0);
-            natural.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.width().max(*width));
+            is_prose.resize(natural.len(), false);
+            for (column, cell) in row.iter().enumerate() {
+                natural[column] = cell.width().max(natural[column]);
+                is_prose[column] |= cell.0.iter().any(|span| span.text.contains(' '));
+            }
         }
-        let Some(widths) = fit(&natural, self.width) else {
+        let Some(widths) =
+            fit(&natural, &is_prose, self.width).or_else(|| fit(&natural, &vec![true; natural.len()], self.width))
+        else {
             for row in rows {
                 self.blank();
                 self.fields(header.iter().map(String::as_str).chain(std::iter::repeat("")).zip(row));
@@ -170,14 +176,14 @@ impl Sheet {
     }
 }
 
-/// Column widths within `total`: narrow columns keep theirs, and the wide ones share what is left.
-fn fit(natural: &[usize], total: usize) -> Option<Vec<usize>> {
+/// Column widths within `total`: narrow columns and those of single words keep theirs, and the others share what is left.
+fn fit(natural: &[usize], is_prose: &[bool], total: usize) -> Option<Vec<usize>> {
     let mut room = total.checked_sub(GAP * natural.len().saturating_sub(1))?;
     let mut narrowest_first: Vec<usize> = (0..natural.len()).collect();
-    narrowest_first.sort_by_key(|&column| natural[column]);
+    narrowest_first.sort_by_key(|&column| (is_prose[column], natural[column]));
     let mut widths = vec![0; natural.len()];
     for (done, column) in narrowest_first.into_iter().enumerate() {
-        widths[column] = natural[column].min(room / (natural.len() - done));
+        widths[column] = natural[column].min(if is_prose[column] { room / (natural.len() - done) } else { room });
         if widths[column] < natural[column].min(NARROWEST) {
             return None;
         }

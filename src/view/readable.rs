@@ -1,6 +1,6 @@
 //! Markup as a screen shows it. The command line prints text as it was written.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::{borrow::Cow, collections::HashSet, sync::LazyLock};
 
 use regex::{Captures, Regex};
 
@@ -69,7 +69,10 @@ fn without_other_tags(text: String) -> String {
         "div" | "li" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "td" => " ".to_owned(),
         _ => String::new(),
     });
-    kept.into_owned()
+    let Cow::Owned(mut kept) = kept else { return text };
+    let mut last = '<';
+    kept.retain(|c| std::mem::replace(&mut last, c) != ' ' || c != ' ');
+    kept
 }
 
 #[cfg(test)]

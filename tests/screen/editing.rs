@@ -213,3 +213,24 @@ fn an_audit_of_unknown_verdict_is_judged_from_its_claim() {
     screen.enter("It is not ready").wait_for("Read PROOF_AUDIT.md as FAIL").quit();
     assert_eq!(repo.state("PROOF_AUDIT.md"), "FAIL");
 }
+
+#[test]
+fn the_editor_opens_on_the_faulty_field_and_entering_it_again_mends_its_type() {
+    let repo = Repo::with(&[("claims.yaml", &format!("{CLAIMS}    sources: why.md\n")), ("why.md", "Because.\n")]);
+    let mut screen = open(&repo);
+    screen.press("2 j").wait_for("even of one item: press e").press("e").wait_for("▸ sources");
+    screen.press("Enter").wait_for("sources of ceiling").press("Enter").wait_gone("even of one item").quit();
+    assert_eq!(repo.findings(&[]), [""; 0]);
+}
+
+#[test]
+fn a_paper_shows_what_triggers_its_bill_as_that_is_now() {
+    let described =
+        |words: &str| STARRED_BILL.replace("# Bill 4\n", &format!("# Bill 4\n\n## What gets paid\n\n{words}\n"));
+    let paper = paper_with(1, json!({ "verdict": "known_bill", "candidate_bill": "Bill_4" }));
+    let repo = Repo::with(&[("sweeps/a.json", &sweep([paper])), ("wiki/bills/bill_04.md", &described("A kettle."))]);
+    let mut screen = open(&repo);
+    screen.press("3").wait_for("A kettle.");
+    repo.write("wiki/bills/bill_04.md", described("A teapot."));
+    screen.wait_for("A teapot.").quit();
+}

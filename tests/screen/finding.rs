@@ -129,3 +129,24 @@ fn the_review_of_a_branch_opens_with_what_it_weakened() {
     assert!(screen.text().contains("since before") && !screen.text().contains("4 Cards"), "{}", screen.text());
     screen.quit();
 }
+
+#[test]
+fn the_review_of_a_branch_follows_what_is_decided_in_it() {
+    let repo = papers(2);
+    repo.git(&["branch", "before"]);
+    repo.run(&["triage", &id(1), "--defer"]).ok();
+    let mut screen = repo.terminal(&["--since", "before"], (80, 24));
+    screen.wait_for("1 Inbox").press("3").wait_for("pending → deferred").press("x").wait_for("pending → rejected");
+    screen.press("2").wait_for("None has changed since before").quit();
+}
+
+#[test]
+fn a_month_or_a_day_holds_its_moments_and_a_word_has_no_order() {
+    let seen = ["2024-03-05T10:00:00Z", "2024-03-06T01:00:00+02:00", "2024-03-06", "2024-04"];
+    let papers = seen.iter().zip(1..).map(|(seen, number)| paper_with(number, json!({ "seen": seen })));
+    let repo = Repo::with(&[("sweeps/first.json", &sweep(papers))]);
+    let found = |query| repo.run(&["list", "papers", query]).ok().out.lines().count();
+    let queries = ["seen:2024-03-05", "seen:2024/3", "seen:2024-04-01", "date:2024/12", "year:2024", "year:<2024"];
+    assert_eq!(queries.map(found), [2, 3, 0, 4, 4, 0]);
+    repo.run(&["list", "papers", "date:<yesterday"]).exits(2).says("no number, date or version");
+}

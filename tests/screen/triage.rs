@@ -233,15 +233,22 @@ fn with_two_reviewers_a_verdict_is_a_vote_or_a_correction() {
 }
 
 #[test]
-fn scattered_letters_are_swept_along_only_where_no_title_has_the_word() {
+fn scattered_letters_are_found_but_not_swept_along() {
     let titles = ["The delta rule", "A model of talk", "Dwelling on data"];
     let papers = titles.iter().zip(1..).map(|(title, number)| paper_with(number, json!({ "title": title })));
     let repo = Repo::with(&[("sweeps/first.json", &sweep(papers))]);
-    open(&repo).press("3 /").enter("delta").wait_for("3 of 3").press("*").wait_for("1 marked").quit();
+    open(&repo)
+        .press("3 /")
+        .enter("delta")
+        .wait_for("3 of 3")
+        .press("*")
+        .wait_for("1 marked")
+        .wait_for("Left out 2")
+        .quit();
     repo.run(&["triage", "--where", "delta", "--defer"]).ok();
     assert_eq!(states(&repo), "dpp");
-    repo.run(&["triage", "--where", "dwlling", "--reject", "off topic"]).ok();
-    assert_eq!(states(&repo), "dpr");
+    repo.run(&["triage", "--where", "delta state:pending", "--reject", "off topic"]).ok();
+    assert_eq!(states(&repo), "dpp");
 }
 
 #[test]

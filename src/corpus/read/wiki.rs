@@ -220,8 +220,12 @@ impl Reader<'_> {
         let fault = |problem: Problem| Box::new(Fault::from(problem));
         let parts = document::frontmatter(text).map_err(fault)?;
         let range = 0..parts.body.start;
-        if let Some(Some(entry)) = self.reused(text, std::slice::from_ref(&range), |entry| entry.bill().is_some()).pop()
-        {
+        let has_this_body = |entry: &Entry| {
+            entry.bill().is_some_and(|bill| {
+                *bill.description == body.description && bill.cadence.as_deref() == body.cadence.as_deref()
+            })
+        };
+        if let Some(Some(entry)) = self.reused(text, std::slice::from_ref(&range), has_this_body).pop() {
             return Ok(Slot { range, entry });
         }
         let shift = |problem: Problem| fault(problem.shifted(parts.yaml.start));

@@ -58,14 +58,15 @@ pub fn links(text: &str) -> Vec<Link> {
 /// The link to a paper. Where its note's `page` has another name than the id, the id is the label.
 pub fn link_to(paper: &PaperId, page: Option<&str>) -> String {
     // What would end the link or its table cell is percent-encoded.
-    let is_special = |c: char| c.is_control() || "%[]|#\\<>`,".contains(c);
+    let ends_a_link = |c: char| c.is_control() || "%[]|#\\`".contains(c);
+    let is_special = |c: char| ends_a_link(c) || "<>,".contains(c);
     let id = String::from_iter(
         paper
             .as_str()
             .chars()
             .map(|c| if is_special(c) { percent::encode_path(&c.to_string()) } else { c.to_string() }),
     );
-    match page.filter(|page| *page != id && !page.contains(is_special) && is_page_of(page, paper)) {
+    match page.filter(|page| *page != id && !page.contains(ends_a_link) && is_page_of(page, paper)) {
         Some(page) => format!("[[{page}\\|{id}]]"),
         None => format!("[[{id}]]"),
     }

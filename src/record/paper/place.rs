@@ -46,7 +46,9 @@ fn harmless(name: &str, style: NameStyle) -> String {
     for (at, c) in name.char_indices() {
         let forbidden = match c {
             '.' => at == 0 || at + 1 == name.len() || safe.ends_with('.'),
-            '<' | '>' | '"' | '|' | '?' | '*' => portable,
+            '<' | '>' | '"' | '?' | '*' => portable,
+            // No `[[link]]` could name the file.
+            '%' | '[' | ']' | '|' | '#' | '`' => true,
             '\\' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' => true,
             _ => c.is_control(),
         };

@@ -61,6 +61,11 @@ fn no_such_field(snapshot: &Snapshot, kind: Kind, name: &str, known: &[String]) 
     Error::cannot_run(format!("no {} has a field `{name}`", kind.noun())).hint(hint)
 }
 
+pub fn order_mistake(field: &str, value: &str) -> Error {
+    Error::cannot_run(format!("`{field}:{value}` compares with no number, date or version"))
+        .hint("write one as `0.9`, `2025-01-31` or `1.2.0`")
+}
+
 /// For the fields that can have only certain values.
 pub fn value_mistake(
     snapshot: &Snapshot,

@@ -14,7 +14,7 @@ use memchr::memmem::Finder;
 use rayon::prelude::*;
 use term::Term;
 
-use self::mistakes::{field_mistake, value_mistake};
+use self::mistakes::{field_mistake, order_mistake, value_mistake};
 use super::{Snapshot, lists::searched};
 use crate::{
     base::{Error, Key, Kind, search::Fit},
@@ -57,7 +57,9 @@ impl Query {
     pub fn field_names(snapshot: &Snapshot, kind: Kind) -> Vec<String> {
         let own: &[&str] = match kind {
             Kind::Claims => &["standing", "status", "lean", "review_receipts", "sources", "notes"],
-            Kind::Papers => &["citation", "differs", "retracted", "votes", "sweep", "starred", "notes", "author"],
+            Kind::Papers => {
+                &["citation", "differs", "retracted", "votes", "sweep", "starred", "notes", "author", "year"]
+            }
             Kind::Bills => &["bill_number", "bill_name", "empty_space_candidate", "starred"],
             Kind::Cards => &["standing", "kind", "domain", "tier", "version", "name", "origin", "principles", "author"],
             Kind::Theorems => &["name", "statement", "docstring", "trivial", "claims"],
@@ -123,6 +125,14 @@ impl Query {
                     let mistake = |value: &String| value_mistake(snapshot, kind, &field, value, negated, &known);
                     query.mistake = query.mistake.or_else(|| values.iter().find_map(mistake));
                     let terms = Vec::from_iter(values.iter().map(|value| Term::new(&field, value)));
+                    let is_typed = |value: &&String| !value.trim_start_matches(['<', '>', '=']).is_empty();
+                    let unordered = values
+                        .iter()
+                        .zip(&terms)
+                        .filter(|(_, term)| term.cannot_compare())
+                        .map(|(value, _)| value)
+                        .find(is_typed);
+                    query.mistake = query.mistake.or_else(|| unordered.map(|value| order_mistake(&field, value)));
                     query.terms.extend((!terms.is_empty()).then_some((terms, negated)));
                 }
                 None if searchable(&token).is_empty() => {}
@@ -200,16 +210,10 @@ impl Query {
         placed.into_par_iter().with_min_len(BATCH).map(|(_, at)| at)
     }
 
-    /// Whether it matches only because a word's letters stand close together.
+    /// Whether it matches only because a word's letters stand close together. An edit of all matches leaves it out.
     pub fn is_loose(&self, record: &Record) -> bool {
         let text = LazyCell::new(|| searched(record));
         self.words.iter().any(|word| !word.negated && !text.starts_with(&word.id) && !text.contains(&word.text))
-    }
-
-    /// Of its matches, those that an edit of them all is for: the loose ones only if there are no others.
-    pub fn meant<'r>(&self, mut matches: Vec<&'r Arc<Record>>) -> Vec<&'r Arc<Record>> {
-        let close = Vec::from_iter(matches.extract_if(.., |record| !self.is_loose(record)));
-        if close.is_empty() { matches } else { close }
     }
 
     pub fn matches(&self, snapshot: &Snapshot, record: &Record) -> bool {
@@ -245,7 +249,7 @@ fn fetch(record: &Record) {
 }
 
 /// The length of the first stretch of `text` that holds the word's letters in order and is not much longer than the word.
-/// Letters strewn over a whole title match nearly anything, and `--where` acts on whatever matches.
+/// Letters strewn over a whole title match nearly anything.
 fn close_run(text: &str, word: &str) -> Option<usize> {
     let longest = word.len() * 3 + 4;
     let (mut from, mut letters) = (0, word.chars());

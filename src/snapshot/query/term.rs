@@ -40,9 +40,10 @@ pub struct Term {
     value: String,
     /// The stored field that it asks about, and `value` as that would hold it.
     facet: (Field, String),
-    /// `value` as a part of a text, and as a number.
+    /// `value` as a part of a text, as a number, and as a date or a version.
     words: String,
     number: Option<f64>,
+    parts: Option<Vec<u64>>,
 }
 
 impl Term {
@@ -76,7 +77,15 @@ impl Term {
             ("has", field) | (field, _) => field,
         };
         let facet = (Field::named(stored), shortened(&value).into());
-        Self { field: field.to_owned(), accepts, words: searchable(&value), number: value.parse().ok(), value, facet }
+        Self {
+            field: field.to_owned(),
+            accepts,
+            words: searchable(&value),
+            number: value.parse().ok(),
+            parts: parts(&value),
+            value,
+            facet,
+        }
     }
 
     pub fn holds(&self, snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> bool {
@@ -129,6 +138,9 @@ impl Term {
             ("bill", Some(paper)) => optional(paper.bill.map(|bill| bill.to_string()).as_deref()),
             ("meta_cost", Some(paper)) => optional(paper.meta_cost.as_deref()),
             ("date", Some(paper)) => optional(paper.date.as_deref()),
+            ("year", Some(paper)) if let Some(year) = paper.date.as_deref().and_then(|date| date.get(..4)) => {
+                self.matches(year)
+            }
             ("confidence", Some(paper)) => match paper.confidence.zip(self.number) {
                 Some((own, wanted)) => self.admits(own.partial_cmp(&wanted)),
                 None => paper.confidence.is_none() && optional(None),
@@ -180,26 +192,41 @@ impl Term {
 
     fn matches(&self, value: &str) -> bool {
         let by_number = || self.number.and_then(|wanted| value.parse::<f64>().ok()?.partial_cmp(&wanted));
+        // Dates, times and versions are ordered part by part, as far as both go.
+        let by_parts = |least: usize| {
+            let (wanted, own) = (self.parts.as_ref()?, parts(value).filter(|own| own.len() >= least)?);
+            Some(own.iter().zip(wanted).map(|(a, b)| a.cmp(b)).fold(Ordering::Equal, Ordering::then))
+        };
         if self.accepts.is_empty() {
             let is_none = value == "null" && self.value == "none";
             let is_folded = || !(value.is_ascii() && self.value.is_ascii()) && fold(value) == fold(&self.value);
-            return is_none || value.eq_ignore_ascii_case(&self.value) || is_folded() || self.admits(by_number());
+            // A month or a day holds all its moments.
+            let is_within = || {
+                matches!(self.parts.as_deref(), Some(day @ ([1000..=9999, 1..=12] | [1000..=9999, 1..=12, _]))
+if !self.value.contains('.') && self.admits(by_parts(day.len())))
+            };
+            return is_none
+                || value.eq_ignore_ascii_case(&self.value)
+                || is_folded()
+                || self.admits(by_number())
+                || is_within();
         }
-        // Dates, times and versions are ordered part by part, as far as both go.
-        let parts = |text: &str| {
-            let parts = text.split(['Z', '+']).next()?.split(['-', '/', '.', 'T', ':']);
-            parts.map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>()
-        };
-        let by_parts = || {
-            let pairs = parts(value)?.into_iter().zip(parts(&self.value)?);
-            Some(pairs.map(|(a, b)| a.cmp(&b)).fold(Ordering::Equal, Ordering::then))
-        };
-        self.admits(by_number().or_else(by_parts))
+        self.admits(by_number().or_else(|| by_parts(0)))
+    }
+
+    /// Whether it asks for more or less than something that has no order.
+    pub fn cannot_compare(&self) -> bool {
+        !self.accepts.is_empty() && self.number.is_none() && self.parts.is_none() && self.words().is_none()
     }
 
     fn admits(&self, order: Option<Ordering>) -> bool {
         order.is_some_and(|order| self.accepts.contains(&order) || (self.accepts.is_empty() && order.is_eq()))
     }
+}
+
+/// The numbers in a date, a time or a version.
+fn parts(text: &str) -> Option<Vec<u64>> {
+    text.split(['Z', '+']).next()?.split(['-', '/', '.', 'T', ':']).map(|part| part.parse().ok()).collect()
 }
 
 /// `2/3` is the second of three parts.

@@ -1,8 +1,10 @@
 //! From an action to its effect.
 
+use std::collections::BTreeSet;
+
 use super::{App, List, Running};
 use crate::{
-    base::Key,
+    base::{Key, count},
     edit::Intent,
     record::decision::Ruling,
     report::Concern,
@@ -64,7 +66,7 @@ impl App {
             Action::Filter => self.start_filter(),
             Action::Sort => self.dialog = Some(palette::orders(self.tab.kind()?, self.list().shape.order)),
             Action::Mark => self.list_mut().toggle_mark(),
-            Action::MarkAll => self.lists[self.tab as usize].toggle_all_marks(self.tab.kind().map(|_| &self.snapshot)),
+            Action::MarkAll => self.mark_all(),
             Action::Zoom => self.is_zoomed ^= true,
             Action::ToggleSource => (self.options.source, self.shows_history) = (!self.options.source, false),
             Action::ToggleBlind => self.options.blind ^= true,
@@ -202,6 +204,19 @@ impl App {
 
     fn task(&mut self, task: impl FnOnce(&mut Worker) -> Flow + Send + 'static) -> Option<Effect> {
         self.start(Running::default(), Box::new(task))
+    }
+
+    fn mark_all(&mut self) {
+        let found = &self.list().found;
+        let is_loose =
+            |key: &&Key| self.tab.kind().and(self.snapshot.get(key)).is_some_and(|record| found.query.is_loose(record));
+        let all = BTreeSet::from_iter(found.keys().filter(|key| !is_loose(key)).cloned());
+        if all.len() < found.matches.len() {
+            let loose = count(found.matches.len() - all.len(), "dimmed row");
+            self.status =
+                Some(Text::toned(format!("Left out {loose}, where the letters are only scattered"), Tone::Muted));
+        }
+        self.list_mut().toggle_marks(all);
     }
 
     fn on_record(&mut self, flow: impl FnOnce(&mut Worker, Key) -> Flow + Send + 'static) -> Option<Effect> {

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
     base::Key,
-    snapshot::{Order, Snapshot},
+    snapshot::Order,
     tui::{
         read::{Found, Generation, Listing, Row, Shape},
         widget::Cursor,
@@ -86,15 +86,8 @@ impl List {
         }
     }
 
-    /// Marks what the filter means, which takes the `snapshot` if the rows are records. If that is marked already, unmarks it.
-    pub fn toggle_all_marks(&mut self, snapshot: Option<&Snapshot>) {
-        let all: BTreeSet<_> = match snapshot {
-            Some(snapshot) => {
-                let matches = self.found.keys().filter_map(|key| snapshot.get(key)).collect();
-                self.found.query.meant(matches).into_iter().map(|record| record.key.clone()).collect()
-            }
-            None => self.found.keys().cloned().collect(),
-        };
+    /// Marks exactly these. If they are what is marked already, unmarks them.
+    pub fn toggle_marks(&mut self, all: BTreeSet<Key>) {
         self.marks = if all == self.marks { BTreeSet::new() } else { all };
     }
 }

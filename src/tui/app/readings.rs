@@ -43,9 +43,7 @@ impl App {
             Lane::QuickPage | Lane::SlowPage => self.page_reading(lane),
             Lane::Overview => (self.overview.generation != now).then(|| {
                 let (earlier, review) = (Arc::clone(&self.overview.survey), self.review.clone());
-                self.on_snapshot(move |snapshot| {
-                    Read::Overview(Overview::of(snapshot, now, &earlier, review.as_deref()))
-                })
+                self.on_snapshot(move |snapshot| Read::Overview(Overview::of(snapshot, now, &earlier, review)))
             }),
             Lane::Uncommitted => (self.uncommitted.generation != now)
                 .then(|| self.on_snapshot(move |snapshot| Read::Uncommitted(Uncommitted::of(snapshot, now)))),
@@ -138,7 +136,14 @@ impl App {
                 self.detail = Some(detail);
             }
             Read::Detail(..) => {}
-            Read::Overview(overview) => self.overview = overview,
+            Read::Overview(mut overview) => {
+                if let Some(review) = overview.review.take().filter(|_| overview.generation == self.generation) {
+                    // The lists and the page were read with the earlier one.
+                    (self.review, self.generation) = (Some(review), self.generation.next());
+                    overview.generation = self.generation;
+                }
+                self.overview = overview;
+            }
             Read::Uncommitted(uncommitted) => self.uncommitted = uncommitted,
             Read::Dialog(dialog) => drop(self.dialog.get_or_insert(*dialog)),
         }

@@ -112,6 +112,9 @@ fn advice(app: &App) -> Text {
         _ if !app.list().shape.filter.is_empty() => {
             format!("No match. {} changes the filter, and {} clears it.", key(Action::Filter), key(Action::Back))
         }
+        (tab, _) if let Some(review) = app.review.as_ref().filter(|_| tab.kind().is_some()) => {
+            format!("None has changed since {}.", review.since)
+        }
         (Tab::Inbox, _) => format!("Nothing needs you now. {} goes on to the records.", key(Action::NextTab)),
         (Tab::Claims, _) => format!("No claims yet. {} writes the first.", key(Action::New)),
         (Tab::Papers, _) => {

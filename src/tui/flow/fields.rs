@@ -2,7 +2,7 @@
 
 use super::{Ask, carry_out, promote, value};
 use crate::{
-    base::{Error, Key, Kind, Named, truncate},
+    base::{Error, Key, Kind, Named, Remedy, truncate},
     citation::same_title,
     document,
     edit::{self, Assignment, Field, Intent},
@@ -20,8 +20,15 @@ pub fn edit_field(worker: &mut Worker, key: Key) -> Flow {
     let is_in_form = |field: &Field| forms.iter().any(|form| form.holder == field.name);
     let mut plain = fields(worker)?;
     plain.retain(|field| !is_in_form(field));
-    // An id is the field that is least often to be changed.
-    let start = plain.iter().position(|field| !matches!(&*field.name, "id" | "paper_id" | "kind"));
+    let record = worker.record(&key)?;
+    let faults =
+        record.flags.iter().map(|flag| &flag.fault).filter(|fault| matches!(fault.help.remedy, Some(Remedy::Set(_))));
+    let faulty = Vec::from_iter(faults.filter_map(|fault| Some(format!("{}.", fault.spot.field()?))));
+    // A fault may lie within a field or a form, or be of all that holds it.
+    let is_faulty = |name: &str| faulty.iter().any(|at| at.starts_with(&format!("{name}.")) || name.starts_with(at));
+    let names = Vec::from_iter(plain.iter().map(|field| &*field.name).chain(forms.iter().map(|form| form.holder)));
+    let is_usual = |name: &&str| !matches!(*name, "id" | "paper_id" | "bill_number" | "kind" | "version");
+    let start = names.iter().position(|name| is_faulty(name)).or_else(|| names.iter().position(is_usual));
     let items = plain.into_iter().map(|field| {
         let detail = match (field.is_list, field.is_set) {
             (true, _) => "add an item".into(),
@@ -57,7 +64,7 @@ pub fn edit_field(worker: &mut Worker, key: Key) -> Flow {
     let intent = value::ask(worker, &title, &asked, Page::default(), |text| {
         let assignments = match text {
             // Not touching a value is not the same as typing it again, which may change its type or its line ends.
-            _ if text == asked.text => Vec::new(),
+            _ if text == asked.text && (field.is_list || !is_faulty(name)) => Vec::new(),
             _ if field.is_list => vec![Assignment::Push { field: name.clone(), text: text.to_owned() }],
             "" => vec![Assignment::Unset { field: name.clone() }],
             _ => vec![Assignment::set(name, text)],

@@ -43,7 +43,7 @@ pub fn changes<'a>(
         let head = Text::toned(title_text(&delta.title).plain(), Tone::Strong)
             .and(format!("\n{}", id.unwrap_or_default()), Tone::Muted);
         page.item(Text::toned("•", Tone::Muted), head.and(movement(&delta), Tone::Accent));
-        let is_implied = |field: &str| matches!(field, "status" | "tier" | "metadata.tier" | "schema_version");
+        let is_implied = |field: &str| matches!(field, "status" | "tier" | "metadata.tier");
         let fields = delta.changes.iter().filter(|change| !is_implied(&change.field)).map(events::changed);
         // What a decision did is said above, unless it changes no field.
         let is_silent = delta.changes.is_empty() && delta.state[0] == delta.state[1];
