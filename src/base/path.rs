@@ -39,10 +39,6 @@ impl RelPath {
             return Err(BadPath::Absolute);
         }
 
-        let is_normal = |part: &[u8]| !matches!(part, b"" | b"." | b"..");
-        if !cfg!(windows) && text.as_bytes().split(|byte| *byte == b'/').all(is_normal) {
-            return Ok(Self(text.into()));
-        }
         let mut parts = Vec::new();
         for part in text.split(|c| c == '/' || (cfg!(windows) && c == '\\')) {
             match part {
