@@ -25,9 +25,11 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
     judged.stand(probe, confirmation.as_ref());
     let was_proven = confirmation.is_some_and(|it| it.stages.contains_key(&Stage::Status(Status::FormallyProven)));
     for (entry, claim) in entries.iter().filter_map(|entry| Some((entry, entry.claim()?))) {
+        // First, since reading the sources shows that they are there.
+        let of_audits = audit_faults(probe, claim);
         judged.flag(entry, claim.references.iter().filter_map(|reference| path_fault(probe, reference)));
         judged.flag(entry, receipt_faults(probe, claim));
-        judged.flag(entry, audit_faults(probe, claim));
+        judged.flag(entry, of_audits);
         judged.flag(entry, lean::faults(probe, claim, was_proven));
         judged.flag(entry, citation_faults(probe, claim));
     }

@@ -2,6 +2,7 @@
 
 use std::{
     cell::RefCell,
+    convert::Infallible,
     sync::{Arc, Mutex},
 };
 
@@ -21,6 +22,7 @@ use crate::{
 /// What this round of judging has read of cited files, since several records ask for the same.
 #[derive(Default)]
 pub struct FilesRead {
+    presences: Known<Presence>,
     hashes: Known<Hashed>,
     lean_digests: Known<Option<String>>,
     audits: Known<Option<Arc<Entry>>>,
@@ -148,8 +150,12 @@ impl<'c> Probe<'c> {
     }
 
     pub fn presence(&self, path: &RelPath) -> Presence {
-        self.note(Key::file(path));
-        self.corpus.presence(path)
+        self.presence_by(path, || self.corpus.presence(path))
+    }
+
+    fn presence_by(&self, path: &RelPath, ask: impl FnOnce() -> Presence) -> Presence {
+        let Ok(presence) = self.once(|cited| &cited.presences, path, || Ok::<_, Infallible>(ask()));
+        presence
     }
 
     pub fn hashed(&self, path: &RelPath) -> Result<Hashed, Unread> {
@@ -198,7 +204,18 @@ impl<'c> Probe<'c> {
 
     /// The one entry of a receipt's or an audit's file, loaded or not, if it lies within the repository.
     pub fn cited(&self, path: &RelPath, role: Role) -> Option<Arc<Entry>> {
-        let entry = || self.corpus.cited_source(path, role)?.entries().next().cloned();
+        let entry = || {
+            let loaded = self.corpus.loaded_source(path).filter(|source| source.role == role);
+            if let Some(loaded) = loaded.filter(|_| self.presence(path) == Presence::Present) {
+                return loaded.entries().next().cloned();
+            }
+            let source = self.corpus.cited_source(path, role)?;
+            if loaded.is_none() && source.text.is_some() {
+                // It has just been read, so the system need not be asked whether it is there.
+                self.presence_by(path, || Presence::Present);
+            }
+            source.entries().next().cloned()
+        };
         if role == Role::Audit {
             return self.once(|cited| &cited.audits, path, || Ok::<_, ()>(entry())).ok()?;
         }

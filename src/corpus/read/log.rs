@@ -69,7 +69,7 @@ impl Reader<'_> {
         Entry { faults: vec![fault], ..self.entry(Key::file(self.path), Data::Nothing) }
     }
 
-    fn decision(&self, mut decision: Decision) -> (u32, Entry) {
+    fn decision(&self, mut decision: Box<Decision>) -> (u32, Entry) {
         decision.respell();
         let (version, record) = (decision.version, decision.record.clone());
         let (key, faults) = match decision.what {
@@ -80,11 +80,11 @@ impl Reader<'_> {
             _ => (record.clone(), Vec::new()),
         };
         let mentions = others(&key, decision.what.destination().cloned().into_iter().chain([record]));
-        (version, Entry { mentions, faults, ..self.entry(key, Data::Decision(Box::new(decision))) })
+        (version, Entry { mentions, faults, ..self.entry(key, Data::Decision(decision)) })
     }
 
-    fn lookup(&self, lookup: Lookup) -> (u32, Entry) {
-        (lookup.version, self.entry(Key::new(Kind::Papers, lookup.id.as_str()), Data::Lookup(Box::new(lookup))))
+    fn lookup(&self, lookup: Box<Lookup>) -> (u32, Entry) {
+        (lookup.version, self.entry(Key::new(Kind::Papers, lookup.id.as_str()), Data::Lookup(lookup)))
     }
 }
 

@@ -190,7 +190,8 @@ fn side(app: &App, index: usize, record: &Record, row: &pages::Row, columns: usi
     let state = if app.list().shape.order == Some(Order::Domain) { domain(app, index) } else { row.state.clone() };
     let wordings = match record.paper() {
         Some(facts) => {
-            let year = facts.paper.date.as_deref().and_then(|date| date.get(..4)).unwrap_or_default();
+            let year =
+                facts.paper.date.as_deref().and_then(|date| Some(format!("{} ", date.get(..4)?))).unwrap_or_default();
             let bill = facts.paper.bill.map(|bill| format!("B{}", bill.number())).unwrap_or_default();
             let about = Text::toned(format!("{year:0$}{bill:1$}", widths.year, widths.state), Tone::Muted);
             let word = if facts.is_retracted {

@@ -29,7 +29,6 @@ pub fn changes<'a>(
 ) -> Page {
     let mut page = Page::default();
     let (shown, rest) = records.split_at(records.len().min(RECORDS));
-
     for key in shown {
         let Some(delta) = Delta::of(old, now, key.clone()) else {
             // Only what stands in other files has changed, such as its row.
