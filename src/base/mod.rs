@@ -14,6 +14,7 @@ mod printable;
 mod problem;
 pub mod search;
 mod shards;
+pub mod tasks;
 #[cfg(test)]
 pub mod testing;
 mod words;
@@ -29,7 +30,7 @@ pub use self::{
     pointer::{Pointer, Step},
     printable::{one_line, printable, truncate, width},
     problem::{Problem, ProblemKind},
-    shards::{Shards, Summaries},
+    shards::{Piles, Shards, Summaries},
     words::{count, is_among, nearest, quoted, suggest},
 };
 pub(crate) use named::named_enum;

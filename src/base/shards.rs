@@ -1,14 +1,12 @@
 //! A map that costs nothing to copy, little to change after that, and can be filled by all cores at once.
 
 use std::{
-    borrow::Borrow,
     hash::{BuildHasher, Hash},
-    iter::Flatten,
-    sync::Arc,
-    vec,
+    sync::{Arc, LazyLock},
 };
 
-use foldhash::{HashMap, quality::FixedState};
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 use rayon::prelude::*;
 
 /// With 100,000 keys, changing one copies about a hundred.
@@ -16,9 +14,18 @@ const SHARDS: usize = 1024;
 /// Below this many items, waking another thread costs more than it saves.
 const FEW: usize = 64;
 
-type Shard<K, V> = Arc<HashMap<K, V>>;
-/// The items for one shard.
-type Hand<T> = Flatten<vec::IntoIter<Vec<T>>>;
+/// One hash of a key finds both its shard and its place there.
+type Shard<K, V> = Arc<HashTable<(K, V)>>;
+
+fn hash_of(key: &impl Hash) -> u64 {
+    static STATE: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+    STATE.hash_one(key)
+}
+
+/// By the middle bits, since a table goes by those at both ends.
+fn shard_of(hash: u64) -> usize {
+    (hash >> 32) as usize % SHARDS
+}
 
 /// Copies share each shard until one of them changes it.
 #[derive(Clone)]
@@ -27,6 +34,26 @@ pub struct Shards<K, V>(Arc<Vec<Shard<K, V>>>);
 impl<K, V> Default for Shards<K, V> {
     fn default() -> Self {
         Self(Arc::new(std::iter::repeat_n(Arc::default(), SHARDS).collect()))
+    }
+}
+
+/// One thread's items for a map, a pile for each shard. It deals each as it makes it, while that is in its cache.
+pub struct Piles<K, T>(Vec<Vec<(u64, K, T)>>);
+
+impl<K, T> Default for Piles<K, T> {
+    fn default() -> Self {
+        Self(std::iter::repeat_with(Vec::new).take(SHARDS).collect())
+    }
+}
+
+impl<K: Hash, T> Piles<K, T> {
+    pub fn add(&mut self, key: K, item: T) {
+        let hash = hash_of(&key);
+        self.0[shard_of(hash)].push((hash, key, item));
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &K> {
+        self.0.iter().flatten().map(|(_, key, _)| key)
     }
 }
 
@@ -50,88 +77,86 @@ impl<K, V, T> Summaries<K, V, T> {
         self.0.iter().map(|(_, summary)| &**summary)
     }
 
-    /// The contents of the shards whose summary `fits`.
-    pub fn shards_where(&self, fits: impl Fn(&T) -> bool) -> Vec<&HashMap<K, V>> {
-        self.0.iter().filter(|(_, summary)| fits(summary)).map(|(shard, _)| &**shard).collect()
+    /// The values of each shard whose summary `fits`.
+    pub fn shards_where(&self, fits: impl Fn(&T) -> bool) -> Vec<impl Iterator<Item = &V>> {
+        let fitting = self.0.iter().filter(|(_, summary)| fits(summary));
+        fitting.map(|(shard, _)| shard.iter().map(|(_, value)| value)).collect()
     }
-}
-
-fn empty_piles<T>() -> Vec<Vec<T>> {
-    std::iter::repeat_with(Vec::new).take(SHARDS).collect()
-}
-
-fn shard_of(key: &(impl Hash + ?Sized)) -> usize {
-    FixedState::default().hash_one(key) as usize % SHARDS
 }
 
 impl<K: Hash + Eq + Clone + Send + Sync, V: Clone + Send + Sync> Shards<K, V> {
-    pub fn get<Q: Hash + Eq + ?Sized>(&self, key: &Q) -> Option<&V>
-    where
-        K: Borrow<Q>,
-    {
-        self.0[shard_of(key)].get(key)
+    pub fn get(&self, key: &K) -> Option<&V> {
+        let hash = hash_of(key);
+        self.0[shard_of(hash)].find(hash, |(other, _)| other == key).map(|(_, value)| value)
     }
 
     /// In no particular order.
-    pub fn iter(&self) -> impl Iterator<Item = (&K, &V)> {
+    pub fn iter(&self) -> impl Iterator<Item = &(K, V)> {
         self.0.iter().flat_map(|shard| shard.iter())
     }
 
-    pub fn par_iter(&self) -> impl ParallelIterator<Item = (&K, &V)> {
+    pub fn par_iter(&self) -> impl ParallelIterator<Item = &(K, V)> {
         self.0.par_iter().flat_map_iter(|shard| shard.iter())
     }
 
     /// Summarises only the shards that have changed since `earlier`.
-    pub fn summarise<T>(&self, earlier: &Summaries<K, V, T>, of: impl Fn(&HashMap<K, V>) -> T) -> Summaries<K, V, T> {
+    pub fn summarise<T>(
+        &self,
+        earlier: &Summaries<K, V, T>,
+        of: impl Fn(&mut dyn Iterator<Item = &V>) -> T,
+    ) -> Summaries<K, V, T> {
         let summary = |(at, shard): (usize, &Shard<K, V>)| {
             let known = earlier.0.get(at).filter(|(was, _)| Arc::ptr_eq(was, shard));
-            known.cloned().unwrap_or_else(|| (Arc::clone(shard), Arc::new(of(shard))))
+            known.cloned().unwrap_or_else(|| (Arc::clone(shard), Arc::new(of(&mut shard.iter().map(|(_, it)| it)))))
         };
         Summaries(self.0.iter().enumerate().map(summary).collect())
     }
 
     /// The keys that only one of the two has, or whose values are not `same`.
     pub fn differences<'s>(&'s self, other: &'s Self, same: fn(&V, &V) -> bool) -> impl Iterator<Item = &'s K> {
-        let changed = self.0.iter().zip(other.0.iter()).filter(|(own, other)| !Arc::ptr_eq(own, other));
-        changed.flat_map(move |(own, other)| {
-            let differing = own.iter().filter(move |(key, value)| !other.get(*key).is_some_and(|it| same(value, it)));
-            differing.map(|(key, _)| key).chain(other.keys().filter(|key| !own.contains_key(*key)))
-        })
+        let changed = self.0.iter().zip(other.0.iter()).filter(|(own, others)| !Arc::ptr_eq(own, others));
+        let differences = changed.flat_map(move |(own, others)| {
+            let differing = own.iter().filter(move |(key, value)| !other.get(key).is_some_and(|it| same(value, it)));
+            differing.chain(others.iter().filter(|(key, _)| self.get(key).is_none()))
+        });
+        differences.map(|(key, _)| key)
     }
 
-    /// Calls `change` once for each shard that any of the items belongs to, with their number and in their order.
-    pub fn update<T: Send, R: Send>(
+    /// Gives each key the value that `change` makes of its old one and its items. Those of one thread keep their order.
+    pub fn update<T: Send>(
         &mut self,
-        items: impl ParallelIterator<Item = (K, T)>,
-        change: impl Fn(&mut HashMap<K, V>, usize, Hand<(K, T)>) -> Vec<R> + Sync,
-    ) -> Vec<R> {
-        let deal = |mut piles: Vec<Vec<_>>, item: (K, T)| {
-            piles[shard_of(&item.0)].push(item);
-            piles
-        };
-        let mut hands = empty_piles();
-        for piles in items.fold(empty_piles, deal).collect::<Vec<_>>() {
-            hands.iter_mut().zip(piles).for_each(|(hand, pile)| hand.extend((!pile.is_empty()).then_some(pile)));
+        piles: impl IntoIterator<Item = Piles<K, T>>,
+        change: impl Fn(Option<V>, &mut Vec<T>) -> Option<V> + Sync,
+    ) {
+        let mut hands = Vec::from_iter(std::iter::repeat_with(Vec::new).take(SHARDS));
+        for (at, pile) in piles.into_iter().flat_map(|piles| piles.0.into_iter().enumerate()) {
+            hands[at].extend((!pile.is_empty()).then_some(pile));
         }
-        let size = |hand: &Vec<Vec<_>>| hand.iter().map(Vec::len).sum::<usize>();
-        let per_task = if hands.iter().map(size).sum::<usize>() < FEW { SHARDS } else { 1 };
+        let per_task = if hands.iter().flatten().map(Vec::len).sum::<usize>() < FEW { SHARDS } else { 1 };
         let shards = Arc::make_mut(&mut self.0).par_iter_mut().zip(hands).with_min_len(per_task);
-        let changed = shards.filter(|(_, hand)| !hand.is_empty());
-        changed
-            .flat_map_iter(|(shard, hand)| change(Arc::make_mut(shard), size(&hand), hand.into_iter().flatten()))
-            .collect()
+        shards.filter(|(_, hand)| !hand.is_empty()).for_each(|(shard, hand)| {
+            let (shard, rehash) = (Arc::make_mut(shard), |(key, _): &(K, V)| hash_of(key));
+            let mut hand = Vec::from_iter(hand.into_iter().flatten());
+            hand.sort_by_key(|(hash, ..)| *hash);
+            shard.reserve(hand.chunk_by(|one, other| one.0 == other.0).count().saturating_sub(shard.len()), rehash);
+            let (mut hand, mut items) = (hand.into_iter().peekable(), Vec::new());
+            while let Some((hash, key, first)) = hand.next() {
+                items.clear();
+                items.push(first);
+                while let Some((.., next)) = hand.next_if(|next| next.0 == hash && next.1 == key) {
+                    items.push(next);
+                }
+                let old = shard.find_entry(hash, |(other, _)| *other == key).ok().map(|old| old.remove().0.1);
+                if let Some(new) = change(old, &mut items) {
+                    shard.insert_unique(hash, (key, new), rehash);
+                }
+            }
+        });
     }
 
-    /// Sets each key's value, or removes the key. Returns those that had a value or have one now.
-    pub fn replace(&mut self, items: impl ParallelIterator<Item = (K, Option<V>)>) -> Vec<K> {
-        self.update(items, |shard, number, items| {
-            shard.reserve(number.saturating_sub(shard.len()));
-            let replace = |(key, value): (K, Option<V>)| match value {
-                Some(value) => Some(shard.entry(key).insert_entry(value).key().clone()),
-                None => shard.remove(&key).map(|_| key),
-            };
-            items.filter_map(replace).collect()
-        })
+    /// Sets each key's value, or removes the key.
+    pub fn replace(&mut self, piles: impl IntoIterator<Item = Piles<K, Option<V>>>) {
+        self.update(piles, |_, values| values.pop()?);
     }
 }
 
@@ -139,15 +164,31 @@ impl<K: Hash + Eq + Clone + Send + Sync, V: Clone + Send + Sync> Shards<K, V> {
 mod tests {
     use super::*;
 
+    fn piles<T>(items: impl IntoIterator<Item = (i32, T)>) -> Piles<i32, T> {
+        let mut piles = Piles::default();
+        items.into_iter().for_each(|(key, item)| piles.add(key, item));
+        piles
+    }
+
     #[test]
     fn changing_a_copy_leaves_the_original() {
         let mut original = Shards::default();
-        original.replace((0..5000).into_par_iter().map(|key| (key, Some(key))));
+        original.replace([piles((0..5000).map(|key| (key, Some(key))))]);
         let mut copy = original.clone();
-        let mut changed = copy.replace([(1, Some(-1)), (2, None), (-3, None)].into_par_iter());
+        copy.replace([piles([(1, Some(-1)), (2, None), (-3, None)])]);
+        let mut changed = Vec::from_iter(copy.differences(&original, i32::eq));
         changed.sort();
-        assert_eq!(changed, [1, 2]);
+        assert_eq!(changed, [&1, &2]);
         assert_eq!((copy.get(&1), copy.get(&2), copy.iter().count()), (Some(&-1), None, 4999));
         assert_eq!((original.get(&1), original.get(&2), original.iter().count()), (Some(&1), Some(&2), 5000));
+    }
+
+    #[test]
+    fn a_key_gets_the_items_of_all_threads_at_once() {
+        let mut map = Shards::default();
+        let joined = |old: Option<String>, items: &mut Vec<&str>| Some(old.unwrap_or_default() + &items.concat() + ".");
+        map.update([piles([(1, "a"), (2, "x"), (1, "b")]), piles([(1, "c")])], joined);
+        map.update([piles([(1, "d")])], joined);
+        assert_eq!([1, 2].map(|key| map.get(&key).unwrap()), ["abc.d.", "x."]);
     }
 }

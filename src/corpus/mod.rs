@@ -2,6 +2,7 @@
 //! (to try an edit, say) leaves the original as it was.
 
 mod entry;
+mod index;
 mod read;
 mod source;
 mod staged;
@@ -29,7 +30,7 @@ pub use entry::{Data, Entry, Layout};
 
 pub use read::{any_bill, case_key, normalised, page_key, unreadable_notes};
 pub use source::{Source, Stored};
-pub use update::{Search, folders_of};
+pub use update::{Loaded, Search, folders_of};
 
 /// Any source may be an audit, but no scan or data set is read on every check to find out.
 const LARGEST_UNNAMED_AUDIT: u64 = 1 << 20;
@@ -165,8 +166,18 @@ impl Corpus {
 
     /// As [`Self::source`], if the file lies within the repository.
     pub fn cited_source(&self, path: &RelPath, role: Role) -> Option<Arc<Source>> {
+        self.cited_source_by(path, role, || self.presence(path))
+    }
+
+    /// `presence` is asked only of a loaded file. Reading any other shows it.
+    pub fn cited_source_by(
+        &self,
+        path: &RelPath,
+        role: Role,
+        presence: impl FnOnce() -> Presence,
+    ) -> Option<Arc<Source>> {
         if let Some(loaded) = self.sources.get(path).filter(|source| source.role == role) {
-            return matches!(self.presence(path), Presence::Present | Presence::LeftOut).then(|| Arc::clone(loaded));
+            return matches!(presence(), Presence::Present | Presence::LeftOut).then(|| Arc::clone(loaded));
         }
         let is_too_large =
             || path.under(&self.project.root).metadata().is_ok_and(|file| file.len() > LARGEST_UNNAMED_AUDIT);

@@ -25,7 +25,7 @@ pub use self::{
     change::Change,
     conflict::{Marker, conflicts},
     edit::edit,
-    file::{FolderReader, decode, is_reached_without_links, lfs_object, read, read_without_links, unless_pointer},
+    file::{decode, is_reached_without_links, lfs_object, read, read_small, read_without_links, unless_pointer},
     frontmatter::{body, frontmatter},
     lines::{Lines, bom_len},
     outline::{Aim, Outline},

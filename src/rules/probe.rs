@@ -205,13 +205,9 @@ impl<'c> Probe<'c> {
     /// The one entry of a receipt's or an audit's file, loaded or not, if it lies within the repository.
     pub fn cited(&self, path: &RelPath, role: Role) -> Option<Arc<Entry>> {
         let entry = || {
-            let loaded = self.corpus.loaded_source(path).filter(|source| source.role == role);
-            if let Some(loaded) = loaded.filter(|_| self.presence(path) == Presence::Present) {
-                return loaded.entries().next().cloned();
-            }
-            let source = self.corpus.cited_source(path, role)?;
-            if loaded.is_none() && source.text.is_some() {
-                // It has just been read, so the system need not be asked whether it is there.
+            let source = self.corpus.cited_source_by(path, role, || self.presence(path))?;
+            if source.text.is_some() {
+                // It has been read, so the system need not be asked whether it is there.
                 self.presence_by(path, || Presence::Present);
             }
             source.entries().next().cloned()

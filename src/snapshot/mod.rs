@@ -17,8 +17,8 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::{
-    base::{Error, Key, Kind, Named, RelPath, Result, Shards, Summaries},
-    corpus::{Corpus, Planned, Touched, folders_of},
+    base::{Error, Key, Kind, Named, Piles, RelPath, Result, Shards, Summaries, tasks},
+    corpus::{Corpus, Loaded, Planned, Touched, folders_of},
     finding::{Fault, Finding, Rule, Spot},
     git::{Git, Revision},
     project::Project,
@@ -34,9 +34,6 @@ pub use lists::Version;
 pub use query::{Order, Query};
 pub use tally::Tally;
 
-/// Some records take far longer to judge than others, and rayon splits work by count.
-const RECORDS_PER_TASK: usize = 4096;
-
 #[derive(Clone)]
 pub struct Snapshot {
     corpus: Corpus,
@@ -46,6 +43,7 @@ pub struct Snapshot {
 }
 
 type Records = Shards<Key, Arc<Record>>;
+type Judged = Vec<Piles<Key, Option<Arc<Record>>>>;
 pub type Parts<T> = Summaries<Key, Arc<Record>, T>;
 
 /// What was last worked out for any snapshot of the repository, for the next one to start from.
@@ -94,10 +92,10 @@ impl Snapshot {
     }
 
     pub fn load(&mut self, kinds: &[Kind]) {
-        let touched = self.corpus.load(kinds, None);
-        if !touched.is_empty() {
-            self.judge(touched);
-        }
+        let Some(Loaded { kinds, touched }) = self.corpus.load(kinds, None) else { return };
+        let mut keys = self.corpus.keys_of(&kinds);
+        keys.extend(&touched);
+        self.keep(self.judge(&keys));
     }
 
     /// What the repository would be with these files, and the records that were judged again.
@@ -139,6 +137,7 @@ impl Snapshot {
     }
 
     /// Judges again the touched records and those that read them, or read anything in one of `folders`.
+    /// Returns those that are or were records.
     fn follow(&mut self, mut touched: Touched, folders: &HashSet<&str>) -> Vec<Key> {
         let in_folder = |read: &Key| {
             !folders.is_empty()
@@ -149,7 +148,7 @@ impl Snapshot {
         let reads = self.reads();
         let near = reads
             .shards_where(|reads| !reads.is_disjoint(&touched) || (!folders.is_empty() && reads.iter().any(in_folder)));
-        let readers = near.into_par_iter().flat_map_iter(|records| records.values());
+        let readers = near.into_par_iter().flatten_iter();
         let readers = readers.filter(|record| record.reads.iter().any(is_touched));
         let readers: Vec<_> = readers.map(|record| record.key.clone()).collect();
         // A cited file that was missing has no record that could have read it.
@@ -157,16 +156,14 @@ impl Snapshot {
         let cited = files.flat_map(|file| [Kind::Receipts, Kind::Audits].map(|kind| Key::new(kind, file.id.clone())));
         let cited: Vec<_> = cited.filter(|key| !self.corpus.entries(key).is_empty()).collect();
         touched.extend(readers.into_iter().chain(cited));
-        self.judge(touched.into_iter().collect())
+        let (earlier, keys) = (self.records.clone(), touched.iter().filter(|key| self.corpus.has(key.kind)));
+        self.keep(self.judge(&Vec::from_iter(keys)));
+        touched.into_iter().filter(|key| earlier.get(key).or(self.get(key)).is_some()).collect()
     }
 
     /// All that the records of each part have read, so that finding the readers of a change need not visit every record.
     fn reads(&self) -> Parts<HashSet<Key>> {
-        let kept = || self.kept.reads.lock().unwrap_or_else(PoisonError::into_inner);
-        let earlier = kept().clone();
-        let reads = self.summarise(&earlier, |records| records.flat_map(|record| &record.reads).cloned().collect());
-        kept().clone_from(&reads);
-        reads
+        self.summarise_again(&self.kept.reads, |records| records.flat_map(|record| &record.reads).cloned().collect())
     }
 
     /// Does now, on one thread, what the first edit and the first query would have to.
@@ -175,13 +172,19 @@ impl Snapshot {
         Query::prepare(self);
     }
 
-    /// Returns the keys that are or were records.
-    fn judge(&mut self, keys: Vec<Key>) -> Vec<Key> {
-        let keys = keys.into_par_iter().with_max_len(RECORDS_PER_TASK).filter(|key| self.corpus.has(key.kind));
+    fn judge(&self, keys: &[&Key]) -> Judged {
         let cited = FilesRead::default();
-        let judged = keys.map(|key| (key.clone(), rules::judge(&self.corpus, &key, &cited).map(Arc::new)));
+        tasks::gather(tasks::runs(keys), |judged: &mut Piles<_, _>, keys| {
+            self.corpus.fetch(keys);
+            for &key in keys {
+                judged.add(key.clone(), rules::judge(&self.corpus, key, &cited).map(Arc::new));
+            }
+        })
+    }
+
+    fn keep(&mut self, judged: Judged) {
         self.derived = Arc::default();
-        self.records.replace(judged)
+        self.records.replace(judged);
     }
 
     pub fn get(&self, key: &Key) -> Option<&Arc<Record>> {
@@ -211,7 +214,20 @@ impl Snapshot {
         earlier: &Parts<T>,
         of: impl Fn(&mut dyn Iterator<Item = &Arc<Record>>) -> T,
     ) -> Parts<T> {
-        self.records.summarise(earlier, |shard| of(&mut shard.values()))
+        self.records.summarise(earlier, of)
+    }
+
+    /// Starts from what is `kept`, and leaves the result there.
+    fn summarise_again<T>(
+        &self,
+        kept: &Mutex<Parts<T>>,
+        of: fn(&mut dyn Iterator<Item = &Arc<Record>>) -> T,
+    ) -> Parts<T> {
+        let kept = || kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let earlier = kept().clone();
+        let parts = self.summarise(&earlier, of);
+        kept().clone_from(&parts);
+        parts
     }
 
     pub fn state<'s>(&self, record: &'s Record) -> &'s str {

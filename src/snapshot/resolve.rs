@@ -38,7 +38,8 @@ impl Snapshot {
         let (Ok(signs), false) = (signs, self.corpus.has(Kind::Papers)) else { return true };
         let mut part = self.clone();
         part.corpus.load(&[Kind::Papers], Some(&|text| signs.is_match(text)));
-        part.judge([Key::new(Kind::Papers, id)].into_iter().chain(PaperId::parse(id).iter().map(Key::from)).collect());
+        let (typed, normal) = (Key::new(Kind::Papers, id), PaperId::parse(id).ok().map(|id| Key::from(&id)));
+        part.keep(part.judge(&Vec::from_iter(normal.iter().chain([&typed]))));
         part.find(Kind::Papers, id).is_some()
     }
 

@@ -1,6 +1,6 @@
 //! What the papers add up to for each bill.
 
-use std::{collections::BTreeMap, sync::PoisonError};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
@@ -83,12 +83,9 @@ impl Snapshot {
     /// By number: every bill that has a file or a candidate.
     pub fn tallies(&self) -> &[Tally] {
         self.derived.tallies.get_or_init(|| {
-            let kept = || self.kept.tallies.lock().unwrap_or_else(PoisonError::into_inner);
-            let earlier = kept().clone();
-            let parts = self.summarise(&earlier, |records| summed(records.filter_map(|record| Tally::of(record))));
-            let tallies = summed(parts.iter().flatten().copied());
-            *kept() = parts;
-            tallies
+            let parts =
+                self.summarise_again(&self.kept.tallies, |records| summed(records.filter_map(|it| Tally::of(it))));
+            summed(parts.iter().flatten().copied())
         })
     }
 

@@ -8,7 +8,7 @@ use std::{
     path::Path,
 };
 
-pub use small::{FolderReader, is_reached_without_links, read_without_links};
+pub use small::{is_reached_without_links, read_small, read_without_links};
 
 use super::limits::{Limit, MAX_FILE_BYTES};
 use crate::base::{Problem, ProblemKind};

@@ -1,29 +1,22 @@
-//! Reading a small file in three system calls. Anything unusual is left to [`read`].
+//! Reading a small file in three system calls. Anything unusual is left to [`read`](super::read).
 
 use std::path::Path;
 
-use super::read;
-use crate::base::{Problem, RelPath};
+use crate::base::RelPath;
 
-/// Reads files that come folder by folder, so that the system need not walk each one's whole path.
-pub struct FolderReader<'r> {
-    root: &'r Path,
-    /// The folder of the last file, if it could be opened.
-    folder: Option<(String, Option<system::Folder>)>,
-}
-
-impl<'r> FolderReader<'r> {
-    pub fn new(root: &'r Path) -> Self {
-        Self { root, folder: None }
-    }
-
-    pub fn read(&mut self, path: &RelPath) -> Result<Vec<u8>, Problem> {
-        let (name, file) = path.split();
-        self.folder.take_if(|(last, _)| last != name);
-        let (_, folder) = self.folder.get_or_insert_with(|| (name.into(), system::folder(&self.root.join(name))));
-        let small = folder.as_ref().and_then(|folder| system::read_in(folder, file.as_ref()));
-        small.map_or_else(|| read(&path.under(self.root)), Ok)
-    }
+/// The bytes of each file that is small and ordinary.
+///
+/// They come folder by folder, so the system need not walk each one's whole path. It is also quicker at many
+/// calls in a row than with parsing in between.
+pub fn read_small<'p>(root: &Path, paths: impl Iterator<Item = Option<&'p RelPath>>) -> Vec<Option<Vec<u8>>> {
+    let mut last = None;
+    let read = |path: Option<&'p RelPath>| {
+        let (name, file) = path?.split();
+        last.take_if(|(last, _)| *last != name);
+        let (_, folder) = last.get_or_insert_with(|| (name, system::folder(&root.join(name))));
+        system::read_in(folder.as_ref()?, file.as_ref())
+    };
+    paths.map(read).collect()
 }
 
 pub use system::{is_reached_without_links, read_without_links};
@@ -102,7 +95,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_kind_of_file_reads_as_it_does_the_long_way() {
+    fn only_a_small_regular_file_is_read_and_it_is_read_whole() {
         let root = tempfile::tempdir().unwrap();
         let root = root.path();
         fs::create_dir(root.join("folder")).unwrap();
@@ -118,10 +111,10 @@ mod tests {
         let mut pipe = fs::File::options().read(true).write(true).open(root.join("pipe")).unwrap();
         pipe.write_all(b"waiting").unwrap();
 
-        let mut reader = FolderReader::new(root);
-        for path in names.iter().map(RelPath::fixed) {
-            assert_eq!(reader.read(&path), read(&path.under(root)), "{path}");
-        }
+        let paths = Vec::from_iter(names.iter().map(RelPath::fixed));
+        let small = paths.iter().zip(read_small(root, paths.iter().map(Some)));
+        let small = Vec::from_iter(small.filter_map(|(path, bytes)| Some((path.as_str(), bytes?.len()))));
+        assert_eq!(small, [("folder/1", 1), ("folder/513", 513), ("folder/32767", 32767)]);
         assert_eq!(read_without_links(&root.join("link")), None);
     }
 }
