@@ -15,8 +15,8 @@ named_enum! {
         Cards = "cards",
         Audits = "audits",
         Receipts = "receipts",
-/// In Lean files, by `FILE#NAME`. They have no findings, and are read only when asked for.
-Theorems = "theorems",
+        /// In Lean files, by `FILE#NAME`. They have no findings, and are read only when asked for.
+        Theorems = "theorems",
         /// A file as a whole: holds the faults that belong to no record in it.
         Files = "files",
         /// An id that was looked up and is no paper here, as the history names it.

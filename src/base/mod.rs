@@ -31,6 +31,6 @@ pub use self::{
     printable::{one_line, printable, truncate, width},
     problem::{Problem, ProblemKind},
     shards::{Piles, Shards, Summaries},
-    words::{count, is_among, nearest, quoted, suggest},
+    words::{count, is_among, nearest, quoted, single_spaced, squeeze_spaces, suggest},
 };
 pub(crate) use named::named_enum;

@@ -43,6 +43,17 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     close.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
 }
 
+/// The text with one space between its words, and none around them.
+pub fn single_spaced(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
+/// Leaves one space of each run, and all other white space.
+pub fn squeeze_spaces(text: &mut String) {
+    let mut last = None;
+    text.retain(|c| last.replace(c) != Some(' ') || c != ' ');
+}
+
 /// Whether a list of words, parted by spaces, has this one.
 pub fn is_among(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)

@@ -3,7 +3,10 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::markup::{greek_name, without_html, without_tex};
-use crate::base::search::{fold, unmarked};
+use crate::base::{
+    search::{fold, unmarked},
+    squeeze_spaces,
+};
 
 /// Unlike punctuation, these change what a title claims, so each is a word. Others are caught by Unicode's block.
 const SIGNS: &str = "+<>=±→#";
@@ -73,8 +76,8 @@ fn push_letter(spaced: &mut String, c: char) {
 pub fn searchable(text: &str) -> String {
     let plain = text.contains(['\\', '&', '<', '{', '$']).then(|| plain(text)).filter(|plain| !plain.trim().is_empty());
     let mut folded = fold(plain.as_deref().unwrap_or(text));
-    let mut previous = ' ';
-    folded.retain(|c| std::mem::replace(&mut previous, c) != ' ' || c != ' ');
+    squeeze_spaces(&mut folded);
     folded.truncate(folded.trim_end().len());
+    folded.drain(..usize::from(folded.starts_with(' ')));
     folded
 }

@@ -162,7 +162,10 @@ impl Name {
                 && long.words.len() > 1
                 && spells(letters.as_bytes(), &long.words)
         };
-        let is_plural = |one: &[&str], other: &[&str]| matches!((one, other), ([one], [other]) if one.strip_suffix('s') == Some(other));
+        let is_plural = |one: &[&str], other: &[&str]| match (one, other) {
+            ([one], [other]) => one.strip_suffix('s') == Some(other),
+            _ => false,
+        };
         // "Cell" and "Cells" are two journals.
         !ours.is_empty()
             && !(self.acronyms.is_empty()

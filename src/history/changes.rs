@@ -70,15 +70,21 @@ pub fn changes(snapshot: &Snapshot) -> Result<Changes> {
 
 /// The same for a caller that will ask again, and so keeps the claims and cards that had to be loaded.
 pub fn changes_loading(snapshot: &mut Snapshot) -> Result<Changes> {
-    grouped(snapshot, true)
+    grouped(snapshot, &|_| true)
 }
 
 /// The groups without their evidence, which takes hashing every file that they cite.
 pub fn groups_in_brief(snapshot: &Snapshot) -> Result<Vec<Group>> {
-    Ok(grouped(&mut snapshot.clone(), false)?.groups)
+    Ok(grouped(&mut snapshot.clone(), &|_| false)?.groups)
 }
 
-fn grouped(snapshot: &mut Snapshot, with_evidence: bool) -> Result<Changes> {
+/// One of those with its evidence, unless it is gone by now.
+pub fn group_in_full(snapshot: &Snapshot, brief: &Group) -> Result<Option<Group>> {
+    let is_it = |group: &Group| group.paths == brief.paths;
+    Ok(grouped(&mut snapshot.clone(), &is_it)?.groups.into_iter().find(is_it))
+}
+
+fn grouped(snapshot: &mut Snapshot, with_evidence: &dyn Fn(&Group) -> bool) -> Result<Changes> {
     let project = &Arc::clone(&snapshot.corpus().project);
     let git = project.git()?;
     Stacks::consult(&project.root, |stacks| {
@@ -123,7 +129,7 @@ fn group(
     git: Option<&Git>,
     steps: &[&Uncommitted],
     by_hand: &BTreeSet<RelPath>,
-    with_evidence: bool,
+    with_evidence: &dyn Fn(&Group) -> bool,
 ) -> Result<Group> {
     let root = &project.root;
     let mut paths: BTreeSet<_> = steps.iter().flat_map(|step| &step.paths).cloned().collect();
@@ -155,7 +161,7 @@ fn group(
         paths: paths.iter().cloned().collect(),
         ..Group::default()
     };
-    if with_evidence {
+    if with_evidence(&group) {
         group.inputs = evidence::uncommitted(root, git, &(&evidence::audited(root, &of_claims) - &cited) - &paths)?;
         group.evidence = evidence::uncommitted(root, git, &cited - &paths)?;
         group.altered = evidence::altered(root, steps.iter().map(|step| &step.step));

@@ -19,7 +19,7 @@ mod step;
 mod trace;
 
 pub use self::{
-    changes::{Changes, Group, Pending, changes, changes_loading, committed, diff, groups_in_brief},
+    changes::{Changes, Group, Pending, changes, changes_loading, committed, diff, group_in_full, groups_in_brief},
     direction::Direction,
     edit::{Edit, Verb},
     entry::{entry, prune},

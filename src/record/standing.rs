@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::{Kind, digest, named_enum, truncate};
+use crate::base::{Kind, digest, named_enum, single_spaced, truncate};
 
 /// So much of a value is kept beside its digest, to show what differs.
 const KEPT_COLUMNS: usize = 200;
@@ -44,7 +44,7 @@ impl Part {
 }
 
 fn normal(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+    single_spaced(text).nfc().collect()
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,14 +5,15 @@ use crate::{
     base::{Key, Kind, count, named_enum, truncate},
     finding::{Fault, Rule, Severity},
     record::{
+        audit::Verdict,
         bill::BillId,
         claim::{EvidenceField, Status},
-        decision::{Decision, Vote},
         standing::Standing,
         summary::PaperState,
     },
     rules::{
         PaperFacts, Record, State,
+        audit::Examined,
         gate::{Gate, GateInput, Stage},
         lean::{Proof, failure},
     },
@@ -25,18 +26,22 @@ named_enum! {
     /// Most urgent first.
     pub enum Concern {
         /// Only in the review of a branch.
-Weakened = "weakened",
-Changed = "changed",
-Retracted = "retracted", Conflict = "conflict", Error = "error",
+        Weakened = "weakened",
+        Changed = "changed",
+        Retracted = "retracted",
+        Conflict = "conflict",
+        Error = "error",
         Starred = "starred",
         Invented = "invented",
         Disagreement = "disagreement",
-        Comment = "comment", Stale = "stale",
+        Comment = "comment",
+        Failed = "failed",
+        Stale = "stale",
         Ready = "ready",
         Unproven = "unproven",
-Pending = "pending",
+        Pending = "pending",
         Due = "due",
-Unconfirmed = "unconfirmed",
+        Unconfirmed = "unconfirmed",
     }
 }
 
@@ -99,14 +104,33 @@ pub(super) fn item(snapshot: &Snapshot, record: &Record, starred: &[BillId]) -> 
         .or_else(|| flagged(Concern::Invented, &[Rule::PaperCitation]))
         .or_else(|| flagged(Concern::Disagreement, DISAGREEMENTS))
         .or_else(|| flagged(Concern::Stale, STALE))
+        .or_else(|| failed(snapshot, record))
         .or_else(|| ready(snapshot, record))
 }
 
-/// Who voted for what, if the reader may see that.
+/// Who voted for what, if votes are all that is in dispute and the reader may see them.
 fn choices(snapshot: &Snapshot, record: &Record) -> Option<String> {
-    snapshot.my_vote(record)?;
-    let choice = |(line, vote): &(&Decision, &Vote)| format!("{}: {}", line.who, vote.choice);
-    snapshot.dossier(&record.key, |dossier| Vec::from_iter(dossier.round.0.iter().map(choice)).join(", "))
+    let lines = snapshot.dossier(&record.key, |dossier| {
+        let visible = snapshot.visible(&record.key, dossier.dispute()).into_iter();
+        visible.map(|line| Some((line.who.clone(), line.what.vote()?.clone()))).collect::<Option<Vec<_>>>()
+    })??;
+    let (_, first) = lines.first()?;
+    let all_accept = lines.iter().all(|(_, vote)| vote.choice == first.choice);
+    let said = lines.iter().map(|(who, vote)| match vote.filed_as.as_ref().filter(|_| all_accept) {
+        Some(reading) => format!("{who}: {reading}"),
+        None => format!("{who}: {}", vote.choice),
+    });
+    Some(Vec::from_iter(said).join(", "))
+}
+
+/// A FAIL whose issues wait for a person. If a claim cites it, that claim is in the inbox instead.
+fn failed(snapshot: &Snapshot, record: &Record) -> Option<Item> {
+    matches!(record.state, State::Audit(Verdict::Fail)).then_some(())?;
+    let probe = snapshot.probe(&record.key);
+    let audit = Examined::at(&probe, &record.home.path).filter(|_| probe.mentions().all(|it| it.claim().is_none()))?;
+    let waiting = audit.open_issues().filter(|issue| !issue.resolved && audit.judgement(&issue.id).is_none()).count();
+    (waiting > 0)
+        .then(|| Item::new(record, Concern::Failed, &format!("FAIL, with {} to judge", count(waiting, "issue"))))
 }
 
 /// The inbox stays open during a blind review, so it names no card's authors or tier.

@@ -11,7 +11,7 @@ use super::{Change, Concern, Event, Item, log::compare};
 use crate::{
     base::{Key, Kind, Result},
     document,
-    record::standing::Standing,
+    record::{bill::BillId, standing::Standing},
     rules::{Record, gate::Stage},
     snapshot::Snapshot,
 };
@@ -20,6 +20,7 @@ pub struct Review {
     /// The revision, as it was named.
     pub since: String,
     pub deltas: BTreeMap<Key, Delta>,
+    now: Snapshot,
 }
 
 /// One record, where the branches parted and now. `None` is no record, or none that has a standing.
@@ -43,10 +44,18 @@ impl Review {
         let git = now.project().needs_git("`--since`")?;
         let (old, judged) = now.at(&git, &git.parting(since)?)?;
         let keys = BTreeSet::from_iter(judged.into_iter().filter(|key| Kind::LISTED.contains(&key.kind)));
-        Ok(Self {
-            since: since.into(),
-            deltas: keys.into_iter().filter_map(|key| Some((key.clone(), Delta::of(&old, now, key)?))).collect(),
-        })
+        let delta = |key: &Key| Some((key.clone(), Delta::of(&old, now, key.clone())?));
+        let mut deltas = BTreeMap::from_iter(keys.iter().filter_map(delta));
+        // A row that changed with its paper is told there.
+        let rewritten = keys.iter().filter(|key| !deltas.contains_key(key));
+        let bills =
+            BTreeSet::from_iter(rewritten.flat_map(|key| &rows(&old, key) ^ &rows(now, key)).map(|(bill, _)| bill));
+        deltas.extend(bills.into_iter().filter_map(|bill| delta(&bill.into())));
+        Ok(Self { since: since.into(), deltas, now: now.clone() })
+    }
+
+    pub fn is_of(&self, snapshot: &Snapshot) -> bool {
+        self.now.is(snapshot)
     }
 
     /// Leaves what the branch touched, and puts first what it weakened.
@@ -82,7 +91,7 @@ impl Delta {
         {
             compare("", &was, &is, &mut changes);
             // A note has it, and a sweep does not.
-            changes.retain(|change| key.kind != Kind::Papers || change.field != "schema_version");
+            changes.retain(|change| with_body || key.kind != Kind::Papers || change.field != "schema_version");
         }
         let known: HashSet<_> = old.probe(&key).log(&key).all().iter().map(|line| &line.id).collect();
         let mut lines = now.probe(&key).log(&key).all().to_vec();
@@ -98,6 +107,12 @@ impl Delta {
             || !weakened.is_empty();
         differs.then_some(Self { record: key, title, state, standing, weakened, changes, decisions, hidden_votes })
     }
+}
+
+/// A paper's rows, each with its bill.
+fn rows(snapshot: &Snapshot, key: &Key) -> BTreeSet<(BillId, String)> {
+    let corpus = snapshot.corpus();
+    corpus.entries(key).iter().filter_map(|entry| Some((entry.row()?.0, corpus.stored(entry).text().into()))).collect()
 }
 
 /// A record's fields, with the text of a note or a bill as one more.

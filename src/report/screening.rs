@@ -6,7 +6,11 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::{base::Kind, record::summary::PaperState, snapshot::Snapshot};
+use crate::{
+    base::Kind,
+    record::{decision::Ruling, summary::PaperState},
+    snapshot::Snapshot,
+};
 
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Screening {
@@ -23,6 +27,7 @@ pub struct Screening {
     pub rejected: usize,
     pub reasons: BTreeMap<String, usize>,
     pub included: usize,
+    /// With those that one reviewer kept while another did not.
     pub waiting: usize,
 }
 
@@ -33,13 +38,16 @@ pub fn screening(snapshot: &Snapshot) -> Screening {
         flow.sources.insert(sweep.sweep, sweep.records);
     }
     for record in snapshot.list(Kind::Papers) {
-        let seen = snapshot
-            .dossier(&record.key, |it| (it.sightings.is_empty(), it.rulings.last().map(|(line, ..)| line.why.clone())));
-        let (is_unseen, why) = seen.unwrap_or_default();
+        let seen = snapshot.dossier(&record.key, |it| {
+            let accepts = it.rulings.iter().filter(|(_, ruling, _)| *ruling == Ruling::Accept).count();
+            let why = it.rulings.last().map(|(line, ..)| line.why.clone());
+            (it.sightings.is_empty(), (1..it.rulings.len()).contains(&accepts), why)
+        });
+        let (is_unseen, is_disputed, why) = seen.unwrap_or_default();
         if is_unseen {
             *flow.sources.entry("notes that no sweep has".into()).or_default() += 1;
         }
-        let reason = match record.paper().map(|facts| facts.state) {
+        let reason = match record.paper().map(|facts| facts.state).filter(|_| !is_disputed) {
             Some(PaperState::Filed) if snapshot.is_kept(record) == Some(true) => {
                 flow.included += 1;
                 continue;

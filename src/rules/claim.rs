@@ -100,6 +100,13 @@ pub fn is_related(probe: &Probe, claim: &Claim, receipt: &Receipt) -> bool {
     let was_seen = |path| receipt.context_files.iter().any(|seen| seen == path || seen.inside(path).is_some());
     let named_proof =
         || claim.lean().filter(|lean| lean.target == Target::Theorem).and_then(|_| lean::Proof::of(probe, claim)?.ok());
+    // That is how a claim with no file to send is reviewed.
+    let is_of_registry_alone = || {
+        let is_named =
+            |answer: RelPath| answer.file_name().starts_with(&(record::receipt::in_name(&probe.key.id) + "_"));
+        receipt.context_files.iter().all(|file| probe.config().places.claims.contains(file))
+            && receipt.answer().is_some_and(is_named)
+    };
     claim
         .references
         .iter()
@@ -107,9 +114,7 @@ pub fn is_related(probe: &Probe, claim: &Claim, receipt: &Receipt) -> bool {
         .filter_map(Reference::path)
         .any(was_seen)
         || named_proof().is_some_and(|proof| receipt.context_files.contains(&proof.file))
-// A claim with no file to send is reviewed from the registry alone.
-|| (receipt.context_files.iter().all(|file| probe.config().places.claims.contains(file))
-  && receipt.answer().is_some_and(|answer| answer.file_name().starts_with(&format!("{}_", record::receipt::in_name(&probe.key.id)))))
+        || is_of_registry_alone()
 }
 
 fn receipt_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {

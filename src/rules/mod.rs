@@ -29,6 +29,7 @@ use crate::{
         audit::Verdict,
         card::Tier,
         claim::Status,
+        decision::Ruling,
         lean::TheoremState,
         lookup::{self, Citation},
         standing::Standing,
@@ -72,16 +73,21 @@ pub struct PaperFacts {
     pub differs: Box<[Field]>,
     pub is_retracted: bool,
     pub votes: votes::Votes,
-    /// Who has voted, while it is undecided.
-    pub voters: Box<[String]>,
+    /// Who has voted for what, while it is undecided.
+    pub voters: Box<[(String, Ruling)]>,
     pub disagreement: bool,
     /// It has no id, so it is not counted as a paper.
     pub stray: bool,
 }
 
 impl PaperFacts {
+    /// The vote of whoever is looking.
+    pub fn my_vote(&self, project: &Project) -> Option<Ruling> {
+        self.voters.iter().rfind(|(voter, _)| project.me().is(voter)).map(|(_, choice)| *choice)
+    }
+
     pub fn has_my_vote(&self, project: &Project) -> bool {
-        self.voters.iter().any(|voter| project.me().is(voter))
+        self.my_vote(project).is_some()
     }
 }
 
@@ -108,13 +114,12 @@ impl Record {
     /// What a list calls it: its title, if it has one that can stand for it.
     pub fn name(&self) -> &str {
         let title = match self.key.kind {
-            // Most name a `main.tex`, which tells no two apart.
-            Kind::Audits => self
-                .home
-                .audit()
-                .and_then(|audit| audit.target.as_deref())
-                .filter(|target| !target.contains('.'))
-                .unwrap_or_default(),
+            // Most name a `main.tex`, which tells no two apart. The folder of their run does.
+            Kind::Audits => {
+                let target = self.home.audit().and_then(|audit| audit.target.as_deref());
+                let run = self.key.id.rmatch_indices('/').nth(1).map_or(0, |(slash, _)| slash + 1);
+                target.filter(|target| !target.contains('.')).unwrap_or(&self.key.id[run..])
+            }
             Kind::Theorems => self.home.theorem().map_or("", |stated| &stated.theorem.name),
             Kind::Receipts => "",
             // Only `empty_space_candidate` decides whether a bill has a star.

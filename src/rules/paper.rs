@@ -40,7 +40,7 @@ pub(super) fn judge(probe: &Probe) -> Option<Judged> {
         differs: dossier.differs().into(),
         is_retracted,
         votes: dossier.votes(),
-        voters: dossier.round.0.iter().map(|(line, _)| line.who.clone()).collect(),
+        voters: dossier.round.0.iter().map(|(line, vote)| (line.who.clone(), vote.choice)).collect(),
         disagreement: !dossier.disagreements.is_empty(),
         stray: dossier.is_stray(),
     };

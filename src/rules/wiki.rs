@@ -116,12 +116,13 @@ pub(super) fn dead_links(probe: &Probe, rule: Rule, links: &[Link]) -> Vec<Fault
         let is_filed = |id: PaperId| {
             probe.entries(Key::from(&id)).iter().any(|entry| entry.is_note() && *entry.key.id == *id.as_str())
         };
+        // An attachment may lie anywhere in the repository.
+        let is_attached = |path: RelPath| path.stem() != path.file_name() && probe.presence(&path) == Presence::Present;
         PaperId::parse(name).is_ok_and(is_filed)
             || PaperId::parse(page).is_ok_and(is_filed)
             || probe.has_page(page)
-|| probe.has_page(name)
-// An attachment may lie anywhere in the repository.
-|| RelPath::new(target).is_ok_and(|path| path.stem() != path.file_name() && probe.presence(&path) == Presence::Present)
+            || probe.has_page(name)
+            || RelPath::new(target).is_ok_and(is_attached)
             || BillId::parse(page).is_some_and(|bill| probe.bill(bill).is_some() || probe.is_unreadable(bill.into()))
             || unreadable_note(probe, name).is_some()
     };

@@ -10,7 +10,10 @@ mod resolve;
 mod similar;
 mod tally;
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{
+    Arc, Mutex, OnceLock, PoisonError,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -23,7 +26,7 @@ use crate::{
     git::{Git, Revision},
     project::Project,
     record::{
-        decision::{Decision, Ruling, What},
+        decision::{Decision, What},
         summary::PaperState,
     },
     rules::{self, FilesRead, Flag, Probe, Record, State, dossier::Dossier},
@@ -52,6 +55,8 @@ struct Kept {
     sorted: [Mutex<Option<lists::Sorted>>; Kind::SHOWN.len()],
     tallies: Mutex<Parts<Vec<Tally>>>,
     reads: Mutex<Parts<HashSet<Key>>>,
+    /// Gathering `reads` pays only where many edits follow.
+    is_prepared: AtomicBool,
     vectors: relevance::Vectors,
 }
 
@@ -145,12 +150,16 @@ impl Snapshot {
                 && folders_of(&read.id).any(|folder| folders.contains(folder))
         };
         let is_touched = |read: &Key| touched.contains(read) || in_folder(read);
-        let reads = self.reads();
-        let near = reads
-            .shards_where(|reads| !reads.is_disjoint(&touched) || (!folders.is_empty() && reads.iter().any(in_folder)));
-        let readers = near.into_par_iter().flatten_iter();
-        let readers = readers.filter(|record| record.reads.iter().any(is_touched));
-        let readers: Vec<_> = readers.map(|record| record.key.clone()).collect();
+        let reader = |record: &Arc<Record>| record.reads.iter().any(is_touched).then(|| record.key.clone());
+        let readers: Vec<_> = if self.kept.is_prepared.load(Relaxed) {
+            let reads = self.reads();
+            let near = reads.shards_where(|reads| {
+                !reads.is_disjoint(&touched) || (!folders.is_empty() && reads.iter().any(in_folder))
+            });
+            near.into_par_iter().flatten_iter().filter_map(reader).collect()
+        } else {
+            self.records.par_iter().filter_map(|(_, record)| reader(record)).collect()
+        };
         // A cited file that was missing has no record that could have read it.
         let files = touched.iter().filter(|key| key.kind == Kind::Files);
         let cited = files.flat_map(|file| [Kind::Receipts, Kind::Audits].map(|kind| Key::new(kind, file.id.clone())));
@@ -169,6 +178,7 @@ impl Snapshot {
     /// Does now, on one thread, what the first edit and the first query would have to.
     pub fn prepare(&self) {
         self.reads();
+        self.kept.is_prepared.store(true, Relaxed);
         Query::prepare(self);
     }
 
@@ -282,14 +292,6 @@ impl Snapshot {
         let last = lines.iter().copied().rfind(is_ruling);
         lines.retain(|line| Some(*line) == last || line.what.vote().is_some());
         lines
-    }
-
-    /// The vote of whoever is looking, while the paper is undecided.
-    pub fn my_vote(&self, record: &Record) -> Option<Ruling> {
-        record.paper().filter(|facts| facts.has_my_vote(self.project()))?;
-        self.dossier(&record.key, |dossier| {
-            Some(dossier.round.0.iter().rfind(|(line, _)| self.project().me().is(&line.who))?.1.choice)
-        })?
     }
 
     pub fn place(&self, key: &Key, Flag { entry, fault }: &Flag) -> Finding {

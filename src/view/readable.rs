@@ -6,6 +6,7 @@ use regex::{Captures, Regex};
 
 use super::{Text, Tone};
 use crate::{
+    base::squeeze_spaces,
     citation::markup::without_html,
     math::{lowered, raised, to_unicode},
 };
@@ -57,6 +58,8 @@ fn in_unicode(text: &str) -> String {
 }
 
 /// Any name is a tag's if it has attributes or is closed, whereas `a<b and c>d` is mathematics.
+///
+/// [`without_html`] cannot learn these, since the ids of papers that came with none are made from what it returns.
 fn without_other_tags(text: String) -> String {
     static TAG: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"<(/?)([A-Za-z][A-Za-z0-9:-]*)((?:\s+[A-Za-z:-]+=(?:"[^"]*"|'[^']*'))*)\s*(/?)>"#)
@@ -70,8 +73,7 @@ fn without_other_tags(text: String) -> String {
         _ => String::new(),
     });
     let Cow::Owned(mut kept) = kept else { return text };
-    let mut last = '<';
-    kept.retain(|c| std::mem::replace(&mut last, c) != ' ' || c != ' ');
+    squeeze_spaces(&mut kept);
     kept
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{
-    base::{Key, Kind, Remedy, digest},
+    base::{Key, Kind, RelPath, Remedy, digest},
     edit::{Intent, Promotion, Triage},
     record::decision::Ruling,
     report::{self, Concern},
@@ -99,6 +99,28 @@ fn the_inbox_has_each_record_once_and_the_most_urgent_first() {
     assert_eq!(items.iter().map(|item| (item.concern, &*item.key.id)).collect::<Vec<_>>(), expected);
     assert_eq!(items[5].subject, "2 more papers");
     assert_eq!(printed(&overview(&survey)), "Claims  2 conjecture\nPapers  ░░░░░░░░░░ 0 of 6 triaged\n");
+}
+
+#[test]
+fn the_inbox_tells_what_two_votes_to_accept_differ_in() {
+    let vote = |who: &str, reading: &str| {
+        let line = json!({
+            "version": 2, "id": who, "who": who, "when": "2025-01-01T00:00:00Z", "record": "papers/arxiv:2412.00001",
+            "what": "vote", "choice": "accept", "filed_as": reading,
+        });
+        format!("{line}\n")
+    };
+    let (folder, mut workbench) = open(&[
+        ("referee.toml", "[papers]\nreviewers = 2\n".into()),
+        ("sweeps/a.json", json!([paper(1, json!({}))]).to_string()),
+        (".referee/decisions/ben.jsonl", vote("Ben Birch", "needs_gate")),
+    ]);
+    let (me, log) = (workbench.snapshot().project().me().name.clone(), RelPath::fixed(".referee/decisions/me.jsonl"));
+    fs::write(log.under(folder.path()), vote(&me, "out_of_scope")).unwrap();
+    workbench.refresh(&[log]).unwrap();
+    let survey = report::Survey::of(workbench.snapshot(), date(2025, 6, 1), &Default::default());
+    let matter = &survey.inbox[0].matter;
+    assert!(matter.contains("Ben Birch: needs_gate") && matter.contains(": out_of_scope"), "{matter}");
 }
 
 #[test]

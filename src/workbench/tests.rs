@@ -206,7 +206,7 @@ fn incremental_validation_equals_a_full_check() {
     let folder = untracked_demo();
     let project = Arc::clone(&unloaded(folder.path()).corpus().project);
     let on_disk = RefCell::new(Files::from_iter(demo::files()));
-    proptest!(seeded(), |(steps in steps)| {
+    proptest!(seeded(), |(steps in steps, is_prepared: bool)| {
         // One folder serves every case, since making it costs more than the case.
         let (mut files, mut loaded) = (on_disk.borrow_mut(), Vec::new());
         let mut changes = Change::Restore.of(&files);
@@ -215,6 +215,9 @@ fn incremental_validation_equals_a_full_check() {
         write(folder.path(), &changes);
         *files = originals;
         let (mut snapshot, mut survey) = (open(&project, &[]), Survey::default());
+        if is_prepared {
+            snapshot.prepare();
+        }
         for (kinds, change, route) in steps {
             snapshot.load(&kinds);
             loaded.extend(kinds);
@@ -242,8 +245,10 @@ fn incremental_validation_equals_a_full_check() {
                 _ => drop(snapshot.refresh(&paths).unwrap()),
             }
             assert_equals_full_check(&snapshot, &loaded);
-            let [followed, fresh] = [&survey, &Survey::default()].map(|earlier| Survey::of(&snapshot, jiff::civil::date(2030, 1, 1), earlier));
-            prop_assert_eq!((&followed.inbox, &followed.states, followed.to_triage), (&fresh.inbox, &fresh.states, fresh.to_triage));
+            let today = jiff::civil::date(2030, 1, 1);
+            let [followed, fresh] = [&survey, &Survey::default()].map(|earlier| Survey::of(&snapshot, today, earlier));
+            prop_assert_eq!(&followed.inbox, &fresh.inbox);
+            prop_assert_eq!((&followed.states, followed.to_triage), (&fresh.states, fresh.to_triage));
             survey = followed;
         }
         snapshot.load(Kind::LISTED);

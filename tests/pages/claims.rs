@@ -115,3 +115,13 @@ fn unknown_and_mistyped_fields_are_not_dropped() {
     show(&repo, "floor").pinned().has(&["status hunch", "page: 7", "notes one, two", "owner.name Ada"]).lacks(&["◉"]);
     Shown::by(&repo, &["show", "floor", "--format", "markdown"]).pinned();
 }
+
+#[test]
+fn an_audit_that_puts_the_status_in_error_is_told_once() {
+    let repo = reviewed();
+    repo.write("p/main.tex", "new");
+    repo.write("p/PROOF_ORCHESTRATOR_AUDIT.json", audit("old", json!({})));
+    claim(&repo, "status: verified-by-ai, sources: [p/PROOF_ORCHESTRATOR_AUDIT.json]");
+    let page = repo.run(&["show", "floor"]).out;
+    assert!(page.contains("✗ no failing audit") && page.matches("is stale").count() == 1, "{page}");
+}

@@ -234,7 +234,7 @@ fn what_editors_and_formatters_write_is_ordinary() {
 fn a_mistyped_query_is_refused() {
     let _wording = wording();
     let lab = Lab::new();
-    for query in ["-verdcit:known_bill", "-state:pendign", "-has:erors"] {
+    for query in ["-verdcit:known_bill", "-state:pendign", "-has:erors", "-date:>=2024-13", "-date:<2025-02-30"] {
         lab.tries(&format!("triage --where={query} --defer")).exits(2).pinned();
     }
 }

@@ -233,6 +233,22 @@ fn a_branch_is_reviewed_by_record_and_a_blocking_comment_holds_its_gates() {
 }
 
 #[test]
+fn a_review_has_a_row_that_was_rewritten_by_hand_and_a_notes_new_version() {
+    let lab = Lab::new();
+    let listed = |kind| lab.json(&["list", kind, "--since", "main"]).as_array().unwrap().len();
+    lab.git(&["switch", "-qc", "work"]);
+    lab.triage(0, "--accept");
+    assert_eq!([listed("papers"), listed("bills")], [1, 0]);
+    lab.does("commit");
+    lab.git(&["branch", "-f", "main"]);
+    let row = lab.read(BILL).lines().find(|line| line.contains(&paper(0))).unwrap().to_owned();
+    lab.replace(BILL, &row, &format!("{} So we hope. |", row.strip_suffix('|').unwrap()));
+    assert_eq!([listed("papers"), listed("bills")], [0, 1]);
+    lab.replace(lab.json(&["show", &paper(0)])["path"].as_str().unwrap(), "version: \"1.0\"", "version: \"1\"");
+    lab.does("diff --since main").says("schema_version");
+}
+
+#[test]
 fn parts_share_the_papers_out() {
     let lab = Lab::new();
     let mut ids: Vec<_> = (1..=3)

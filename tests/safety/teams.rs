@@ -63,6 +63,17 @@ fn different_decisions_on_one_paper_are_flagged_until_one_settles_them() {
 }
 
 #[test]
+fn a_paper_that_one_kept_and_another_rejected_is_counted_as_waiting() {
+    let (ada, bo) = pair();
+    ada.triage(0, "--accept");
+    bo.triage(0, "--reject off-topic");
+    [&ada, &bo].iter().for_each(|lab| drop(lab.does("commit")));
+    ada.pull(&bo).ok();
+    let flow = ada.json(&["report", "screening"]);
+    assert_eq!([&flow["included"], &flow["rejected"], &flow["waiting"]], [0, 0, 6]);
+}
+
+#[test]
 fn an_undo_reaches_a_clone_that_went_on_with_the_same_log() {
     let ada = Lab::new();
     ada.triage(0, "--defer");

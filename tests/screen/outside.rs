@@ -81,6 +81,14 @@ fn an_error_made_in_the_editor_leads_back_to_its_line() {
 }
 
 #[test]
+fn what_the_editor_broke_in_another_file_is_said_too() {
+    let mut repo = Repo::demo();
+    put_on_path(&mut repo, "quill", "sed -i 's/^verdict: .*/verdict: out_of_scope/' \"$1\"");
+    repo.set_env("VISUAL", "quill");
+    open(&repo).press("3 /").enter("2412.90001").press("E").wait_for("✗ wiki/bills/bill_01").quit();
+}
+
+#[test]
 fn ids_and_paths_are_copied_and_papers_opened() {
     let mut repo = Repo::with(&[("claims.yaml", CLAIMS), ("sweeps/first.json", &sweep([paper(1)]))]);
     put_on_path(&mut repo, "browser", "echo \"$1\" > \"$HOME/address\"");

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jiff::{Timestamp, civil, tz::TimeZone};
 
-use super::{Spot, one_line};
+use super::{Spot, single_spaced};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key {
@@ -78,7 +78,7 @@ impl Key {
 
 /// One spelling for a field's name: `minimal_repair` and `**Minimal Repair**` are both `Minimal repair`.
 pub fn label(name: &str) -> String {
-    let words = one_line(&name.replace(|c: char| !c.is_alphanumeric(), " ")).to_lowercase();
+    let words = single_spaced(&name.replace(|c: char| !c.is_alphanumeric(), " ")).to_lowercase();
     let mut letters = words.chars();
     letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }
@@ -89,7 +89,7 @@ pub struct Header(BTreeMap<Key, (String, Spot)>);
 
 impl Header {
     pub fn set(&mut self, key: Key, text: &str, spot: Spot) {
-        self.0.insert(key, (one_line(text), spot));
+        self.0.insert(key, (single_spaced(text), spot));
     }
 
     /// Whether the field is there at all, even if it says nothing.

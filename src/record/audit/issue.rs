@@ -8,7 +8,7 @@ use std::{
 
 use regex::Regex;
 
-use super::{one_line, undecorated};
+use super::{single_spaced, undecorated};
 
 /// The lines of the contract's issue record, in its order.
 pub const RECORD_LINES: [&str; 10] = [
@@ -85,10 +85,10 @@ impl Issue {
             match label.as_str() {
                 "Severity" => severity = severity.min(IssueSeverity::read(&value)),
                 _ if !seen.insert(label.clone()) => {}
-                "Id" => id = one_line(&value),
-                "Category" => category = one_line(&value),
-                "Location" => location = one_line(&value),
-                "Summary" | "Note" | "Title" | "Description" if summary.is_empty() => summary = one_line(&value),
+                "Id" => id = single_spaced(&value),
+                "Category" => category = single_spaced(&value),
+                "Location" => location = single_spaced(&value),
+                "Summary" | "Note" | "Title" | "Description" if summary.is_empty() => summary = single_spaced(&value),
                 _ => details.push((label, value)),
             }
         }

@@ -6,7 +6,7 @@ use super::{
     Audit, Breach, Input, Issue, IssueSeverity, ORCHESTRATOR, Spot,
     header::{Header, Key, label},
     issue::make_ids_unique,
-    one_line, quoted,
+    quoted, single_spaced,
 };
 use crate::base::Named;
 
@@ -28,8 +28,8 @@ impl Audit {
         audit.inputs = hashes.map(|(path, hash)| Input::new(path, &text(hash))).collect();
         audit.target = audit.target.or_else(|| match audit.inputs.as_slice() {
             [] => None,
-            [only] => Some(one_line(&only.path)),
-            [first, rest @ ..] => Some(format!("{} and {} more", one_line(&first.path), rest.len())),
+            [only] => Some(single_spaced(&only.path)),
+            [first, rest @ ..] => Some(format!("{} and {} more", single_spaced(&first.path), rest.len())),
         });
         let issues = json["details"]["issues"].as_array().or(json["issues"].as_array());
         audit.issues = issues.into_iter().flatten().map(read_issue).collect();
@@ -72,8 +72,8 @@ fn field(path: &[&str]) -> Spot {
 fn text(value: &Value) -> String {
     match value {
         Value::Null => String::new(),
-        Value::String(text) => one_line(text),
-        other => one_line(&other.to_string()),
+        Value::String(text) => single_spaced(text),
+        other => single_spaced(&other.to_string()),
     }
 }
 

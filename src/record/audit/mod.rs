@@ -14,7 +14,7 @@ mod verdict;
 use header::{Header, Key};
 use jiff::Timestamp;
 
-use crate::base::named_enum;
+use crate::base::{named_enum, single_spaced};
 
 pub use self::{
     contract::{Breach, BreachKind, Spot, disagreements},
@@ -60,7 +60,8 @@ named_enum! {
     /// As the end of "the audit is…".
     pub enum Unreadable {
         Faulty = "unreadable",
-        Empty = "empty", Layout = "in no known layout, and may report a failure",
+        Empty = "empty",
+        Layout = "in no known layout, and may report a failure",
         Pointer = "only a Git LFS pointer here",
     }
 }
@@ -129,11 +130,6 @@ impl Audit {
     fn theorems_audited(&self) -> Option<u64> {
         self.header.get(Key::Theorems)?.parse().ok()
     }
-}
-
-/// The text with every run of white space as one space.
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The text without the emphasis, ticks and crosses with which writers dress a keyword.

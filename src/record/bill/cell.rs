@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use crate::base::single_spaced;
+
 /// What a cell will read back as: one line, with `�` for anything that could steer a terminal.
 pub fn cell_text(text: &str) -> String {
     let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.split_whitespace().collect::<Vec<_>>().join(" ").replace(steers, "\u{fffd}")
+    single_spaced(text).replace(steers, "\u{fffd}")
 }
 
 /// The text as Markdown. Only what would mean something is escaped, so that `$\alpha$` and `known_bill` stay legible.

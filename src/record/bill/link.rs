@@ -9,7 +9,7 @@ use crate::{
     base::percent,
     citation::PaperId,
     document::markdown::Literals,
-    record::paper::{NameStyle, note_place},
+    record::paper::{NameStyle, ends_a_link, note_place},
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -58,7 +58,6 @@ pub fn links(text: &str) -> Vec<Link> {
 /// The link to a paper. Where its note's `page` has another name than the id, the id is the label.
 pub fn link_to(paper: &PaperId, page: Option<&str>) -> String {
     // What would end the link or its table cell is percent-encoded.
-    let ends_a_link = |c: char| c.is_control() || "%[]|#\\`".contains(c);
     let is_special = |c: char| ends_a_link(c) || "<>,".contains(c);
     let id = String::from_iter(
         paper

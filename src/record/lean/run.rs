@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{RelPath, digest},
+    base::{RelPath, digest, single_spaced},
     record::standing::Meanings,
 };
 
@@ -15,7 +15,7 @@ pub const SORRY: &str = "sorryAx";
 pub type Inputs = BTreeMap<RelPath, String>;
 
 pub fn digest(path: &RelPath, text: &str) -> String {
-    let words = || text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = || single_spaced(text);
     digest::long(if path.as_str().ends_with(".lean") { super::lexer::spaced(text) } else { words() })
 }
 

@@ -11,5 +11,5 @@ mod tests;
 pub(super) use fields::read_date;
 pub use fields::{Ambiguity, NOTE_ORDER, normalise, stored_name};
 
-pub use place::{NameStyle, note_place};
+pub use place::{NameStyle, ends_a_link, note_place};
 pub use sweep::Sweep;

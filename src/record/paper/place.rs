@@ -47,14 +47,17 @@ fn harmless(name: &str, style: NameStyle) -> String {
         let forbidden = match c {
             '.' => at == 0 || at + 1 == name.len() || safe.ends_with('.'),
             '<' | '>' | '"' | '?' | '*' => portable,
-            // No `[[link]]` could name the file.
-            '%' | '[' | ']' | '|' | '#' | '`' => true,
-            '\\' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' => true,
-            _ => c.is_control(),
+            '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' => true,
+            _ => ends_a_link(c),
         };
         safe.push(if forbidden { '_' } else { c });
     }
     safe
+}
+
+/// No `[[link]]` in a table's cell can name a page that has it.
+pub fn ends_a_link(c: char) -> bool {
+    c.is_control() || "%[]|#\\`".contains(c)
 }
 
 fn is_windows_device(name: &str) -> bool {

@@ -1,6 +1,6 @@
 //! What each status demands of a claim.
 
-use super::{Gate, GateInput, Outcome, Unmet, unless_any};
+use super::{Gate, GateInput, Outcome, Repeats, Unmet, unless_any};
 use crate::{
     base::{Help, RelPath, Remedy, count, quoted},
     citation::{Answer, RegistryId, mentions},
@@ -33,6 +33,7 @@ impl Gate {
         }
         let audits = audit::attached(probe, claim);
         self.require("no failing audit", no_obstacle(&audits));
+        self.last_repeats(record.errors().any(|error| error.rule == Rule::ClaimAudit).then_some(Repeats::Audits));
         audits.iter().filter(|audit| audit.superseded_by.is_none()).for_each(|audit| self.audit_doubts(claim, audit));
         if probe.config().claims.cross_family_audit.contains(&status) {
             let pass = audits.iter().find(|audit| audit.meets_policy());

@@ -104,9 +104,16 @@ pub struct Check {
     pub label: String,
     pub outcome: Outcome,
     pub detail: Help,
-    /// It only repeats the record's findings.
     #[serde(skip)]
-    pub repeats_findings: bool,
+    pub repeats: Option<Repeats>,
+}
+
+/// Which of the record's errors a check says again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Repeats {
+    /// Those with no check of their own, and nothing else.
+    Others,
+    Audits,
 }
 
 impl Check {
@@ -175,7 +182,7 @@ impl Gate {
 
     pub fn add(&mut self, outcome: Outcome, label: impl Into<String>, detail: impl Into<Help>) {
         let detail = detail.into().on(&self.record.id);
-        self.checks.push(Check { label: label.into(), outcome, detail, repeats_findings: false });
+        self.checks.push(Check { label: label.into(), outcome, detail, repeats: None });
     }
 
     /// A later status must not hide a change under an earlier one, even where the configuration turns its finding off.
@@ -198,7 +205,11 @@ impl Gate {
             record.errors().partition(|fault| fault.rule.is_change() || has_own_line(fault));
         let errors = Vec::from_iter(errors.iter().map(|fault| fault.message.as_str()));
         self.require(if told.is_empty() { "has no errors" } else { "has no other errors" }, unless_any(&errors));
-        self.checks.last_mut().into_iter().for_each(|check| check.repeats_findings = true);
+        self.last_repeats(Some(Repeats::Others));
+    }
+
+    fn last_repeats(&mut self, errors: Option<Repeats>) {
+        self.checks.last_mut().into_iter().for_each(|check| check.repeats = errors);
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{
     },
     rules::{
         Flag, Probe, Record, audit, claim,
-        gate::{Gate, GateInput, Outcome, Stage},
+        gate::{Gate, GateInput, Outcome, Repeats, Stage},
         lean::Proof,
         standing::{cited, listed},
     },
@@ -80,7 +80,8 @@ pub fn judge(
     let proof = home.claim().and_then(|claim| Proof::of(&probe, claim)?.ok());
     let run = proof.and_then(|proof| proof.fresh_run(&probe)).map(|run| Ok(run.clone()));
     let gate = Gate::of(&probe, record, stage, &GateInput { again: true, proof: run.as_ref(), ..GateInput::default() });
-    let objections = gate.checks.iter().filter(|check| check.blocks() && !check.repeats_findings).map(|check| {
+    let blocking = gate.checks.iter().filter(|check| check.blocks() && check.repeats != Some(Repeats::Others));
+    let objections = blocking.map(|check| {
         let failed = check.outcome == Outcome::Failed;
         let how = if failed { "does not pass" } else { "could not be held to" };
         let message = format!("it {how} the gate of {stage}: {}: {}", check.label, check.detail.words);

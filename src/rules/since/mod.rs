@@ -151,7 +151,10 @@ fn claims(corpus: &Corpus, old: &Source, known: &HashSet<DecisionId>, name: &str
             return Some(Regression::OfFile(key, old.path.clone(), fault));
         };
         let (was, is) = was.zip(now.claim()?.status).filter(|(was, is)| is < was)?;
-        let explains = |decision: &Decision| matches!(&decision.what, What::Demote { to, .. } if Status::named(to).is_some_and(|to| to <= is));
+        let explains = |decision: &Decision| match &decision.what {
+            What::Demote { to, .. } => Status::named(to).is_some_and(|to| to <= is),
+            _ => false,
+        };
         let fault = Fault::new(
             Rule::ClaimDemoted,
             "status",

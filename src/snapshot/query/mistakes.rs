@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{
     facets::Field,
-    term::{self, HAD},
+    term::{self, HAD, Term},
 };
 use crate::{
     base::{Error, Key, Kind, Named, nearest, suggest},
@@ -61,12 +61,7 @@ fn no_such_field(snapshot: &Snapshot, kind: Kind, name: &str, known: &[String]) 
     Error::cannot_run(format!("no {} has a field `{name}`", kind.noun())).hint(hint)
 }
 
-pub fn order_mistake(field: &str, value: &str) -> Error {
-    Error::cannot_run(format!("`{field}:{value}` compares with no number, date or version"))
-        .hint("write one as `0.9`, `2025-01-31` or `1.2.0`")
-}
-
-/// For the fields that can have only certain values.
+/// For a comparison with what has no order, and for the fields that can have only certain values.
 pub fn value_mistake(
     snapshot: &Snapshot,
     kind: Kind,
@@ -75,6 +70,10 @@ pub fn value_mistake(
     negated: bool,
     known: &[String],
 ) -> Option<Error> {
+    if Term::new(field, value).cannot_compare() {
+        let error = Error::cannot_run(format!("`{field}:{value}` compares with no number, date or version"));
+        return Some(error.hint("write one as `0.9`, `2025-01-31` or `1.2.0`"));
+    }
     let (records, value) = (snapshot.list(kind), value.trim_start_matches('='));
     let values: Vec<_> = match (field, kind) {
         ("has", _) => {

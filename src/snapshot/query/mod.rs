@@ -14,7 +14,7 @@ use memchr::memmem::Finder;
 use rayon::prelude::*;
 use term::Term;
 
-use self::mistakes::{field_mistake, order_mistake, value_mistake};
+use self::mistakes::{field_mistake, value_mistake};
 use super::{Snapshot, lists::searched};
 use crate::{
     base::{Error, Key, Kind, search::Fit},
@@ -125,14 +125,6 @@ impl Query {
                     let mistake = |value: &String| value_mistake(snapshot, kind, &field, value, negated, &known);
                     query.mistake = query.mistake.or_else(|| values.iter().find_map(mistake));
                     let terms = Vec::from_iter(values.iter().map(|value| Term::new(&field, value)));
-                    let is_typed = |value: &&String| !value.trim_start_matches(['<', '>', '=']).is_empty();
-                    let unordered = values
-                        .iter()
-                        .zip(&terms)
-                        .filter(|(_, term)| term.cannot_compare())
-                        .map(|(value, _)| value)
-                        .find(is_typed);
-                    query.mistake = query.mistake.or_else(|| unordered.map(|value| order_mistake(&field, value)));
                     query.terms.extend((!terms.is_empty()).then_some((terms, negated)));
                 }
                 None if searchable(&token).is_empty() => {}

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use jiff::civil::Date;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
@@ -201,9 +202,11 @@ impl Term {
             let is_none = value == "null" && self.value == "none";
             let is_folded = || !(value.is_ascii() && self.value.is_ascii()) && fold(value) == fold(&self.value);
             // A month or a day holds all its moments.
-            let is_within = || {
-                matches!(self.parts.as_deref(), Some(day @ ([1000..=9999, 1..=12] | [1000..=9999, 1..=12, _]))
-if !self.value.contains('.') && self.admits(by_parts(day.len())))
+            let is_within = || match self.parts.as_deref() {
+                Some(day @ ([1000..=9999, 1..=12] | [1000..=9999, 1..=12, _])) => {
+                    !self.value.contains('.') && self.admits(by_parts(day.len()))
+                }
+                _ => false,
             };
             return is_none
                 || value.eq_ignore_ascii_case(&self.value)
@@ -216,7 +219,15 @@ if !self.value.contains('.') && self.admits(by_parts(day.len())))
 
     /// Whether it asks for more or less than something that has no order.
     pub fn cannot_compare(&self) -> bool {
-        !self.accepts.is_empty() && self.number.is_none() && self.parts.is_none() && self.words().is_none()
+        let has_order = match self.parts.as_deref() {
+            Some([year @ 1000..=9999, month, rest @ ..]) if !self.value.contains('.') => {
+                let [month, day] = [month, rest.first().unwrap_or(&1)].map(|&part| part.try_into().unwrap_or(0));
+                Date::new(*year as i16, month, day).is_ok()
+            }
+            parts => parts.is_some() || self.number.is_some() || self.words().is_some(),
+        };
+        // Its value may still be being typed.
+        !(has_order || self.accepts.is_empty() || self.value.is_empty())
     }
 
     fn admits(&self, order: Option<Ordering>) -> bool {

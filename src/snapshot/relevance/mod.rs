@@ -68,11 +68,7 @@ impl Snapshot {
         match facts.state {
             PaperState::Filed => Some(facts.paper.verdict != Some(PaperVerdict::OutOfScope)),
             PaperState::Rejected => Some(false),
-            _ if facts.has_my_vote(self.project()) => self.dossier(&record.key, |dossier| {
-                let mine = dossier.round.0.iter().find(|(line, _)| self.project().me().is(&line.who));
-                mine.map(|(_, vote)| vote.choice == Ruling::Accept)
-            })?,
-            _ => None,
+            _ => facts.my_vote(self.project()).map(|vote| vote == Ruling::Accept),
         }
     }
 

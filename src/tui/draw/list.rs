@@ -167,7 +167,7 @@ fn line(app: &App, index: usize, columns: usize, widths: Columns, theme: &Theme)
             };
             // The mark, and a gap on either side of the id, take the rest.
             let has_room = widths.title.max(name.width()) + side.width() + width(&key.id) + 6 <= columns;
-            if has_room && row.name != *key.id && !matches!(key.kind, Kind::Theorems | Kind::Bills) {
+            if has_room && !key.id.ends_with(&row.name) && !matches!(key.kind, Kind::Theorems | Kind::Bills) {
                 name = padded(name, widths.title).and(format!("  {}", key.id), Tone::Muted);
             }
             (row.mark, name, side)

@@ -74,6 +74,8 @@ fn split(area: Rect, app: &App) -> (Rect, Rect) {
         // An abstract needs the room.
         Tab::Papers if area.width < WIDE => stacked(rows.min(area.height / 4 + 2)),
         Tab::Inbox if area.width < WIDE => stacked(rows.min(area.height / 2)),
+        // Its rows are sentences.
+        Tab::Inbox if whole < area.height => stacked(whole.min(area.height / 2)),
         _ if area.width < WIDE => stacked(rows.min(area.height / 5 * 2 + 1)),
         _ if whole <= area.height / 2 => stacked(whole),
         Tab::Inbox => Layout::horizontal([Constraint::Fill(1); 2]),

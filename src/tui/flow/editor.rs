@@ -10,7 +10,7 @@ use crate::{
         outside,
         worker::{Flow, Worker, success},
     },
-    view::{Page, Text, Tone},
+    view::{Page, Text, Tone, pages},
 };
 
 /// Checks the file on return, and offers to go back to the first error that it did not have before.
@@ -36,9 +36,10 @@ pub fn open_editor(worker: &mut Worker, key: Key) -> Flow {
         let errors: Vec<_> =
             findings.iter().filter(|finding| finding.severity == Severity::Error && finding.path == path).collect();
         let Some(first) = errors.first() else {
-            worker.say(match findings.first() {
-                Some(finding) => {
-                    Text::toned(format!("⚠ {}:{}: {}", finding.path, finding.line, finding.message), Tone::Warning)
+            worker.say(match findings.iter().min_by_key(|finding| finding.severity) {
+                Some(Finding { path, line, severity, message, .. }) => {
+                    let (mark, tone) = pages::severity_look(*severity);
+                    Text::toned(format!("{mark} {path}:{line}: {message}"), tone)
                 }
                 None => success(format!("Checked {path}: nothing new is wrong")),
             });

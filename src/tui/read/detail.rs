@@ -5,7 +5,7 @@ use std::{collections::HashSet, sync::Arc};
 use super::Generation;
 use crate::{
     base::{Key, Kind, Result},
-    history::{self, Changes, Group},
+    history::{self, Group},
     report::{self, Delta},
     snapshot::Snapshot,
     tui::{keymap::Keymap, widget::Scroll},
@@ -69,12 +69,11 @@ impl Detail {
     ) -> Self {
         let record = snapshot.get(&subject.key).filter(|_| group.is_none());
         let page = match (subject.topic, record, &group) {
-            (topic, _, Some(brief)) => history::changes(snapshot).and_then(|Changes { mut groups, .. }| {
-                groups.retain(|group| group.paths == brief.paths);
-                match topic {
-                    Topic::Changes { is_diff: true } => Ok(pages::diff([history::diff(snapshot.project(), &groups)?])),
-                    _ => uncommitted(snapshot, &groups),
+            (topic, _, Some(brief)) => history::group_in_full(snapshot, brief).and_then(|group| match topic {
+                Topic::Changes { is_diff: true } => {
+                    Ok(pages::diff([history::diff(snapshot.project(), group.as_slice())?]))
                 }
+                _ => uncommitted(snapshot, group.as_slice()),
             }),
             (Topic::Record(options), Some(record), _) => {
                 Ok(pages::record(snapshot, record, Options { brief: !is_whole, ..options }, &keymap.wording()))

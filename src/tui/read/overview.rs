@@ -19,17 +19,24 @@ pub struct Overview {
     pub survey: Arc<Survey>,
     pub overview: Scroll,
     pub has_lean: bool,
-    /// Under `--since`, what the branch has done by now.
+    /// Under `--since`, what the branch has done by now, if that was not known yet.
     pub review: Option<Arc<Review>>,
 }
 
 impl Overview {
     pub fn of(snapshot: &Snapshot, generation: Generation, earlier: &Survey, review: Option<Arc<Review>>) -> Self {
-        let review = review.map(|earlier| Review::of(snapshot, &earlier.since).map_or(earlier, Arc::new));
+        let outdated = review.as_ref().filter(|earlier| !earlier.is_of(snapshot));
+        let newer = outdated.and_then(|earlier| Review::of(snapshot, &earlier.since).ok()).map(Arc::new);
         let mut survey = Survey::of(snapshot, report::today(), earlier);
-        review.iter().for_each(|review| review.narrow(&mut survey.inbox));
+        newer.as_ref().or(review.as_ref()).inspect(|review| review.narrow(&mut survey.inbox));
         let has_lean = snapshot.corpus().listing().with_role(Role::Lean).next().is_some();
-        Self { generation, overview: Scroll::new(pages::overview(&survey)), survey: Arc::new(survey), has_lean, review }
+        Self {
+            generation,
+            overview: Scroll::new(pages::overview(&survey)),
+            survey: Arc::new(survey),
+            has_lean,
+            review: newer,
+        }
     }
 }
 

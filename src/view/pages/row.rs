@@ -43,7 +43,7 @@ pub fn row(snapshot: &Snapshot, record: &Record, options: Options) -> Row {
         State::Claim(Status::Conjecture) | State::Card(Tier::None | Tier::Bronze) => ("○", Tone::Muted),
         State::Claim(Status::VerifiedByAi) | State::Card(Tier::Silver) => ("●", Tone::Accent),
         State::Claim(_) | State::Card(Tier::Gold) => ("●", Tone::Good),
-        State::Paper(_) if let Some(vote) = snapshot.my_vote(record) => vote_look(vote),
+        State::Paper(facts) if let Some(vote) = facts.my_vote(snapshot.project()) => vote_look(vote),
         State::Paper(facts) => paper_look(facts.state),
         State::Bill => record
             .home
@@ -155,7 +155,9 @@ pub(super) fn citation(citation: Citation) -> Text {
 
 pub fn concern_mark(concern: Concern) -> Text {
     match concern {
-        Concern::Changed | Concern::Retracted | Concern::Error | Concern::Invented => Text::toned("✗", Tone::Bad),
+        Concern::Changed | Concern::Retracted | Concern::Error | Concern::Invented | Concern::Failed => {
+            Text::toned("✗", Tone::Bad)
+        }
         Concern::Starred => Text::toned("★", Tone::Accent),
         Concern::Disagreement => Text::toned("?", Tone::Warning),
         Concern::Comment => Text::toned("•", Tone::Note),

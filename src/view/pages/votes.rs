@@ -41,9 +41,9 @@ pub fn section(snapshot: &Snapshot, record: &Record, wording: Wording) -> Page {
         let chosen = choices.iter().map(|(_, said)| Text::toned(said, Tone::Strong)).collect();
         page.table(&names, [chosen].into_iter().chain(reasons).collect()).blank();
     } else if !facts.voters.is_empty() {
-        let (voters, me) = (facts.voters.iter(), snapshot.project().me());
-        let others = Vec::from_iter(voters.filter(|voter| !me.is(voter)).map(String::as_str)).join(", ");
-        let Some(vote) = snapshot.my_vote(record) else {
+        let (voters, me) = (facts.voters.iter().map(|(voter, _)| voter.as_str()), snapshot.project().me());
+        let others = Vec::from_iter(voters.filter(|voter| !me.is(voter))).join(", ");
+        let Some(vote) = facts.my_vote(snapshot.project()) else {
             return page.field("voted", Text::from(others).and(" · hidden until you vote", Tone::Muted)).clone();
         };
         let (mark, tone) = vote_look(vote);

@@ -10,7 +10,7 @@ use super::{
     Audit, Breach, Input, ORCHESTRATOR, Spot,
     header::{Header, Key, label},
     independence::BACKENDS,
-    one_line, quoted, undecorated,
+    quoted, single_spaced, undecorated,
 };
 
 /// A model may say a few lines before the title.
@@ -132,8 +132,8 @@ fn read_header<'a>(lines: impl Iterator<Item = &'a Line<'a>>) -> (Header, Vec<Br
         let Some((name, value)) = line.field() else { continue };
         let Some(&(_, key)) = keys.iter().find(|(label, _)| *label == name) else { continue };
         let value = match key {
-            Key::Target | Key::Summary | Key::RawVerdict => one_line(stated(value)),
-            _ => one_line(&undecorated(stated(value))),
+            Key::Target | Key::Summary | Key::RawVerdict => single_spaced(stated(value)),
+            _ => single_spaced(&undecorated(stated(value))),
         };
         if !header.has(key) {
             header.set(key, &value, Spot::Offset(line.offset));
@@ -167,7 +167,7 @@ fn summary(opening: &[Section], rest: &[Section]) -> Option<String> {
     let prose = opening.iter().flat_map(|section| &section.lines).find(|line| line.field().is_none());
     let claim = || rest.iter().find(|section| is_headed(section, RESTATEMENT))?.lines.first();
     let text = subtitle.map(|(_, subtitle)| subtitle).or_else(|| Some(prose.or_else(claim)?.text))?;
-    Some(one_line(stated(text)))
+    Some(single_spaced(stated(text)))
 }
 
 /// The rows of a ledger, with their cells in the contract's order.

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
 use super::BillId;
-use crate::base::{Problem, ProblemKind};
+use crate::base::{Problem, ProblemKind, single_spaced};
 pub use python::rules_from_python;
 
 /// A rule as it was written. It fires when all its patterns match.
@@ -61,7 +61,7 @@ impl Classifier {
 
     fn firings(&self, text: &str) -> impl Iterator<Item = Firing> {
         // Where a summary happens to wrap must not decide whether `.` spans it.
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = single_spaced(text);
         self.rules.iter().filter_map(move |rule| {
             let matches = rule.patterns.iter().map(|pattern| pattern.find(&text).map(|found| abridge(found.as_str())));
             Some(Firing { bill: rule.bill, weight: rule.weight, words: matches.collect::<Option<_>>()? })

@@ -46,7 +46,7 @@ pub fn dimensions(sheet: &mut RecordPage) {
     if checks.is_empty() {
         return;
     }
-    let page = sheet.page.heading("Dimensions");
+    let page = sheet.page.heading(Text::from("Dimensions").and(" (of expr, not of the TeX)", Tone::Muted));
     for (mark, text) in checks.iter().map(|check| outcome(&check.outcome)) {
         page.item(mark, text);
     }
