@@ -36,6 +36,8 @@ pub enum Remedy {
     Prove,
     /// With the audit.
     Conclude(SmolStr),
+    /// Likewise.
+    Dismiss(SmolStr),
     Resolve,
     Settle,
     Fix,
@@ -81,6 +83,7 @@ impl Remedy {
             Self::ConfirmTicked => format!("confirm {id} --ticked"),
             Self::Prove => format!("prove {id}"),
             Self::Conclude(audit) => format!("judge {} --verdict V --reason TEXT", shell_words::quote(audit)),
+            Self::Dismiss(audit) => format!("judge {} ISSUE dismissed --reason TEXT", shell_words::quote(audit)),
             Self::Resolve => format!("comment {id} TEXT --resolve"),
             Self::Settle => format!("triage {id} --accept [--verdict V] | --reject REASON"),
             Self::Fix => "check --fix".into(),

@@ -95,7 +95,7 @@ pub fn diff(workbench: &mut Workbench, args: &args::Diff, console: &mut Console)
             review
                 .in_order()
                 .into_iter()
-                .for_each(|delta| _ = page.append(pages::delta(&delta.record.to_string(), delta)));
+                .for_each(|delta| _ = page.append(pages::delta(&delta.record.to_string(), delta, false)));
             console.out.page(&page);
         }
     }

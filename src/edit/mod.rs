@@ -26,6 +26,7 @@ mod undo_logs;
 pub use choices::{Field, attachable, detachable, fields, required};
 pub use draft::Draft;
 pub use intent::{Assignment, CommentKind, Intent, Promotion, Triage};
+pub use new_findings::new_findings;
 pub use parts::{PartsForm, forms};
 pub use plan::{Need, Plan};
 
@@ -65,7 +66,7 @@ fn plan_in(mut draft: Draft, intent: Intent) -> Result<Plan> {
         return Err(error.clone());
     }
     let (after, judged) = draft.close();
-    let mut findings = new_findings::new_findings(base, &after, &judged, &draft.renamed);
+    let mut findings = new_findings(base, &after, &judged, &draft.renamed);
     // A gate that is shut lists the record's errors itself.
     let shut: Vec<_> = draft.gates.iter().filter(|gate| !gate.is_open()).map(|gate| &gate.record).collect();
     findings.retain(|finding| !shut.contains(&&finding.record));

@@ -194,7 +194,7 @@ rules! {
     ReceiptAnswerHash = "receipt/answer-hash", Error,
         "The answer is not the text that the reviewer returned.",
         "A sentence was added to the answer afterwards.",
-        "restore the answer from git, or have the claim reviewed again";
+        "restore the answer from git, or have the claim reviewed again and delete this receipt";
     ReceiptEmptyAnswer = "receipt/empty-answer", Error,
         "An empty answer is no review.",
         "The model returned nothing, and the script wrote a receipt all the same.",

@@ -128,6 +128,8 @@ fn failed(snapshot: &Snapshot, record: &Record) -> Option<Item> {
     matches!(record.state, State::Audit(Verdict::Fail)).then_some(())?;
     let probe = snapshot.probe(&record.key);
     let audit = Examined::at(&probe, &record.home.path).filter(|_| probe.mentions().all(|it| it.claim().is_none()))?;
+    // A run's Markdown has the issues of its JSON.
+    audit.twin.is_none().then_some(())?;
     let waiting = audit.open_issues().filter(|issue| !issue.resolved && audit.judgement(&issue.id).is_none()).count();
     (waiting > 0)
         .then(|| Item::new(record, Concern::Failed, &format!("FAIL, with {} to judge", count(waiting, "issue"))))

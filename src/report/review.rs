@@ -32,6 +32,9 @@ pub struct Delta {
     pub standing: [Option<Standing>; 2],
     /// Why there is less reason to trust it.
     pub weakened: Vec<String>,
+    /// So many of the first of those are its own errors.
+    #[serde(skip)]
+    pub new_errors: usize,
     pub changes: Vec<Change>,
     pub decisions: Vec<Event>,
     /// Those that whoever is looking may not see before their own.
@@ -99,13 +102,27 @@ impl Delta {
         let new_lines = lines.len();
         let decisions = Vec::from_iter(now.visible(&key, lines).into_iter().map(Event::decided));
         let hidden_votes = new_lines - decisions.len();
-        let weakened = weakened(sides.map(|side| side.map(|(_, record)| record)), &changes);
+        let records @ [was, is] = sides.map(|side| side.map(|(_, record)| record));
+        let errors = is.into_iter().flat_map(Record::errors);
+        let errors = errors.filter(|fault| was.is_none_or(|was| was.errors().all(|old| old.rule != fault.rule)));
+        let errors = Vec::from_iter(errors.map(|fault| fault.message.clone()));
+        let (new_errors, weakened) = (errors.len(), [errors, weakened(records, &changes)].concat());
         let differs = state[0] != state[1]
             || standing[0] != standing[1]
             || new_lines > 0
             || !changes.is_empty()
             || !weakened.is_empty();
-        differs.then_some(Self { record: key, title, state, standing, weakened, changes, decisions, hidden_votes })
+        differs.then_some(Self {
+            record: key,
+            title,
+            state,
+            standing,
+            weakened,
+            new_errors,
+            changes,
+            decisions,
+            hidden_votes,
+        })
     }
 }
 
@@ -156,6 +173,5 @@ fn weakened(sides: [Option<&Record>; 2], changes: &[Change]) -> Vec<String> {
                 .map(|text| format!("it no longer cites {text}"))
                 .collect::<Vec<_>>()
         });
-    let errors = is.errors().filter(|fault| was.is_none_or(|was| was.errors().all(|old| old.rule != fault.rule)));
-    errors.map(|fault| fault.message.clone()).chain(moved).chain(lost).collect()
+    moved.into_iter().chain(lost).collect()
 }

@@ -92,7 +92,7 @@ pub struct Examined<'c> {
     pub inputs: Vec<Rehashed>,
     log: Log<'c>,
     /// The JSON of the same run, for a run's Markdown.
-    twin: Option<RelPath>,
+    pub twin: Option<RelPath>,
     disagreements: Vec<String>,
     /// What the JSON of the same run shows, which its Markdown has too few fields for.
     pub independence_of_run: Option<Independence>,
@@ -280,6 +280,23 @@ impl Attached<'_> {
 
     pub fn obstacle(&self) -> Option<Obstacle> {
         self.examined.obstacle().filter(|_| self.superseded_by.is_none())
+    }
+
+    /// How to get it out of the claim's way.
+    pub fn remedy(&self) -> Help {
+        let (audit, obstacle) = (&self.examined, self.examined.obstacle());
+        // Without inputs, no other audit is known to be of the same files.
+        let renew = if audit.inputs.is_empty() { "" } else { "attach a newer audit of the same files, or " };
+        let can_dismiss = obstacle == Some(Obstacle::Verdict(Verdict::Fail))
+            && audit.open_issues().any(|issue| issue.severity.is_serious());
+        if obstacle.is_some_and(Obstacle::is_unknown) {
+            audit.how_to_judge()
+        } else if can_dismiss {
+            let words = format!("{renew}with a reason detach it or dismiss its serious issues");
+            Help::with(words, Remedy::Dismiss(audit.entry.path.as_str().into()))
+        } else {
+            Help::with(format!("{renew}detach it with a reason"), Remedy::Detach(self.reference.text.as_str().into()))
+        }
     }
 }
 

@@ -175,10 +175,9 @@ fn audit_faults(probe: &Probe, claim: &Claim) -> Vec<Fault> {
             Some(newer) => {
                 Fault::new(Rule::ClaimAuditSuperseded, field, format!("{message}, and {newer} supersedes it"))
             }
-            None if obstacle.is_unknown() => {
-                Fault::new(Rule::ClaimAudit, field, message).help(audit.examined.how_to_judge()).warning_unless(false)
-            }
-            None => Fault::new(Rule::ClaimAudit, field, message).warning_unless(!claim.is(Status::Conjecture)),
+            None => Fault::new(Rule::ClaimAudit, field, message)
+                .help(audit.remedy())
+                .warning_unless(!obstacle.is_unknown() && !claim.is(Status::Conjecture)),
         };
         Some(fault.related(audit.examined.files()))
     };

@@ -27,7 +27,7 @@ impl From<&Remedy> for Action {
             Remedy::Demote(_) => Self::Demote,
             Remedy::Confirm | Remedy::ConfirmTicked => Self::Confirm,
             Remedy::Prove => Self::CheckLean,
-            Remedy::Conclude(_) => Self::JudgeIssue,
+            Remedy::Conclude(_) | Remedy::Dismiss(_) => Self::JudgeIssue,
             Remedy::Fix => Self::Fix,
             Remedy::SkipHooks => Self::CommitWithoutHooks,
         }

@@ -160,3 +160,21 @@ fn a_fail_that_no_claim_cites_is_in_the_inbox_until_its_issues_are_judged() {
     repo.run(&["judge", audit, "I1", "confirmed", "--reason", "So it is."]).ok();
     screen.wait_gone("FAIL, with 1 issue").quit();
 }
+
+#[test]
+fn a_date_that_is_being_typed_filters_as_far_as_it_goes() {
+    let repo = Repo::demo();
+    let matches = |query| repo.json(&["list", "papers", query]).as_array().unwrap().len();
+    assert_eq!([matches("date:>=2025-"), matches("date:>=2025-0")], [matches("date:>=2025"); 2]);
+    assert_eq!(matches("date:>="), matches("date:"));
+    repo.run(&["triage", "--where", "date:>=", "--defer"]).exits(2);
+}
+
+#[test]
+fn a_retracted_paper_leads_to_its_quarantine() {
+    let repo = Repo::demo();
+    let mut screen = open(&repo);
+    screen.wait_for("or quarantine it: press X").press("X").wait_for("Pick a reason").press("Enter");
+    screen.wait_for("Quarantined").quit();
+    assert_eq!(repo.json(&["list", "papers", "reason:retracted"])[0]["id"], "doi:10.5555/demo.2025.33");
+}

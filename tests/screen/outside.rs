@@ -73,7 +73,7 @@ fn an_error_made_in_the_editor_leads_back_to_its_line() {
     put_on_path(&mut repo, "vi", "cp \"$HOME/$1\" \"$2\"");
     open(&repo)
         .press("2 E")
-        .wait_for("claims.yaml has 1 new error")
+        .wait_for("The edit brought 1 new error")
         .press("Enter")
         .wait_for("nothing new is wrong")
         .quit();
@@ -83,9 +83,12 @@ fn an_error_made_in_the_editor_leads_back_to_its_line() {
 #[test]
 fn what_the_editor_broke_in_another_file_is_said_too() {
     let mut repo = Repo::demo();
-    put_on_path(&mut repo, "quill", "sed -i 's/^verdict: .*/verdict: out_of_scope/' \"$1\"");
+    put_on_path(&mut repo, "quill", "sed -i 's/^verdict: .*/verdict: out_of_scope/; s/shift_period/shifted/' \"$1\"");
     repo.set_env("VISUAL", "quill");
-    open(&repo).press("3 /").enter("2412.90001").press("E").wait_for("✗ wiki/bills/bill_01").quit();
+    let mut screen = open(&repo);
+    screen.press("3 /").enter("2412.90001").press("E").wait_for("✗ wiki/bills/bill_01").press("Esc");
+    screen.wait_gone("edit again").press("8 /").enter("shift_period").press("E").wait_for("✗ claims.yaml:");
+    screen.press("Esc").wait_gone("edit again").quit();
 }
 
 #[test]

@@ -7,7 +7,6 @@ use crate::{
     external::lean::Attempt,
     finding::{Fault, Rule},
     record::{
-        audit::Verdict,
         claim::{Claim, EvidenceField, Reference, Status, with_scheme},
         lookup,
         standing::Standing,
@@ -182,27 +181,10 @@ impl Gate {
 
 fn no_obstacle(audits: &[audit::Attached]) -> Result<String, Unmet> {
     let obstacles = || audits.iter().filter_map(|audit| Some((audit, audit.obstacle()?)));
-    let Some((first, _)) = obstacles().next() else { return Ok(String::new()) };
+    let Some(first) = obstacles().next() else { return Ok(String::new()) };
+    let known = obstacles().find(|(_, obstacle)| !obstacle.is_unknown());
     let why: Vec<_> = obstacles().map(|(audit, obstacle)| format!("{} is {obstacle}", audit.reference.text)).collect();
-    let why = why.join("; ");
-    if obstacles().all(|(_, obstacle)| obstacle.is_unknown()) {
-        let mut help = first.examined.how_to_judge();
-        help.words = format!("{why}; {}", help.words);
-        return Err(Unmet::Unknown(help));
-    }
-    let can_dismiss = first.obstacle() == Some(audit::Obstacle::Verdict(Verdict::Fail))
-        && first.examined.open_issues().any(|issue| issue.severity.is_serious());
-    let dismiss = if can_dismiss { "dismiss its issues, or " } else { "" };
-    Err(match first.examined.inputs.is_empty() {
-        // No other audit is known to be of the same files.
-        true => Help::with(
-            format!("{why}; {dismiss}detach it with a reason"),
-            Remedy::Detach(first.reference.text.as_str().into()),
-        ),
-        false => Help::with(
-            format!("{why}; {dismiss}detach it with a reason, or attach a newer audit of the same files"),
-            Remedy::Attach,
-        ),
-    }
-    .into())
+    let mut help = known.unwrap_or(first).0.remedy();
+    help.words = format!("{}; {}", why.join("; "), help.words);
+    Err(if known.is_some() { help.into() } else { Unmet::Unknown(help) })
 }

@@ -121,7 +121,8 @@ impl Query {
                         split_unquoted(values, |c| c == ',').collect()
                     };
                     let mut values = Vec::from_iter(values.into_iter().map(|value| value.replace('"', "")));
-                    query.is_unfinished |= values.extract_if(.., |value| value.trim().is_empty()).count() > 0;
+                    let is_blank = |value: &str| matches!(value.trim(), "" | "<" | ">" | "<=" | ">=");
+                    query.is_unfinished |= values.extract_if(.., |value| is_blank(value)).count() > 0;
                     let mistake = |value: &String| value_mistake(snapshot, kind, &field, value, negated, &known);
                     query.mistake = query.mistake.or_else(|| values.iter().find_map(mistake));
                     let terms = Vec::from_iter(values.iter().map(|value| Term::new(&field, value)));

@@ -72,7 +72,9 @@ impl Term {
             "paper_id" => PaperId::parse(value).ok().map(|id| id.to_string()),
             _ => time::in_utc(value),
         };
-        let value = normal.unwrap_or_else(|| value.to_owned());
+        // A date that is still being typed counts as far as it goes.
+        let typed = ["-", "-0"].iter().find_map(|open| value.strip_suffix(open)).filter(|_| !accepts.is_empty());
+        let value = normal.unwrap_or_else(|| typed.unwrap_or(value).to_owned());
         let stored = match (field, value.as_str()) {
             ("has", "receipts" | "receipt") => "review_receipts",
             ("has", field) | (field, _) => field,
@@ -226,8 +228,7 @@ impl Term {
             }
             parts => parts.is_some() || self.number.is_some() || self.words().is_some(),
         };
-        // Its value may still be being typed.
-        !(has_order || self.accepts.is_empty() || self.value.is_empty())
+        !has_order && !self.accepts.is_empty()
     }
 
     fn admits(&self, order: Option<Ordering>) -> bool {

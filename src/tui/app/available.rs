@@ -9,6 +9,7 @@ use crate::{
     report,
     rules::Record,
     tui::{action::Action, tab::Tab},
+    view::pages,
 };
 
 impl App {
@@ -93,7 +94,11 @@ impl App {
                 (RegistryId::parse(&record.key.id).is_some() && paper?.citation.needs_lookup(), "look its id up first")
             }
 
-            Action::Settle => (!record.breaks(Rule::PaperDisputed), "nothing is in conflict"),
+            Action::Settle if !record.breaks(Rule::PaperDisputed) => (true, "nothing is in conflict"),
+            Action::Settle => (
+                pages::choices(&self.snapshot, &record.key).is_empty(),
+                "vote on it first; until then the votes are hidden",
+            ),
             Action::CheckLean => {
                 (!record.has_proof() && record.key.kind == Kind::Claims, "the claim names no Lean proof")
             }

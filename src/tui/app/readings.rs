@@ -104,7 +104,9 @@ impl App {
         let (columns, keymap) = (self.areas.detail.width, self.config.keymap.clone());
         let review = self.review.as_ref().filter(|_| matches!(subject.topic, Topic::Record(options) if !options.blind));
         let above = review
-            .and_then(|review| Some(pages::delta(&format!("Since {}", review.since), review.deltas.get(&subject.key)?)))
+            .and_then(|review| {
+                Some(pages::delta(&format!("Since {}", review.since), review.deltas.get(&subject.key)?, true))
+            })
             .unwrap_or_default();
         is_wanted.then(|| {
             self.on_snapshot(move |snapshot| {

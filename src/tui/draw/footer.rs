@@ -12,7 +12,7 @@ use ratatui::{
 
 use crate::{
     base::{Kind, truncate, width},
-    finding::Rule,
+    finding::{Fault, Rule},
     record::summary::PaperState,
     report::Concern,
     tui::{
@@ -129,6 +129,9 @@ fn offered(app: &App) -> Vec<Action> {
             &[Quarantine, CorrectId, TakeMetadata, Attest, Browse, Reject, Defer, Filter]
         }
         Tab::Inbox if is_due => &[Open, Recheck, Browse, Filter, NextTab, OpenEditor],
+        Tab::Inbox if app.record().is_some_and(|it| it.key.kind == Kind::Audits) => {
+            &[Open, JudgeIssue, Filter, NextTab]
+        }
         Tab::Inbox => &[Open, Accept, Reject, Defer, Promote, Attach, Filter, NextTab, OpenEditor],
         Tab::Claims => &[Promote, Attach, Review, Edit, CheckLean, Filter, Zoom, New, Links, History, OpenEditor],
         Tab::Papers if paper.is_some_and(|paper| paper.state != PaperState::Pending) => {
@@ -149,9 +152,11 @@ fn offered(app: &App) -> Vec<Action> {
     if app.tab != Tab::Changes && !app.uncommitted.groups.is_empty() {
         actions.splice(place..place, [Undo, Commit]);
     }
+    let is_urgent =
+        |fault: &Fault| fault.is_error() || matches!(fault.rule, Rule::PaperDisputed | Rule::PaperRetracted);
     let remedies = |are_urgent: bool| {
         let faults = app.record().into_iter().flat_map(|record| &record.flags).map(|flag| &flag.fault);
-        let faults = faults.filter(move |fault| are_urgent == (fault.is_error() || fault.rule == Rule::PaperDisputed));
+        let faults = faults.filter(move |fault| are_urgent == is_urgent(fault));
         faults.flat_map(|fault| &fault.help.remedy).map(Action::from).filter(is_possible)
     };
     actions.splice(place..place, remedies(false));

@@ -1,19 +1,20 @@
 //! Handing a record to the reviewer's own editor.
 
+use super::FEW;
 use crate::{
     base::{Error, Key, Kind, RelPath, count},
     document,
+    edit::new_findings,
     finding::{Finding, Severity},
-    snapshot::Snapshot,
     tui::{
         dialog::Dialog,
         outside,
         worker::{Flow, Worker, success},
     },
-    view::{Page, Text, Tone, pages},
+    view::{Page, Text, Tone},
 };
 
-/// Checks the file on return, and offers to go back to the first error that it did not have before.
+/// Says on return what the edit has broken, in any file, and offers to go back to it.
 pub fn open_editor(worker: &mut Worker, key: Key) -> Flow {
     let (path, mut line) = match worker.snapshot().get(&key) {
         Some(record) if key.kind != Kind::Files => (record.home.path.clone(), worker.snapshot().line(record)),
@@ -22,7 +23,7 @@ pub fn open_editor(worker: &mut Worker, key: Key) -> Flow {
         }
         None => (RelPath::new(&key.id).map_err(|_| Error::refused(format!("`{}` has no file", key.id)))?, 1),
     };
-    let before = findings_in(worker.snapshot(), &path);
+    let before = worker.snapshot().clone();
     loop {
         let file = path.under(worker.workbench.root());
         let was = document::read(&file).ok();
@@ -31,39 +32,25 @@ pub fn open_editor(worker: &mut Worker, key: Key) -> Flow {
         let adopted = worker.workbench.adopt(&key, &path, was);
         worker.publish();
         ending.and(adopted)?;
-        let mut findings = findings_in(worker.snapshot(), &path);
-        findings.retain(|now| !before.iter().any(|old| (old.rule, &old.message) == (now.rule, &now.message)));
-        let errors: Vec<_> =
-            findings.iter().filter(|finding| finding.severity == Severity::Error && finding.path == path).collect();
-        let Some(first) = errors.first() else {
-            worker.say(match findings.iter().min_by_key(|finding| finding.severity) {
-                Some(Finding { path, line, severity, message, .. }) => {
-                    let (mark, tone) = pages::severity_look(*severity);
-                    Text::toned(format!("{mark} {path}:{line}: {message}"), tone)
+        let flagged = worker.snapshot().all().filter(|record| !record.flags.is_empty());
+        let findings = new_findings(&before, worker.snapshot(), &flagged.map(|it| it.key.clone()).collect(), &[]);
+        let errors = Vec::from_iter(findings.iter().filter(|finding| finding.severity == Severity::Error));
+        if errors.is_empty() {
+            worker.say(match findings.first() {
+                Some(Finding { path, line, message, .. }) => {
+                    Text::toned(format!("⚠ {path}:{line}: {message}"), Tone::Warning)
                 }
                 None => success(format!("Checked {path}: nothing new is wrong")),
             });
             return Ok(());
-        };
-        line = first.line;
-        let mut page = Page::default();
-        for Finding { line, column, message, help, .. } in &errors {
-            let text = Text::toned(format!("{line}:{column} "), Tone::Code).and(message, Tone::Plain);
-            page.item(Text::toned("✗", Tone::Bad), text.and(format!("\n{}", help.words), Tone::Muted));
         }
-        worker.ask(
-            Dialog::reading(format!("{path} has {}", count(errors.len(), "new error")), page).enter("edit again"),
-        )?;
+        line = errors.iter().find(|error| error.path == path).map_or(line, |error| error.line);
+        let mut page = Page::default();
+        page.at_most(FEW, &errors, |page, Finding { path, line, message, help, .. }| {
+            let text = Text::toned(format!("{path}:{line} "), Tone::Code).and(message, Tone::Plain);
+            page.item(Text::toned("✗", Tone::Bad), text.and(format!("\n{}", help.words), Tone::Muted));
+        });
+        let title = format!("The edit brought {}", count(errors.len(), "new error"));
+        worker.ask(Dialog::reading(title, page).enter("edit again"))?;
     }
-}
-
-/// With those that the file's records have in other files.
-fn findings_in(snapshot: &Snapshot, path: &RelPath) -> Vec<Finding> {
-    let flagged = snapshot
-        .all()
-        .filter(|record| record.flags.iter().any(|flag| flag.entry.path == *path || record.home.path == *path));
-    let mut findings: Vec<_> = flagged.flat_map(|record| snapshot.findings_of(record)).collect();
-    findings.retain(|finding| finding.places().any(|place| place == path));
-    findings.sort();
-    findings
 }

@@ -61,7 +61,7 @@ pub fn settle(worker: &mut Worker, key: Key) -> Flow {
         .map(|(line, said)| Item::new(repeated(&key, &line), format!("{}: {said}", line.who)).detail(&line.why))
         .collect();
     if items.is_empty() {
-        return Err(Error::refused("vote on it first; until then the votes are hidden").into());
+        return Err(Error::refused("nothing is in conflict any more").into());
     }
     let intent = worker.pick(Menu::new(format!("Settle {}", record.title), items))?;
     carry_out(worker, intent, Ask::IfInDoubt)

@@ -15,6 +15,8 @@ use crate::{
 
 /// What a paper's field is set to in order to have no value.
 const NONE: &str = "none";
+/// The reason that is offered first for such a paper.
+const RETRACTED: &str = "retracted";
 
 #[derive(PartialEq, Eq)]
 pub enum Reason {
@@ -24,13 +26,19 @@ pub enum Reason {
 }
 
 pub fn rule(worker: &mut Worker, papers: Chosen, ruling: Ruling, reason: Reason) -> Flow {
+    let first = worker.record(&papers.keys[0])?;
     let reason = match reason {
         Reason::None => String::new(),
         Reason::Given(reason) => reason,
         Reason::ToAsk => {
             let title = format!("Why {ruling} {}? Pick a reason, or type your own", papers.name());
-            let reason =
-                worker.pick_or_type(Menu::of_words(title, &worker.snapshot().project().config.papers.reasons))?;
+            let is_retracted = papers.keys.len() == 1 && first.paper().is_some_and(|facts| facts.is_retracted);
+            let mut reasons = worker.snapshot().project().config.papers.reasons.clone();
+            if is_retracted {
+                reasons.retain(|reason| reason != RETRACTED);
+                reasons.insert(0, RETRACTED.into());
+            }
+            let reason = worker.pick_or_type(Menu::of_words(title, &reasons))?;
             if ruling == Ruling::Reject {
                 worker.reply(Reply::Reason(reason.clone()));
             }
@@ -38,7 +46,6 @@ pub fn rule(worker: &mut Worker, papers: Chosen, ruling: Ruling, reason: Reason)
         }
     };
     // One key too many must not overrule a colleague.
-    let first = worker.record(&papers.keys[0])?;
     let settles = first
         .paper()
         .is_some_and(|facts| facts.votes == Votes::Conflict && facts.has_my_vote(worker.snapshot().project()));

@@ -37,7 +37,6 @@ pub use self::{
     changes::{changes, diff, is_own},
     events::events,
     explain::explain,
-    findings::look as severity_look,
     gate::gate,
     keywords::marked as with_keywords,
     links::links,

@@ -42,6 +42,8 @@ pub fn write(sheet: &mut RecordPage) {
             Text::toned("⊘", Tone::Bad),
             Text::toned("Retracted or withdrawn, so it can trigger no bill", Tone::Bad),
         );
+        let finding = sheet.findings.iter().find(|finding| finding.rule == Rule::PaperRetracted);
+        finding.inspect(|finding| findings::remedy(&mut sheet.page, finding, sheet.wording));
     }
     sheet.page.append(votes::section(snapshot, sheet.record, sheet.wording));
 

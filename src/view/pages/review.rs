@@ -40,10 +40,14 @@ fn lines(delta: &Delta) -> impl Iterator<Item = (Text, Text)> {
     weakened.chain(changes).chain(decisions).chain(hidden)
 }
 
-pub fn delta(heading: &str, delta: &Delta) -> Page {
+/// `is_above_page` if the record's own page follows, which has its errors.
+pub fn delta(heading: &str, delta: &Delta, is_above_page: bool) -> Page {
+    let told = if is_above_page { delta.new_errors } else { 0 };
+    let errors = (told > 0).then(|| (Text::toned("✗", Tone::Bad), count(told, "new error").into()));
+    let lines = errors.into_iter().chain(lines(delta).skip(told));
     let mut page = Page::default();
     page.heading(Text::from(heading).and(format!(" · {}", movement(delta)), Tone::Muted));
-    page.at_most(MOST_ITEMS, lines(delta), |page, (mark, text)| _ = page.item(mark, text)).abridge(super::LONGEST_TEXT);
+    page.at_most(MOST_ITEMS, lines, |page, (mark, text)| _ = page.item(mark, text)).abridge(super::LONGEST_TEXT);
     page
 }
 
