@@ -41,7 +41,6 @@ impl Corpus {
         if new.is_empty() {
             return None;
         }
-
         let is_new = |role: Role| role.kind().is_some_and(|kind| new.contains(&kind));
         let (listing, configuration) = (Arc::clone(&self.listing), RelPath::fixed(config::FILE));
         // The large files come first and one at a time, so that the threads finish together.

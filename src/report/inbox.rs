@@ -115,8 +115,8 @@ fn choices(snapshot: &Snapshot, record: &Record) -> Option<String> {
         visible.map(|line| Some((line.who.clone(), line.what.vote()?.clone()))).collect::<Option<Vec<_>>>()
     })??;
     let (_, first) = lines.first()?;
-    let all_accept = lines.iter().all(|(_, vote)| vote.choice == first.choice);
-    let said = lines.iter().map(|(who, vote)| match vote.filed_as.as_ref().filter(|_| all_accept) {
+    let is_one_choice = lines.iter().all(|(_, vote)| vote.choice == first.choice);
+    let said = lines.iter().map(|(who, vote)| match vote.filed_as.as_ref().filter(|_| is_one_choice) {
         Some(reading) => format!("{who}: {reading}"),
         None => format!("{who}: {}", vote.choice),
     });
@@ -125,11 +125,10 @@ fn choices(snapshot: &Snapshot, record: &Record) -> Option<String> {
 
 /// A FAIL whose issues wait for a person. If a claim cites it, that claim is in the inbox instead.
 fn failed(snapshot: &Snapshot, record: &Record) -> Option<Item> {
-    matches!(record.state, State::Audit(Verdict::Fail)).then_some(())?;
-    let probe = snapshot.probe(&record.key);
-    let audit = Examined::at(&probe, &record.home.path).filter(|_| probe.mentions().all(|it| it.claim().is_none()))?;
+    let probe = matches!(record.state, State::Audit(Verdict::Fail)).then(|| snapshot.probe(&record.key))?;
+    probe.mentions().all(|entry| entry.claim().is_none()).then_some(())?;
     // A run's Markdown has the issues of its JSON.
-    audit.twin.is_none().then_some(())?;
+    let audit = Examined::at(&probe, &record.home.path).filter(|audit| audit.twin.is_none())?;
     let waiting = audit.open_issues().filter(|issue| !issue.resolved && audit.judgement(&issue.id).is_none()).count();
     (waiting > 0)
         .then(|| Item::new(record, Concern::Failed, &format!("FAIL, with {} to judge", count(waiting, "issue"))))
