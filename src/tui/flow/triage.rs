@@ -26,13 +26,13 @@ pub enum Reason {
 }
 
 pub fn rule(worker: &mut Worker, papers: Chosen, ruling: Ruling, reason: Reason) -> Flow {
-    let first = worker.record(&papers.keys[0])?;
     let reason = match reason {
         Reason::None => String::new(),
         Reason::Given(reason) => reason,
         Reason::ToAsk => {
             let title = format!("Why {ruling} {}? Pick a reason, or type your own", papers.name());
-            let is_retracted = papers.keys.len() == 1 && first.paper().is_some_and(|facts| facts.is_retracted);
+            let is_retracted = papers.keys.len() == 1
+                && worker.record(&papers.keys[0])?.paper().is_some_and(|facts| facts.is_retracted);
             let mut reasons = worker.snapshot().project().config.papers.reasons.clone();
             if is_retracted {
                 reasons.retain(|reason| reason != RETRACTED);
@@ -45,7 +45,8 @@ pub fn rule(worker: &mut Worker, papers: Chosen, ruling: Ruling, reason: Reason)
             reason
         }
     };
-    // One key too many must not overrule a colleague.
+    // One key too many must not overrule a colleague, whose vote may have come while the reason was asked for.
+    let first = worker.record(&papers.keys[0])?;
     let settles = first
         .paper()
         .is_some_and(|facts| facts.votes == Votes::Conflict && facts.has_my_vote(worker.snapshot().project()));
