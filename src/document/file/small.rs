@@ -92,10 +92,10 @@ mod system {
 mod tests {
     use std::{fs, io::Write, os::unix::fs::symlink, process::Command};
 
-    use super::*;
+    use super::{super::read, *};
 
     #[test]
-    fn only_a_small_regular_file_is_read_and_it_is_read_whole() {
+    fn only_a_small_regular_file_is_read_and_as_it_is_the_long_way() {
         let root = tempfile::tempdir().unwrap();
         let root = root.path();
         fs::create_dir(root.join("folder")).unwrap();
@@ -112,8 +112,12 @@ mod tests {
         pipe.write_all(b"waiting").unwrap();
 
         let paths = Vec::from_iter(names.iter().map(RelPath::fixed));
-        let small = paths.iter().zip(read_small(root, paths.iter().map(Some)));
-        let small = Vec::from_iter(small.filter_map(|(path, bytes)| Some((path.as_str(), bytes?.len()))));
+        let mut small = Vec::new();
+        for (path, bytes) in paths.iter().zip(read_small(root, paths.iter().map(Some))) {
+            let Some(bytes) = bytes else { continue };
+            small.push((path.as_str(), bytes.len()));
+            assert_eq!(Ok(bytes), read(&path.under(root)), "{path}");
+        }
         assert_eq!(small, [("folder/1", 1), ("folder/513", 513), ("folder/32767", 32767)]);
         assert_eq!(read_without_links(&root.join("link")), None);
     }
