@@ -10,10 +10,7 @@ mod resolve;
 mod similar;
 mod tally;
 
-use std::sync::{
-    Arc, Mutex, OnceLock, PoisonError,
-    atomic::{AtomicBool, Ordering::Relaxed},
-};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -54,9 +51,8 @@ pub type Parts<T> = Summaries<Key, Arc<Record>, T>;
 struct Kept {
     sorted: [Mutex<Option<lists::Sorted>>; Kind::SHOWN.len()],
     tallies: Mutex<Parts<Vec<Tally>>>,
+    /// Empty until [`Snapshot::prepare`], since gathering them pays only where many edits follow.
     reads: Mutex<Parts<HashSet<Key>>>,
-    /// Gathering `reads` pays only where many edits follow.
-    is_prepared: AtomicBool,
     vectors: relevance::Vectors,
 }
 
@@ -151,7 +147,8 @@ impl Snapshot {
         };
         let is_touched = |read: &Key| touched.contains(read) || in_folder(read);
         let reader = |record: &Arc<Record>| record.reads.iter().any(is_touched).then(|| record.key.clone());
-        let readers: Vec<_> = if self.kept.is_prepared.load(Relaxed) {
+        let is_prepared = self.kept.reads.lock().is_ok_and(|reads| reads.iter().next().is_some());
+        let readers: Vec<_> = if is_prepared {
             let reads = self.reads();
             let near = reads.shards_where(|reads| {
                 !reads.is_disjoint(&touched) || (!folders.is_empty() && reads.iter().any(in_folder))
@@ -178,7 +175,6 @@ impl Snapshot {
     /// Does now, on one thread, what the first edit and the first query would have to.
     pub fn prepare(&self) {
         self.reads();
-        self.kept.is_prepared.store(true, Relaxed);
         Query::prepare(self);
     }
 
