@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, Sender},
     thread,
-    time::{Duration, Instant},
+    time::{Duration, Instant, SystemTime},
 };
 
 use notify::{EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher, event::ModifyKind};
@@ -21,10 +21,13 @@ const QUIET: Duration = Duration::from_millis(60);
 /// or has gone on for this long.
 const LONGEST: Duration = Duration::from_millis(500);
 
+/// In git's folder. A checkout rewrites `HEAD`; a commit or a reset only adds to its log, or to the reftable.
+const HEAD_FILES: [&str; 3] = ["HEAD", "logs/HEAD", "reftable/tables.list"];
+
 /// What happened on disk. The workbench's own writes are reported like any others.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Change {
-    /// Watching has begun. What changed before now was not seen.
+    /// Watching has begun. The files that changed before now were not seen.
     Watching,
     /// These files were written, created or removed, or these folders came or went with all that is in them.
     Paths(Vec<RelPath>),
@@ -45,7 +48,7 @@ enum Notice {
 
 impl Watch {
     /// Returns at once: walking a large tree to watch it takes a while, and happens on a thread of its own.
-    pub fn start<M: From<Change> + Send + 'static>(root: PathBuf, sender: Sender<M>) -> Self {
+    pub fn start<M: From<Change> + Send + 'static>(root: PathBuf, since: SystemTime, sender: Sender<M>) -> Self {
         let (notifier, notices) = mpsc::channel();
         let watch = Self(notifier.clone());
         thread::spawn(move || {
@@ -53,6 +56,9 @@ impl Watch {
             match Places::find(&root).and_then(|places| Ok((places.watch(notifier)?, places))) {
                 Ok((_watcher, places)) => {
                     report(Change::Watching);
+                    if places.head_files().any(|file| is_written_since(&file, since)) {
+                        report(Change::HeadMoved);
+                    }
                     while let Some(burst) = next_burst(&notices, &places) {
                         burst.changes().for_each(report);
                     }
@@ -68,6 +74,11 @@ impl Drop for Watch {
     fn drop(&mut self) {
         let _ = self.0.send(Notice::Stop);
     }
+}
+
+/// A time that is still to come tells nothing.
+pub fn is_written_since(file: &Path, since: SystemTime) -> bool {
+    file.metadata().and_then(|file| file.modified()).is_ok_and(|time| (since..=SystemTime::now()).contains(&time))
 }
 
 fn failure(error: &notify::Error) -> Change {
@@ -100,12 +111,8 @@ impl Places {
         Ok(watcher)
     }
 
-    /// A checkout rewrites `HEAD`; a commit or a reset only adds to its log, or to the reftable.
-    fn is_head(&self, path: &Path) -> bool {
-        let inside = self.git.as_ref().and_then(|git| path.strip_prefix(git).ok());
-        inside.is_some_and(|path| {
-            ["HEAD", "logs/HEAD", "reftable/tables.list"].iter().any(|file| path == Path::new(file))
-        })
+    fn head_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.git.iter().flat_map(|git| HEAD_FILES.map(|file| git.join(file)))
     }
 
     fn of_interest(&self, path: &Path) -> Option<RelPath> {
@@ -144,7 +151,7 @@ impl Burst {
     fn add(&mut self, event: &notify::Event, places: &Places) {
         self.rescan |= event.need_rescan();
         for path in event.paths.iter().filter(|_| !event.kind.is_access()) {
-            self.head_moved |= places.is_head(path);
+            self.head_moved |= places.head_files().any(|file| file == *path);
             // A folder is also "modified" whenever a file in it is, and that file has its own event.
             let came_or_went = !event.kind.is_modify() || matches!(event.kind, EventKind::Modify(ModifyKind::Name(_)));
             self.paths.extend(places.of_interest(path).filter(|_| came_or_went || !path.is_dir()));
@@ -171,7 +178,7 @@ mod tests {
         fs::write(folder.path().join(".git/HEAD"), "ref: refs/heads/main\n").unwrap();
         fs::write(folder.path().join("wiki/old.md"), "old").unwrap();
         let (sender, changes) = mpsc::channel::<Change>();
-        let _watch = Watch::start(folder.path().join(root), sender);
+        let _watch = Watch::start(folder.path().join(root), SystemTime::now(), sender);
         let next = || changes.recv_timeout(Duration::from_secs(60)).unwrap();
         assert_eq!(next(), Change::Watching);
         act(folder.path());
@@ -204,7 +211,7 @@ mod tests {
     fn a_root_that_cannot_be_watched_says_so() {
         let folder = tempfile::tempdir().unwrap();
         let (sender, changes) = mpsc::channel::<Change>();
-        let _watch = Watch::start(folder.path().join("gone"), sender);
+        let _watch = Watch::start(folder.path().join("gone"), SystemTime::now(), sender);
         assert!(matches!(changes.recv(), Ok(Change::Failed(_))));
     }
 }

@@ -27,6 +27,7 @@ use std::{
     collections::{BTreeSet, HashSet},
     path::Path,
     sync::atomic::AtomicBool,
+    time::SystemTime,
 };
 
 use crate::{
@@ -53,6 +54,9 @@ pub struct Workbench {
     pub location: Location,
     /// What had been written when the files were listed.
     written: Written,
+    /// Nothing was read before this.
+    pub opened: SystemTime,
+
     /// What opening did about an interrupted edit, which the user must be told.
     pub recovered: Vec<String>,
 }
@@ -69,9 +73,10 @@ impl Workbench {
     }
 
     fn listed(location: Location) -> Result<Self> {
-        let written = Written::now(&location.root);
+        let (written, opened) = (Written::now(&location.root), SystemTime::now());
         let (project, listing) = Project::open(location.root.clone())?;
-        Ok(Self { snapshot: Snapshot::new(Corpus::new(project, listing)), location, written, recovered: Vec::new() })
+        let snapshot = Snapshot::new(Corpus::new(project, listing));
+        Ok(Self { snapshot, location, written, opened, recovered: Vec::new() })
     }
 
     fn loaded(&self) -> Vec<Kind> {

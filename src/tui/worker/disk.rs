@@ -1,7 +1,7 @@
 //! Taking in what other programs did to the repository.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     time::Duration,
 };
 
@@ -9,12 +9,13 @@ use super::Worker;
 use crate::{
     base::{RelPath, Result, count},
     corpus::{Corpus, Planned, folders_of},
+    project::{Listing, config},
     store::Write,
-    tui::watch::Change,
+    tui::watch::{Change, is_written_since},
     view::{Text, Tone},
 };
 
-/// Covers the time between listing the files and starting the worker, and file systems with coarse clocks.
+/// For file systems with coarse clocks.
 const SLACK: Duration = Duration::from_secs(2);
 
 /// What the watch will report of our own writes, and the corpus cannot recognise.
@@ -50,7 +51,7 @@ impl OwnWrites {
 impl Worker {
     pub(super) fn take_in(&mut self, change: Change) -> Result<()> {
         match change {
-            Change::Watching => drop(self.workbench.refresh(&self.recently_written())?),
+            Change::Watching => return self.take_in(Change::Paths(self.changed_unwatched()?)),
             Change::Paths(mut paths) => {
                 // Refreshing lists every file again, which is too slow to do after each of our own writes.
                 paths.retain(|path| !self.own.explain(path, self.snapshot().corpus()));
@@ -72,25 +73,88 @@ impl Worker {
         Ok(())
     }
 
-    /// The loaded files that may have changed before the watch began.
-    fn recently_written(&self) -> Vec<RelPath> {
+    /// The files that came, went or may have changed before the watch began.
+    fn changed_unwatched(&self) -> Result<Vec<RelPath>> {
+        let (corpus, root) = (self.snapshot().corpus(), self.workbench.root());
+        let listing = Listing::of(root, &self.snapshot().project().config.places)?;
+        let [then, now] = [corpus.listing(), &listing].map(|listing| listing.paths().collect::<HashSet<_>>());
         let is_recent = |path: &&RelPath| {
-            let written = path.under(self.workbench.root()).metadata().and_then(|file| file.modified());
-            written.is_ok_and(|written| written + SLACK >= self.opened)
+            // Only where there is a text to compare does a false alarm go unreported.
+            let has_text = corpus.loaded_source(path).is_some_and(|source| source.text.is_some());
+            is_written_since(&path.under(root), self.workbench.opened - SLACK * u32::from(has_text))
         };
-        self.loaded().filter(is_recent).cloned().collect()
+        let configuration = RelPath::fixed(config::FILE);
+        let in_use =
+            listing.files.iter().filter(|(path, role)| !role.holds_records() || corpus.loaded_source(path).is_some());
+        let written = in_use.map(|(path, _)| path).chain([&configuration]).filter(is_recent);
+        Ok(Vec::from_iter(BTreeSet::from_iter(then.symmetric_difference(&now).copied().chain(written).cloned())))
     }
 
     /// The files of a folder that is replaced as a whole have no events of their own.
     fn with_contents(&self, paths: &[RelPath]) -> Vec<RelPath> {
         let folders: Vec<_> = paths.iter().filter(|path| path.under(self.workbench.root()).is_dir()).collect();
         let within = |path: &&RelPath| folders.iter().any(|folder| path.inside(folder).is_some());
-        let contents = (!folders.is_empty()).then(|| self.loaded().filter(within));
+        let corpus = self.snapshot().corpus();
+        let loaded = corpus.listing().paths().filter(|path| corpus.loaded_source(path).is_some());
+        let contents = (!folders.is_empty()).then(|| loaded.filter(within));
         paths.iter().chain(contents.into_iter().flatten()).cloned().collect()
     }
+}
 
-    fn loaded(&self) -> impl Iterator<Item = &RelPath> {
-        let corpus = self.snapshot().corpus();
-        corpus.listing().files.iter().map(|(path, _)| path).filter(|path| corpus.loaded_source(path).is_some())
+#[cfg(test)]
+mod tests {
+    use std::{fs, path::Path, sync::mpsc, time::SystemTime};
+
+    use super::*;
+    use crate::{
+        base::Kind,
+        project::demo,
+        tui::{
+            keymap::Keymap,
+            message::{Message, Reply},
+            worker::WorkerHandle,
+        },
+        workbench::Workbench,
+    };
+
+    /// What the worker first says, if `act` comes after the demo is read and before it is watched.
+    fn said_after(act: impl FnOnce(&Path)) -> String {
+        let folder = tempfile::tempdir().unwrap();
+        let mut workbench = Workbench::open(&demo::create(Some(folder.path())).unwrap()).unwrap();
+        workbench.load(Kind::LISTED);
+        act(folder.path());
+        let (sender, messages) = mpsc::channel();
+        let worker = WorkerHandle::start(workbench, None, Keymap::default(), sender);
+        let said = loop {
+            if let Message::Worker(Reply::Say(text)) = messages.recv_timeout(Duration::from_secs(60)).unwrap() {
+                break text.plain();
+            }
+        };
+        worker.finish();
+        said
+    }
+
+    #[test]
+    fn what_changed_before_the_watch_began_is_reported_like_any_change() {
+        for (path, text) in [
+            ("claims.yaml", "claims: []\n"),
+            ("referee.toml", "version = 1\n"),
+            ("proofs/OddSum.lean", "theorem odd_sum : True := sorry\n"),
+            ("cards/physics/new.json", "{}"),
+        ] {
+            let said = said_after(|root| {
+                fs::write(root.join(path), text).unwrap();
+                // The file system's clock may lag a tick behind.
+                fs::File::options()
+                    .append(true)
+                    .open(root.join(path))
+                    .unwrap()
+                    .set_modified(SystemTime::now())
+                    .unwrap();
+            });
+            assert_eq!(said, format!("{path} changed on disk"));
+        }
+        let said = said_after(|root| fs::remove_file(root.join("claims.yaml")).unwrap());
+        assert_eq!(said, "claims.yaml changed on disk");
     }
 }

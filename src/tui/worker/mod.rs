@@ -11,7 +11,6 @@ use std::{
         mpsc::{self, Receiver, Sender},
     },
     thread::{self, JoinHandle},
-    time::SystemTime,
 };
 
 pub use ask::Menu;
@@ -89,7 +88,7 @@ impl WorkerHandle {
             requests,
             sender: sender.clone(),
             background: Vec::new(),
-            opened: SystemTime::now(),
+
             own: disk::OwnWrites::default(),
             is_finishing: false,
         };
@@ -124,14 +123,14 @@ pub struct Worker {
     requests: Receiver<Request>,
     sender: Sender<Request>,
     background: Vec<(Arc<Job>, JoinHandle<()>)>,
-    opened: SystemTime,
+
     own: disk::OwnWrites,
     is_finishing: bool,
 }
 
 impl Worker {
     fn work(mut self, first: Option<Kind>) {
-        let _watch = Watch::start(self.workbench.root().to_owned(), self.sender.clone());
+        let _watch = Watch::start(self.workbench.root().to_owned(), self.workbench.opened, self.sender.clone());
         let mut to_load = first.into_iter().chain(LOADING_ORDER);
         let mut has_prepared = false;
         while !self.is_finishing {
