@@ -19,8 +19,10 @@ pub mod tasks;
 pub mod testing;
 mod words;
 
+#[cfg(unix)]
+pub use self::child::while_none_starts;
 pub use self::{
-    child::{REVIEW_KEY, child},
+    child::{REVIEW_KEY, child, start},
     diff::{shared_lines, unified_diff},
     error::{Cause, Error, Result},
     help::{Help, Remedy, Wording},

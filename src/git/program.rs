@@ -2,7 +2,7 @@
 
 use std::{
     io,
-    process::{Command, Stdio},
+    process::{Child, Command, Stdio},
 };
 
 use super::Git;
@@ -45,7 +45,9 @@ impl Git {
 
 /// The standard output of a `git` command that must succeed.
 pub fn answer(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command.output().map_err(|error| unavailable(&error))?;
+    let output = base::start(command.stdout(Stdio::piped()).stderr(Stdio::piped()))
+        .and_then(Child::wait_with_output)
+        .map_err(|error| unavailable(&error))?;
     if output.status.success() {
         return Ok(output.stdout);
     }

@@ -41,7 +41,7 @@ pub fn browse(url: &str) -> Result<()> {
     };
     let browsers = setting("BROWSER").unwrap_or_else(|| system.to_owned());
     let start = |browser: &str| {
-        browser_command(browser, url)?.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+        base::start(browser_command(browser, url)?.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()))
     };
     // By convention `$BROWSER` may list several to try, with colons between them.
     let mut child = start(&browsers)

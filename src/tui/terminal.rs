@@ -90,7 +90,11 @@ impl Terminal {
     pub fn suspend(&mut self) -> Result<()> {
         #[cfg(unix)]
         return self
-            .release(|| rustix::process::kill_current_process_group(rustix::process::Signal::TSTP))?
+            .release(|| {
+                crate::base::while_none_starts(|| {
+                    rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)
+                })
+            })?
             .map_err(|error| lost(error.into()));
         #[cfg(not(unix))]
         Ok(())

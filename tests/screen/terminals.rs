@@ -41,6 +41,8 @@ fn pasted_text_is_never_run_as_keys() {
 fn suspending_gives_the_terminal_to_the_shell_and_takes_it_back() {
     let mut repo = claims();
     repo.set_env("PS1", "shell> ");
+    // Finding git takes so long that the key comes while it is starting.
+    repo.set_env("PATH", "/-:".repeat(40_000) + &repo.env["PATH"].to_string_lossy());
     let mut screen = Terminal::spawn(repo.in_terminal("sh", &["-i"]), (80, 24));
     screen.wait_for("shell>").enter(&format!("'{}'", env!("CARGO_BIN_EXE_referee"))).wait_for("1 Inbox");
     screen.press("2 j").wait_on(&["ceiling"]).press("Ctrl-z").wait_for("Stopped");

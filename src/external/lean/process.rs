@@ -12,6 +12,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use crate::base;
+
 const POLL: Duration = Duration::from_millis(20);
 /// How many bytes are kept from each end of the output.
 const KEPT: usize = 16 * 1024;
@@ -94,18 +96,18 @@ impl Group {
         #[cfg(unix)]
         let guard = {
             use std::os::unix::process::CommandExt;
-            let mut guard = crate::base::child("/bin/sh");
+            let mut guard = base::child("/bin/sh");
             guard
                 .args(["-c", "read -r _; kill -KILL 0"])
                 .stdin(Stdio::piped())
                 .stdout(Stdio::null())
                 .stderr(Stdio::null());
-            let guard = guard.process_group(0).spawn()?;
+            let guard = base::start(guard.process_group(0))?;
             command.process_group(guard.id().cast_signed());
             guard
         };
         let group = Self {
-            child: command.spawn()?,
+            child: base::start(&mut command)?,
             #[cfg(unix)]
             guard,
             is_over: false,

@@ -9,7 +9,7 @@ use std::{
 
 use super::Job;
 use crate::{
-    base::{Error, Help, Named, Remedy, Result, named_enum},
+    base::{self, Error, Help, Named, Remedy, Result, named_enum},
     git::{Identity, Role, program::unavailable},
 };
 
@@ -66,7 +66,7 @@ impl Hooks<'_> {
 pub fn capture(command: &mut Command) -> io::Result<(ExitStatus, String)> {
     const LIMIT: u64 = 256 * 1024;
     let mut log = tempfile::tempfile()?;
-    let status = command.stdout(log.try_clone()?).stderr(log.try_clone()?).status()?;
+    let status = base::start(command.stdout(log.try_clone()?).stderr(log.try_clone()?))?.wait()?;
     let skipped = log.seek(SeekFrom::Start(log.metadata()?.len().saturating_sub(LIMIT)))?;
     let mut output = if skipped > 0 { "…".into() } else { Vec::new() };
     log.take(LIMIT).read_to_end(&mut output)?;
