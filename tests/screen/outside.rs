@@ -14,6 +14,21 @@ fn an_outside_edit_appears_and_keeps_the_cursor_and_the_text_being_typed() {
 }
 
 #[test]
+fn the_cursor_returns_to_a_record_whose_file_was_half_saved_unless_it_was_moved() {
+    let repo = claims();
+    let mut screen = open(&repo);
+    screen.press("2 j").wait_on(&["ceiling"]);
+    repo.write("claims.yaml", "");
+    screen.wait_gone("ceiling");
+    repo.write("claims.yaml", CLAIMS);
+    screen.wait_on(&["ceiling"]);
+    repo.write("claims.yaml", CLAIMS.replace("ceiling", "roof"));
+    screen.wait_on(&["roof"]).press("k").wait_on(&["floor"]);
+    repo.write("claims.yaml", CLAIMS);
+    screen.wait_for("ceiling").wait_on(&["floor"]).quit();
+}
+
+#[test]
 fn a_field_that_someone_changed_meanwhile_is_not_overwritten_unseen() {
     let repo = claims();
     let mut screen = open(&repo);
@@ -43,7 +58,8 @@ fn only_the_edits_of_others_are_reported_as_theirs() {
     for (round, (key, outcome)) in [("y", "Accepted"), ("u", "Undid"), ("Ctrl-r", "Redid")].into_iter().enumerate() {
         screen.press("3").press(key).wait_for(outcome);
         // The watch reports in order, so by this report it has been through all of ours. It may share their burst.
-        repo.write("claims.yaml", CLAIMS.replace("floor.", &format!("floor {round}.")));
+        fs::write(repo.home.join("saved"), CLAIMS.replace("floor.", &format!("floor {round}."))).unwrap();
+        fs::rename(repo.home.join("saved"), repo.root.join("claims.yaml")).unwrap();
         screen.wait_for("changed on disk");
         assert!(screen.text().contains("claims.yaml changed on disk"), "{}", screen.text());
     }

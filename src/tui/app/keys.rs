@@ -100,6 +100,9 @@ impl App {
     }
 
     pub(super) fn on_request(&mut self, request: Pressed) -> Option<Effect> {
+        if self.dialog.is_none() {
+            self.list_mut().lost = None;
+        }
         match request {
             Pressed::Key(key) if self.is_escape_and_more(key) => {
                 self.waiting.push_front(Pressed::Key(KeyEvent::from(key.code)));

@@ -18,6 +18,9 @@ pub struct List {
     pub found: Found,
     pub cursor: Cursor,
     pub marks: BTreeSet<Key>,
+    /// The record that went from under the cursor since the last key. Its file may be half saved, or broken for now.
+    pub lost: Option<Key>,
+
     /// What the rows were made for, and from.
     shown: Option<Shape>,
     pub generation: Generation,
@@ -68,10 +71,11 @@ impl List {
             let ahead = listing.rows.iter().filter(|row| !known.contains(&row.key));
             listing.rows = Arc::new(passed.iter().copied().chain(ahead).cloned().collect());
         }
-        let held = self.row().filter(|_| is_update && follows).map(|row| row.key.clone());
+        let held = self.lost.take().or(self.row().map(|row| row.key.clone())).filter(|_| is_update && follows);
         let place = if is_update { self.cursor.row } else { 0 };
         let wanted = self.shape.seek.take().or(held);
-        let found = wanted.and_then(|key| listing.rows.iter().position(|row| row.key == key));
+        let found = wanted.as_ref().and_then(|key| listing.rows.iter().position(|row| row.key == *key));
+        self.lost = wanted.filter(|key| found.is_none() && !exists(key));
         (self.rows, self.found) = (listing.rows, listing.found);
         (self.shown, self.generation) = (Some(self.shape.clone()), listing.generation);
         self.cursor.row = found.unwrap_or(place);
