@@ -155,7 +155,7 @@ fn a_month_or_a_day_holds_its_moments_and_a_word_has_no_order() {
 fn a_fail_that_no_claim_cites_is_in_the_inbox_until_its_issues_are_judged() {
     let repo = Repo::demo();
     let mut screen = open(&repo);
-    screen.wait_for("FAIL, with 1 issue to judge");
+    screen.press("/").enter("FAIL").wait_for("FAIL, with 1 issue to judge");
     let audit = "prompts/uniform-floor/PROOF_ORCHESTRATOR_AUDIT.json";
     repo.run(&["judge", audit, "I1", "confirmed", "--reason", "So it is."]).ok();
     screen.wait_gone("FAIL, with 1 issue").quit();

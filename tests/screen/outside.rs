@@ -23,7 +23,7 @@ fn the_cursor_returns_to_a_record_whose_file_was_half_saved_unless_it_was_moved(
     repo.write("claims.yaml", CLAIMS);
     screen.wait_on(&["ceiling"]);
     repo.write("claims.yaml", CLAIMS.replace("ceiling", "roof"));
-    screen.wait_on(&["roof"]).press("k").wait_on(&["floor"]);
+    screen.wait_for("roof").press("G").wait_on(&["roof"]).press("k").wait_on(&["floor"]);
     repo.write("claims.yaml", CLAIMS);
     screen.wait_for("ceiling").wait_on(&["floor"]).quit();
 }
