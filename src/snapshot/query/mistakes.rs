@@ -62,15 +62,9 @@ fn no_such_field(snapshot: &Snapshot, kind: Kind, name: &str, known: &[String]) 
 }
 
 /// For a comparison with what has no order, and for the fields that can have only certain values.
-pub fn value_mistake(
-    snapshot: &Snapshot,
-    kind: Kind,
-    field: &str,
-    value: &str,
-    negated: bool,
-    known: &[String],
-) -> Option<Error> {
-    if Term::new(field, value).cannot_compare() {
+pub fn value_mistake(snapshot: &Snapshot, kind: Kind, term: &Term, negated: bool, known: &[String]) -> Option<Error> {
+    let (field, value) = (&*term.field, &term.written);
+    if term.cannot_compare() {
         let error = Error::cannot_run(format!("`{field}:{value}` compares with no number, date or version"));
         return Some(error.hint("write one as `0.9`, `2025-01-31` or `1.2.0`"));
     }

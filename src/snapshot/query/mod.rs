@@ -120,12 +120,11 @@ impl Query {
                     } else {
                         split_unquoted(values, |c| c == ',').collect()
                     };
-                    let mut values = Vec::from_iter(values.into_iter().map(|value| value.replace('"', "")));
-                    let is_blank = |value: &str| matches!(value.trim(), "" | "<" | ">" | "<=" | ">=");
-                    query.is_unfinished |= values.extract_if(.., |value| is_blank(value)).count() > 0;
-                    let mistake = |value: &String| value_mistake(snapshot, kind, &field, value, negated, &known);
-                    query.mistake = query.mistake.or_else(|| values.iter().find_map(mistake));
-                    let terms = Vec::from_iter(values.iter().map(|value| Term::new(&field, value)));
+                    let mut terms =
+                        Vec::from_iter(values.iter().map(|value| Term::new(&field, &value.replace('"', ""))));
+                    query.is_unfinished |= terms.extract_if(.., |term| term.is_blank()).count() > 0;
+                    let mistake = |term| value_mistake(snapshot, kind, term, negated, &known);
+                    query.mistake = query.mistake.or_else(|| terms.iter().find_map(mistake));
                     query.terms.extend((!terms.is_empty()).then_some((terms, negated)));
                 }
                 None if searchable(&token).is_empty() => {}

@@ -35,7 +35,10 @@ pub const HAD: [&str; 10] = [
 
 #[derive(Debug)]
 pub struct Term {
-    field: String,
+    pub field: String,
+    /// The value as it was typed, with its sign.
+    pub written: String,
+
     /// The orders of a field's value against `value` that match. Empty for plain equality.
     accepts: &'static [Ordering],
     value: String,
@@ -59,14 +62,18 @@ impl Term {
         matches!(&*self.field, "title" | "text" | "author" | "name" | "statement" | "docstring").then_some(&self.words)
     }
 
-    pub fn new(field: &str, value: &str) -> Self {
+    pub fn is_blank(&self) -> bool {
+        self.value.trim().is_empty()
+    }
+
+    pub fn new(field: &str, written: &str) -> Self {
         use Ordering::{Equal, Greater, Less};
         let signs: [(&str, &[Ordering]); 5] =
             [(">=", &[Greater, Equal]), ("<=", &[Less, Equal]), (">", &[Greater]), ("<", &[Less]), ("=", &[])];
         let (accepts, value) = signs
             .iter()
-            .find_map(|(sign, accepts)| Some((*accepts, value.strip_prefix(sign)?)))
-            .unwrap_or((&[], value));
+            .find_map(|(sign, accepts)| Some((*accepts, written.strip_prefix(sign)?)))
+            .unwrap_or((&[], written));
         let normal = match field {
             "bill" => BillId::parse(value).map(|bill| bill.to_string()),
             "paper_id" => PaperId::parse(value).ok().map(|id| id.to_string()),
@@ -82,6 +89,7 @@ impl Term {
         let facet = (Field::named(stored), shortened(&value).into());
         Self {
             field: field.to_owned(),
+            written: written.to_owned(),
             accepts,
             words: searchable(&value),
             number: value.parse().ok(),
