@@ -32,7 +32,7 @@ impl Gate {
         }
         let audits = audit::attached(probe, claim);
         self.require("no failing audit", no_obstacle(&audits));
-        self.last_repeats(record.errors().any(|error| error.rule == Rule::ClaimAudit).then_some(Repeats::Audits));
+        self.last_repeats(record.breaks(Rule::ClaimAudit).then_some(Repeats::Own));
         audits.iter().filter(|audit| audit.superseded_by.is_none()).for_each(|audit| self.audit_doubts(claim, audit));
         if probe.config().claims.cross_family_audit.contains(&status) {
             let pass = audits.iter().find(|audit| audit.meets_policy());
@@ -101,6 +101,7 @@ impl Gate {
         let errors: Vec<_> =
             reviews.iter().filter_map(|review| Some(review.error.as_ref()?.message.as_str())).collect();
         self.require("answer matches hash", unless_any(&errors));
+        self.last_repeats(record.breaks(Rule::ClaimInvalidReceipt).then_some(Repeats::Own));
         let doubts = [Rule::ReceiptUnrelated, Rule::ReceiptPrimaryMissing, Rule::ReceiptOutdated];
         for flag in record.flags.iter().filter(|flag| doubts.contains(&flag.fault.rule)) {
             self.add(Outcome::Caution, "review may not apply", &flag.fault.message);

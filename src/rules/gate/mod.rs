@@ -108,12 +108,13 @@ pub struct Check {
     pub repeats: Option<Repeats>,
 }
 
-/// Which of the record's errors a check says again.
+/// Which of the record's findings a check says again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Repeats {
-    /// Those with no check of their own, and nothing else.
+    /// The errors with no check of their own, and nothing else.
     Others,
-    Audits,
+    /// Those of the rule that the check is for.
+    Own,
 }
 
 impl Check {

@@ -9,7 +9,6 @@ use crate::{
     base::{Named, count, quoted},
     corpus::Presence,
     document::Lines,
-    finding::Rule,
     record::{
         claim::{Claim, EvidenceField, Reference, Status, Target},
         items,
@@ -45,10 +44,7 @@ pub fn write(sheet: &mut RecordPage) {
     sheet.comments();
     sheet.standing();
     sheet.show_errors();
-    let gate = gate::next(sheet.snapshot, sheet.record, sheet.wording);
-    // Every gate has a line for the audits in its way.
-    sheet.findings.retain(|finding| finding.rule != Rule::ClaimAudit || gate.blocks.is_empty());
-    sheet.page.append(gate);
+    sheet.page.append(gate::next(sheet.snapshot, sheet.record, sheet.wording));
     sheet.show_findings();
     evidence(&mut sheet.page, &probe, claim);
     sheet.prose("Notes", "notes");

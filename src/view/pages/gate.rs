@@ -69,7 +69,7 @@ pub(super) fn next(snapshot: &Snapshot, record: &Record, wording: Wording) -> Pa
     let reviewer = matches!(to, Stage::Tier(tier) if asks(tier)).then(|| Reviewer::of(snapshot.project()));
     let input = GateInput { reviewer: reviewer.as_ref(), again: present == Some(to), ..GateInput::default() };
     let mut gate = Gate::of(&snapshot.probe(&record.key), record, to, &input);
-    // The page has the errors themselves, with their remedies.
+    // The page has the findings themselves, with their remedies.
     gate.checks.iter_mut().filter(|check| check.repeats.is_some()).for_each(|check| check.detail = Help::default());
     above_evidence(&gate, wording)
 }
