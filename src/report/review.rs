@@ -12,7 +12,7 @@ use crate::{
     base::{Key, Kind, Result},
     document,
     record::{bill::BillId, standing::Standing},
-    rules::{Record, gate::Stage},
+    rules::{Record, gate::Stage, new_flags},
     snapshot::Snapshot,
 };
 
@@ -31,14 +31,19 @@ pub struct Delta {
     pub state: [Option<String>; 2],
     pub standing: [Option<Standing>; 2],
     /// Why there is less reason to trust it.
-    pub weakened: Vec<String>,
-    /// So many of the first of those are its own errors.
-    #[serde(skip)]
-    pub new_errors: usize,
+    pub weakened: Vec<Weakness>,
     pub changes: Vec<Change>,
     pub decisions: Vec<Event>,
     /// Those that whoever is looking may not see before their own.
     pub hidden_votes: usize,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(transparent)]
+pub struct Weakness {
+    pub why: String,
+    #[serde(skip)]
+    pub is_own_error: bool,
 }
 
 impl Review {
@@ -64,8 +69,9 @@ impl Review {
     /// Leaves what the branch touched, and puts first what it weakened.
     pub fn narrow(&self, inbox: &mut Vec<Arc<Item>>) {
         inbox.retain(|item| self.deltas.get(&item.key).is_some_and(|delta| delta.weakened.is_empty()));
-        let weakened =
-            |delta: &Delta| Some(Item::about(&delta.record, &delta.title, Concern::Weakened, delta.weakened.first()?));
+        let weakened = |delta: &Delta| {
+            Some(Item::about(&delta.record, &delta.title, Concern::Weakened, &delta.weakened.first()?.why))
+        };
         inbox.splice(0..0, self.deltas.values().filter_map(weakened).map(Arc::new));
     }
 
@@ -103,26 +109,17 @@ impl Delta {
         let decisions = Vec::from_iter(now.visible(&key, lines).into_iter().map(Event::decided));
         let hidden_votes = new_lines - decisions.len();
         let records @ [was, is] = sides.map(|side| side.map(|(_, record)| record));
-        let errors = is.into_iter().flat_map(Record::errors);
-        let errors = errors.filter(|fault| was.is_none_or(|was| was.errors().all(|old| old.rule != fault.rule)));
-        let errors = Vec::from_iter(errors.map(|fault| fault.message.clone()));
-        let (new_errors, weakened) = (errors.len(), [errors, weakened(records, &changes)].concat());
+        let flags = new_flags(is.map_or(&[], |is| &is.flags), was.into_iter().flat_map(|was| &was.flags));
+        let errors = flags.iter().filter(|flag| flag.fault.is_error());
+        let errors = errors.map(|flag| Weakness { why: flag.fault.message.clone(), is_own_error: true });
+        let others = weakened(records, &changes).into_iter().map(|why| Weakness { why, is_own_error: false });
+        let weakened = Vec::from_iter(errors.chain(others));
         let differs = state[0] != state[1]
             || standing[0] != standing[1]
             || new_lines > 0
             || !changes.is_empty()
             || !weakened.is_empty();
-        differs.then_some(Self {
-            record: key,
-            title,
-            state,
-            standing,
-            weakened,
-            new_errors,
-            changes,
-            decisions,
-            hidden_votes,
-        })
+        differs.then_some(Self { record: key, title, state, standing, weakened, changes, decisions, hidden_votes })
     }
 }
 

@@ -7,6 +7,7 @@ pub mod claim;
 pub mod comments;
 pub mod dispute;
 pub mod dossier;
+mod flag;
 pub mod gate;
 pub mod lean;
 pub mod paper;
@@ -37,14 +38,8 @@ use crate::{
     },
 };
 
+pub use flag::{Flag, new_flags};
 pub use probe::{FilesRead, Probe};
-
-/// A fault, and the entry in which its spot lies.
-#[derive(Debug, Clone)]
-pub struct Flag {
-    pub entry: Arc<Entry>,
-    pub fault: Fault,
-}
 
 #[derive(Debug, Clone)]
 pub enum State {

@@ -170,9 +170,12 @@ impl Dialog {
         match &mut self.control {
             Control::Input(input) => input.set_message(remark),
             Control::Form(form) => form.message = remark,
-            Control::Picker(_) => self.page = remark.map(|text| Scroll::new(Page::default().paragraph(text).clone())),
             _ => {}
         }
+    }
+
+    pub fn preview(&mut self, page: Option<Page>) {
+        self.page = page.map(Scroll::new);
     }
 
     pub fn on_key(&mut self, key: KeyEvent) -> Outcome<Answer> {

@@ -9,7 +9,11 @@ use super::{
     read::Read,
     worker::{Flow, Request, Task},
 };
-use crate::{base::Key, snapshot::Snapshot, view::Text};
+use crate::{
+    base::Key,
+    snapshot::Snapshot,
+    view::{Page, Text},
+};
 
 /// Something to do while the terminal is as the shell left it.
 pub type TerminalUse = Box<dyn FnOnce() + Send>;
@@ -36,6 +40,8 @@ pub enum Reply {
     Outdated,
     /// What to show under the text that is being typed.
     Remark(Option<Text>),
+    /// What to show of the item under the cursor.
+    Preview(Option<Page>),
     UseTerminal(TerminalUse),
     GoTo(Key),
     /// An undo or a redo changed this record, so the next key is meant for it.

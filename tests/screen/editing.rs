@@ -234,3 +234,10 @@ fn a_paper_shows_what_triggers_its_bill_as_that_is_now() {
     repo.write("wiki/bills/bill_04.md", described("A teapot."));
     screen.wait_for("A teapot.").quit();
 }
+
+#[test]
+fn a_document_to_attach_is_previewed_as_it_reads() {
+    let repo = Repo::with(&[("claims.yaml", CLAIMS), ("docs/floor.md", "# On floors\n\nIt is **firm**.\n")]);
+    let mut screen = open(&repo);
+    screen.press("2 a").wait_for("It is firm.").wait_for("│ On floors").press("Esc").wait_gone("firm").quit();
+}

@@ -178,3 +178,19 @@ fn a_retracted_paper_leads_to_its_quarantine() {
     screen.wait_for("Quarantined").quit();
     assert_eq!(repo.json(&["list", "papers", "reason:retracted"])[0]["id"], "doi:10.5555/demo.2025.33");
 }
+
+#[test]
+fn a_branchs_new_error_is_counted_above_the_page_and_told_on_it() {
+    let repo = claims();
+    repo.write("claims.yaml", CLAIMS.replacen("conjecture", "hunch", 1));
+    let mut screen = repo.terminal(&["--since", "HEAD"], (160, 48));
+    screen.press("2").wait_for("✗ 1 new error").wait_for("error: ").quit();
+}
+
+#[test]
+fn an_invalid_receipt_of_a_conjecture_is_told_once() {
+    let repo = Repo::demo();
+    repo.run(&["demote", "window-count", "--to", "conjecture", "--reason", "Altered."]).ok();
+    let page = repo.run(&["show", "window-count"]).ok().out;
+    assert_eq!(page.split_whitespace().collect::<String>().matches("doesnotmatch").count(), 1, "{page}");
+}

@@ -97,6 +97,21 @@ fn an_error_made_in_the_editor_leads_back_to_its_line() {
 }
 
 #[test]
+fn an_error_that_the_editor_left_is_neither_new_nor_mended() {
+    let hunch = CLAIMS.replacen("conjecture", "hunch", 1);
+    for (before, after, left) in [
+        (&*hunch, &*hunch.replace("id: floor", "id: base"), "⚠ claims.yaml:4"),
+        ("claims: [\n", "claims: {]\n", "⚠ claims.yaml:1"),
+    ] {
+        let mut repo = Repo::with(&[("claims.yaml", before)]);
+        fs::write(repo.home.join("saved"), after).unwrap();
+        put_on_path(&mut repo, "quill", "cp \"$HOME/saved\" \"$1\"");
+        repo.set_env("VISUAL", "quill");
+        open(&repo).press("E").wait_for(left).quit();
+    }
+}
+
+#[test]
 fn what_the_editor_broke_in_another_file_is_said_too() {
     let mut repo = Repo::demo();
     put_on_path(&mut repo, "quill", "sed -i 's/^verdict: .*/verdict: out_of_scope/; s/shift_period/shifted/' \"$1\"");

@@ -261,3 +261,39 @@ fn a_paper_with_no_id_goes_by_its_title_on_the_screen_and_in_the_commit() {
     let named = |title: &str| message.lines().any(|line| line.contains(" ref:") && line.contains(title));
     assert!(["Teapots", "Kettles", "Saucers"].into_iter().all(named), "{message}");
 }
+
+#[test]
+fn accepting_a_retracted_paper_asks_first() {
+    let repo = Repo::demo();
+    let paper = "doi:10.5555/demo.2025.33";
+    repo.run(&["triage", paper, "--verdict", "out_of_scope"]).ok();
+    let mut screen = open(&repo);
+    screen.press("3 /").enter("retracted:true").press("y").wait_for("Enter confirm");
+    screen.wait_for(&format!("{paper} is retracted or withdrawn")).press("Esc").wait_gone("Enter confirm").quit();
+    assert_eq!(repo.state(paper), "pending");
+}
+
+#[test]
+fn only_a_voter_is_offered_to_settle_and_a_late_conflict_is_not_overruled_unseen() {
+    let repo = papers(1);
+    repo.write("referee.toml", "[papers]\nreviewers = 2\n");
+    let vote = |name: &str, choice: &[&str]| {
+        repo.git(&["config", "user.name", name]);
+        repo.run(&[&["triage", &id(1)], choice].concat()).ok();
+    };
+    vote("Cai Cedar", &["--reject", "No."]);
+    let (log, away) = (repo.root.join(".referee/decisions/cai-cedar.jsonl"), repo.home.join("away"));
+    fs::rename(&log, &away).unwrap();
+    vote("Ben Birch", &["--accept"]);
+    let mut screen = open(&repo);
+    screen.press("3 W").wait_for("Pick a reason");
+    fs::rename(&away, &log).unwrap();
+    screen.wait_for("changed on disk").enter("Late").wait_for("overrules").press("Esc").wait_gone("overrules");
+    screen.wait_for("% settle").quit();
+
+    repo.git(&["config", "user.name", "Dee Damson"]);
+    let mut screen = open(&repo);
+    screen.press("3").wait_for("hidden until you vote");
+    assert!(!screen.text().contains("% settle"), "{}", screen.text());
+    screen.quit();
+}

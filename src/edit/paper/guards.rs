@@ -80,7 +80,7 @@ impl Case<'_> {
         Err(Obstacle { error, need: (!names.is_empty()).then_some(Need::Fields(names)) })
     }
 
-    /// Returns the news, if the paper triggers a starred bill.
+    /// Returns the news, if the paper triggers a starred bill or is filed though retracted.
     pub(super) fn require_citation(&self, paper: &Paper) -> Result<Option<String>, Obstacle> {
         let id = &self.key.id;
         let citation = self.dossier.citation_of(paper);
@@ -106,6 +106,9 @@ impl Case<'_> {
             return Err(refusal
                 .hint(Help::with("reject it, or file it under another verdict", Remedy::ChooseVerdict).on(id))
                 .into());
+        }
+        if !was_filed && self.dossier.is_retracted() {
+            return Ok(Some(format!("{id} is retracted or withdrawn")));
         }
         let starred =
             paper.bill.filter(|bill| self.snapshot.probe(self.key).bill(*bill).is_some_and(|bill| bill.starred));

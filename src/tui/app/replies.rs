@@ -38,6 +38,7 @@ impl App {
                 return self.answer(Answer::Outdated(self.dialog.as_ref()?.text().unwrap_or_default()));
             }
             Reply::Remark(remark) => self.dialog.as_mut()?.remark(remark),
+            Reply::Preview(page) => self.dialog.as_mut()?.preview(page),
             Reply::UseTerminal(terminal_use) => return Some(Effect::UseTerminal(terminal_use)),
             Reply::GoTo(key) => self.go_to(key),
             Reply::BackTo(key) => {

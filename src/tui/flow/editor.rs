@@ -1,5 +1,7 @@
 //! Handing a record to the reviewer's own editor.
 
+use std::collections::HashSet;
+
 use super::FEW;
 use crate::{
     base::{Error, Key, Kind, RelPath, count},
@@ -32,11 +34,20 @@ pub fn open_editor(worker: &mut Worker, key: Key) -> Flow {
         let adopted = worker.workbench.adopt(&key, &path, was);
         worker.publish();
         ending.and(adopted)?;
-        let flagged = worker.snapshot().all().filter(|record| !record.flags.is_empty());
-        let findings = new_findings(&before, worker.snapshot(), &flagged.map(|it| it.key.clone()).collect(), &[]);
+        let after = worker.snapshot();
+        let flagged = HashSet::from_iter(after.all().filter(|it| !it.flags.is_empty()).map(|it| it.key.clone()));
+        // If its id was changed, it has taken its faults along.
+        let heirs = flagged.iter().filter(|new| after.get(&key).is_none() && before.get(new).is_none());
+        let renamed = Vec::from_iter(heirs.map(|new| (key.clone(), new.clone())));
+        let findings = new_findings(&before, after, &flagged, &renamed);
         let errors = Vec::from_iter(findings.iter().filter(|finding| finding.severity == Severity::Error));
         if errors.is_empty() {
-            worker.say(match findings.first() {
+            // An error that is only worded differently is not new, but the edit has not mended it.
+            let file = Key::file(&path);
+            let own =
+                [&key, &file].into_iter().chain(renamed.iter().map(|(_, new)| new)).filter_map(|key| after.get(key));
+            let left = own.flat_map(|record| after.findings_of(record)).find(|it| it.severity == Severity::Error);
+            worker.say(match findings.first().or(left.as_ref()) {
                 Some(Finding { path, line, message, .. }) => {
                     Text::toned(format!("⚠ {path}:{line}: {message}"), Tone::Warning)
                 }

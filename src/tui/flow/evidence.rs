@@ -10,7 +10,7 @@ use crate::{
         widget::Item,
         worker::{Flow, Menu, Worker},
     },
-    view::Text,
+    view::Page,
 };
 
 pub fn attach(worker: &mut Worker, key: Key) -> Flow {
@@ -46,7 +46,7 @@ pub fn detach(worker: &mut Worker, key: Key) -> Flow {
 }
 
 /// The start of a paper's abstract, of a receipt's answer, or of any other file.
-fn preview(snapshot: &Snapshot, reference: &str) -> Text {
+fn preview(snapshot: &Snapshot, reference: &str) -> Page {
     const BYTES: usize = 2000;
     let (corpus, path) = (snapshot.corpus(), RelPath::new(reference).ok());
     let answer = || {
@@ -57,12 +57,17 @@ fn preview(snapshot: &Snapshot, reference: &str) -> Text {
             .receipt()?
             .answer()
     };
-    let text = match snapshot.get(&Key::new(Kind::Papers, reference)) {
-        Some(paper) => Some(format!("{}\n{}", paper.title, snapshot.text(paper))),
-        None => answer().or(path.clone()).and_then(|path| corpus.cited_text(&path)),
-    };
-    let text = text.unwrap_or_default();
-    Vec::from_iter(text[..text.floor_char_boundary(BYTES)].lines().filter(|line| !line.trim().is_empty()))
-        .join("\n")
-        .into()
+    let mut page = Page::default();
+    if let Some(paper) = snapshot.get(&Key::new(Kind::Papers, reference)) {
+        page.heading(&*paper.title).paragraph(snapshot.text(paper)).abridge(BYTES);
+    } else if let Some(path) = answer().or(path.clone())
+        && let Some(text) = corpus.cited_text(&path)
+    {
+        let start = &text[..text.floor_char_boundary(BYTES)];
+        match path.as_str().ends_with(".md") {
+            true => page.markdown(start),
+            false => page.code(start.lines().map(Into::into).collect()),
+        };
+    }
+    page
 }

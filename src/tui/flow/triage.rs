@@ -45,12 +45,13 @@ pub fn rule(worker: &mut Worker, papers: Chosen, ruling: Ruling, reason: Reason)
             reason
         }
     };
-    // One key too many must not overrule a colleague, whose vote may have come while the reason was asked for.
+    // One key too many must not file what is retracted, nor overrule a colleague, who may have voted just now.
     let first = worker.record(&papers.keys[0])?;
-    let settles = first
-        .paper()
-        .is_some_and(|facts| facts.votes == Votes::Conflict && facts.has_my_vote(worker.snapshot().project()));
-    let ask = if settles { Ask::Always } else { papers.ask() };
+    let is_weighty = first.paper().is_some_and(|facts| {
+        let settles = facts.votes == Votes::Conflict && facts.has_my_vote(worker.snapshot().project());
+        settles || (facts.is_retracted && ruling == Ruling::Accept)
+    });
+    let ask = if is_weighty { Ask::Always } else { papers.ask() };
     carry_out(
         worker,
         Intent::Triage(Triage { keys: papers.keys, ruling: Some(ruling), reason, ..Triage::default() }),

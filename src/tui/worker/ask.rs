@@ -16,7 +16,7 @@ pub struct Menu<T> {
     items: Vec<Item<T>>,
     start: usize,
     page: Page,
-    preview: Option<fn(&Worker, &T) -> Text>,
+    preview: Option<fn(&Worker, &T) -> Page>,
 }
 
 impl<T> Menu<T> {
@@ -35,7 +35,7 @@ impl<T> Menu<T> {
     }
 
     #[must_use]
-    pub fn previewed(self, preview: fn(&Worker, &T) -> Text) -> Self {
+    pub fn previewed(self, preview: fn(&Worker, &T) -> Page) -> Self {
         Self { preview: Some(preview), ..self }
     }
 }
@@ -53,18 +53,18 @@ impl Worker {
 
     /// Shows what `remark` makes of the text while it is typed.
     pub fn ask_remarking(&mut self, dialog: Dialog, remark: impl Fn(&mut Self, &str) -> Option<Text>) -> Flow<Answer> {
-        self.converse(dialog, remark, |_| true)
+        self.converse(dialog, |worker, text| Reply::Remark(remark(worker, text)), |_| true)
     }
 
     /// Answers [`Answer::Outdated`] if a change on disk makes `is_current` false.
     pub fn ask_while(&mut self, dialog: Dialog, is_current: impl Fn(&mut Self) -> bool) -> Flow<Answer> {
-        self.converse(dialog, |_, _| None, is_current)
+        self.converse(dialog, |_, _| Reply::Remark(None), is_current)
     }
 
     fn converse(
         &mut self,
         dialog: Dialog,
-        remark: impl Fn(&mut Self, &str) -> Option<Text>,
+        remark: impl Fn(&mut Self, &str) -> Reply,
         is_current: impl Fn(&mut Self) -> bool,
     ) -> Flow<Answer> {
         self.reply(Reply::Ask(Box::new(dialog)));
@@ -73,7 +73,7 @@ impl Worker {
             let request = self.requests.try_recv().or_else(|_| {
                 if let Some(text) = unjudged.take() {
                     let remark = remark(self, &text);
-                    self.reply(Reply::Remark(remark));
+                    self.reply(remark);
                 }
                 self.requests.recv()
             });
@@ -111,8 +111,8 @@ impl Worker {
         let preview =
             |worker: &mut Self, index: &str| Some(menu.preview?(worker, values.get(index.parse::<usize>().ok()?)?));
         let mut dialog = Dialog::picker(menu.title, picker).below(menu.page).previewing(menu.preview.is_some());
-        dialog.subject().into_iter().for_each(|first| dialog.remark(preview(self, &first)));
-        match self.ask_remarking(dialog, preview)? {
+        dialog.subject().into_iter().for_each(|first| dialog.preview(preview(self, &first)));
+        match self.converse(dialog, |worker, index| Reply::Preview(preview(worker, index)), |_| true)? {
             Answer::Chosen(Choice::Index(index)) => Ok(Picked::Item(values.swap_remove(index))),
             Answer::Typed(text) => Ok(Picked::Typed(text)),
             _ => Err(Stop::Cancelled),

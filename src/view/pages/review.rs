@@ -27,8 +27,11 @@ pub(super) fn movement(Delta { state, standing, .. }: &Delta) -> String {
     }
 }
 
-fn lines(delta: &Delta) -> impl Iterator<Item = (Text, Text)> {
-    let weakened = delta.weakened.iter().map(|why| (Text::toned("✗", Tone::Bad), Text::from(why.as_str())));
+fn lines(delta: &Delta, with_errors: bool) -> impl Iterator<Item = (Text, Text)> {
+    let (counted, told): (Vec<_>, Vec<_>) = delta.weakened.iter().partition(|it| it.is_own_error && !with_errors);
+    let counted = (!counted.is_empty()).then(|| count(counted.len(), "new error"));
+    let weakened = counted.into_iter().chain(told.into_iter().map(|it| it.why.clone()));
+    let weakened = weakened.map(|why| (Text::toned("✗", Tone::Bad), why.into()));
     let changes = delta.changes.iter().map(|change| (Text::toned("•", Tone::Muted), events::changed(change)));
     let decisions = delta.decisions.iter().map(|event| {
         let why = if event.why.is_empty() { String::new() } else { format!(": {}", event.why) };
@@ -42,12 +45,10 @@ fn lines(delta: &Delta) -> impl Iterator<Item = (Text, Text)> {
 
 /// `is_above_page` if the record's own page follows, which has its errors.
 pub fn delta(heading: &str, delta: &Delta, is_above_page: bool) -> Page {
-    let told = if is_above_page { delta.new_errors } else { 0 };
-    let errors = (told > 0).then(|| (Text::toned("✗", Tone::Bad), count(told, "new error").into()));
-    let lines = errors.into_iter().chain(lines(delta).skip(told));
     let mut page = Page::default();
     page.heading(Text::from(heading).and(format!(" · {}", movement(delta)), Tone::Muted));
-    page.at_most(MOST_ITEMS, lines, |page, (mark, text)| _ = page.item(mark, text)).abridge(super::LONGEST_TEXT);
+    page.at_most(MOST_ITEMS, lines(delta, !is_above_page), |page, (mark, text)| _ = page.item(mark, text))
+        .abridge(super::LONGEST_TEXT);
     page
 }
 
@@ -72,7 +73,7 @@ pub fn review_markdown(review: &Review) -> String {
         );
         let item =
             |line: &str| format!("  - {}\n", Vec::from_iter(line.lines().take(MOST_ITEMS).map(inert)).join("<br>"));
-        text.extend(lines(delta).take(MOST_ITEMS).map(|(_, line)| item(&line.plain())));
+        text.extend(lines(delta, true).take(MOST_ITEMS).map(|(_, line)| item(&line.plain())));
     }
     text
 }

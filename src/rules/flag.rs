@@ -1,0 +1,38 @@
+//! A record's faults, and which of them are new.
+
+use std::{collections::HashMap, sync::Arc};
+
+use crate::{
+    base::Step,
+    corpus::Entry,
+    finding::{Fault, Rule, Severity},
+};
+
+/// A fault, and the entry in which its spot lies.
+#[derive(Debug, Clone)]
+pub struct Flag {
+    pub entry: Arc<Entry>,
+    pub fault: Fault,
+}
+
+impl Flag {
+    /// Findings are told apart by rule and field. An item's index is left out, since its neighbours move it.
+    fn identity(&self) -> (Rule, Severity, Vec<&Step>) {
+        let steps = self.fault.spot.field().map_or(&[][..], |field| field.steps());
+        (self.fault.rule, self.fault.severity, steps.iter().filter(|step| matches!(step, Step::Key(_))).collect())
+    }
+}
+
+/// Those of `now` that are left once each is paired with a like one of `earlier`.
+pub fn new_flags<'f>(now: &'f [Flag], earlier: impl Iterator<Item = &'f Flag>) -> Vec<&'f Flag> {
+    let mut unpaired: HashMap<_, Vec<&str>> = HashMap::new();
+    earlier.for_each(|flag| unpaired.entry(flag.identity()).or_default().push(&flag.fault.message));
+    // Those that read the same are paired first, so that the one reported is the new one.
+    let mut is_paired = |flag: &'f Flag, exactly: bool| {
+        let Some(messages) = unpaired.get_mut(&flag.identity()) else { return false };
+        let found = messages.iter().position(|message| !exactly || *message == flag.fault.message);
+        found.map(|index| messages.swap_remove(index)).is_some()
+    };
+    let reworded: Vec<_> = now.iter().filter(|flag| !is_paired(flag, true)).collect();
+    reworded.into_iter().filter(|flag| !is_paired(flag, false)).collect()
+}
