@@ -116,7 +116,12 @@ fn cell(snapshot: &Snapshot, record: &Record, listed: &Value, name: &str, blind:
         Value::from_iter(texts.into_iter().filter(|text| !text.is_empty()))
     };
     let derived = || match name {
-        "reason" => Some(distinct(lines().iter().map(|line| line.why.as_str()).collect())),
+        "reason" => {
+            let all = Vec::from_iter(lines().iter().map(|line| line.why.as_str()));
+            // A ruling that carries votes out repeats their reasons.
+            let is_repeat = |why: &&str| why.contains("; ") && why.split("; ").all(|part| all.contains(&part));
+            Some(distinct(all.iter().copied().filter(|why| !is_repeat(why)).collect()))
+        }
         "reviewer" => Some(distinct(lines().iter().map(|line| line.who.as_str()).collect())),
         "year" => Some(fields["date"].as_str()?.get(..4)?.into()),
         "doi" => Some(key.id.strip_prefix("doi:")?.into()),

@@ -95,7 +95,7 @@ pub fn take_metadata(draft: &mut Draft, key: &Key) -> Result<()> {
         if dossier.citation != Citation::Matches || *dossier.paper.title != work.title {
             keep_lookup(draft, id, vec![work.title.clone()], answer.clone())?;
         }
-        take(draft, base, vec![(step, "the registry's metadata".into())])
+        take(draft, base, vec![step], "the registry's metadata")
     })?
 }
 

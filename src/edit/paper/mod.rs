@@ -90,7 +90,7 @@ pub fn triage(draft: &mut Draft, triage: &Triage) -> Result<()> {
             format!("Vote on {}", subject(&Vec::from_iter(steps.iter().map(|step| step.key.clone())))),
         );
     }
-    take(draft, &now, steps.into_iter().map(|step| (step, triage.reason.clone())).collect())
+    take(draft, &now, steps, &triage.reason)
 }
 
 /// Carries agreed votes out and mends the tables, in these files and folders or, with none, everywhere.
@@ -135,11 +135,12 @@ fn describe(draft: &mut Draft, triage: &Triage, keys: &[Key], reading: &str) {
 }
 
 /// Writes the steps' notes and decisions, and has the bills' tables follow. `before` is what they were prepared on.
-fn take(draft: &mut Draft, before: &Snapshot, steps: Vec<(Step, String)>) -> Result<()> {
+fn take(draft: &mut Draft, before: &Snapshot, steps: Vec<Step>, why: &str) -> Result<()> {
     let mut refiled = Vec::new();
-    for (Step { key, decisions, unfile, file, notes, evidence, mut answered, .. }, why) in steps {
+    for Step { key, decisions, unfile, file, notes, evidence, mut answered, reasons, .. } in steps {
         for what in decisions {
-            draft.decide_after(&key, what, &why, std::mem::take(&mut answered))?;
+            let why = reasons.as_deref().filter(|_| what.ruling().is_some()).unwrap_or(why);
+            draft.decide_after(&key, what, why, std::mem::take(&mut answered))?;
         }
         if let Some(path) = &unfile {
             *draft.file(path)? = None;

@@ -40,6 +40,8 @@ pub struct Step {
     pub evidence: Vec<RelPath>,
     /// It only casts a vote, of which its summary must say nothing more.
     pub is_vote: bool,
+    /// Those of the votes that it carries out, which its ruling gives as its own.
+    pub reasons: Option<String>,
     /// The lines under an earlier id that it settles.
     pub answered: Vec<DecisionId>,
 }
@@ -262,6 +264,7 @@ impl<'a> Case<'a> {
             reading: paper.reading(),
             evidence: if decisions.is_empty() { Vec::new() } else { sweeps(self.dossier) },
             is_vote: false,
+            reasons: None,
             answered: self.dossier.stranded().iter().map(|line| line.id.clone()).collect(),
             unfile: home.filter(|_| file.is_some() || !is_filed),
             decisions,

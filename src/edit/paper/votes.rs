@@ -1,5 +1,7 @@
 //! Accepting or rejecting where several reviewers must agree.
 
+use std::collections::BTreeSet;
+
 use super::{
     ruling::{Case, Obstacle, Step},
     sweeps, take, with_dossier,
@@ -81,7 +83,7 @@ impl Case<'_> {
         let mut round = Round(dossier.round.0.clone());
         round.add(&mine);
         Ok(match agreed(snapshot, key, dossier, &round).filter(|_| has_voted || !is_previewing) {
-            Some(Ok((step, _))) => Step { decisions: [decisions, step.decisions].concat(), ..step },
+            Some(Ok(step)) => Step { decisions: [decisions, step.decisions].concat(), ..step },
             outcome => {
                 let notes = Vec::from_iter(
                     outcome
@@ -97,6 +99,7 @@ impl Case<'_> {
                     notes,
                     evidence: sweeps(dossier),
                     is_vote: true,
+                    reasons: None,
                     answered: dossier
                         .stranded()
                         .iter()
@@ -110,22 +113,16 @@ impl Case<'_> {
 }
 
 /// What the votes agree on, with their reasons. The first by name says how it is filed, so every clone writes the same.
-fn agreed(
-    snapshot: &Snapshot,
-    key: &Key,
-    dossier: &Dossier,
-    round: &Round,
-) -> Option<Result<(Step, String), Obstacle>> {
+fn agreed(snapshot: &Snapshot, key: &Key, dossier: &Dossier, round: &Round) -> Option<Result<Step, Obstacle>> {
     let mut votes = round.agreed(snapshot.project().config.papers.reviewers.get())?;
     votes.sort_by_key(|(line, _)| &line.who);
-    let (first, mut reasons) =
-        (votes[0].1, Vec::from_iter(votes.iter().map(|(line, _)| line.why.as_str()).filter(|why| !why.is_empty())));
-    reasons.dedup();
+    let first = votes[0].1;
+    let reasons = BTreeSet::from_iter(votes.iter().map(|(line, _)| line.why.as_str()).filter(|why| !why.is_empty()));
     let mut case = Case::new(snapshot, key, dossier, first.fields.clone());
     if let Some(chosen) = dossier.sightings.iter().find(|it| Some(it.paper.sighting_id()) == first.sighting) {
         (case.base, case.chosen) = (Base::Sighting(chosen.entry), Some(chosen));
     }
-    let why = reasons.join("; ");
+    let why = Vec::from_iter(reasons).join("; ");
     Some(case.step(Some(first.choice), &why).and_then(|step| {
         match &first.filed_as {
             Some(reading) if *reading != step.reading => {
@@ -133,7 +130,7 @@ fn agreed(
                     .hint("vote again")
                     .into())
             }
-            _ => Ok((step, why)),
+            _ => Ok(Step { reasons: Some(why), ..step }),
         }
     }))
 }
@@ -155,5 +152,5 @@ pub fn carry_out(draft: &mut Draft, is_wanted: impl Fn(&crate::rules::Record) ->
             None => {}
         }
     }
-    take(draft, &now, steps)
+    take(draft, &now, steps, "")
 }
