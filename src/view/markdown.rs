@@ -12,7 +12,16 @@ const DEEPEST: usize = 8;
 impl Page {
     /// Adds a Markdown document. Mathematics and HTML are shown as they were written.
     pub fn markdown(&mut self, source: &str) -> &mut Self {
-        let options = Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_MATH;
+        self.read(source, Options::empty())
+    }
+
+    /// Only in the wiki is `[[this]]` a link, and not mathematics.
+    pub fn wiki(&mut self, source: &str) -> &mut Self {
+        self.read(source, Options::ENABLE_WIKILINKS)
+    }
+
+    fn read(&mut self, source: &str, more: Options) -> &mut Self {
+        let options = more | Options::ENABLE_TABLES | Options::ENABLE_TASKLISTS | Options::ENABLE_MATH;
         let mut reader = Reader::default();
         Parser::new_ext(source, options).for_each(|event| reader.read(event));
         reader.page.blocks.pop_if(|block| *block == Block::Blank);
@@ -63,7 +72,8 @@ impl Reader {
             Tag::Emphasis => self.tones.push(Tone::Accent),
             Tag::Strong => self.tones.push(Tone::Strong),
             Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. } => {
-                let is_shown = matches!(link_type, LinkType::Autolink | LinkType::Email) || dest_url.is_empty();
+                let is_shown = matches!(link_type, LinkType::Autolink | LinkType::Email | LinkType::WikiLink { .. })
+                    || dest_url.is_empty();
                 self.links.push((!is_shown).then(|| format!(" ({dest_url})")));
             }
             Tag::List(first) => {

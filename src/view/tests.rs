@@ -143,3 +143,10 @@ proptest! {
         prop_assert_eq!(laid.replace(' ', ""), text.replace([' ', '\n'], ""));
     }
 }
+
+#[test]
+fn double_brackets_are_a_link_only_in_the_wiki() {
+    let source = "See [[Bill_2]].\n\n| Paper |\n| - |\n| [[doi:1_a\\|doi:1/a]] |";
+    assert_eq!(lines(Page::default().wiki(source), 40), ["See Bill_2.", "", "Paper", "───────", "doi:1/a"]);
+    assert_eq!(lines(Page::default().markdown("[[0, 1], [1, 0]]"), 40), ["[[0, 1], [1, 0]]"]);
+}

@@ -102,3 +102,14 @@ fn a_runs_markdown_takes_its_independence_from_the_json_of_the_same_review() {
     assert!(!changed.contains("cross-family"));
     pin(changed);
 }
+
+#[test]
+fn an_issues_prose_keeps_its_spelling_and_loses_its_stars() {
+    let audit = "# Proof Audit\n\nVerdict: FAIL\n\n## I1: A gap\n- **Severity**: MAJOR\n- **WHY INVALID**: It is **not** so.\n\
+                 1. SAE has an error: a**2 + b**2\n- Option A: Restate it\n";
+    let page = Repo::with(&[("p/PROOF_AUDIT.md", audit)]).run(&["show", "p/PROOF_AUDIT.md"]).ok().out;
+    let (issues, _) = page.split_once("Inputs").unwrap();
+    for line in ["Why invalid: It is not so.", "1. SAE has an error: a**2 + b**2", "Option A: Restate it"] {
+        assert!(issues.contains(line), "{page}");
+    }
+}

@@ -1,7 +1,8 @@
 //! An audit: its verdict, how far that can be trusted, and each issue beside the lines that it is about.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::LazyLock};
 
+use regex::Regex;
 use serde_json::Value;
 
 use super::{
@@ -78,7 +79,7 @@ pub fn write(sheet: &mut RecordPage) {
     sheet.details();
     if matches!(home.layout, Layout::NoFields) {
         let stored = sheet.snapshot.corpus().stored(home);
-        sheet::document(sheet.page.heading("The audit's own text"), stored.text());
+        sheet::document(sheet.page.heading("The audit's own text"), stored.text(), Page::markdown);
     }
 }
 
@@ -137,7 +138,7 @@ fn issues(page: &mut Page, probe: &Probe, audit: &Audit, examined: &Examined) {
         judgement(page, probe, examined, issue);
         quotation(page, probe, examined, issue, &mut texts);
         for (label, value) in &issue.details {
-            page.item(" ", Text::toned(format!("{label}: "), Tone::Muted).and(value, Tone::Plain));
+            page.item(" ", Text::toned(format!("{label}: "), Tone::Muted).then(emphasised(value)));
         }
     });
 }
@@ -153,8 +154,18 @@ fn head(page: &mut Page, issue: &Issue) {
         .and(format!(" {}", issue.severity.as_str()), tone)
         .and(format!(" {}", issue.category).trim_end(), Tone::Muted)
         .and(if issue.resolved { " (the audit says it is fixed)" } else { "" }, Tone::Note)
-        .and(format!("\n{}", issue.summary), Tone::Plain);
+        .and("\n", Tone::Plain)
+        .then(emphasised(&issue.summary));
     page.item(Text::toned(mark, tone), text);
+}
+
+/// Only bold is read, since an audit's mathematics is full of `*` and `_`.
+fn emphasised(words: &str) -> Text {
+    static BOLD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\B\*\*\w[^*\n]*\*\*\B").expect("a valid pattern"));
+    let mut bold = BOLD.find_iter(words).map(|found| found.as_str().trim_matches('*'));
+    BOLD.split(words).fold(Text::new(), |text, plain| {
+        text.and(plain, Tone::Plain).and(bold.next().unwrap_or_default(), Tone::Strong)
+    })
 }
 
 fn judgement(page: &mut Page, probe: &Probe, examined: &Examined, issue: &Issue) {

@@ -50,12 +50,12 @@ pub(super) fn write(sheet: &mut RecordPage) {
     sheet.page.field("re-poll", body.cadence.as_deref().map_or(Text::toned("not stated", Tone::Muted), Text::from));
     sheet.show_findings();
     if !body.description.is_empty() {
-        sheet::document(sheet.page.heading(DESCRIPTION), &body.description);
+        sheet::document(sheet.page.heading(DESCRIPTION), &body.description, Page::wiki);
     }
     papers(&mut sheet.page, snapshot, bill.id);
+    other_sections(&mut sheet.page, document::body(text), &body);
     sheet.decisions();
     sheet.details();
-    other_sections(&mut sheet.page, document::body(text), &body);
 }
 
 /// Every bill's tally.
@@ -157,7 +157,7 @@ fn papers(page: &mut Page, snapshot: &Snapshot, id: BillId) {
 /// The rest of the file, without the sections that are empty or stand above already.
 fn other_sections(page: &mut Page, markdown: &str, body: &BillBody) {
     let mut whole = Page::default();
-    sheet::document(&mut whole, markdown);
+    sheet::document(&mut whole, markdown, Page::wiki);
     for section in whole.blocks.chunk_by(|_, next| !matches!(next, Block::Heading(_))) {
         let says_more = |block: &Block| match block {
             Block::Heading(_) | Block::Blank => false,

@@ -100,6 +100,7 @@ pub fn write(sheet: &mut RecordPage) {
         sheet::document(
             &mut sheet.page,
             if bill.description.is_empty() { "Its file does not say." } else { &bill.description },
+            Page::wiki,
         );
     }
     if sheet.options.ranked && !sheet.options.brief {
@@ -195,6 +196,6 @@ fn body(sheet: &mut RecordPage, dossier: &Dossier) {
     };
     let body = document::body(note);
     if !body.trim().is_empty() {
-        sheet::document(sheet.page.heading(heading), body);
+        sheet::document(sheet.page.heading(heading), body, Page::wiki);
     }
 }

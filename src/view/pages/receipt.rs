@@ -86,7 +86,7 @@ pub fn answer(page: &mut Page, probe: &Probe, thread: &[&Arc<Entry>]) {
         page.item(Text::toned("✗", Tone::Bad), Text::toned("not to be relied on: its receipt is invalid", Tone::Bad));
     }
     let answers = receipts().filter_map(|receipt| probe.text(&receipt.answer()?));
-    sheet::document(page.blank(), &answers.reduce(joined).unwrap_or_default());
+    sheet::document(page.blank(), &answers.reduce(joined).unwrap_or_default(), Page::markdown);
 }
 
 /// A model is cut off anywhere, often within a sentence. The seam is marked there, since a word may be split.

@@ -186,7 +186,7 @@ fn screening(snapshot: &Snapshot, flow: &Screening) -> Page {
     if read.contains(&true) {
         page.heading("How many were kept, from the first read to the last")
             .code(curve(&read, 40, 5).into_iter().map(|line| Text::toned(line, Tone::Accent)).collect());
-        page.paragraph(Text::toned(yield_of(&read), Tone::Muted));
+        page.paragraph(Text::toned(yield_of(&read) + ", with your own votes and without the quarantined", Tone::Muted));
     }
     page
 }

@@ -17,7 +17,7 @@ const MOST_IN_MARKDOWN: usize = 60_000;
 pub(super) fn movement(Delta { state, standing, .. }: &Delta) -> String {
     let state = match state {
         [None, Some(is)] => format!("new, {is}"),
-        [Some(was), None] => format!("was {was}"),
+        [Some(was), None] => format!("was {was}, now gone"),
         [Some(was), Some(is)] if was != is => format!("{was} → {is}"),
         [_, is] => is.clone().unwrap_or_default(),
     };

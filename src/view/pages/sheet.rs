@@ -200,9 +200,9 @@ pub fn title_text(title: &str) -> Text {
 }
 
 /// A Markdown document, or as much of a huge one as can be read in a pane.
-pub fn document(page: &mut Page, markdown: &str) {
+pub fn document(page: &mut Page, markdown: &str, read: for<'p> fn(&'p mut Page, &str) -> &'p mut Page) {
     let (shown, rest) = markdown.split_at(markdown.floor_char_boundary(DOCUMENT_BYTES));
-    page.markdown(shown);
+    read(page, shown);
     if !rest.is_empty() {
         page.paragraph(Text::toned(format!("… and {} more bytes, in the file", rest.len()), Tone::Muted));
     }

@@ -130,7 +130,7 @@ fn record(section: &Section, has_row: impl Fn(&str) -> bool) -> Mention {
     for line in &section.lines {
         match line.field() {
             Some((label, value)) => {
-                let closed = std::mem::replace(&mut open, (label, stated(value).to_owned()));
+                let closed = std::mem::replace(&mut open, (shown(label, line.text), stated(value).to_owned()));
                 values.extend((line.offset != section.lines[0].offset).then_some(closed));
             }
             None if open.1.is_empty() => open.1.push_str(line.text),
@@ -140,6 +140,15 @@ fn record(section: &Section, has_row: impl Fn(&str) -> bool) -> Mention {
     }
     values.extend((!section.lines.is_empty()).then_some(open));
     Mention { offset: section.offset, values }
+}
+
+/// What stands before a colon may be prose or a list's item, which keeps its spelling.
+fn shown(label: String, line: &str) -> String {
+    let is_word = |word: &str| word.len() > 1 && word.chars().all(char::is_alphabetic);
+    if label.split(' ').count() <= 3 && label.split(' ').all(is_word) {
+        return label;
+    }
+    line.split(':').next().unwrap_or_default().replace("**", "").trim_start_matches(['-', '*', ' ']).to_owned()
 }
 
 impl Described {
