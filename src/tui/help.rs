@@ -27,14 +27,17 @@ const BADGES: [(&str, Tone, &str); 4] = [
 /// By task. The tasks of `tab` come first, and what it cannot do last.
 pub fn page(keymap: &Keymap, tab: Tab) -> Page {
     let is_here = |action: &&Action| tab == Tab::Inbox || action.applies_to(tab);
+    let is_own = |action: &&Action| tab != Tab::Inbox && action.applies_to(tab) && action.tabs().len() < 6;
     let mut groups = Action::GROUPS.to_vec();
-    groups.sort_by_key(|group| {
-        Reverse(group.actions.iter().filter(is_here).filter(|action| action.tabs().len() < 6).count())
-    });
+    groups.sort_by_key(|group| Reverse(group.actions.iter().filter(is_own).count()));
     let key = |action: &Action| {
         keymap.keys_for(*action).next().map_or_else(|| keymap.name_for(Action::Palette), |key| key.to_string())
     };
-    let section = |title: &str, rows: Vec<(String, Tone, &str)>| {
+    let about = |action: &Action| match keymap.keys_for(*action).next() {
+        Some(_) => action.help().to_owned(),
+        None => format!("then `{}`: {}", action.label(), action.help()),
+    };
+    let section = |title: &str, rows: Vec<(String, Tone, String)>| {
         let (mut page, column) = (Page::default(), rows.iter().map(|(key, ..)| width(key)).max());
         if let Some(column) = column {
             page.heading(title);
@@ -46,14 +49,14 @@ pub fn page(keymap: &Keymap, tab: Tab) -> Page {
     let tasks = groups.iter().map(|group| {
         section(
             group.title,
-            group.actions.iter().filter(is_here).map(|action| (key(action), Tone::Accent, action.help())).collect(),
+            group.actions.iter().filter(is_here).map(|action| (key(action), Tone::Accent, about(action))).collect(),
         )
     });
     let badges =
-        section("At the end of a row", BADGES.map(|(mark, tone, meaning)| (mark.into(), tone, meaning)).into());
+        section("At the end of a row", BADGES.map(|(mark, tone, meaning)| (mark.into(), tone, meaning.into())).into());
     let filters = section(
         "In a filter, where Tab completes",
-        FILTERS.map(|(term, meaning)| (term.into(), Tone::Code, meaning)).into(),
+        FILTERS.map(|(term, meaning)| (term.into(), Tone::Code, meaning.into())).into(),
     );
     let others = Action::ALL.iter().filter(|action| !is_here(action));
     let others = Vec::from_iter(

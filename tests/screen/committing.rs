@@ -56,7 +56,14 @@ fn the_screen_lives_during_a_hook_and_shows_its_refusal() {
     Run::of(repo.command("mkfifo").arg(&gate)).ok();
     script(&repo.root.join(".git/hooks/pre-commit"), "cat \"$HOME/gate\"; echo 'and that is final'; exit 1");
     let mut screen = open(&repo);
-    screen.press("2 c").enter(" again").wait_for("Committing").press("j").wait_on(&["ceiling"]);
+    screen
+        .press("2")
+        .wait_for("ceiling")
+        .press("c")
+        .enter(" again")
+        .wait_for("Committing")
+        .press("j")
+        .wait_on(&["ceiling"]);
     fs::write(gate, "no commits today\n").unwrap();
     screen.wait_for("no commits today").wait_for("and that is final").press("Enter");
 
@@ -104,4 +111,12 @@ fn without_git_everything_but_the_commit_works() {
     let mut screen = open(&repo);
     screen.press("2 e").enter("title").enter("!").press("c").wait_for("needs a git repository").press("u").quit();
     assert_eq!(repo.read("claims.yaml"), CLAIMS);
+}
+
+#[test]
+fn the_dialog_says_what_a_hand_has_broken() {
+    let repo = edited();
+    repo.replace("claims.yaml", "title: There is a ceiling.", "title: [There");
+    let mut screen = open(&repo);
+    screen.press("7").wait_for("✗ It brings an error to claims.yaml").wait_for("was conjecture, now gone").quit();
 }

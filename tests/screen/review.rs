@@ -13,7 +13,7 @@ fn a_theorem_becomes_a_reviewed_claim_without_leaving() {
     screen.wait_for("in words?").press("Enter").wait_for("Added claim cups");
     screen
         .press("a")
-        .wait_for("pick a file")
+        .wait_for("pick, or type")
         .type_text("why")
         .wait_for("Because of the kettle")
         .press("Enter")

@@ -297,3 +297,47 @@ fn only_a_voter_is_offered_to_settle_and_a_late_conflict_is_not_overruled_unseen
     assert!(!screen.text().contains("% settle"), "{}", screen.text());
     screen.quit();
 }
+
+#[test]
+fn agreeing_votes_count_under_all_their_reasons_whoever_is_last() {
+    let repo = papers(2);
+    repo.write("referee.toml", "[papers]\nreviewers = 2\n");
+    for (name, paper, why) in [("Ben", 1, "old"), ("Cai", 2, "old"), ("Cai", 1, "dull"), ("Ben", 2, "dull")] {
+        repo.git(&["config", "user.name", name]);
+        repo.run(&["triage", &id(paper), "--reject", why]).ok();
+    }
+    assert_eq!(repo.json(&["report", "screening"])["reasons"], json!({"dull; old": 2}));
+    let table = repo.run(&["list", "papers", "--format", "csv", "--columns", "reason"]).ok().out;
+    assert_eq!(Vec::from_iter(table.lines().skip(1)), ["dull; old"; 2]);
+}
+
+#[test]
+fn a_decision_does_not_go_on_to_scattered_letters() {
+    let repo = Repo::demo();
+    let mut screen = open(&repo);
+    screen
+        .press("3 /")
+        .enter("soap")
+        .wait_for("Sponge")
+        .press("x")
+        .wait_for("Rejected")
+        .press("r")
+        .wait_for("Reopened");
+    screen.wait_on(&["Soap Bubble"]).quit();
+}
+
+#[test]
+fn a_title_that_is_cut_after_a_keyword_shows_it() {
+    let titles = (54..66).map(|length| format!("{} teapot {}", "x".repeat(length), "y".repeat(30)));
+    let papers = titles.zip(1..).map(|(title, number)| paper_with(number, json!({ "title": title })));
+    let repo =
+        Repo::with(&[("sweeps/a.json", &sweep(papers)), ("referee.toml", "[papers]\nkeywords_for = ['teapot']\n")]);
+    let mut screen = repo.terminal(&[], (80, 60));
+    screen.wait_for("1 Inbox").press("3").wait_until(|it| it.text().matches("○ xxx").count() == 12);
+    assert!(
+        screen.text().lines().filter(|row| row.contains("○ xxx")).all(|row| row.contains('…')),
+        "{}",
+        screen.text()
+    );
+    screen.quit();
+}

@@ -15,7 +15,7 @@ use crate::{
         help,
         message::Effect,
         palette,
-        read::RowKind,
+        read::{Row, RowKind},
         tab::Tab,
         widget::Item,
         worker::{Flow, Request, Task, Worker},
@@ -246,7 +246,9 @@ impl App {
         let stays =
             matches!(self.row().map(|row| &row.kind), Some(RowKind::Concern(item)) if item.concern == Concern::Pending);
         let next = self.list().rows.get(self.list().cursor.row + 1).filter(|_| decides.is_some() && !stays);
-        let next = next.map(|row| row.key.clone());
+        // The papers that the filter really matches end here.
+        let is_loose = |row: &Row| self.snapshot.get(&row.key).is_some_and(|it| self.list().found.query.is_loose(it));
+        let next = next.filter(|next| !is_loose(next) || self.row().is_some_and(is_loose)).map(|row| row.key.clone());
         let expects_dialog = reason == Reason::ToAsk;
         let effect = self.on_chosen(move |worker, papers| flow::rule(worker, papers, ruling, reason));
         let running = self.running.as_mut()?;

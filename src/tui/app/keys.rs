@@ -183,6 +183,8 @@ impl App {
                 let list = self.list_mut();
                 list.renew();
                 (list.shape.order, list.shape.seek) = (order, None);
+                // Ranking takes a while, and a key pressed meanwhile does not go to the row that was in view.
+                (list.rows, self.detail) = Default::default();
             }
             _ => {}
         }

@@ -176,8 +176,11 @@ fn line(app: &App, index: usize, columns: usize, widths: Columns, theme: &Theme)
     };
     line.spans.extend(theme.line(&mark.and(" ", Tone::Plain)).spans);
     let (name_end, words) = (columns.saturating_sub(side.width() + 1), Vec::from_iter(list.found.query.words()));
-    for span in &name.0 {
-        let text = truncate(&span.text, name_end.saturating_sub(line.width()));
+    for (at, span) in name.0.iter().enumerate() {
+        let room = name_end.saturating_sub(line.width());
+        // A span that just fills the room must still show that more follows.
+        let text = if width(&span.text) == room { Text(name.0[at..].to_vec()).plain() } else { span.text.clone() };
+        let text = truncate(&text, room);
         line.spans.extend(widget::highlight(&text, &words, false, theme.style(span.tone), theme));
     }
     line.push_span(" ".repeat((name_end + 1).saturating_sub(line.width())));

@@ -23,7 +23,7 @@ pub fn attach(worker: &mut Worker, key: Key) -> Flow {
     let reference = match key.kind {
         Kind::Cards => worker.line(&format!("Attach to {}", key.id), "a citation, best with its DOI or arXiv id")?,
         _ => worker.pick_or_type(
-            Menu::new(format!("Attach to {}: pick a file or a paper, or type a path or a citation", key.id), items)
+            Menu::new(format!("Attach to {}: pick, or type a path or citation", key.id), items)
                 .previewed(|worker, reference| preview(worker.snapshot(), reference)),
         )?,
     };

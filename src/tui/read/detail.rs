@@ -5,6 +5,8 @@ use std::{collections::HashSet, sync::Arc};
 use super::Generation;
 use crate::{
     base::{Key, Kind, Result},
+    edit::new_findings,
+    finding::Severity,
     history::{self, Group},
     report::{self, Delta},
     snapshot::Snapshot,
@@ -14,6 +16,9 @@ use crate::{
         pages::{self, Options},
     },
 };
+
+/// So many are listed above a commit's changes.
+const ERRORS: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Topic {
@@ -107,6 +112,10 @@ pub fn uncommitted(snapshot: &Snapshot, groups: &[Group]) -> Result<Page> {
         page.item(Text::toned("⚠", Tone::Warning), format!("{path} was also edited by hand, and goes in as it is"));
     }
     let (old, judged) = snapshot.with(history::committed(snapshot.project(), groups)?);
+    let findings = new_findings(&old, snapshot, &judged.iter().cloned().collect(), &[]);
+    page.at_most(ERRORS, findings.iter().filter(|it| it.severity == Severity::Error), |page, error| {
+        page.item(Text::toned("✗", Tone::Bad), format!("It brings an error to {}: {}", error.path, error.message));
+    });
     let named = groups.iter().flat_map(|group| &group.edits).flat_map(|edit| edit.records.iter().cloned());
     // A hand may have changed other claims in the registry.
     let by_hand =
