@@ -1,15 +1,13 @@
 //! A commit's message, written from its edits.
 
-use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
-    slice,
-};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{Group, Pending};
 use crate::{
     base::{Key, Kind, count, truncate},
     history::Verb,
     record::paper::export::HASHED,
+    rules::Record,
     snapshot::Snapshot,
 };
 
@@ -28,9 +26,11 @@ pub fn is_hashed(key: &Key) -> bool {
 /// The text with each such id of `records` replaced by what `name` makes of it and its title.
 pub fn retitled(text: &str, records: &[Key], snapshot: &Snapshot, name: fn(&str, String) -> String) -> String {
     let named = records.iter().take(2).filter(|key| is_hashed(key)).filter_map(|key| snapshot.get(key));
-    named.fold(text.to_owned(), |text, paper| {
-        text.replace(&*paper.key.id, &name(&paper.key.id, format!("\"{}\"", truncate(&paper.title, TITLE_COLUMNS))))
-    })
+    named.fold(text.to_owned(), |text, paper| text.replace(&*paper.key.id, &name(&paper.key.id, title(paper))))
+}
+
+fn title(record: &Record) -> String {
+    format!("\"{}\"", truncate(&record.title, TITLE_COLUMNS))
 }
 
 fn in_order(groups: &[Group]) -> Vec<&Pending> {
@@ -47,10 +47,15 @@ pub fn subject(groups: &[Group], worded: impl Fn(&str, &[Key]) -> String) -> Str
 }
 
 pub fn message(groups: &[Group], snapshot: &Snapshot) -> String {
-    written(groups, |text, records| retitled(text, records, snapshot, |id, title| format!("{id} {title}")))
+    let worded = |text: &str, records: &[Key]| retitled(text, records, snapshot, |id, title| format!("{id} {title}"));
+    written(groups, worded, |key| snapshot.get(key).filter(|_| key.kind == Kind::Papers).map(|paper| title(paper)))
 }
 
-fn written(groups: &[Group], worded: impl Fn(&str, &[Key]) -> String) -> String {
+fn written(
+    groups: &[Group],
+    worded: impl Fn(&str, &[Key]) -> String,
+    title: impl Fn(&Key) -> Option<String>,
+) -> String {
     let (edits, subject) = (in_order(groups), subject(groups, &worded));
     let summary = |edit: &Pending| worded(&edit.summary, &edit.records);
     let is_bulk = |edit: &Pending| edit.records.len() > 1 && edit.verb != Verb::Verify;
@@ -61,12 +66,12 @@ fn written(groups: &[Group], worded: impl Fn(&str, &[Key]) -> String) -> String 
     for edit in edits.iter().take(BODY_LINES) {
         lines.push(format!("- {}", truncate(&summary(edit), 500)));
         // So that `git log --grep` finds each of them.
-        let unnamed = edit.records.iter().filter(|key| is_bulk(edit) && !edit.summary.contains(&*key.id));
-        let mut ids = unnamed.map(|key| format!("  {}", truncate(&worded(&key.id, slice::from_ref(key)), 500)));
-        let named = Vec::from_iter(ids.by_ref().take(room));
+        let mut unnamed = edit.records.iter().filter(|key| is_bulk(edit) && !edit.summary.contains(&*key.id));
+        let line = |key: &Key| format!("  {} {}", truncate(&key.id, 500), title(key).unwrap_or_default());
+        let named = Vec::from_iter(unnamed.by_ref().take(room).map(|key| line(key).trim_end().to_owned()));
         room -= named.len();
         lines.extend(named);
-        lines.extend(Some(ids.count()).filter(|rest| *rest > 0).map(|rest| format!("  and {rest} more")));
+        lines.extend(Some(unnamed.count()).filter(|rest| *rest > 0).map(|rest| format!("  and {rest} more")));
     }
     let rest = edits.len().checked_sub(BODY_LINES).filter(|rest| *rest > 0);
     lines.extend(rest.map(|rest| format!("- and {}", count(rest, "more edit"))));
@@ -161,7 +166,11 @@ mod tests {
             when: Timestamp::UNIX_EPOCH,
             records: Key::parse(&key).into_iter().collect(),
         };
-        written(&[Group { edits: edits.into_iter().map(pending).collect(), ..Group::default() }], |text, _| text.into())
+        written(
+            &[Group { edits: edits.into_iter().map(pending).collect(), ..Group::default() }],
+            |text, _| text.into(),
+            |_| None,
+        )
     }
 
     fn papers(verb: Verb, ids: std::ops::Range<usize>) -> impl Iterator<Item = (Verb, String)> {

@@ -144,7 +144,8 @@ fn a_bulk_commit_names_its_papers() {
         .press("Enter")
         .quit();
     let message = repo.git(&["log", "-1", "--format=%B"]);
-    assert!((1..=3).all(|number| message.contains(&id(number))), "{message}");
+    let is_named = |number| message.contains(&format!("{} \"Invented paper {number:02}\"", id(number)));
+    assert!((1..=3).all(is_named), "{message}");
 }
 
 #[test]
