@@ -145,3 +145,15 @@ fn what_the_editor_wrote_is_a_change_to_undo_or_commit() {
     screen.press("c").wait_for("Enter commit").press("Enter").wait_for("Committed").quit();
     assert!(repo.git(&["show", "HEAD:claims.yaml"]).contains("a cellar"));
 }
+
+#[test]
+fn undoing_what_git_took_back_is_not_shown_as_done() {
+    let repo = papers(2);
+    let mut screen = open(&repo);
+    screen.press("3 d").wait_for("Deferred").quit();
+    repo.git(&["stash", "--include-untracked"]);
+    let mut screen = open(&repo);
+    screen.press("u").wait_for("Nothing to change: Undo");
+    assert!(!screen.text().contains("Undid"), "{}", screen.text());
+    screen.quit();
+}

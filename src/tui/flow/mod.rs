@@ -189,9 +189,11 @@ fn account(done: &Plan, snapshot: &Snapshot) -> Text {
     let vote = triage.and_then(|triage| triage.ruling).filter(|_| *verb == Verb::Vote);
     let summary = vote.map_or_else(|| summary.clone(), |vote| format!("Vote to {vote} {}", edit::subject(records)));
     let summary = history::retitled(&summary, records, snapshot, |_, title| title);
-    let mut text = success(
-        summary.split_once(' ').map_or_else(|| summary.clone(), |(verb, rest)| format!("{} {rest}", past(verb))),
-    );
+    let mut text = match summary.split_once(' ') {
+        _ if done.is_empty() => Text::toned(format!("Nothing to change: {summary}"), Tone::Warning),
+        Some((verb, rest)) => success(format!("{} {rest}", past(verb))),
+        None => success(summary.clone()),
+    };
     if let Some(triage) = triage
         && (matches!(verb, Verb::Reject | Verb::Quarantine) || vote.is_some())
         && !summary.contains(&triage.reason)
