@@ -28,8 +28,8 @@ use crate::{
 const SUBJECT: &str = "RefereeSubject";
 /// So much of what Lean printed is logged.
 const KEPT_BYTES: usize = 4000;
-const INSTALL: &str = "install Lean 4.28 or later with elan (https://lean-lang.org/install) or with \
-    `micromamba install -c conda-forge lean4`, and put `lean`, `lake` and `leanchecker` on PATH";
+const INSTALL: &str =
+    "install Lean 4.28 or later (https://lean-lang.org/install), and put `lean`, `lake` and `leanchecker` on PATH";
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Job {
