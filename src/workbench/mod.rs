@@ -56,7 +56,6 @@ pub struct Workbench {
     written: Written,
     /// Nothing was read before this.
     pub opened: SystemTime,
-
     /// What opening did about an interrupted edit, which the user must be told.
     pub recovered: Vec<String>,
 }

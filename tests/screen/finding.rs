@@ -194,3 +194,14 @@ fn an_invalid_receipt_of_a_conjecture_is_told_once() {
     let page = repo.run(&["show", "window-count"]).ok().out;
     assert_eq!(page.split_whitespace().collect::<String>().matches("doesnotmatch").count(), 1, "{page}");
 }
+
+#[test]
+fn what_nobody_confirmed_offers_the_key_that_confirms() {
+    let repo = Repo::demo();
+    repo.terminal(&[], (160, 48))
+        .wait_for("4 cards")
+        .press("G")
+        .wait_on(&["not confirmed"])
+        .wait_for("= confirm")
+        .quit();
+}

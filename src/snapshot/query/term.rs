@@ -38,7 +38,6 @@ pub struct Term {
     pub field: String,
     /// The value as it was typed, with its sign.
     pub written: String,
-
     /// The orders of a field's value against `value` that match. Empty for plain equality.
     accepts: &'static [Ordering],
     value: String,

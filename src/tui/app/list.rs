@@ -20,7 +20,6 @@ pub struct List {
     pub marks: BTreeSet<Key>,
     /// The record that went from under the cursor since the last key. Its file may be half saved, or broken for now.
     pub lost: Option<Key>,
-
     /// What the rows were made for, and from.
     shown: Option<Shape>,
     pub generation: Generation,

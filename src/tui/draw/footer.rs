@@ -121,14 +121,16 @@ fn offered(app: &App) -> Vec<Action> {
     use Action::*;
     let paper = app.record().and_then(|record| record.paper());
     let kind = app.row().map(|row| &row.kind);
-    let is_due = matches!(kind, Some(RowKind::Concern(item)) if item.concern == Concern::Due);
+    let is_about = |concern| matches!(kind, Some(RowKind::Concern(item)) if item.concern == concern);
     let own: &[Action] = match app.tab {
         Tab::Inbox | Tab::Papers
             if paper.is_some_and(|paper| paper.citation.is_invented() && !paper.state.is_dismissed()) =>
         {
             &[Quarantine, CorrectId, TakeMetadata, Attest, Browse, Reject, Defer, Filter]
         }
-        Tab::Inbox if is_due => &[Open, Recheck, Browse, Filter, NextTab, OpenEditor],
+        Tab::Inbox if is_about(Concern::Due) => &[Open, Recheck, Browse, Filter, NextTab, OpenEditor],
+        Tab::Inbox if is_about(Concern::Unconfirmed) => &[Open, Confirm, Demote, Filter, NextTab, OpenEditor],
+        Tab::Inbox if is_about(Concern::Unproven) => &[Open, CheckLean, Promote, Filter, NextTab, OpenEditor],
         Tab::Inbox if app.record().is_some_and(|it| it.key.kind == Kind::Audits) => {
             &[Open, JudgeIssue, Filter, NextTab]
         }

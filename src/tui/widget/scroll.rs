@@ -10,7 +10,7 @@ use ratatui::{
 use super::{Outcome, cancels, highlight, movement};
 use crate::{
     tui::theme::{Role, Theme},
-    view::{Page, Text},
+    view::{Page, Text, Tone},
 };
 
 const WHEEL: isize = 3;
@@ -109,7 +109,10 @@ impl Scroll {
         self.scroll_by(0);
         let width = area.width / self.columns(area.width);
         let columns = (0..self.columns(area.width)).map(|at| Rect { x: area.x + at * width, width, ..area });
-        for (line, place) in self.lines[self.top..].iter().zip(columns.flat_map(Rect::rows)) {
+        let (lines, rows) = (&self.lines[self.top..], usize::from(area.height));
+        let (first, second) = lines.split_at(first_column(lines, rows, self.page()));
+        let parts = columns.zip([first, second]).flat_map(|(column, lines)| lines.iter().zip(column.rows()));
+        for (line, place) in parts {
             let spans =
                 line.0.iter().flat_map(|span| highlight(&span.text, words, false, theme.style(span.tone), theme));
             frame.render_widget(Line::from_iter(spans), place);
@@ -139,5 +142,14 @@ impl Scroll {
                 frame.render_widget(theme.span(glyph, role), place);
             }
         }
+    }
+}
+
+/// How many of the lines stand in the first column. A heading goes over to its text, unless that hides a line.
+fn first_column(lines: &[Text], rows: usize, page: usize) -> usize {
+    let is_heading = |line: &Text| line.0.first().is_some_and(|span| span.tone == Tone::Heading);
+    match lines.get(rows - 1) {
+        Some(last) if is_heading(last) && lines.len() < page => rows - 1,
+        _ => rows.min(lines.len()),
     }
 }

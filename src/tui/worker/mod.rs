@@ -88,7 +88,6 @@ impl WorkerHandle {
             requests,
             sender: sender.clone(),
             background: Vec::new(),
-
             own: disk::OwnWrites::default(),
             is_finishing: false,
         };
@@ -123,7 +122,6 @@ pub struct Worker {
     requests: Receiver<Request>,
     sender: Sender<Request>,
     background: Vec<(Arc<Job>, JoinHandle<()>)>,
-
     own: disk::OwnWrites,
     is_finishing: bool,
 }
